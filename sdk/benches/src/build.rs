@@ -1,0 +1,98 @@
+//! Builds each subject as its own author would: ours with the checkout's settings, peers without.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{env, fs};
+
+use anyhow::{Context, Result, ensure};
+
+use crate::subjects::Subject;
+
+const PEER_FILES: &[&str] = &["Cargo.toml", "Cargo.lock", "src/main.rs"];
+
+/// Prefixes of variables that describe this package. Build scripts that watch them would rerun.
+const PACKAGE_VARIABLES: &[&str] = &["CARGO_MANIFEST_", "CARGO_PKG_"];
+/// Prefixes of variables that would take a peer off its default build settings.
+const TUNING_VARIABLES: &[&str] = &[
+    "AWS_LC_SYS_",
+    "CARGO_BUILD_RUSTFLAGS",
+    "CARGO_ENCODED_RUSTFLAGS",
+    "CARGO_PROFILE_",
+    "CARGO_TARGET_",
+    "RUSTFLAGS",
+];
+
+pub fn programs(subjects: BTreeSet<Subject>) -> Result<BTreeMap<Subject, PathBuf>> {
+    let build = |subject| match subject {
+        Subject::Curl => Ok("curl".into()),
+        Subject::Ours => build_ours(),
+        peer => build_peer(peer),
+    };
+    subjects
+        .into_iter()
+        .map(|subject| {
+            Ok((subject, build(subject).with_context(|| format!("cannot build {subject}"))?))
+        })
+        .collect()
+}
+
+/// Without `--locked`, because its lock file follows the SDK's dependencies.
+fn build_ours() -> Result<PathBuf> {
+    let target = benches().join("../../target");
+    run(&mut cargo_build(&sources(Subject::Ours), &target))?;
+    Ok(target.join("release/bench"))
+}
+
+/// Outside the checkout, where cargo does not find our `.cargo/config.toml`.
+fn build_peer(peer: Subject) -> Result<PathBuf> {
+    let peers = env::temp_dir().join("agent-cli-bench");
+    let (package, target) = (peers.join(peer.to_string()), peers.join("target"));
+    fs::create_dir_all(package.join("src"))?;
+    for file in PEER_FILES {
+        copy_if_changed(&sources(peer).join(file), &package.join(file))?;
+    }
+    let mut cargo = cargo_build(&package, &target);
+    remove_variables(&mut cargo, TUNING_VARIABLES);
+    run(cargo.arg("--locked"))?;
+    Ok(target.join(format!("release/bench-{peer}")))
+}
+
+/// The value at run time comes first, because cargo does not rebuild a checkout that was copied.
+fn benches() -> PathBuf {
+    env::var_os("CARGO_MANIFEST_DIR").unwrap_or(env!("CARGO_MANIFEST_DIR").into()).into()
+}
+
+fn sources(subject: Subject) -> PathBuf {
+    benches().join(format!("subjects/{subject}"))
+}
+
+/// cargo rebuilds whatever has a new modification time.
+fn copy_if_changed(from: &Path, to: &Path) -> Result<()> {
+    let contents = fs::read(from).with_context(|| format!("cannot read {}", from.display()))?;
+    if !fs::read(to).is_ok_and(|old| old == contents) {
+        fs::write(to, contents)?;
+    }
+    Ok(())
+}
+
+fn cargo_build(package: &Path, target: &Path) -> Command {
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo.current_dir(package).args(["build", "--release", "--target-dir"]).arg(target);
+    remove_variables(&mut cargo, PACKAGE_VARIABLES);
+    cargo
+}
+
+fn remove_variables(command: &mut Command, prefixes: &[&str]) {
+    for (name, _) in env::vars_os() {
+        if prefixes.iter().any(|prefix| name.to_string_lossy().starts_with(prefix)) {
+            command.env_remove(name);
+        }
+    }
+}
+
+fn run(cargo: &mut Command) -> Result<()> {
+    let status = cargo.status()?;
+    ensure!(status.success(), "cargo ended with {status}");
+    Ok(())
+}

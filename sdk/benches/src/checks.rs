@@ -1,0 +1,109 @@
+//! What a right answer looks like, because the time of a wrong one means nothing.
+
+use std::fmt::Debug;
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde_json::{Deserializer, Value, json};
+
+use crate::blob::{DOWNLOAD_FILE, Digest};
+use crate::orders::{self, Order, PAGED_LENGTH, Page};
+use crate::subjects::Subject;
+
+pub type Check = fn(&Output) -> Result<()>;
+
+pub struct Output<'a> {
+    pub subject: Subject,
+    pub stdout: Vec<u8>,
+    pub folder: &'a Path,
+    pub list_length: usize,
+}
+
+#[derive(Deserialize)]
+struct Envelope<T> {
+    data: T,
+}
+
+impl Output<'_> {
+    /// The payload, which only our CLI puts in an envelope.
+    fn data<T: DeserializeOwned>(&self) -> Result<T> {
+        Ok(match self.subject {
+            Subject::Ours => serde_json::from_slice::<Envelope<T>>(&self.stdout)?.data,
+            _ => serde_json::from_slice(&self.stdout)?,
+        })
+    }
+
+    fn expected_list(&self) -> impl Iterator<Item = Order> {
+        orders::numbered(0..self.list_length)
+    }
+}
+
+pub fn greeting(output: &Output, name: &str) -> Result<()> {
+    same(output.data()?, json!({ "message": format!("Hello, {name}!") }))
+}
+
+pub fn order<const NUMBER: usize>(output: &Output) -> Result<()> {
+    same(output.data()?, Order::numbered(NUMBER))
+}
+
+pub fn list(output: &Output) -> Result<()> {
+    same_items(output.data()?, output.expected_list())
+}
+
+/// We unwrap the list; the others print the page as it came.
+pub fn wrapped_list(output: &Output) -> Result<()> {
+    match output.subject {
+        Subject::Ours => list(output),
+        _ => same_items(output.data::<Page>()?.orders, output.expected_list()),
+    }
+}
+
+pub fn ids_and_names(output: &Output) -> Result<()> {
+    let pick =
+        |order: Order| json!({ "id": order.id, "customer": { "name": order.customer.name } });
+    same_items::<Value>(output.data()?, output.expected_list().map(pick))
+}
+
+pub fn list_length(output: &Output) -> Result<()> {
+    same(serde_json::from_slice(&output.stdout)?, output.list_length)
+}
+
+/// Any layout will do, as long as each order appears in turn on a line of its own.
+pub fn table(output: &Output) -> Result<()> {
+    let mut lines = str::from_utf8(&output.stdout)?.lines();
+    for Order { id, .. } in output.expected_list() {
+        ensure!(lines.any(|line| line.contains(&id)), "{id} is missing");
+    }
+    Ok(())
+}
+
+pub fn every_page(output: &Output) -> Result<()> {
+    let records = Deserializer::from_slice(&output.stdout).into_iter().collect::<Result<_, _>>()?;
+    same_items(records, orders::numbered(0..PAGED_LENGTH))
+}
+
+pub fn upload(output: &Output) -> Result<()> {
+    same(output.data()?, Digest::expected())
+}
+
+pub fn download(output: &Output) -> Result<()> {
+    same(Digest::of_file(&output.folder.join(DOWNLOAD_FILE))?, Digest::expected())
+}
+
+fn same<T: Debug + PartialEq>(found: T, expected: T) -> Result<()> {
+    ensure!(found == expected, "expected {expected:?}, found {found:?}");
+    Ok(())
+}
+
+fn same_items<T: Debug + PartialEq>(
+    found: Vec<T>,
+    expected: impl Iterator<Item = T>,
+) -> Result<()> {
+    let mut found = found.into_iter();
+    for item in expected {
+        same(found.next(), Some(item))?;
+    }
+    same(found.next(), None).context("too many items")
+}

@@ -1,0 +1,89 @@
+//! Runs subjects in shuffled rounds, so that the machine's drift falls on all of them alike.
+
+use anyhow::Result;
+
+use crate::rows::{Row, Weight};
+use crate::sandbox::Sandbox;
+use crate::stopwatch::Sample;
+use crate::subjects::Subject;
+
+const DEFAULT_ROUNDS: [(Weight, usize); 3] =
+    [(Weight::Light, 101), (Weight::Medium, 5), (Weight::Heavy, 3)];
+
+/// One subject on one row.
+pub struct Entry {
+    pub row: &'static Row,
+    pub subject: Subject,
+    /// The first failure ends an entry, but not the others.
+    pub samples: Result<Vec<Sample>>,
+    body_bytes: Option<usize>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Figures {
+    /// The median of the rounds.
+    pub ms: f64,
+    /// The highest of the rounds.
+    pub peak_mib: f64,
+    /// The response's size, in rows that fetch a list.
+    pub body_mib: Option<f64>,
+}
+
+impl Entry {
+    pub fn figures(&self) -> Option<Figures> {
+        let samples = self.samples.as_ref().ok()?;
+        let peak_bytes = samples.iter().map(|sample| sample.peak_bytes).max()?;
+        let mut times: Vec<_> = samples.iter().map(|sample| sample.elapsed).collect();
+        times.sort();
+        let median = (times[(times.len() - 1) / 2] + times[times.len() / 2]) / 2;
+        let mib = |bytes: f64| bytes / f64::from(1 << 20);
+        Some(Figures {
+            ms: median.as_secs_f64() * 1000.0,
+            peak_mib: mib(peak_bytes as f64),
+            body_mib: self.body_bytes.map(|bytes| mib(bytes as f64)),
+        })
+    }
+
+    fn warm_up(&mut self, sandbox: &Sandbox) {
+        self.body_bytes = sandbox.body_bytes(self.row);
+        self.samples = sandbox.check(self.row, self.subject).map(|()| Vec::new());
+    }
+
+    fn sample(&mut self, sandbox: &Sandbox) {
+        let Ok(samples) = &mut self.samples else { return };
+        match sandbox.time(self.row, self.subject) {
+            Ok(sample) => samples.push(sample),
+            Err(error) => self.samples = Err(error),
+        }
+    }
+}
+
+pub fn entries(rows: &[&'static Row], wanted: &[Subject]) -> Vec<Entry> {
+    let pairs = rows.iter().flat_map(|&row| {
+        row.others.iter().chain(&[Subject::Ours]).map(move |&subject| (row, subject))
+    });
+    pairs
+        .filter(|(_, subject)| wanted.contains(subject))
+        .map(|(row, subject)| Entry { row, subject, samples: Ok(Vec::new()), body_bytes: None })
+        .collect()
+}
+
+pub fn run(entries: &mut [Entry], sandbox: &Sandbox, rounds: Option<usize>) {
+    for (weight, default_rounds) in DEFAULT_ROUNDS {
+        let mut group: Vec<_> =
+            entries.iter_mut().filter(|entry| entry.row.weight == weight).collect();
+        if group.is_empty() {
+            continue;
+        }
+        let rounds = rounds.unwrap_or(default_rounds);
+        let mut names: Vec<_> = group.iter().map(|entry| entry.row.name).collect();
+        names.dedup();
+        eprintln!("Timing {}; rounds: {rounds}", names.join(", "));
+
+        group.iter_mut().for_each(|entry| entry.warm_up(sandbox));
+        for _ in 0..rounds {
+            fastrand::shuffle(&mut group);
+            group.iter_mut().for_each(|entry| entry.sample(sandbox));
+        }
+    }
+}

@@ -1,0 +1,103 @@
+//! The loopback API. Large bodies are made once and kept, so that the server is never what is timed.
+
+use std::convert::Infallible;
+use std::net::TcpListener;
+use std::sync::Arc;
+
+use anyhow::Result;
+use axum::body::{Body, Bytes};
+use axum::extract::{Path, Request, State};
+use axum::http::header::{AUTHORIZATION, CONTENT_LENGTH, CONTENT_TYPE};
+use axum::http::{StatusCode, Uri};
+use axum::response::IntoResponse;
+use axum::routing::get;
+use axum::{Json, Router, middleware};
+use axum_server::accept::NoDelayAcceptor;
+use axum_server::tls_rustls::{RustlsAcceptor, RustlsConfig};
+use futures_util::{TryStreamExt, future, stream};
+use tokio::runtime::{Builder, Runtime};
+
+use crate::blob::{self, Digest};
+use crate::orders::{self, Lists, Order};
+use crate::trust::Trust;
+
+pub const HOST: &str = "127.0.0.1";
+pub const TOKEN: &str = "bench-token";
+
+pub struct Server {
+    pub http_url: String,
+    pub https_url: String,
+    _runtime: Runtime,
+}
+
+impl Server {
+    pub fn start(lists: Arc<Lists>, trust: &Trust) -> Result<Self> {
+        // Only one subject runs at a time.
+        let runtime = Builder::new_multi_thread().worker_threads(1).enable_all().build()?;
+        let _entered = runtime.enter();
+        let service = routes(lists).into_make_service();
+
+        let (listener, http_url) = listen("http")?;
+        let http = axum_server::from_tcp(listener)?.acceptor(NoDelayAcceptor);
+        runtime.spawn(http.serve(service.clone()));
+
+        let (certificate, key) = (trust.certificate_pem.clone(), trust.key_pem.clone());
+        let tls = runtime.block_on(RustlsConfig::from_pem(certificate.into(), key.into()))?;
+        let (listener, https_url) = listen("https")?;
+        let acceptor = RustlsAcceptor::new(tls).acceptor(NoDelayAcceptor);
+        runtime.spawn(axum_server::from_tcp(listener)?.acceptor(acceptor).serve(service));
+
+        Ok(Self { http_url, https_url, _runtime: runtime })
+    }
+}
+
+fn listen(scheme: &str) -> Result<(TcpListener, String)> {
+    let listener = TcpListener::bind((HOST, 0))?;
+    listener.set_nonblocking(true)?;
+    let url = format!("{scheme}://{}", listener.local_addr()?);
+    Ok((listener, url))
+}
+
+fn routes(lists: Arc<Lists>) -> Router {
+    Router::new()
+        .route("/orders/{number}", get(async |Path(number)| Json(Order::numbered(number))))
+        .route("/lists/{form}", get(list))
+        .route("/pages", get(page))
+        .route("/blob", get(download).put(upload))
+        .layer(middleware::map_request(require_token))
+        .with_state(lists)
+}
+
+async fn require_token(request: Request) -> Result<Request, StatusCode> {
+    match request.headers().get(AUTHORIZATION) {
+        Some(value) if *value == format!("Bearer {TOKEN}") => Ok(request),
+        _ => Err(StatusCode::UNAUTHORIZED),
+    }
+}
+
+async fn list(State(lists): State<Arc<Lists>>, uri: Uri) -> impl IntoResponse {
+    json_if_found(lists.body(uri.path()))
+}
+
+async fn page(uri: Uri) -> impl IntoResponse {
+    let cursor = uri.query().and_then(|query| query.strip_prefix("cursor="));
+    json_if_found(orders::page(cursor))
+}
+
+fn json_if_found(body: Option<Bytes>) -> impl IntoResponse {
+    body.map(|body| ([(CONTENT_TYPE, "application/json")], body)).ok_or(StatusCode::NOT_FOUND)
+}
+
+async fn download() -> impl IntoResponse {
+    let headers = [
+        (CONTENT_TYPE, "application/octet-stream".to_owned()),
+        (CONTENT_LENGTH, blob::BYTES.to_string()),
+    ];
+    (headers, Body::from_stream(stream::iter(blob::chunks().map(Ok::<_, Infallible>))))
+}
+
+async fn upload(body: Body) -> Result<Json<Digest>, StatusCode> {
+    let chunks = body.into_data_stream();
+    let digest = chunks.try_fold(Digest::default(), |digest, chunk| future::ok(digest.and(&chunk)));
+    digest.await.map(Json).map_err(|_| StatusCode::BAD_REQUEST)
+}

@@ -1,0 +1,51 @@
+//! Measures one process from a fresh copy of this program.
+//!
+//! A child's `ru_maxrss` starts at its parent's peak. The harness holds hundreds of MiB of bodies,
+//! so it cannot be the parent. The copy stays near 3 MiB, which is the lowest peak it can report.
+
+use std::path::Path;
+use std::process::Command;
+use std::time::{Duration, Instant};
+use std::{env, fs};
+
+use anyhow::{Context, Result, ensure};
+use serde::{Deserialize, Serialize};
+use wait4::Wait4;
+
+const FLAG: &str = "--stopwatch";
+/// In the working folder, because both output streams belong to the subject.
+const SAMPLE_FILE: &str = "sample.json";
+
+#[derive(Deserialize, Serialize)]
+pub struct Sample {
+    pub elapsed: Duration,
+    pub peak_bytes: u64,
+}
+
+/// A command that runs `program` in `folder` and leaves a sample there.
+pub fn command(program: &Path, folder: &Path) -> Result<Command> {
+    let mut command = Command::new(env::current_exe()?);
+    command.arg(FLAG).arg(program).current_dir(folder);
+    Ok(command)
+}
+
+pub fn last_sample(folder: &Path) -> Result<Sample> {
+    Ok(serde_json::from_slice(&fs::read(folder.join(SAMPLE_FILE))?)?)
+}
+
+/// What to time, if this process is such a copy.
+pub fn requested_command() -> Option<Command> {
+    let mut args = env::args_os().skip(1);
+    args.next().filter(|first| first == FLAG)?;
+    let mut command = Command::new(args.next()?);
+    command.args(args);
+    Some(command)
+}
+
+pub fn time(mut command: Command) -> Result<()> {
+    let start = Instant::now();
+    let usage = command.spawn().with_context(|| format!("cannot start {command:?}"))?.wait4()?;
+    let sample = Sample { elapsed: start.elapsed(), peak_bytes: usage.rusage.maxrss };
+    ensure!(usage.status.success(), "{}", usage.status);
+    Ok(fs::write(SAMPLE_FILE, serde_json::to_vec(&sample)?)?)
+}

@@ -1,0 +1,90 @@
+//! The speed we promise, each promise judged on figures from a single run.
+
+use crate::rounds::Figures;
+use crate::subjects::Subject::{self, Floor, Ours};
+
+pub enum Target {
+    /// We beat the best of `than` by this factor, `on` another row or else on this one.
+    Faster {
+        by: f64,
+        than: &'static [Subject],
+        on: Option<&'static str>,
+    },
+    /// Our time above the floor is at most this share of another subject's.
+    OverheadAtMost {
+        share: f64,
+        of: Subject,
+    },
+    /// We take at most this multiple of our own time on another row.
+    TimeAtMost {
+        times: f64,
+        row: &'static str,
+    },
+    /// Our peak is at most this multiple of the response's size.
+    MemoryPerBody(f64),
+    MemoryUnderMib(f64),
+}
+
+pub struct Verdict {
+    pub measured: String,
+    pub met: bool,
+}
+
+impl Target {
+    pub fn baseline_row(&self) -> Option<&'static str> {
+        match *self {
+            Self::Faster { on, .. } => on,
+            Self::TimeAtMost { row, .. } => Some(row),
+            _ => None,
+        }
+    }
+
+    pub fn describe(&self) -> String {
+        match *self {
+            Self::Faster { by, than, on } => {
+                let rivals: Vec<_> = than.iter().map(Subject::to_string).collect();
+                let place = on.map(|row| format!(" on {row}")).unwrap_or_default();
+                format!("over {by}× as fast as {}{place}", rivals.join(" and "))
+            }
+            Self::OverheadAtMost { share, of } => {
+                format!("time above the floor at most {share}× that of {of}")
+            }
+            Self::TimeAtMost { times, row } => format!("at most {times}× the time of {row}"),
+            Self::MemoryPerBody(times) => format!("peak at most {times}× the body"),
+            Self::MemoryUnderMib(limit) => format!("peak under {limit} MiB"),
+        }
+    }
+
+    /// `None` when a figure is missing: a verdict against only some of the rivals would flatter us.
+    pub fn judge(
+        &self,
+        row: &str,
+        figures: impl Fn(&str, Subject) -> Option<Figures>,
+    ) -> Option<Verdict> {
+        let ours = figures(row, Ours)?;
+        let baseline_ms = |subject| Some(figures(self.baseline_row().unwrap_or(row), subject)?.ms);
+        let at_most = |ratio, limit| Verdict { measured: times(ratio), met: ratio <= limit };
+        Some(match *self {
+            Self::Faster { by, than, .. } => {
+                let best = than
+                    .iter()
+                    .try_fold(f64::INFINITY, |best, &rival| Some(best.min(baseline_ms(rival)?)))?;
+                Verdict { measured: times(best / ours.ms), met: best / ours.ms > by }
+            }
+            Self::OverheadAtMost { share, of } => {
+                let floor = baseline_ms(Floor)?;
+                at_most((ours.ms - floor) / (baseline_ms(of)? - floor).max(f64::EPSILON), share)
+            }
+            Self::TimeAtMost { times, .. } => at_most(ours.ms / baseline_ms(Ours)?, times),
+            Self::MemoryPerBody(times) => at_most(ours.peak_mib / ours.body_mib?, times),
+            Self::MemoryUnderMib(limit) => Verdict {
+                measured: format!("{:.1} MiB", ours.peak_mib),
+                met: ours.peak_mib < limit,
+            },
+        })
+    }
+}
+
+fn times(ratio: f64) -> String {
+    format!("{ratio:.2}×")
+}

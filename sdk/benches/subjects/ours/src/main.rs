@@ -1,0 +1,99 @@
+//! The CLI under test, written as an author would write it.
+
+use agent_cli_sdk::prelude::*;
+
+#[model]
+struct Greeting {
+    message: String,
+}
+
+#[model]
+#[serde(rename_all = "snake_case")]
+enum Status {
+    Open,
+    Paid,
+    Refunded,
+}
+
+#[model]
+struct Customer {
+    name: String,
+    email: String,
+}
+
+#[model]
+struct Order {
+    id: String,
+    status: Status,
+    cents: u64,
+    currency: String,
+    gift: bool,
+    created_at: String,
+    customer: Customer,
+    note: Option<String>,
+}
+
+/// Greet someone.
+#[command(effect = "read")]
+struct Greet {
+    /// Name to greet.
+    #[arg(positional)]
+    name: String,
+}
+
+impl Run for Greet {
+    type Output = Greeting;
+
+    async fn run(self, _: &Context) -> Result<Greeting> {
+        Ok(Greeting { message: format!("Hello, {}!", self.name) })
+    }
+}
+
+/// Show an order.
+#[command(get = "/orders/{number}")]
+struct Get {
+    /// Order number.
+    #[arg(positional)]
+    number: u64,
+}
+
+/// List orders from a compact array.
+#[command(get = "/lists/array")]
+struct Array {}
+
+/// List orders from inside an object.
+#[command(get = "/lists/wrapped", data = "/orders")]
+struct Wrapped {}
+
+/// List orders from an indented array.
+#[command(get = "/lists/pretty")]
+struct Pretty {}
+
+/// List orders through their model.
+#[command(get = "/lists/array", output = Vec<Order>)]
+struct Typed {}
+
+/// List orders page by page.
+#[command(get = "/pages", data = "/orders", paginate(cursor = "cursor", next = "/next_cursor"))]
+struct Pages {}
+
+/// Upload a file.
+#[command(put = "/blob", body = "raw")]
+struct Put {
+    /// File to send.
+    #[arg(whole_body)]
+    file: Upload,
+}
+
+/// Download a file.
+#[command(get = "/blob")]
+struct Download {}
+
+fn main() -> ExitCode {
+    cli!()
+        .base_url("https://api.example.com")
+        .plugin(Auth::bearer())
+        .commands(commands![Greet, Get, Put, Download])
+        .group("list", "List orders", commands![Array, Wrapped, Pretty, Typed, Pages])
+        .run()
+}
