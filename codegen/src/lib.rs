@@ -1,0 +1,29 @@
+//! The description of an agent-cli-sdk CLI, and everything that is rendered from it.
+//!
+//! A [`Manifest`](manifest::Manifest) is plain data. Each function in [`render`] turns one into
+//! files, and touches no disk.
+//!
+//! ```
+//! use agent_cli_codegen::manifest::{Command, Manifest};
+//! use agent_cli_codegen::render;
+//!
+//! let mut manifest = Manifest::new("acme", "1.0.0");
+//! manifest.commands.push(Command { name: "status".into(), ..Command::default() });
+//!
+//! let files = render::typescript(&manifest)?;
+//! assert!(files.iter().any(|file| file.path == "src/client.ts"));
+//! # Ok::<(), agent_cli_codegen::Error>(())
+//! ```
+
+mod catalog;
+mod error;
+pub mod manifest;
+pub mod render;
+pub mod schema;
+pub mod search;
+pub mod text;
+pub mod tools;
+pub mod usage;
+
+pub use catalog::Catalog;
+pub use error::Error;

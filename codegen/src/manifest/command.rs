@@ -1,0 +1,193 @@
+//! A command as its callers see it.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Flag, Param, Route, is_default};
+use crate::schema::{Extra, Field, Kind, Schema};
+use crate::text::{Names, kebab};
+
+/// One command: its words, arguments, effect and result.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Command {
+    /// Its words, such as `orders list`.
+    pub name: String,
+    /// One line on what it does.
+    #[serde(skip_serializing_if = "is_default")]
+    pub summary: String,
+    /// The rest of its documentation.
+    #[serde(skip_serializing_if = "is_default")]
+    pub description: String,
+    /// The most that it may do.
+    pub effect: Effect,
+    /// Whether it needs confirmation although it is not destructive.
+    #[serde(skip_serializing_if = "is_default")]
+    pub confirm: bool,
+    /// Whether the server honours `Idempotency-Key`.
+    #[serde(skip_serializing_if = "is_default")]
+    pub idempotency: Option<Idempotency>,
+    /// Its arguments.
+    #[serde(skip_serializing_if = "is_default")]
+    pub params: Vec<Param>,
+    /// Whether it reads its arguments from stdin when it is given none.
+    #[serde(skip_serializing_if = "is_default")]
+    pub stdin_json: bool,
+    /// The kind of its result.
+    #[serde(skip_serializing_if = "is_default")]
+    pub returns: Returns,
+    /// The type of `data`; for a stream, of one record.
+    #[serde(skip_serializing_if = "Schema::is_blank")]
+    pub output: Schema,
+    /// The request that it sends, unless it is hand-written.
+    #[serde(skip_serializing_if = "is_default")]
+    pub route: Option<Route>,
+    /// The long task that it starts.
+    #[serde(skip_serializing_if = "is_default")]
+    pub task: Option<Task>,
+    /// Sample arguments, as typed after its name.
+    #[serde(skip_serializing_if = "is_default")]
+    pub examples: Vec<String>,
+    /// Why it is on its way out, or what to use in its place.
+    #[serde(skip_serializing_if = "is_default")]
+    pub deprecated: Option<String>,
+    /// Whether it is sent without credentials.
+    #[serde(skip_serializing_if = "is_default")]
+    pub anonymous: bool,
+    /// The OAuth scopes that it needs.
+    #[serde(skip_serializing_if = "is_default")]
+    pub scopes: Vec<String>,
+    /// Whether it works on this machine and not on the API. SDKs and MCP leave it out.
+    #[serde(skip_serializing_if = "is_default")]
+    pub local: bool,
+    /// Its usual words, if it is a built-in that this CLI has renamed.
+    #[serde(skip_serializing_if = "is_default")]
+    pub renamed_from: Option<String>,
+}
+
+/// How much a command or a request may change, from least to most.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Effect {
+    /// Changes nothing.
+    Read,
+    /// Creates or changes something.
+    #[default]
+    Write,
+    /// Deletes something, or cannot be undone.
+    Destructive,
+}
+
+/// Whether a command takes `--idempotency-key`.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Idempotency {
+    /// It may have one.
+    Optional,
+    /// It must have one.
+    Required,
+}
+
+/// The kind of a command's result.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Returns {
+    /// One JSON value.
+    #[default]
+    Json,
+    /// A list that comes in pages.
+    Pages,
+    /// Records, as they arrive.
+    Stream,
+    /// Bytes for `--output-file`.
+    File,
+    /// Text that is printed without an envelope.
+    Text,
+}
+
+/// How to follow a long task to its end.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Task {
+    /// A JSON pointer to the task's ID in the command's data.
+    pub id: String,
+    /// The path that reports on it. `{task}` is its ID; other placeholders are arguments.
+    pub poll: String,
+    /// A pointer to the status in that report.
+    pub status: String,
+    /// The statuses that mean success.
+    pub done: Vec<String>,
+    /// The statuses that mean failure.
+    pub failed: Vec<String>,
+    /// A pointer to the result in the last report; empty for all of it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub result: String,
+    /// The type of the result.
+    #[serde(skip_serializing_if = "Schema::is_blank")]
+    pub output: Schema,
+}
+
+impl Command {
+    /// Whether it refuses to run without `--yes`.
+    pub fn needs_confirmation(&self) -> bool {
+        self.confirm || self.effect == Effect::Destructive
+    }
+
+    /// The argument with this name.
+    pub fn param(&self, name: &str) -> Option<&Param> {
+        self.params.iter().find(|param| param.name == name)
+    }
+
+    /// Its positional arguments in order, then its flags.
+    pub fn ordered_params(&self) -> Vec<&Param> {
+        let mut params: Vec<_> = self.params.iter().collect();
+        params.sort_by_key(|param| param.position.unwrap_or(usize::MAX));
+        params
+    }
+
+    /// The type of the JSON object that holds its arguments.
+    pub fn input(&self) -> Schema {
+        let fields = self.params.iter().map(|param| Field {
+            name: param.name.clone(),
+            required: param.required,
+            schema: Schema { default: param.shown_default().cloned(), ..param.schema.clone() },
+        });
+        Kind::Object { fields: fields.collect(), extra: Extra::Denied }.into()
+    }
+
+    /// Every schema in it.
+    pub fn schemas(&self) -> impl Iterator<Item = &Schema> {
+        let result = self.task.as_ref().map(|task| &task.output);
+        self.params.iter().map(|param| &param.schema).chain([&self.output]).chain(result)
+    }
+
+    /// Every schema in it, for changing.
+    pub fn schemas_mut(&mut self) -> impl Iterator<Item = &mut Schema> {
+        let result = self.task.as_mut().map(|task| &mut task.output);
+        self.params
+            .iter_mut()
+            .map(|param| &mut param.schema)
+            .chain([&mut self.output])
+            .chain(result)
+    }
+
+    /// Gives each argument a flag that neither another argument nor the framework has.
+    pub fn assign_flags(&mut self) {
+        let mut flags = Names::default();
+        for param in &mut self.params {
+            let flag = kebab(if param.flag.is_empty() { &param.name } else { &param.flag });
+            let prefix = if Flag::named(&flag).is_some() { "param-" } else { "" };
+            param.flag = flags.claim(&format!("{prefix}{flag}"), "-");
+        }
+    }
+}
+
+impl Effect {
+    /// `read`, `write` or `destructive`.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Read => "read",
+            Self::Write => "write",
+            Self::Destructive => "destructive",
+        }
+    }
+}

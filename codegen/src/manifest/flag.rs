@@ -1,0 +1,95 @@
+//! The framework's flags, defined once for the parser, the help and the renderers.
+
+use super::{Command, Effect, Returns};
+
+macro_rules! flags {
+    ($($variant:ident $name:literal $(<$value:ident>)? $help:literal,)*) => {
+        /// A flag that means the same on every command.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+        pub enum Flag {
+            $(#[doc = $help] $variant,)*
+        }
+
+        impl Flag {
+            /// Every flag, in the order of the help.
+            pub const ALL: &[Self] = &[$(Self::$variant),*];
+
+            /// Its name, without the dashes.
+            pub fn name(self) -> &'static str {
+                match self { $(Self::$variant => $name,)* }
+            }
+
+            /// What stands for its value in the help, if it takes one.
+            pub fn value_name(self) -> Option<&'static str> {
+                match self { $(Self::$variant => None$(.or(Some(stringify!($value))))?,)* }
+            }
+
+            /// One line on what it does.
+            pub fn help(self) -> &'static str {
+                match self { $(Self::$variant => $help,)* }
+            }
+        }
+    };
+}
+
+flags! {
+    Yes "yes" "Confirm this command",
+    DryRun "dry-run" "Show what would be done, and do nothing",
+    IdempotencyKey "idempotency-key" <KEY> "A unique key that makes a repeat harmless",
+    AllPages "all-pages" "Fetch every page",
+    MaxItems "max-items" <N> "Fetch pages up to N items",
+    NextToken "next-token" <TOKEN> "Go on where an earlier call stopped",
+    Await "await" "Wait for the task to end",
+    ResumeTask "resume-task" <ID> "Wait for a task that was started earlier",
+    AllowPartial "allow-partial" "Accept piped records although more pages remain",
+    Json "json" "Print the JSON envelope",
+    NoJson "no-json" "Print text for people",
+    OutputFormat "output-format" <FORMAT> "Print json, text, ndjson or csv",
+    Pick "pick" <FIELDS> "Keep only these fields, as in id,customer.name",
+    Jq "jq" <EXPR> "Filter the envelope, as jq -rc would",
+    OutputFile "output-file" <PATH> "Write the response body to a file",
+    Input "input" <JSON> "Arguments as one JSON object",
+    InputFile "input-file" <PATH> "The same from a file, or - for stdin",
+    InputSchema "input-schema" "Print the JSON Schema of the arguments",
+    InputExample "input-example" "Print sample arguments",
+    RequestTimeout "request-timeout" <SECONDS> "Give up on a request after this long",
+    Profile "profile" <NAME> "Use this profile's settings and login",
+    EnvFile "env-file" <PATH> "Read environment variables from a file",
+    Debug "debug" "Trace HTTP on stderr, without secrets",
+    ExpectCli "expect-cli" <NAME_AT_VERSION> "Fail unless this is a compatible release of that CLI",
+    Help "help" "Print help",
+}
+
+impl Flag {
+    /// The flag with this name.
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.iter().copied().find(|flag| flag.name() == name)
+    }
+
+    /// Whether `command` takes it. A caller who passes one that could not be honoured would be
+    /// misled, so it is refused.
+    pub fn is_accepted_by(self, command: &Command) -> bool {
+        match self {
+            Self::IdempotencyKey => command.idempotency.is_some(),
+            Self::AllPages | Self::MaxItems | Self::NextToken => command.returns == Returns::Pages,
+            Self::Await | Self::ResumeTask => command.task.is_some(),
+            Self::AllowPartial => command.params.iter().any(|param| param.piped),
+            Self::Pick | Self::Jq => command.returns != Returns::Text,
+            _ => true,
+        }
+    }
+
+    /// Whether `command`'s help lists it.
+    pub fn is_shown_for(self, command: &Command) -> bool {
+        match self {
+            Self::ExpectCli => false,
+            Self::Yes => command.needs_confirmation(),
+            Self::DryRun => command.effect != Effect::Read,
+            Self::Input | Self::InputFile | Self::InputSchema | Self::InputExample => {
+                !command.params.is_empty() && !command.local
+            }
+            Self::OutputFile | Self::RequestTimeout | Self::Debug => !command.local,
+            _ => self.is_accepted_by(command),
+        }
+    }
+}

@@ -1,0 +1,138 @@
+//! The one description of a CLI. It is plain, versioned data, and everything else is made from it.
+
+mod auth;
+mod command;
+mod flag;
+mod param;
+mod route;
+
+use serde::{Deserialize, Serialize};
+
+pub use auth::{AuthScheme, Binding, Flow, OAuthScheme, Place};
+pub use command::{Command, Effect, Idempotency, Returns, Task};
+pub use flag::Flag;
+pub use param::{Location, Param, Style};
+pub use route::{BodyKind, Method, Paging, PagingStyle, Route};
+
+use crate::schema::Types;
+
+/// The version of the manifest format that this release writes.
+pub const FORMAT: u32 = 1;
+
+/// Everything about a CLI that is visible from outside.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Manifest {
+    /// The version of this format; see [`FORMAT`].
+    pub format: u32,
+    /// The name of the binary.
+    pub name: String,
+    /// The CLI's own version.
+    pub version: String,
+    /// What the CLI is for.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub description: String,
+    /// What its environment variables start with, such as `ACME_`.
+    pub env_prefix: String,
+    /// The API's default address.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub base_url: Option<String>,
+    /// How requests are authenticated.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub auth: Option<AuthScheme>,
+    /// What users can set per profile.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub settings: Vec<Setting>,
+    /// The groups, parents first.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub groups: Vec<Group>,
+    /// The commands.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub commands: Vec<Command>,
+    /// The named types that the commands refer to.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub types: Types,
+}
+
+/// A word that leads to further commands.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Group {
+    /// Its words, such as `orders refunds`.
+    pub name: String,
+    /// One line on what is inside.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub summary: String,
+}
+
+/// Something that `config set` accepts.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Setting {
+    /// Its name in snake case. In upper case, after the prefix, it is an environment variable.
+    pub key: String,
+    /// What it is for.
+    pub description: String,
+}
+
+impl Setting {
+    /// A setting called `key`.
+    pub fn new(key: impl Into<String>, description: impl Into<String>) -> Self {
+        Self { key: key.into(), description: description.into() }
+    }
+}
+
+impl Manifest {
+    /// A CLI with no commands, whose environment prefix follows from its name.
+    pub fn new(name: impl Into<String>, version: impl Into<String>) -> Self {
+        let name = name.into();
+        let prefix = name.replace(|c: char| !c.is_ascii_alphanumeric(), "_").to_ascii_uppercase();
+        Self {
+            format: FORMAT,
+            env_prefix: format!("{prefix}_"),
+            name,
+            version: version.into(),
+            description: String::new(),
+            base_url: None,
+            auth: None,
+            settings: Vec::new(),
+            groups: Vec::new(),
+            commands: Vec::new(),
+            types: Types::default(),
+        }
+    }
+
+    /// The command with these words, such as `orders list`.
+    pub fn command(&self, name: &str) -> Option<&Command> {
+        self.commands.iter().find(|command| command.name == name)
+    }
+
+    /// The words of a built-in such as `auth login` in this CLI, unless it was dropped.
+    pub fn builtin(&self, usual: &str) -> Option<&str> {
+        let mut local = self.commands.iter().filter(|command| command.local);
+        Some(&local.find(|it| it.renamed_from.as_ref().unwrap_or(&it.name) == usual)?.name)
+    }
+
+    /// The commands that SDKs, skills and MCP offer: all but the [local](Command::local) ones.
+    pub fn exported(&self) -> impl Iterator<Item = &Command> {
+        self.commands.iter().filter(|command| !command.local)
+    }
+}
+
+/// Splits the words of a command or group into those of its parent, and its own.
+///
+/// ```
+/// use agent_cli_codegen::manifest::split_name;
+///
+/// assert_eq!(split_name("orders refunds list"), ("orders refunds", "list"));
+/// assert_eq!(split_name("status"), ("", "status"));
+/// ```
+pub fn split_name(name: &str) -> (&str, &str) {
+    name.rsplit_once(' ').unwrap_or(("", name))
+}
+
+/// The inverse of [`split_name`].
+pub fn join_name(parent: &str, word: &str) -> String {
+    if parent.is_empty() { word.to_owned() } else { format!("{parent} {word}") }
+}
+
+pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}

@@ -1,0 +1,121 @@
+//! An argument, and where a route puts it.
+
+use heck::ToShoutySnakeCase;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::is_default;
+use crate::schema::Schema;
+
+/// One argument of a command.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Param {
+    /// Its key in `--input`, the SDKs and MCP.
+    pub name: String,
+    /// Its long flag, without the dashes.
+    pub flag: String,
+    /// Its name in the request, where that differs from `name`.
+    #[serde(skip_serializing_if = "is_default")]
+    pub wire: Option<String>,
+    /// The part of the request that carries it. Hand-written commands have none.
+    #[serde(rename = "in", skip_serializing_if = "is_default")]
+    pub location: Option<Location>,
+    /// Its place among the positional arguments.
+    #[serde(skip_serializing_if = "is_default")]
+    pub position: Option<usize>,
+    /// Whether the caller must give it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub required: bool,
+    /// Its type and documentation.
+    pub schema: Schema,
+    /// What is used, and sent, when the caller leaves it out.
+    #[serde(skip_serializing_if = "is_default")]
+    pub default: Option<Value>,
+    /// Its one-letter flag.
+    #[serde(skip_serializing_if = "is_default")]
+    pub short: Option<char>,
+    /// Further long flags.
+    #[serde(skip_serializing_if = "is_default")]
+    pub aliases: Vec<String>,
+    /// Why it is on its way out, or what to use in its place.
+    #[serde(skip_serializing_if = "is_default")]
+    pub deprecated: Option<String>,
+    /// Whether its value is kept out of errors, previews and logs.
+    #[serde(skip_serializing_if = "is_default")]
+    pub sensitive: bool,
+    /// Whether it is a list of records that may come from stdin.
+    #[serde(skip_serializing_if = "is_default")]
+    pub piped: bool,
+    /// Whether a path value may hold slashes.
+    #[serde(skip_serializing_if = "is_default")]
+    pub slashes: bool,
+    /// How a list or an object is written.
+    #[serde(skip_serializing_if = "is_default")]
+    pub style: Option<Style>,
+    /// OpenAPI's `explode`, which by default is true for [`Style::Form`] alone.
+    #[serde(skip_serializing_if = "is_default")]
+    pub explode: Option<bool>,
+}
+
+/// A part of a request.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Location {
+    /// A placeholder in the path.
+    Path,
+    /// The query string.
+    Query,
+    /// A header.
+    Header,
+    /// A cookie.
+    Cookie,
+    /// One field of the body.
+    Body,
+    /// All of the body.
+    WholeBody,
+}
+
+/// How a value is written into a URL, header or form. The names are OpenAPI's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Style {
+    /// `id=1&id=2`, or `id=1,2` unexploded.
+    Form,
+    /// `1,2`.
+    Simple,
+    /// `.1,2`, or `.1.2` exploded.
+    Label,
+    /// `;id=1,2`, or `;id=1;id=2` exploded.
+    Matrix,
+    /// `id=1%202`.
+    SpaceDelimited,
+    /// `id=1%7C2`.
+    PipeDelimited,
+    /// `id=1%092`.
+    TabDelimited,
+    /// `filter[state]=open`, to any depth.
+    DeepObject,
+    /// JSON text.
+    Json,
+}
+
+impl Param {
+    /// Its name in the request.
+    pub fn wire_name(&self) -> &str {
+        self.wire.as_deref().unwrap_or(&self.name)
+    }
+
+    /// The default to show: the one that is sent, or else the one that the server describes.
+    pub fn shown_default(&self) -> Option<&Value> {
+        self.default.as_ref().or(self.schema.default.as_ref())
+    }
+
+    /// How a command line names it: `--limit`, or `ID` for a positional.
+    pub fn spelling(&self) -> String {
+        match self.position {
+            Some(_) => self.flag.to_shouty_snake_case(),
+            None => format!("--{}", self.flag),
+        }
+    }
+}

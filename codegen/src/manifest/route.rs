@@ -1,0 +1,222 @@
+//! The request that a command sends, as data.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Effect, Location, is_default};
+
+/// Which endpoint a command calls, and where the payload is in its response.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Route {
+    /// The HTTP method.
+    pub method: Method,
+    /// The path under the base URL, with `{placeholders}`.
+    pub path: String,
+    /// An address to use in place of the base URL.
+    #[serde(skip_serializing_if = "is_default")]
+    pub server: Option<String>,
+    /// Headers that every request has, such as `accept` or a special `content-type`.
+    #[serde(skip_serializing_if = "is_default")]
+    pub headers: BTreeMap<String, String>,
+    /// How the body is encoded.
+    #[serde(skip_serializing_if = "is_default")]
+    pub body: BodyKind,
+    /// A JSON pointer to the payload; empty for the whole response.
+    #[serde(skip_serializing_if = "is_default")]
+    pub data: String,
+    /// How to ask for the next page.
+    #[serde(skip_serializing_if = "is_default")]
+    pub paging: Option<Paging>,
+}
+
+/// An HTTP method.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "UPPERCASE")]
+#[expect(missing_docs, reason = "the names are HTTP's")]
+pub enum Method {
+    #[default]
+    Get,
+    Head,
+    Options,
+    Trace,
+    Query,
+    Post,
+    Put,
+    Patch,
+    Delete,
+}
+
+/// The encoding of a request body.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum BodyKind {
+    /// `application/json`.
+    #[default]
+    Json,
+    /// `application/x-www-form-urlencoded`, with nested keys in brackets.
+    Form,
+    /// `multipart/form-data`.
+    Multipart,
+    /// One file or string, as it is.
+    Raw,
+}
+
+/// How an endpoint pages its list.
+///
+/// ```
+/// use agent_cli_codegen::manifest::Paging;
+///
+/// let by_cursor = Paging::cursor("cursor", "/next_cursor");
+/// let by_last_id = Paging::after("starting_after").has_more("/has_more");
+/// ```
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Paging {
+    /// What names the next page.
+    #[serde(flatten)]
+    pub style: PagingStyle,
+    /// A JSON pointer to a boolean that is false on the last page.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub has_more: Option<String>,
+    /// A pointer to the number of items in all pages.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub total: Option<String>,
+}
+
+/// What names the next page. Each `param` is sent with the route's other fields.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "by", rename_all = "snake_case")]
+pub enum PagingStyle {
+    /// A token from the previous response.
+    Cursor {
+        /// The parameter that takes it.
+        param: String,
+        /// A pointer to it.
+        next: String,
+    },
+    /// The `Link` header's `next` relation.
+    Link,
+    /// A URL in the previous response.
+    NextUrl {
+        /// A pointer to it.
+        next: String,
+    },
+    /// A page number.
+    Page {
+        /// The parameter that takes it.
+        param: String,
+        /// The number of the first page.
+        first: u64,
+    },
+    /// The count of items to skip.
+    Offset {
+        /// The parameter that takes it.
+        param: String,
+    },
+    /// The ID of the last item seen.
+    After {
+        /// The parameter that takes it.
+        param: String,
+        /// A pointer to the ID within an item.
+        id: String,
+    },
+}
+
+impl Method {
+    /// The name on the wire.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Get => "GET",
+            Self::Head => "HEAD",
+            Self::Options => "OPTIONS",
+            Self::Trace => "TRACE",
+            Self::Query => "QUERY",
+            Self::Post => "POST",
+            Self::Put => "PUT",
+            Self::Patch => "PATCH",
+            Self::Delete => "DELETE",
+        }
+    }
+
+    /// What a request with this method is taken to do.
+    pub fn effect(self) -> Effect {
+        match self {
+            Self::Get | Self::Head | Self::Options | Self::Trace | Self::Query => Effect::Read,
+            Self::Post | Self::Put | Self::Patch => Effect::Write,
+            Self::Delete => Effect::Destructive,
+        }
+    }
+
+    /// Whether it changes what exists, so that a `null` differs from an absent field.
+    pub fn updates(self) -> bool {
+        matches!(self, Self::Put | Self::Patch)
+    }
+
+    /// Where a field goes unless it says otherwise.
+    pub fn default_location(self) -> Location {
+        match self {
+            Self::Post | Self::Put | Self::Patch | Self::Query => Location::Body,
+            _ => Location::Query,
+        }
+    }
+}
+
+impl Paging {
+    /// Sends the value at the JSON pointer `next` as `param`.
+    pub fn cursor(param: impl Into<String>, next: impl Into<String>) -> Self {
+        PagingStyle::Cursor { param: param.into(), next: next.into() }.into()
+    }
+
+    /// Follows the `Link` header.
+    pub fn link() -> Self {
+        PagingStyle::Link.into()
+    }
+
+    /// Follows the URL at the JSON pointer `next`.
+    pub fn next_url(next: impl Into<String>) -> Self {
+        PagingStyle::NextUrl { next: next.into() }.into()
+    }
+
+    /// Counts pages from 1 in `param`.
+    pub fn page(param: impl Into<String>) -> Self {
+        PagingStyle::Page { param: param.into(), first: 1 }.into()
+    }
+
+    /// Sends the count of items seen as `param`.
+    pub fn offset(param: impl Into<String>) -> Self {
+        PagingStyle::Offset { param: param.into() }.into()
+    }
+
+    /// Sends the last item's `id` as `param`.
+    pub fn after(param: impl Into<String>) -> Self {
+        PagingStyle::After { param: param.into(), id: "/id".to_owned() }.into()
+    }
+
+    /// Stops when the boolean at this JSON pointer is false.
+    pub fn has_more(self, pointer: impl Into<String>) -> Self {
+        Self { has_more: Some(pointer.into()), ..self }
+    }
+
+    /// Stops after as many items as the number at this JSON pointer.
+    pub fn total(self, pointer: impl Into<String>) -> Self {
+        Self { total: Some(pointer.into()), ..self }
+    }
+
+    /// The parameter that carries the position, unless whole URLs do.
+    pub fn param(&self) -> Option<&str> {
+        match &self.style {
+            PagingStyle::Cursor { param, .. }
+            | PagingStyle::Page { param, .. }
+            | PagingStyle::Offset { param }
+            | PagingStyle::After { param, .. } => Some(param),
+            PagingStyle::Link | PagingStyle::NextUrl { .. } => None,
+        }
+    }
+}
+
+impl From<PagingStyle> for Paging {
+    fn from(style: PagingStyle) -> Self {
+        Self { style, has_more: None, total: None }
+    }
+}

@@ -1,0 +1,165 @@
+//! The agent skill: prose that an author owns, around a block that is generated.
+
+mod markers;
+mod table;
+
+use askama::Template;
+
+pub use markers::{has_markers, splice};
+
+use self::table::{Section, row, sections};
+use super::{File, literal};
+use crate::Error;
+use crate::manifest::{Command, Flow, Manifest, Returns};
+use crate::text::{kebab, one_line, shorten};
+
+/// The first line of each generated reference, by which a later run knows its own.
+pub const GENERATED: &str = "<!-- AUTO-GEN:FILE -->";
+
+/// A longer table moves into `references/`, a file per group.
+const LONGEST_TABLE: usize = 7000;
+/// With more groups than this, the index has only their names.
+const MOST_DESCRIBED: usize = 20;
+const MOST_LISTED: usize = 150;
+
+/// The parts of a skill that follow the CLI.
+#[derive(Clone, Debug)]
+pub struct Generated {
+    /// What goes between the markers in `SKILL.md`.
+    pub block: String,
+    /// The files under `references/`, for a large CLI.
+    pub references: Vec<File>,
+}
+
+#[derive(Template)]
+#[template(path = "skill/SKILL.md", escape = "none")]
+struct Starter<'a> {
+    name: String,
+    description: String,
+    cli: &'a str,
+}
+
+#[derive(Template)]
+#[template(path = "skill/commands.md", escape = "none")]
+struct Block<'a> {
+    cli: &'a str,
+    login: Option<String>,
+    search: Option<&'a str>,
+    explain: Option<&'a str>,
+    commands: Vec<&'a Command>,
+    rows: Vec<String>,
+    index: &'a [Section<'a>],
+    is_index_brief: bool,
+    unlisted: usize,
+}
+
+#[derive(Template)]
+#[template(path = "skill/group.md", escape = "none")]
+struct Reference<'a> {
+    cli: &'a str,
+    section: &'a Section<'a>,
+    rows: Vec<String>,
+}
+
+impl Block<'_> {
+    fn has_pages(&self) -> bool {
+        self.commands.iter().any(|command| command.returns == Returns::Pages)
+    }
+
+    fn has_tasks(&self) -> bool {
+        self.commands.iter().any(|command| command.task.is_some())
+    }
+
+    fn has_pipes(&self) -> bool {
+        self.commands.iter().flat_map(|command| &command.params).any(|param| param.piped)
+    }
+}
+
+/// The nearest valid skill name to `name`.
+pub fn valid_name(name: &str) -> String {
+    let name = kebab(name);
+    name.get(..64).unwrap_or(&name).trim_end_matches('-').to_owned()
+}
+
+/// A `SKILL.md` to start from, with nothing yet between its markers.
+pub fn starter(manifest: &Manifest, name: &str) -> Result<String, Error> {
+    // YAML would read such a name as a number, a boolean or null.
+    let is_word = name.starts_with(|c: char| c.is_ascii_lowercase())
+        && !["true", "false", "null", "yes", "no", "on", "off", "y", "n"].contains(&name);
+    let name = if is_word { name.to_owned() } else { literal(name) };
+    let starter =
+        Starter { name, description: literal(&description(manifest)), cli: &manifest.name };
+    Ok(File::render("", &starter)?.text().into_owned())
+}
+
+/// The command table, or the index of groups with a file for each.
+pub fn generate(manifest: &Manifest) -> Result<Generated, Error> {
+    let rows_of = |commands: &[&Command]| {
+        commands.iter().map(|it| row(it, &manifest.types)).collect::<Vec<_>>()
+    };
+    let commands: Vec<_> = manifest.exported().collect();
+    let (mut rows, mut index, mut references) = (rows_of(&commands), Vec::new(), Vec::new());
+    if rows.iter().map(String::len).sum::<usize>() > LONGEST_TABLE {
+        (rows, index) = (Vec::new(), sections(manifest));
+    }
+    for section in &index {
+        let reference =
+            Reference { cli: &manifest.name, section, rows: rows_of(&section.commands) };
+        references.push(File::render(format!("references/{}.md", section.name), &reference)?);
+    }
+    let block = Block {
+        cli: &manifest.name,
+        login: login(manifest),
+        search: manifest.builtin("commands"),
+        explain: manifest.builtin("explain"),
+        commands,
+        rows,
+        index: &index[..index.len().min(MOST_LISTED)],
+        is_index_brief: index.len() > MOST_DESCRIBED,
+        unlisted: index.len().saturating_sub(MOST_LISTED),
+    };
+    Ok(Generated { block: File::render("", &block)?.text().trim().to_owned(), references })
+}
+
+/// Every agent pays for this on every turn, so it is short.
+fn description(manifest: &Manifest) -> String {
+    let sections = sections(manifest);
+    let mut topics: Vec<_> = sections.iter().filter(|section| section.is_group).collect();
+    topics.sort_by_key(|section| std::cmp::Reverse(section.commands.len()));
+    let topics: Vec<_> =
+        topics.iter().take(8).map(|section| section.name.replace('-', " ")).collect();
+    let subject = match topics.split_last() {
+        None => manifest.name.clone(),
+        Some((only, [])) => format!("{} {only}", manifest.name),
+        Some((last, others)) => format!("{} {} or {last}", manifest.name, others.join(", ")),
+    };
+    let about = one_line(&manifest.description);
+    let about = shorten(about.trim_end_matches('.'), 200);
+    let stop = if about.is_empty() { "" } else { ". " };
+    let mut text = format!("{about}{stop}Use when a task involves {subject}.")
+        .replace('<', "‹")
+        .replace('>', "›");
+    // Validators cut the frontmatter at the first `---`, even inside a value.
+    while text.contains("---") {
+        text = text.replace("---", "—");
+    }
+    shorten(&text, 1024).into_owned()
+}
+
+fn login(manifest: &Manifest) -> Option<String> {
+    let (auth, cli, prefix) = (manifest.auth.as_ref()?, &manifest.name, &manifest.env_prefix);
+    let mut variables: Vec<_> =
+        auth.bindings.iter().map(|it| format!("`{prefix}{}`", it.secret)).collect();
+    variables.dedup();
+    let variables = variables.join(" and ");
+    Some(match (auth.oauth.as_ref().map(|oauth| oauth.flow), manifest.builtin("auth login")) {
+        (Some(Flow::ClientCredentials), _) => {
+            format!("ask the user to set `{prefix}CLIENT_ID` and `{prefix}CLIENT_SECRET`")
+        }
+        (Some(Flow::Device), Some(login)) => format!(
+            "run `{cli} {login}`, show the user its `verification_url` and `user_code`, then run `{cli} {login} --resume`"
+        ),
+        (_, Some(login)) => format!("ask the user to run `{cli} {login}` or set {variables}"),
+        (_, None) => format!("ask the user to set {variables}"),
+    })
+}

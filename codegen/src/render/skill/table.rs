@@ -1,0 +1,83 @@
+//! The rows of a skill's command table. Whatever a description holds, a row stays one row.
+
+use crate::manifest::{Command, Effect, Manifest, Returns};
+use crate::schema::{Kind, Types};
+use crate::text::{Names, one_line, shorten};
+use crate::usage::signature;
+
+/// The commands under one top-level group, or those that have no group.
+pub(super) struct Section<'a> {
+    pub(super) name: String,
+    pub(super) summary: String,
+    pub(super) is_group: bool,
+    pub(super) commands: Vec<&'a Command>,
+}
+
+pub(super) fn sections(manifest: &Manifest) -> Vec<Section<'_>> {
+    let mut sections: Vec<Section<'_>> = Vec::new();
+    let ungrouped =
+        Names::reserving(manifest.groups.iter().map(|it| it.name.as_str())).claim("top-level", "-");
+    for command in manifest.exported() {
+        let group = command.name.split_once(' ').map(|(group, _)| group);
+        let name = crate::text::kebab(group.unwrap_or(&ungrouped));
+        if let Some(section) = sections.iter_mut().rfind(|section| section.name == name) {
+            section.commands.push(command);
+            continue;
+        }
+        let summary =
+            manifest.groups.iter().find(|it| it.name == name).map(|it| prose(&it.summary));
+        sections.push(Section {
+            name,
+            summary: summary.unwrap_or_default(),
+            is_group: group.is_some(),
+            commands: vec![command],
+        });
+    }
+    sections
+}
+
+pub(super) fn row(command: &Command, types: &Types) -> String {
+    let marks = [
+        (command.needs_confirmation(), "confirm"),
+        (command.effect != Effect::Read && !command.needs_confirmation(), "write"),
+        (command.returns == Returns::Pages, "paged"),
+        (command.returns == Returns::Stream, "stream"),
+        (command.task.is_some(), "task"),
+        (command.params.iter().any(|param| param.piped), "piped"),
+        (command.deprecated.is_some(), "deprecated"),
+    ];
+    let marks: Vec<_> =
+        marks.into_iter().filter_map(|(is_set, mark)| is_set.then_some(mark)).collect();
+    let mut does = prose(command.summary.trim_end_matches('.'));
+    if !marks.is_empty() {
+        does = format!("{does} ({})", marks.join(", "));
+    }
+    // A flag that takes JSON says nothing of its keys, but an example does.
+    let takes_json = command.params.iter().filter(|param| !param.piped).any(|param| {
+        matches!(
+            types.resolve(types.items(&param.schema).unwrap_or(&param.schema)).kind,
+            Kind::Object { .. }
+        )
+    });
+    if let Some(example) = command.examples.first().filter(|_| takes_json) {
+        does = format!("{does}, e.g. {}", code(example));
+    }
+    format!(
+        "| {} | {does} |",
+        code(format!("{} {}", command.name, signature(command, types)).trim_end())
+    )
+}
+
+fn prose(text: &str) -> String {
+    let text =
+        shorten(&one_line(text), 160).replace('\\', "\\\\").replace('|', "\\|").replace('<', "\\<");
+    let text = text.replace("<!--", "<! --");
+    if text.matches('`').count() % 2 == 1 { text.replace('`', "\\`") } else { text }
+}
+
+fn code(text: &str) -> String {
+    let text = one_line(text).replace('|', "\\|").replace("<!--", "<! --");
+    let longest_run = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
+    let (fence, pad) = ("`".repeat(longest_run + 1), if longest_run > 0 { " " } else { "" });
+    format!("{fence}{pad}{text}{pad}{fence}")
+}

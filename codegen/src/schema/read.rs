@@ -1,0 +1,225 @@
+//! Normalises every dialect of JSON Schema (schemars, Swagger 2, OpenAPI 3) into a [`Schema`].
+
+use serde_json::{Map, Value};
+
+use super::{Bound, Extra, Field, Kind, Length, Range, Schema, Variant};
+
+type Keywords = Map<String, Value>;
+
+impl Schema {
+    /// Reads JSON Schema. Keywords that the normal form lacks are dropped, so the result may
+    /// accept more than the original. A `$ref` is named by its last segment.
+    pub fn from_json(json: &Value) -> Self {
+        let keywords = match json {
+            Value::Object(keywords) => keywords,
+            Value::Bool(false) => return Kind::Union(Vec::new()).into(),
+            _ => return Self::default(),
+        };
+        let mut parts = Vec::new();
+        if let Some(reference) = text(keywords, "$ref") {
+            let name = reference.rsplit('/').next().unwrap_or(reference);
+            parts.push(Kind::Ref(name.replace("~1", "/").replace("~0", "~")).into());
+        }
+        parts.extend(list(keywords, "allOf").iter().map(Self::from_json));
+        for choice in ["oneOf", "anyOf"].map(|key| list(keywords, key)) {
+            if !choice.is_empty() {
+                parts.push(Self::union(choice.iter().map(Self::from_json)));
+            }
+        }
+        parts.push(own_type(keywords));
+        annotated(intersection(parts), keywords)
+    }
+
+    /// The simplest schema that accepts what any of `choices` accepts.
+    pub fn union(choices: impl IntoIterator<Item = Self>) -> Self {
+        let mut nullable = false;
+        let mut kept: Vec<Self> = Vec::new();
+        for mut choice in choices {
+            nullable |= std::mem::take(&mut choice.nullable);
+            match &mut choice.kind {
+                Kind::Any => return Self::default(),
+                Kind::Null => nullable = true,
+                Kind::Union(inner) => kept.append(inner),
+                Kind::Enum(variants) => {
+                    if let [only] = variants.as_mut_slice()
+                        && only.description.is_empty()
+                    {
+                        only.description = std::mem::take(&mut choice.description);
+                    }
+                    match kept.last_mut().map(|last| &mut last.kind) {
+                        Some(Kind::Enum(earlier)) => earlier.append(variants),
+                        _ => kept.push(choice),
+                    }
+                }
+                _ => kept.push(choice),
+            }
+        }
+        kept.dedup();
+        match <[Self; 1]>::try_from(kept) {
+            Ok([only]) => Self { nullable, ..only },
+            Err(kept) if kept.is_empty() && nullable => Kind::Null.into(),
+            Err(kept) => Self { nullable, ..Kind::Union(kept).into() },
+        }
+    }
+}
+
+impl From<Value> for Schema {
+    fn from(json: Value) -> Self {
+        Self::from_json(&json)
+    }
+}
+
+fn intersection(mut parts: Vec<Schema>) -> Schema {
+    let description = parts.iter().map(|part| &part.description).find(|text| !text.is_empty());
+    let description = description.cloned().unwrap_or_default();
+    parts.retain(|part| part.kind != Kind::Any);
+    // A bare `type` beside an enum, a union or a reference only repeats what they say.
+    if parts.len() > 1 && parts.last().is_some_and(is_bare_type) {
+        let nullable = parts.pop().is_some_and(|bare| bare.nullable);
+        parts.iter_mut().for_each(|part| part.nullable |= nullable);
+    }
+    match <[Schema; 1]>::try_from(parts) {
+        Ok([only]) => Schema { description, ..only },
+        Err(parts) if parts.is_empty() => Schema { description, ..Schema::default() },
+        Err(parts) => Schema {
+            nullable: parts.iter().all(|part| part.nullable),
+            description,
+            ..Kind::All(parts).into()
+        },
+    }
+}
+
+fn is_bare_type(schema: &Schema) -> bool {
+    match &schema.kind {
+        Kind::Object { fields, extra } => fields.is_empty() && !matches!(extra, Extra::Typed(_)),
+        Kind::Integer(range) | Kind::Number(range) => *range == Range::default(),
+        Kind::Union(choices) => choices.iter().all(is_bare_type),
+        kind => *kind == Kind::Boolean || *kind == Schema::string().kind,
+    }
+}
+
+fn own_type(keywords: &Keywords) -> Schema {
+    let values = keywords.get("const").map_or(list(keywords, "enum"), std::slice::from_ref);
+    let names: Vec<&str> = match keywords.get("type") {
+        Some(Value::String(name)) => vec![name],
+        Some(Value::Array(names)) => names.iter().filter_map(Value::as_str).collect(),
+        _ if keywords.contains_key("properties") => vec!["object"],
+        _ if keywords.contains_key("additionalProperties") => vec!["object"],
+        _ if keywords.contains_key("items") => vec!["array"],
+        _ => vec!["any"],
+    };
+    // Documents that put an array's `enum` on the array itself mean it for the items.
+    if values.is_empty() || (names == ["array"] && !values.iter().any(Value::is_array)) {
+        return Schema::union(names.iter().map(|name| named_type(name, keywords).into()));
+    }
+    let mut schema = Schema::union(values.iter().map(|value| match value {
+        Value::Null => Kind::Null.into(),
+        _ => Kind::Enum(vec![Variant { value: value.clone(), description: String::new() }]).into(),
+    }));
+    schema.nullable |= names.contains(&"null") && schema.kind != Kind::Null;
+    schema
+}
+
+fn named_type(name: &str, keywords: &Keywords) -> Kind {
+    match name {
+        "null" => Kind::Null,
+        "boolean" => Kind::Boolean,
+        "integer" => Kind::Integer(range(keywords)),
+        "number" => Kind::Number(range(keywords)),
+        "file" => Kind::File,
+        "string" if matches!(text(keywords, "format"), Some("binary" | "file-path")) => Kind::File,
+        "string" => Kind::String {
+            length: length(keywords, "minLength", "maxLength"),
+            pattern: text(keywords, "pattern").map(str::to_owned),
+        },
+        "array" => array(keywords),
+        "object" => object(keywords),
+        _ => Kind::Any,
+    }
+}
+
+fn array(keywords: &Keywords) -> Kind {
+    let length = length(keywords, "minItems", "maxItems");
+    let positions = list(keywords, "prefixItems");
+    let count = Some(positions.len() as u64);
+    if !positions.is_empty() && length.min == count && length.max == count {
+        return Kind::Tuple(positions.iter().map(Schema::from_json).collect());
+    }
+    let items = keywords.get("items").filter(|_| positions.is_empty());
+    Kind::Array {
+        items: Box::new(items.map(Schema::from_json).unwrap_or_default()),
+        length,
+        unique: is_set(keywords, "uniqueItems"),
+    }
+}
+
+fn object(keywords: &Keywords) -> Kind {
+    let entries = |key| keywords.get(key).and_then(Value::as_object).into_iter().flatten();
+    let required = list(keywords, "required");
+    let fields = entries("properties").map(|(name, schema)| Field {
+        name: name.clone(),
+        schema: Schema::from_json(schema),
+        required: required.iter().any(|key| key == name),
+    });
+    let other = keywords.get("additionalProperties").or(keywords.get("unevaluatedProperties"));
+    let mut maps: Vec<&Value> = entries("patternProperties").map(|(_, values)| values).collect();
+    maps.extend(other.filter(|other| **other != false));
+    let extra = match other {
+        _ if !maps.is_empty() => {
+            Extra::Typed(Box::new(Schema::union(maps.into_iter().map(Schema::from_json))))
+        }
+        Some(_) if keywords.contains_key("additionalProperties") => Extra::Denied,
+        _ => Extra::Unstated,
+    };
+    Kind::Object { fields: fields.collect(), extra }
+}
+
+fn range(keywords: &Keywords) -> Range {
+    let bound = |inclusive_key, exclusive_key| {
+        let number = |key| keywords.get(key).and_then(Value::as_number).cloned();
+        match number(exclusive_key) {
+            Some(value) => Some(Bound { value, exclusive: true }),
+            // Before OpenAPI 3.1 the exclusive keyword is a switch on the inclusive one.
+            None => number(inclusive_key)
+                .map(|value| Bound { value, exclusive: is_set(keywords, exclusive_key) }),
+        }
+    };
+    Range { min: bound("minimum", "exclusiveMinimum"), max: bound("maximum", "exclusiveMaximum") }
+}
+
+fn length(keywords: &Keywords, min: &str, max: &str) -> Length {
+    let count = |key| keywords.get(key).and_then(Value::as_u64);
+    Length { min: count(min), max: count(max) }
+}
+
+fn annotated(mut schema: Schema, keywords: &Keywords) -> Schema {
+    schema.nullable |= is_set(keywords, "nullable") || is_set(keywords, "x-nullable");
+    schema.deprecated |= is_set(keywords, "deprecated");
+    schema.read_only |= is_set(keywords, "readOnly");
+    let title = text(keywords, "title").filter(|_| keywords.contains_key("const"));
+    if let Some(description) = text(keywords, "description").or(title) {
+        description.trim().clone_into(&mut schema.description);
+    }
+    if let Some(format) = text(keywords, "format").filter(|_| schema.kind != Kind::File) {
+        schema.format = Some(format.to_owned());
+    }
+    if let Some(default) = keywords.get("default").filter(|default| !default.is_null()) {
+        schema.default = Some(default.clone());
+    }
+    schema
+        .examples
+        .extend(list(keywords, "examples").iter().chain(keywords.get("example")).cloned());
+    schema
+}
+
+fn text<'a>(keywords: &'a Keywords, key: &str) -> Option<&'a str> {
+    keywords.get(key)?.as_str()
+}
+
+fn list<'a>(keywords: &'a Keywords, key: &str) -> &'a [Value] {
+    keywords.get(key).and_then(Value::as_array).map_or(&[], Vec::as_slice)
+}
+
+fn is_set(keywords: &Keywords, key: &str) -> bool {
+    keywords.get(key) == Some(&Value::Bool(true))
+}

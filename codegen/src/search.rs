@@ -1,0 +1,153 @@
+//! Finds commands from a few plain words.
+//!
+//! A command scores for the rare words of the query that it has, most of all in its name and
+//! summary, and for saying little else there.
+
+use std::collections::HashMap;
+
+use crate::manifest::Command;
+use crate::text::kebab;
+
+/// Words that people use for each other. The first of each line stands for the rest.
+const SYNONYMS: &[&[&str]] = &[
+    &[
+        "get", "show", "view", "fetch", "read", "retrieve", "describe", "inspect", "see", "look",
+        "check",
+    ],
+    &["list", "all", "every", "which", "who", "enumerate", "browse"],
+    &["create", "add", "new", "make", "open", "post", "start", "write", "publish"],
+    &["update", "edit", "change", "modify", "set", "patch", "rename", "close"],
+    &["delete", "remove", "destroy", "drop", "erase"],
+    &["search", "find", "query"],
+    &["cancel", "stop", "abort"],
+    &["download", "save", "export"],
+    &["authenticated", "my", "me", "mine", "own", "current", "i"],
+    &["user", "someone", "somebody", "person", "people"],
+];
+const FILLERS: &[&str] = &[
+    "a", "an", "the", "of", "for", "to", "in", "on", "at", "by", "from", "with", "and", "or", "is",
+    "are", "that", "this", "it", "its", "as", "be", "do", "how", "what", "has", "have", "can",
+    "up", "into", "one", "some",
+];
+
+/// A word's weight in each part of a command.
+const TITLE: f64 = 1.0;
+const DETAIL: f64 = 0.35;
+/// How much a match counts that is only a synonym, or a word's start.
+const LOOSE: f64 = 0.7;
+
+/// `commands` that match `query` at all, best first.
+///
+/// ```
+/// use agent_cli_codegen::manifest::Command;
+/// use agent_cli_codegen::search::rank;
+///
+/// let commands = ["orders list", "orders delete"].map(|name| Command { name: name.into(), ..Command::default() });
+/// assert_eq!(rank(&commands, "remove an order")[0].name, "orders delete");
+/// ```
+pub fn rank<'a>(commands: impl IntoIterator<Item = &'a Command>, query: &str) -> Vec<&'a Command> {
+    let documents: Vec<_> = commands.into_iter().map(Document::of).collect();
+    let mut frequency: HashMap<&str, f64> = HashMap::new();
+    for word in documents.iter().flat_map(|document| &document.title) {
+        *frequency.entry(word).or_default() += 1.0;
+    }
+    let rarity_at = |count: f64| (1.0 + documents.len() as f64 / (count + 1.0)).ln();
+    let mut terms = words(query);
+    terms.truncate(32);
+    let rarities: Vec<_> = terms
+        .iter()
+        .map(|term| {
+            rarity_at(frequency.iter().map(|(word, count)| count * likeness(term, word)).sum())
+        })
+        .collect();
+
+    let score = |document: &Document<'_>| {
+        let best = |term: &str, words: &[String]| {
+            words.iter().map(|word| likeness(term, word)).fold(0.0, f64::max)
+        };
+        let found = terms.iter().zip(&rarities).map(|(term, rarity)| {
+            rarity
+                * f64::max(
+                    TITLE * best(term, &document.title),
+                    DETAIL * best(term, &document.detail),
+                )
+        });
+        let weight =
+            |word: &String| rarity_at(frequency.get(word.as_str()).copied().unwrap_or_default());
+        let asked_for: f64 =
+            document.title.iter().map(|word| weight(word) * best(word, &terms)).sum();
+        let focus = asked_for / document.title.iter().map(weight).sum::<f64>().max(f64::EPSILON);
+        let standing =
+            if document.command.deprecated.is_some() || document.command.local { 0.8 } else { 1.0 };
+        found.sum::<f64>() * (0.5 + focus) * standing
+    };
+    let mut scored: Vec<_> = documents
+        .iter()
+        .map(|it| (score(it), it.command))
+        .filter(|(score, _)| *score > 0.0)
+        .collect();
+    scored.sort_by(|a, b| b.0.total_cmp(&a.0));
+    scored.into_iter().map(|(_, command)| command).collect()
+}
+
+struct Document<'a> {
+    command: &'a Command,
+    title: Vec<String>,
+    detail: Vec<String>,
+}
+
+impl<'a> Document<'a> {
+    fn of(command: &'a Command) -> Self {
+        let params = command.params.iter().map(|param| param.name.as_str());
+        let path = command.route.iter().map(|route| route.path.as_str());
+        let opening = &command.description[..command.description.floor_char_boundary(200)];
+        Self {
+            command,
+            title: words(&format!("{} {}", command.name, command.summary)),
+            detail: words(&params.chain(path).chain([opening]).collect::<Vec<_>>().join(" ")),
+        }
+    }
+}
+
+/// The distinct stems in `text`.
+fn words(text: &str) -> Vec<String> {
+    let mut found: Vec<String> = Vec::new();
+    for word in text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()) {
+        let is_camel = word.is_ascii()
+            && word[1..].contains(char::is_uppercase)
+            && word.contains(char::is_lowercase);
+        let spelled = if is_camel { kebab(word) } else { word.to_lowercase() };
+        for stem in spelled.split('-').filter(|part| !FILLERS.contains(part)).map(stem) {
+            if !found.contains(&stem) {
+                found.push(stem);
+            }
+        }
+    }
+    found
+}
+
+fn stem(word: &str) -> String {
+    match word.strip_suffix("ies") {
+        Some(root) => format!("{root}y"),
+        None if ["ches", "shes", "sses", "xes", "uses"].iter().any(|end| word.ends_with(end)) => {
+            word[..word.len() - 2].to_owned()
+        }
+        None if word.len() > 2 && !word.ends_with("ss") && !word.ends_with("us") => {
+            word.trim_end_matches('s').to_owned()
+        }
+        None => word.to_owned(),
+    }
+}
+
+fn likeness(a: &str, b: &str) -> f64 {
+    let family = |word| SYNONYMS.iter().position(|family| family.contains(&word));
+    let (short, long) = if a.len() < b.len() { (a, b) } else { (b, a) };
+    // `repo` for `repository`, `merge` for `merging`.
+    let is_start = short.len() >= 3
+        && long.starts_with(short.strip_suffix('e').filter(|it| it.len() > 3).unwrap_or(short));
+    match () {
+        () if a == b => 1.0,
+        () if is_start || family(a).is_some_and(|it| family(b) == Some(it)) => LOOSE,
+        () => 0.0,
+    }
+}

@@ -1,0 +1,103 @@
+//! Small conversions of text that the runtime and the renderers share.
+
+use std::borrow::Cow;
+use std::collections::HashSet;
+
+use heck::ToKebabCase;
+use serde_json::Value;
+
+/// A string as it is, and any other value as JSON.
+pub fn plain(value: &Value) -> Cow<'_, str> {
+    match value {
+        Value::String(text) => Cow::Borrowed(text),
+        other => Cow::Owned(other.to_string()),
+    }
+}
+
+/// `text` with each run of white space or control characters as one space.
+pub fn one_line(text: &str) -> String {
+    let words = text.split(|c: char| c.is_whitespace() || c.is_control());
+    words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
+}
+
+/// At most `limit` characters of `text`, ending in `…` if some were cut.
+pub fn shorten(text: &str, limit: usize) -> Cow<'_, str> {
+    if text.chars().nth(limit).is_none() {
+        return Cow::Borrowed(text);
+    }
+    Cow::Owned(text.chars().take(limit.saturating_sub(1)).chain(['…']).collect())
+}
+
+/// Splits documentation into its first paragraph, on one line, and the rest.
+pub fn split_summary(docs: &str) -> (String, String) {
+    let docs = docs.trim().replace("\r\n", "\n");
+    let (summary, rest) = docs.split_once("\n\n").unwrap_or((&docs, ""));
+    (one_line(summary), rest.trim().to_owned())
+}
+
+/// Any name as lower-case ASCII words joined by hyphens. Comparisons are spelled out, so that
+/// `Date<` and `Date>` stay apart.
+///
+/// ```
+/// use agent_cli_codegen::text::kebab;
+///
+/// assert_eq!(kebab("totalCents"), "total-cents");
+/// assert_eq!(kebab("$filter"), "filter");
+/// assert_eq!(kebab("Date<"), "date-lt");
+/// ```
+pub fn kebab(name: &str) -> String {
+    let spelled = [("<=", "-lte-"), (">=", "-gte-"), ("<", "-lt-"), (">", "-gt-"), ("+", "-plus-")]
+        .iter()
+        .fold(name.to_owned(), |name, (sign, word)| name.replace(sign, word));
+    let words = spelled.replace(|c: char| !c.is_ascii_alphanumeric(), "-").to_kebab_case();
+    if words.is_empty() { "value".to_owned() } else { words }
+}
+
+/// Hands out names that differ from each other.
+#[derive(Debug, Default)]
+pub struct Names(HashSet<String>);
+
+impl Names {
+    /// Starts with `taken` already in use.
+    pub fn reserving<'a>(taken: impl IntoIterator<Item = &'a str>) -> Self {
+        Self(taken.into_iter().map(str::to_owned).collect())
+    }
+
+    /// `wanted` if it is free, or else `wanted`, `separator` and the lowest free number.
+    pub fn claim(&mut self, wanted: &str, separator: &str) -> String {
+        let mut name = wanted.to_owned();
+        let mut number = 1;
+        while !self.0.insert(name.clone()) {
+            number += 1;
+            name = format!("{wanted}{separator}{number}");
+        }
+        name
+    }
+}
+
+/// A piece of a path template such as `/orders/{id}`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Piece<'a> {
+    /// Text to send as it is.
+    Literal(&'a str),
+    /// The name between a pair of braces.
+    Placeholder(&'a str),
+}
+
+/// Splits a path template into literals and placeholders.
+pub fn pieces(template: &str) -> impl Iterator<Item = Piece<'_>> {
+    template.split_inclusive('}').flat_map(|part| {
+        match part.strip_suffix('}').and_then(|part| part.rsplit_once('{')) {
+            Some((literal, name)) => [Piece::Literal(literal), Piece::Placeholder(name)],
+            None => [Piece::Literal(part), Piece::Literal("")],
+        }
+    })
+}
+
+/// The names in braces in a path template.
+pub fn placeholders(template: &str) -> impl Iterator<Item = &str> {
+    pieces(template).filter_map(|piece| match piece {
+        Piece::Placeholder(name) => Some(name),
+        Piece::Literal(_) => None,
+    })
+}

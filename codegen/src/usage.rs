@@ -1,0 +1,132 @@
+//! Says in few words how a command is called. Help, errors and skills all use these.
+
+use crate::manifest::{Command, Idempotency, Param, Returns};
+use crate::schema::{Bound, Kind, Length, Range, Schema, Types, Variant};
+use crate::text::{one_line, plain};
+
+/// A command's arguments on one line, such as `<id> --cents INT [--status open|paid]`.
+pub fn signature(command: &Command, types: &Types) -> String {
+    let current =
+        command.ordered_params().into_iter().filter(|it| it.required || it.deprecated.is_none());
+    let mut words: Vec<_> = current.map(|param| argument(param, types)).collect();
+    match command.idempotency {
+        Some(Idempotency::Required) => words.push("--idempotency-key KEY".to_owned()),
+        Some(Idempotency::Optional) => words.push("[--idempotency-key KEY]".to_owned()),
+        None => {}
+    }
+    if command.returns == Returns::File {
+        words.push("--output-file PATH".to_owned());
+    }
+    words.join(" ")
+}
+
+fn argument(param: &Param, types: &Types) -> String {
+    let items = types.items(&param.schema);
+    let is_enum = !variants(&param.schema, types).is_empty();
+    let mut text = match param.position {
+        Some(_) if is_enum => format!("<{}:{}>", param.flag, value_name(&param.schema, types)),
+        Some(_) => format!("<{}>", param.flag),
+        None if is_switch(param, types) && param.shown_default().is_some_and(|it| *it == true) => {
+            return format!("[--{}=false]", param.flag);
+        }
+        None if is_switch(param, types) => format!("--{}", param.flag),
+        None => format!("--{} {}", param.flag, value_name(&param.schema, types)),
+    };
+    if items.is_some() {
+        text.push_str("...");
+    }
+    if let Some(default) = param.shown_default().filter(|_| !is_switch(param, types)) {
+        text = format!("{text} (={})", one_line(&plain(default)));
+    }
+    if param.required && !param.piped { text } else { format!("[{text}]") }
+}
+
+/// Whether `param` is a flag that needs no value.
+pub fn is_switch(param: &Param, types: &Types) -> bool {
+    param.position.is_none() && types.resolve(&param.schema).kind == Kind::Boolean
+}
+
+/// The values that `schema`, or each of its items, may take; none unless it is an enum.
+pub fn variants<'a>(schema: &'a Schema, types: &'a Types) -> &'a [Variant] {
+    match &element(schema, types).kind {
+        Kind::Enum(variants) => variants,
+        _ => &[],
+    }
+}
+
+/// What stands for one value on a command line, such as `INT` or `open|paid`.
+pub fn value_name(schema: &Schema, types: &Types) -> String {
+    let element = element(schema, types);
+    match &element.kind {
+        Kind::Enum(variants) => labels(variants).join("|"),
+        Kind::Boolean => "true|false".to_owned(),
+        Kind::Integer(_) => "INT".to_owned(),
+        Kind::Number(_) => "NUM".to_owned(),
+        Kind::File => "FILE".to_owned(),
+        Kind::String { .. } if element.format.as_deref() == Some("date") => "YYYY-MM-DD".to_owned(),
+        Kind::String { .. } => "TEXT".to_owned(),
+        Kind::Any | Kind::Union(_) => "VALUE".to_owned(),
+        _ => "JSON".to_owned(),
+    }
+}
+
+/// The limits on a value, such as `min 1` and `max 100`.
+pub fn limits(schema: &Schema, types: &Types) -> Vec<String> {
+    let counted = |length: &Length, unit: &str| {
+        let ends = [("min", length.min.filter(|min| *min > 0)), ("max", length.max)];
+        ends.map(|(end, count)| Some(format!("{end} {} {unit}", count?)))
+    };
+    let mut limits = Vec::new();
+    if let Kind::Array { length, .. } = &types.resolve(schema).kind {
+        limits.extend(counted(length, "items"));
+    }
+    match &element(schema, types).kind {
+        Kind::Integer(Range { min, max }) | Kind::Number(Range { min, max }) => {
+            let end = |bound: &Bound, inclusive, exclusive| {
+                format!("{} {}", if bound.exclusive { exclusive } else { inclusive }, bound.value)
+            };
+            let min = min.as_ref().filter(|min| min.exclusive || min.value.as_u64() != Some(0));
+            limits.push(min.map(|min| end(min, "min", "above")));
+            limits.push(max.as_ref().map(|max| end(max, "max", "below")));
+        }
+        Kind::String { length, pattern } => {
+            limits.extend(counted(length, "characters"));
+            limits.push(pattern.as_ref().map(|pattern| format!("matches {pattern}")));
+        }
+        _ => {}
+    }
+    limits.into_iter().flatten().collect()
+}
+
+/// What a value must be, to continue "it must be …".
+pub fn expectation(schema: &Schema, types: &Types) -> String {
+    let single = |schema| match &types.resolve(schema).kind {
+        Kind::Null => "null".to_owned(),
+        Kind::Boolean => "true or false".to_owned(),
+        Kind::Integer(_) => "a whole number".to_owned(),
+        Kind::Number(_) => "a number".to_owned(),
+        Kind::String { .. } => "a string".to_owned(),
+        Kind::File => "the path of a file".to_owned(),
+        Kind::Enum(variants) => format!("one of {}", labels(variants).join(", ")),
+        Kind::Array { .. } => "an array".to_owned(),
+        Kind::Tuple(positions) => format!("an array of {} items", positions.len()),
+        Kind::Object { .. } | Kind::All(_) => "an object that fits its schema".to_owned(),
+        Kind::Any | Kind::Union(_) | Kind::Ref(_) => "a value that fits its schema".to_owned(),
+    };
+    match &types.resolve(schema).kind {
+        Kind::Union(choices) if !choices.is_empty() => {
+            let mut choices: Vec<_> = choices.iter().map(single).collect();
+            choices.dedup();
+            choices.join(" or ")
+        }
+        _ => single(schema),
+    }
+}
+
+fn labels(variants: &[Variant]) -> Vec<String> {
+    variants.iter().map(|variant| one_line(&variant.label())).collect()
+}
+
+fn element<'a>(schema: &'a Schema, types: &'a Types) -> &'a Schema {
+    types.resolve(types.items(schema).unwrap_or(schema))
+}
