@@ -1,0 +1,39 @@
+//! Lets Ctrl-C unwind a download, so that its temporary file is removed.
+
+use std::pin::pin;
+
+use futures_util::future::{Either, select};
+
+use crate::{Context, Result};
+
+/// The work's exit code, or the shell's for the signal. Without a download, signals act as usual.
+pub(super) async fn unless_interrupted(
+    cx: &Context,
+    work: impl Future<Output = Result<u8>>,
+) -> Result<u8> {
+    if !cx.host().is_process || cx.options().output_file.is_none() {
+        return work.await;
+    }
+    match select(pin!(signal()), pin!(work)).await {
+        Either::Left((Some(code), _)) => Ok(code),
+        Either::Left((None, work)) => work.await,
+        Either::Right((result, _)) => result,
+    }
+}
+
+#[cfg(unix)]
+async fn signal() -> Option<u8> {
+    use tokio::signal::unix::{SignalKind, signal};
+
+    let mut interrupt = signal(SignalKind::interrupt()).ok()?;
+    let mut terminate = signal(SignalKind::terminate()).ok()?;
+    Some(match select(pin!(interrupt.recv()), pin!(terminate.recv())).await {
+        Either::Left(_) => 130,
+        Either::Right(_) => 143,
+    })
+}
+
+#[cfg(not(unix))]
+async fn signal() -> Option<u8> {
+    tokio::signal::ctrl_c().await.ok().map(|()| 130)
+}

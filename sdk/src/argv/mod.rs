@@ -1,0 +1,120 @@
+//! The command line's way into the pipeline.
+
+mod completions;
+mod convert;
+mod expect;
+mod grammar;
+mod help;
+mod input;
+mod interrupt;
+mod parse;
+mod resolve;
+
+use std::ffi::OsString;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+
+use serde_json::json;
+
+pub(crate) use completions::completions;
+#[cfg(feature = "mcp")]
+pub(crate) use convert::convert;
+pub(crate) use parse::parse;
+
+use self::resolve::Target;
+use crate::cli::App;
+use crate::command::Loaded;
+use crate::host::Host;
+use crate::manifest::Flag;
+use crate::output::{self, Format, View};
+use crate::pipeline::{self, Options};
+use crate::validate::{Given, example};
+use crate::{Context, Error, Outcome, Result};
+
+/// Runs one command line, less the program's name, and returns the exit code.
+pub(crate) fn execute(app: &Arc<App>, host: &Arc<Host>, args: &[OsString]) -> u8 {
+    let words: Vec<String> = args.iter().map(|arg| arg.to_string_lossy().into_owned()).collect();
+    let usual = app.default_format.unwrap_or(if host.terminal.stdout {
+        Format::Text
+    } else {
+        Format::Json
+    });
+    // Known first, since even a command line that cannot be parsed gets its error in this format.
+    let flags = resolve::scan(&words);
+    let asked = Format::asked(&flags);
+    let format = asked.as_ref().map_or(usual, |asked| asked.unwrap_or(usual));
+    let run = || {
+        asked?;
+        if let Some(index) = args.iter().position(|arg| arg.to_str().is_none()) {
+            return Err(Error::invalid(format!("Argument {} is not valid UTF-8", index + 1)));
+        }
+        flags
+            .get(&Flag::ExpectCli)
+            .map_or(Ok(()), |expected| expect::check(&app.about, expected))?;
+        dispatch(app, host, &words, format)
+    };
+    match catch_unwind(AssertUnwindSafe(run))
+        .unwrap_or_else(|panic| Err(Error::from_panic(&*panic)))
+    {
+        Ok(code) => code,
+        Err(error) => {
+            output::print_error(host, format == Format::Text, &error);
+            error.category().exit_code()
+        }
+    }
+}
+
+fn dispatch(app: &Arc<App>, host: &Arc<Host>, words: &[String], format: Format) -> Result<u8> {
+    let text = match resolve::target(app, words, format)? {
+        Target::Run(loaded, rest) => return call(app, host, *loaded, &rest, format),
+        Target::Version => format!("{} {}\n", app.about.name, app.about.version),
+        Target::CommandHelp(loaded) => help::of_command(app, host, &loaded),
+        Target::GroupHelp(group) => help::of_group(app, host, &group)?,
+    };
+    output::print_text(host, &text).map(|()| 0)
+}
+
+fn call(
+    app: &Arc<App>,
+    host: &Arc<Host>,
+    loaded: Loaded,
+    words: &[String],
+    format: Format,
+) -> Result<u8> {
+    let (mut given, flags) = parse(app, &loaded, words)?;
+    if let Some(path) = flags.get(&Flag::EnvFile) {
+        crate::settings::load_env_file(host, path, &app.limits)?;
+    }
+    let view = View::new(format, &flags, &loaded)?;
+    let mut options = Options::parse(flags, &loaded.definition.command, &mut given.problems);
+    options.is_text = format == Format::Text;
+    options.wants_records = format == Format::Ndjson;
+    let cx = Context::new(Arc::clone(app), Arc::clone(host), loaded, options);
+
+    let work = pipeline::guarded(async {
+        let outcome = outcome(&cx, given).await?;
+        output::print(&cx, &view, outcome).await.map(|()| 0)
+    });
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
+    let runtime = runtime.map_err(|cause| Error::io("start", "the runtime", cause))?;
+    let result = runtime.block_on(interrupt::unless_interrupted(&cx, work));
+    // A name lookup that has timed out would otherwise hold up the exit.
+    runtime.shutdown_background();
+    cx.finish(result)
+}
+
+async fn outcome(cx: &Context, mut given: Given) -> Result<Outcome> {
+    let (command, types, flags) = (cx.command(), &cx.loaded().types, &cx.options().flags);
+    let mut description = serde_json::Map::new();
+    if flags.contains_key(&Flag::InputSchema) {
+        description.insert("schema".to_owned(), types.document(&command.input()));
+    }
+    if flags.contains_key(&Flag::InputExample) {
+        description.insert("example".to_owned(), json!(example(command, types)));
+    }
+    if !description.is_empty() {
+        return Outcome::json(&description);
+    }
+    input::gather(cx, &mut given)?;
+    pipeline::run(cx, given).await
+}

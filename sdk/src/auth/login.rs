@@ -1,0 +1,136 @@
+//! What is stored for one profile. This is a released format: add to it, and never rename.
+
+use std::collections::BTreeMap;
+use std::time::SystemTime;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Auth, store};
+use crate::files::Lock;
+use crate::manifest::Flow;
+use crate::settings::{from_stored, to_stored};
+use crate::{Context, Error, Result};
+
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+pub(super) struct Saved {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) login: Option<Login>,
+    /// A device login that waits for its user.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) pending: Option<Pending>,
+    /// The client that `auth register` made.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) registered: Option<Registered>,
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub(super) struct Login {
+    /// The only origin that it is sent to.
+    pub(super) origin: String,
+    pub(super) secrets: BTreeMap<String, String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) grant: Option<Grant>,
+}
+
+/// How an OAuth token was obtained, and how to renew it.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub(super) struct Grant {
+    pub(super) flow: Flow,
+    pub(super) client: Client,
+    pub(super) refresh_token: Option<String>,
+    pub(super) issued_at: u64,
+    pub(super) expires_at: Option<u64>,
+    pub(super) scopes: Vec<String>,
+    pub(super) user: Option<String>,
+}
+
+/// A client at one server. A refresh token goes only to the endpoints that it came from.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub(super) struct Client {
+    pub(super) id: String,
+    pub(super) token_url: String,
+    pub(super) revocation_url: Option<String>,
+    pub(super) secret_in_body: bool,
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub(super) struct Pending {
+    pub(super) origin: String,
+    pub(super) client: Client,
+    pub(super) scopes: Vec<String>,
+    pub(super) device_code: String,
+    pub(super) user_code: String,
+    pub(super) verification_url: String,
+    pub(super) interval: u64,
+    /// The server may not be asked again before this.
+    pub(super) poll_at: u64,
+    pub(super) expires_at: u64,
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub(super) struct Registered {
+    pub(super) token_url: String,
+    pub(super) id: String,
+    pub(super) secret: Option<String>,
+}
+
+/// Seconds since 1970.
+pub(super) fn now() -> u64 {
+    SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs()
+}
+
+pub(super) fn api_origin(cx: &Context) -> Result<String> {
+    Ok(cx.base()?.origin().ascii_serialization())
+}
+
+impl Saved {
+    pub(super) fn load(cx: &Context, auth: &Auth) -> Result<Self> {
+        let hinted = |error: Error| {
+            if error.field("hint").is_some() {
+                error
+            } else {
+                error.hint(super::attach::how_to_log_in(cx, auth))
+            }
+        };
+        let Some(text) = auth.store.load(cx).map_err(hinted)? else { return Ok(Self::default()) };
+        let saved: Self = from_stored(&text).map_err(|cause| {
+            hinted(Error::config(
+                "invalid_config",
+                format!("Cannot use {}: {cause}", auth.store.location(cx)),
+            ))
+        })?;
+        let grant = saved.login.as_ref().and_then(|login| login.grant.as_ref());
+        let secrets = saved.login.iter().flat_map(|login| login.secrets.values());
+        let more = grant
+            .and_then(|it| it.refresh_token.as_ref())
+            .into_iter()
+            .chain(saved.pending.as_ref().map(|it| &it.device_code));
+        secrets
+            .chain(more)
+            .chain(saved.registered.iter().flat_map(|it| &it.secret))
+            .for_each(|it| cx.conceal(it));
+        Ok(saved)
+    }
+
+    /// The caller holds [`lock`].
+    pub(super) fn save(&self, cx: &Context, auth: &Auth) -> Result<()> {
+        let text = (*self != Self::default()).then(|| to_stored(self)).transpose()?;
+        auth.store.save(cx, text.as_deref())
+    }
+
+    /// Changes what is stored. Something unreadable is replaced, which is how a login repairs it.
+    pub(super) async fn update<T>(
+        cx: &Context,
+        auth: &Auth,
+        change: impl FnOnce(&mut Self) -> T,
+    ) -> Result<T> {
+        let _lock = lock(cx).await?;
+        let mut saved = Self::load(cx, auth).unwrap_or_default();
+        let result = change(&mut saved);
+        saved.save(cx, auth).map(|()| result)
+    }
+}
+
+pub(super) async fn lock(cx: &Context) -> Result<Lock> {
+    Lock::beside(&store::path(cx)?).await
+}

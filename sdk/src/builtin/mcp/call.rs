@@ -1,0 +1,240 @@
+//! MCP's way into the pipeline: from a tool's arguments to an envelope.
+
+use std::pin::{Pin, pin};
+use std::sync::Arc;
+
+use agent_cli_codegen::text::plain;
+use agent_cli_codegen::tools::{Job, Role, Tool};
+use futures_util::TryStreamExt;
+use futures_util::future::{Either, select};
+use futures_util::stream::BoxStream;
+use serde_json::{Map, Value};
+use tokio::time::{Instant, timeout_at};
+
+use super::server::Offer;
+use crate::builtin::discover;
+use crate::command::Loaded;
+use crate::json::{List, parse_input};
+use crate::manifest::{Command, Effect, Flag, Returns};
+use crate::output::{Envelope, View};
+use crate::pipeline::{self, Flags, Options};
+use crate::reply::{Payload, Record};
+use crate::validate::{Checker, Given, Problem};
+use crate::{Args, Context, Error, Format, Json, Limits, Result};
+
+/// How many records a stream gives unless the caller asks for more.
+const USUAL_RECORDS: usize = 100;
+
+pub(super) struct Caller<'a> {
+    pub(super) offer: &'a Offer,
+    pub(super) tool: &'a Tool,
+}
+
+impl Caller<'_> {
+    pub(super) async fn answer(
+        &self,
+        arguments: Args,
+        cancelled: Pin<&mut impl Future>,
+    ) -> Result<String> {
+        let (mut args, flags) = self.split(arguments);
+        let cx = &self.offer.cx;
+        let mut text = |key: &str| match args.remove(key) {
+            Some(Value::String(text)) => Ok(text),
+            _ => {
+                Err(Error::validation("missing_required", format!("{key} is required")).param(key))
+            }
+        };
+        let found = match &self.tool.job {
+            Job::Run(name) => return self.run(name, args, flags, cancelled).await,
+            Job::Call => {
+                let command = self.served(&text("command")?)?;
+                return self
+                    .run(&command.name, self.inner_args(command, args)?, flags, cancelled)
+                    .await;
+            }
+            Job::Search => {
+                Json::new(&discover::matches(&self.offer.manifest.commands, &text("query")?))?
+            }
+            Job::Explain => {
+                discover::explain(cx, &self.served(&text("command")?)?.name, false)?.into()
+            }
+        };
+        Ok(Envelope::new(cx, &found, &Map::new()).to_string())
+    }
+
+    /// The command's arguments by their names, and the framework flags.
+    fn split(&self, arguments: Args) -> (Args, Flags) {
+        let mut flags = self.offer.cx.options().flags.clone();
+        flags.retain(|flag, _| matches!(flag, Flag::Profile | Flag::RequestTimeout));
+        let mut args = Args::new();
+        // clictl adds these two for its own use.
+        for (key, value) in
+            arguments.into_iter().filter(|(key, _)| key != "__json" && key != "__raw")
+        {
+            match self.tool.inputs.iter().find(|input| input.key == key).map(|input| &input.role) {
+                Some(Role::Param(name)) => drop(args.insert(name.clone(), value)),
+                Some(Role::Flag(_)) if value.is_null() => {}
+                Some(Role::Flag(flag)) if flag.value_name().is_some() => {
+                    drop(flags.insert(*flag, plain(&value).into()))
+                }
+                Some(Role::Flag(flag)) if plain(&value) == "true" => {
+                    drop(flags.insert(*flag, String::new()))
+                }
+                Some(Role::Flag(_)) if plain(&value) == "false" => {}
+                // The validator refuses it, so an unclear `dry_run` runs nothing.
+                _ => drop(args.insert(key, value)),
+            }
+        }
+        (args, flags)
+    }
+
+    fn served(&self, words: &str) -> Result<&Command> {
+        let name = agent_cli_codegen::text::one_line(words);
+        self.offer
+            .manifest
+            .command(&name)
+            .ok_or_else(|| discover::unknown(&self.offer.manifest, &name))
+    }
+
+    /// The `args` of a general tool.
+    fn inner_args(&self, command: &Command, mut outer: Args) -> Result<Args> {
+        if (command.effect == Effect::Read) != (self.tool.effect == Effect::Read) {
+            let other = if command.effect == Effect::Read { "call_read" } else { "call_write" };
+            let message =
+                format!("The effect of `{}` is {}", command.name, command.effect.as_str());
+            return Err(Error::invalid(message).hint(format!("Use {other}")).param("command"));
+        }
+        let inner = match outer.remove("args") {
+            Some(Value::String(text)) => parse_input(&text, self.offer.cx.limits()).ok(),
+            None | Some(Value::Null) => Some(Args::new().into()),
+            other => other,
+        };
+        match (inner, outer.keys().next()) {
+            (_, Some(key)) => Err(Error::invalid(format!("`{key}` is unknown here"))
+                .hint("A command's arguments go in `args`")),
+            (Some(Value::Object(args)), None) => Ok(args),
+            _ => Err(Error::invalid("args must be an object").param("args")),
+        }
+    }
+
+    async fn run(
+        &self,
+        name: &str,
+        args: Args,
+        mut flags: Flags,
+        cancelled: Pin<&mut impl Future>,
+    ) -> Result<String> {
+        let (app, host) = (self.offer.cx.app(), self.offer.cx.host());
+        let loaded =
+            app.registry.load(name)?.ok_or_else(|| Error::contract(format!("`{name}` is gone")))?;
+        let command = &loaded.definition.command;
+        let mut given = Given { args: typed(args, &loaded, &app.limits), ..Given::default() };
+        let most =
+            (command.returns == Returns::Stream).then(|| flags.remove(&Flag::MaxItems)).flatten();
+        let most =
+            most.map_or(Some(USUAL_RECORDS), |text| text.parse().ok().filter(|most| *most > 0));
+        given.problems.extend(
+            most.is_none().then(|| Problem::invalid("max_items", "must be a whole number above 0")),
+        );
+
+        let pick =
+            View::new(Format::Json, &flags, &loaded).map_err(|error| self.respell(error))?.pick;
+        let mut options = Options::parse(flags, command, &mut given.problems);
+        (options.keeps_notices, options.is_remote) = (true, self.offer.is_remote);
+        let cx = Context::new(Arc::clone(app), Arc::clone(host), loaded, options);
+        let work = pipeline::guarded(async {
+            let mut outcome = pipeline::run(&cx, given).await?;
+            let data = match outcome.payload {
+                Payload::Json(data) => data,
+                Payload::Text(text) => Json::new(&text)?,
+                Payload::Stream(records) => {
+                    gather(&cx, records, most.unwrap_or(0), &mut outcome.meta).await?
+                }
+                Payload::File(_) | Payload::Pages(_) => {
+                    return Err(Error::contract("This result needs a file"));
+                }
+            };
+            let data = pick.as_ref().map_or_else(|| Ok(data.clone()), |pick| pick.apply(&data))?;
+            pick.iter().for_each(|pick| pick.warn_of_unmatched(&cx));
+            Ok(Envelope::new(&cx, &data, &outcome.meta).to_string())
+        });
+        let result = match select(pin!(work), cancelled).await {
+            Either::Left((result, _)) => result,
+            Either::Right(_) => Err(Error::internal("unknown", "The caller cancelled the call")),
+        };
+        cx.finish(result).map_err(|error| self.respell(error))
+    }
+
+    /// Names flags as this tool's arguments.
+    fn respell(&self, mut error: Error) -> Error {
+        for input in &self.tool.inputs {
+            let Role::Flag(flag) = input.role else { continue };
+            let spelled = format!("--{}", flag.name());
+            let texts =
+                error.0.fields.iter_mut().filter(|(key, _)| *key == "hint" || *key == "param");
+            let texts =
+                texts.filter_map(
+                    |(_, value)| if let Value::String(text) = value { Some(text) } else { None },
+                );
+            texts
+                .chain([&mut error.0.message])
+                .for_each(|text| *text = text.replace(&spelled, &input.key));
+        }
+        error
+    }
+}
+
+/// Some clients send every value as a string, and some send `null` for what they leave out.
+fn typed(mut args: Args, loaded: &Loaded, limits: &Limits) -> Args {
+    let (command, types) = (&loaded.definition.command, &loaded.types);
+    let updates = command.route.as_ref().is_some_and(|route| route.method.updates());
+    for param in &command.params {
+        let fits = |value: &Value| Checker::accepts(types, &mut value.clone(), &param.schema);
+        match args.get(&param.name) {
+            Some(Value::Null) if !updates && !param.required => {
+                drop(args.shift_remove(&param.name))
+            }
+            Some(value @ Value::String(text)) if !fits(value) => {
+                let as_json = parse_input(text, limits).ok().filter(|it| it.is_array() && fits(it));
+                let converted = as_json
+                    .or_else(|| crate::argv::convert(text, &param.schema, types, limits).ok());
+                args.extend(converted.map(|value| (param.name.clone(), value)));
+            }
+            _ => {}
+        }
+    }
+    args
+}
+
+/// A tool has one answer, so a stream ends at `most` records or at the request timeout.
+async fn gather(
+    cx: &Context,
+    mut records: BoxStream<'static, Result<Record>>,
+    most: usize,
+    meta: &mut Map<String, Value>,
+) -> Result<Json> {
+    let deadline = Instant::now() + cx.request_timeout();
+    let mut list = List::default();
+    let mut is_complete = false;
+    // Stopping a command that writes would leave its work half done.
+    let may_stop = cx.effect() == Effect::Read;
+    for _ in 0..if may_stop { most } else { usize::MAX } {
+        let next = if may_stop {
+            timeout_at(deadline, records.try_next()).await.ok()
+        } else {
+            Some(records.try_next().await)
+        };
+        match next.transpose()? {
+            Some(Some(_)) if list.bytes() > cx.limits().response_bytes => {
+                return Err(cx.limits().too_large("The stream"));
+            }
+            Some(Some(record)) => list.push(&record.data),
+            end => {
+                is_complete = end.is_some();
+                break;
+            }
+        }
+    }
+    meta.insert("complete".to_owned(), is_complete.into());
+    Ok(list.finish())
+}

@@ -1,0 +1,132 @@
+//! The rmcp handler: which tools there are, and the frame of their results.
+
+use std::pin::pin;
+use std::sync::Arc;
+
+use agent_cli_codegen::tools::{MOST_TOOLS, Tool, tools};
+use rmcp::model::{
+    CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation,
+    ListToolsResult, PaginatedRequestParams, ServerCapabilities, ServerConfig, ToolAnnotations,
+};
+use rmcp::service::RequestContext;
+use rmcp::{ErrorData, RoleServer, ServerHandler};
+use serde_json::Value;
+
+use super::call::Caller;
+use crate::manifest::{Command, Effect, Manifest};
+use crate::output::Envelope;
+use crate::{Context, Error, Result};
+
+/// Clients from before `structuredContent` may also choke on lines over 1 MiB, so they get a long
+/// result only once.
+const LONG_RESULT: usize = 256 << 10;
+
+#[derive(Clone)]
+pub(super) struct Server(Arc<Offer>);
+
+pub(super) struct Offer {
+    /// The call of `mcp serve` itself.
+    pub(super) cx: Context,
+    /// With only the commands that are served.
+    pub(super) manifest: Manifest,
+    pub(super) is_remote: bool,
+    tools: Vec<Tool>,
+}
+
+impl Server {
+    pub(super) fn new(
+        cx: &Context,
+        read_only: bool,
+        only: &[String],
+        is_remote: bool,
+    ) -> Result<Self> {
+        let is_under = |command: &Command, name: &str| {
+            command
+                .name
+                .strip_prefix(name)
+                .is_some_and(|rest| rest.is_empty() || rest.starts_with(' '))
+        };
+        let mut manifest = cx.app().manifest(false)?;
+        if let Some(name) =
+            only.iter().find(|name| !manifest.exported().any(|it| is_under(it, name)))
+        {
+            return Err(Error::invalid(format!(
+                "--only names `{name}`, which is no group or command"
+            ))
+            .param("--only"));
+        }
+        let is_served = |it: &Command| {
+            !it.local
+                && (!read_only || it.effect == Effect::Read)
+                && (only.is_empty() || only.iter().any(|name| is_under(it, name)))
+        };
+        // Only tools of their own need the named types.
+        if cx.app().registry.catalog.is_some()
+            && manifest.commands.iter().filter(|it| is_served(it)).count() <= MOST_TOOLS
+        {
+            manifest = cx.manifest()?;
+        }
+        manifest.commands.retain(is_served);
+        let tools = tools(&manifest.commands, &manifest.types);
+        Ok(Self(Arc::new(Offer { cx: cx.clone(), manifest, is_remote, tools })))
+    }
+}
+
+impl ServerHandler for Server {
+    fn get_info(&self) -> ServerConfig {
+        let about = &self.0.manifest;
+        let instructions =
+            "A result is {ok, data, meta} or {ok: false, error}. Follow an error's hint.";
+        ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
+            .with_server_info(Implementation::new(&about.name, &about.version))
+            .with_instructions(format!("{}\n{instructions}", about.description).trim_start())
+    }
+
+    async fn list_tools(
+        &self,
+        _: Option<PaginatedRequestParams>,
+        _: RequestContext<RoleServer>,
+    ) -> Result<ListToolsResult, ErrorData> {
+        Ok(ListToolsResult::with_all_items(self.0.tools.iter().map(describe).collect()))
+    }
+
+    async fn call_tool(
+        &self,
+        request: CallToolRequestParams,
+        context: RequestContext<RoleServer>,
+    ) -> Result<CallToolResponse, ErrorData> {
+        let Some(tool) = self.0.tools.iter().find(|tool| tool.name == request.name) else {
+            return Err(ErrorData::invalid_params(
+                format!("There is no tool `{}`", request.name),
+                None,
+            ));
+        };
+        let caller = Caller { offer: &self.0, tool };
+        let answer = caller
+            .answer(request.arguments.unwrap_or_default(), pin!(context.ct.cancelled()))
+            .await;
+        let is_error = answer.is_err();
+        let text = answer.unwrap_or_else(|error| Envelope::failure(&error).to_string());
+
+        let is_old =
+            context.protocol_version().is_none_or(|version| version.as_str() < "2025-06-18");
+        let structured =
+            (!is_old || text.len() < LONG_RESULT).then(|| text.parse::<Value>().ok()).flatten();
+        let mut result = CallToolResult::success(vec![ContentBlock::text(text)]);
+        (result.structured_content, result.is_error) = (structured, Some(is_error));
+        Ok(result.into())
+    }
+}
+
+/// Every annotation is set, since the defaults assume the worst.
+fn describe(tool: &Tool) -> rmcp::model::Tool {
+    let is_read = tool.effect == Effect::Read;
+    let annotations = ToolAnnotations::new()
+        .read_only(is_read)
+        .destructive(tool.effect == Effect::Destructive)
+        .idempotent(is_read)
+        .open_world(true);
+    let schema = tool.input_schema().as_object().cloned().unwrap_or_default();
+    rmcp::model::Tool::new(tool.name.clone(), tool.description.clone(), schema)
+        .with_annotations(annotations)
+}

@@ -1,0 +1,154 @@
+//! `Cli::check`: the mistakes that show only once all commands are together.
+
+use std::collections::HashSet;
+use std::fmt;
+
+use agent_cli_codegen::text::{kebab, placeholders};
+
+use super::App;
+use crate::command::Loaded;
+use crate::manifest::{Flag, Location, Manifest, Param, Returns, split_name};
+use crate::pipeline::Options;
+use crate::validate::Checker;
+use crate::{Error, Result};
+
+/// What [`Cli::check`](crate::Cli::check) found, a line each.
+pub struct Mistakes(Vec<String>);
+
+pub(super) fn check(app: &App) -> Result<(), Mistakes> {
+    let mut found = app.mistakes.clone();
+    if let Err(error) = whole(app, &mut found) {
+        found.push(error.to_string());
+    }
+    if found.is_empty() { Ok(()) } else { Err(Mistakes(found)) }
+}
+
+fn whole(app: &App, found: &mut Vec<String>) -> Result<()> {
+    let manifest = app.manifest(false)?;
+    names(&manifest, found);
+    found.extend(app.bundle.mistakes(&manifest));
+    for address in manifest.base_url.iter().chain(&app.trusted_origins) {
+        found.extend(
+            crate::http::parse_address(address)
+                .err()
+                .map(|it| format!("an address is invalid: {it}")),
+        );
+    }
+    for command in &manifest.commands {
+        let Some(loaded) = app.registry.load(&command.name)? else { continue };
+        let mut own = loaded.definition.mistakes.clone();
+        params(&loaded, &mut own);
+        route(&loaded, &mut own);
+        for example in &command.examples {
+            own.extend(
+                parses(app, &loaded, example)
+                    .err()
+                    .map(|it| format!("the example `{example}` fails: {it}")),
+            );
+        }
+        found.extend(own.into_iter().map(|mistake| format!("`{}`: {mistake}", command.name)));
+    }
+    Ok(())
+}
+
+fn names(manifest: &Manifest, found: &mut Vec<String>) {
+    let groups = manifest.groups.iter().map(|group| &group.name);
+    let mut seen = HashSet::new();
+    for name in groups.clone().chain(manifest.commands.iter().map(|command| &command.name)) {
+        let (parent, word) = split_name(name);
+        if !seen.insert(name) {
+            found.push(format!(
+                "`{name}` names two commands or groups; a built-in can be renamed or dropped"
+            ));
+        }
+        if kebab(word) != word
+            || !(parent.is_empty() || groups.clone().any(|group| group == parent))
+        {
+            found.push(format!(
+                "`{name}` is not one lower-case word, or words joined by hyphens, in a group"
+            ));
+        }
+    }
+}
+
+fn params(loaded: &Loaded, found: &mut Vec<String>) {
+    let command = &loaded.definition.command;
+    let is_typed = loaded.definition.typed.is_some();
+    let mut flags: HashSet<_> = command.params.iter().map(|param| param.flag.as_str()).collect();
+    for Param { name, flag, aliases, default, schema, .. } in &command.params {
+        if is_typed && Flag::named(&kebab(name)).is_some() {
+            found.push(format!("`{name}` shadows a framework flag, so it became --{flag}"));
+        }
+        for alias in aliases.iter().filter(|it| Flag::named(it).is_some() || !flags.insert(it)) {
+            found.push(format!("the alias --{alias} is taken"));
+        }
+        for value in default.iter().chain(schema.examples.iter().filter(|_| is_typed)) {
+            if !Checker::accepts(&loaded.types, &mut value.clone(), schema) {
+                found.push(format!("{value} is not a valid `{name}`"));
+            }
+        }
+    }
+    if command.stdin_json && command.params.iter().any(|param| param.piped) {
+        found.push("stdin cannot hold both its arguments and its records".to_owned());
+    }
+}
+
+fn route(loaded: &Loaded, found: &mut Vec<String>) {
+    let (command, types) = (&loaded.definition.command, &loaded.types);
+    for name in command.task.iter().flat_map(|task| placeholders(&task.poll)) {
+        if name != "task" && command.param(name).is_none() {
+            found.push(format!("no argument fills `{{{name}}}` in the task's path"));
+        }
+    }
+    let Some(route) = &command.route else { return };
+    let piped = command.params.iter().find(|param| param.piped);
+    let record = piped.and_then(|piped| types.items(&piped.schema)).map(|it| types.fields(it));
+    if piped.is_some() && (command.returns != Returns::Json || command.task.is_some()) {
+        found.push("a route that takes piped records returns plain JSON".to_owned());
+    }
+    if record.as_ref().is_some_and(Vec::is_empty) {
+        found.push("a route's piped records need a struct type".to_owned());
+    }
+    for name in placeholders(&route.path) {
+        let fills =
+            |param: &Param| param.location == Some(Location::Path) && param.wire_name() == name;
+        if !command.params.iter().any(fills)
+            && !record.iter().flatten().any(|field| field.name == name)
+        {
+            found.push(format!("no field fills `{{{name}}}`"));
+        }
+    }
+    let is_typed = loaded.definition.typed.is_some();
+    if is_typed && command.returns == Returns::Pages && types.items(&command.output).is_none() {
+        found.push("the `output` of a paged route is a `Vec` of its items".to_owned());
+    }
+}
+
+/// Whether a caller could type `example` after the command's name.
+fn parses(app: &App, loaded: &Loaded, example: &str) -> Result<()> {
+    let command = &loaded.definition.command;
+    let words = shlex::split(example).ok_or_else(|| Error::invalid("a quote is not closed"))?;
+    let (mut given, flags) = crate::argv::parse(app, loaded, &words)?;
+    if let Some(json) = flags.get(&Flag::Input) {
+        given.args.append(&mut serde_json::from_str(json).map_err(Error::invalid)?);
+    }
+    let has_more_input = flags.contains_key(&Flag::InputFile);
+    Options::parse(flags, command, &mut given.problems);
+    given.check(loaded, |param| !param.piped && !has_more_input);
+    given.verdict(String::new)
+}
+
+impl fmt::Display for Mistakes {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0.join("\n"))
+    }
+}
+
+/// As readable as `Display`, since `unwrap` in a test shows this.
+impl fmt::Debug for Mistakes {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "\n{self}")
+    }
+}
+
+impl std::error::Error for Mistakes {}

@@ -1,0 +1,256 @@
+//! The builder that an author's `main` calls.
+
+mod app;
+mod check;
+
+use std::borrow::Cow;
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::sync::Arc;
+
+use agent_cli_codegen::Catalog;
+
+pub(crate) use app::App;
+pub use check::Mistakes;
+
+use crate::error::StatusRule;
+use crate::host::Host;
+use crate::manifest::{Manifest, Setting};
+use crate::plugin::Installed;
+use crate::skills::{Bundle, Target};
+use crate::{Category, Commands, Error, Format, Json, Limits, Plugin, Result, Statuses};
+
+/// Starts a [`Cli`] with the name, version and description in `Cargo.toml`, and the skills in the
+/// `skills` folder beside it.
+#[macro_export]
+macro_rules! cli {
+    () => {
+        $crate::Cli::new(env!("CARGO_PKG_NAME"), env!("CARGO_PKG_VERSION"))
+            .description(env!("CARGO_PKG_DESCRIPTION"))
+            .repository(env!("CARGO_PKG_REPOSITORY"))
+            .skills($crate::skills!())
+    };
+}
+
+/// A CLI in the making; start one with [`cli!`](crate::cli!).
+///
+/// ```no_run
+/// use agent_cli_sdk::prelude::*;
+///
+/// /// Show the shop's opening hours.
+/// #[command(get = "/hours")]
+/// struct Hours;
+///
+/// fn main() -> ExitCode {
+///     cli!().base_url("https://api.example.com").commands(commands![Hours]).run()
+/// }
+/// ```
+#[derive(Debug)]
+#[must_use]
+pub struct Cli {
+    pub(crate) app: App,
+}
+
+impl Cli {
+    /// A CLI with only the built-in commands.
+    pub fn new(name: impl Into<String>, version: impl Into<String>) -> Self {
+        Self { app: App::new(Manifest::new(name, version)) }
+    }
+
+    /// Renames the CLI, and its environment prefix with it, where the binary's name is not the
+    /// package's.
+    pub fn name(mut self, name: impl Into<String>) -> Self {
+        let Manifest { name, env_prefix, .. } = Manifest::new(name, "");
+        (self.app.about.name, self.app.about.env_prefix) = (name, env_prefix);
+        self
+    }
+
+    /// Says what the CLI is for, in its help and its skill.
+    pub fn description(mut self, description: impl Into<String>) -> Self {
+        self.app.about.description = description.into();
+        self
+    }
+
+    /// Says where the source is, for specs that point to the skill there.
+    pub fn repository(mut self, url: impl Into<String>) -> Self {
+        self.app.repository = url.into();
+        self
+    }
+
+    /// Sets the API's address. A path prefix is kept. Users can override it.
+    pub fn base_url(mut self, url: impl Into<String>) -> Self {
+        self.app.about.base_url = Some(url.into());
+        self
+    }
+
+    /// Lets credentials also go to this origin, such as a separate host for uploads.
+    pub fn trust_origin(mut self, origin: impl Into<String>) -> Self {
+        self.app.trusted_origins.push(origin.into());
+        self
+    }
+
+    /// Sets what environment variables start with, such as `ACME_`.
+    pub fn env_prefix(mut self, prefix: &str) -> Self {
+        self.app.about.env_prefix = format!("{}_", prefix.trim_end_matches('_'));
+        self
+    }
+
+    /// Sets the folder for settings and logins, in place of the platform's config folder. A
+    /// relative path starts at the home folder.
+    pub fn state_dir(mut self, path: impl Into<PathBuf>) -> Self {
+        self.app.state_dir = Some(path.into());
+        self
+    }
+
+    /// Keeps logins under this name, so that sibling CLIs with the same one share them.
+    pub fn credential_namespace(mut self, namespace: impl Into<String>) -> Self {
+        self.app.namespace = Some(namespace.into());
+        self
+    }
+
+    /// Declares a setting that `config set` accepts and [`Context::setting`](crate::Context::setting)
+    /// reads.
+    pub fn setting(mut self, key: &str, description: &str) -> Self {
+        self.app.about.settings.push(Setting::new(key, description));
+        self
+    }
+
+    /// Names a cheap GET that needs a credential, with which `doctor` tries one.
+    pub fn health_route(mut self, path: impl Into<String>) -> Self {
+        self.app.health_route = Some(path.into());
+        self
+    }
+
+    /// Replaces the embedded skills; see [`skills!`](crate::skills!).
+    pub fn skills(mut self, skills: Bundle) -> Self {
+        self.app.bundle = skills;
+        self
+    }
+
+    /// Replaces the places that `skills sync` installs to.
+    pub fn sync_targets(mut self, targets: impl IntoIterator<Item = Target>) -> Self {
+        self.app.sync_targets = Some(targets.into_iter().collect());
+        self
+    }
+
+    /// Adds commands at the top level.
+    pub fn commands(mut self, commands: Commands) -> Self {
+        self.app.registry.commands.append(commands, None);
+        self
+    }
+
+    /// Adds a group of commands.
+    pub fn group(self, name: &str, summary: &str, commands: Commands) -> Self {
+        self.commands(Commands::default().group(name, summary, commands))
+    }
+
+    /// Adds commands that are data, from the text of a catalog file. A run reads only the line of
+    /// the command that it calls. A struct of the same name takes that command's place.
+    pub fn catalog(mut self, text: impl Into<Cow<'static, str>>) -> Self {
+        self.app.registry.catalog = Some(Catalog::new(text));
+        self
+    }
+
+    /// Installs a plugin.
+    pub fn plugin(mut self, plugin: impl Plugin) -> Self {
+        let (id, order) = (self.app.plugins.len(), plugin.order());
+        self.app.registry.builtins.append(plugin.commands(), Some(id));
+        self.app.plugins.push(Installed { id, order, plugin: Box::new(plugin) });
+        self.app.plugins.sort_by_key(|installed| installed.order);
+        self
+    }
+
+    /// Drops a built-in command or group, or one of a plugin that is already installed.
+    pub fn without(self, builtin: &str) -> Self {
+        self.edit_builtin(builtin, None)
+    }
+
+    /// Gives a built-in command or group other words. Hints and skills follow.
+    pub fn rename(self, builtin: &str, name: &str) -> Self {
+        self.edit_builtin(builtin, Some(name))
+    }
+
+    fn edit_builtin(mut self, builtin: &str, name: Option<&str>) -> Self {
+        if !self.app.registry.builtins.rename(builtin, name) {
+            self.app.mistakes.push(format!("there is no built-in `{builtin}` to drop or rename"));
+        }
+        self
+    }
+
+    /// Fixes the format that is used when no flag asks for one, terminal or not.
+    pub fn default_format(mut self, format: Format) -> Self {
+        self.app.default_format = Some(format);
+        self
+    }
+
+    /// Changes the limits.
+    pub fn limits(mut self, change: impl FnOnce(&mut Limits)) -> Self {
+        change(&mut self.app.limits);
+        self
+    }
+
+    /// Says what an HTTP status, or a range of them, means. The narrowest rule wins.
+    ///
+    /// ```
+    /// # use agent_cli_sdk::{Category, cli};
+    /// let cli = cli!()
+    ///     .map_status(451, Category::Policy, "content_blocked")
+    ///     .map_status(500..=599, Category::Network, "upstream_down");
+    /// ```
+    pub fn map_status(
+        mut self,
+        statuses: impl Into<Statuses>,
+        category: Category,
+        subtype: &'static str,
+    ) -> Self {
+        self.app.status_rules.push(StatusRule { statuses: statuses.into(), category, subtype });
+        self
+    }
+
+    /// Recognises errors that the API reports in the body of a successful response.
+    ///
+    /// ```
+    /// # use agent_cli_sdk::prelude::*;
+    /// let cli = cli!().classify(|body| Some(Error::api("http_error", body.get::<String>("/error")?)));
+    /// ```
+    pub fn classify(
+        mut self,
+        classify: impl Fn(&Json) -> Option<Error> + Send + Sync + 'static,
+    ) -> Self {
+        self.app.classify = Some(Box::new(classify));
+        self
+    }
+
+    /// The description from which skills, SDKs and specs are rendered.
+    pub fn manifest(&self) -> Result<Manifest> {
+        self.app.manifest(true)
+    }
+
+    /// Finds the mistakes that the compiler cannot: names used twice, a field that shadows a
+    /// framework flag, an example that no longer parses. Call it from a test.
+    ///
+    /// ```
+    /// # use agent_cli_sdk::prelude::*;
+    /// cli!().check().unwrap();
+    /// ```
+    pub fn check(&self) -> Result<(), Mistakes> {
+        check::check(&self.app)
+    }
+
+    /// Runs the process's command line.
+    pub fn run(self) -> ExitCode {
+        self.run_with(std::env::args_os().skip(1))
+    }
+
+    /// Runs these arguments in place of the process's.
+    pub fn run_with(
+        self,
+        args: impl IntoIterator<Item = impl Into<std::ffi::OsString>>,
+    ) -> ExitCode {
+        let args: Vec<_> = args.into_iter().map(Into::into).collect();
+        // A panic is reported in the envelope. The usual message would break stderr's format, and
+        // is not redacted.
+        std::panic::set_hook(Box::new(|_| {}));
+        crate::argv::execute(&Arc::new(self.app), &Arc::new(Host::process()), &args).into()
+    }
+}

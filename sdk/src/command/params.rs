@@ -1,0 +1,109 @@
+//! Joins a struct's schema with its `#[arg]` options into parameters.
+
+use serde_json::{Map, Value};
+
+use crate::manifest::Param;
+use crate::schema::{Bound, Extra, Field, Kind, Length, Schema, Types};
+
+/// The options of one field.
+#[derive(Clone, Debug, Default)]
+#[expect(missing_docs, reason = "only the macro fills these")]
+pub struct Arg {
+    pub param: Param,
+    pub positional: bool,
+    pub min: Option<Value>,
+    pub max: Option<Value>,
+    pub length: Length,
+    pub pattern: Option<String>,
+    pub examples: Vec<Value>,
+}
+
+#[derive(Default)]
+pub(super) struct Read {
+    pub(super) params: Vec<Param>,
+    pub(super) blank: Value,
+    pub(super) mistakes: Vec<String>,
+}
+
+pub(super) fn read(json: &Value, args: &[Arg], types: &Types) -> Read {
+    let mut read = Read::default();
+    let fields = match Schema::from_json(json).kind {
+        Kind::Null => return read,
+        Kind::Object { fields, extra: Extra::Unstated | Extra::Denied } => fields,
+        _ => {
+            read.mistakes.push("only a struct can be flattened into its arguments".to_owned());
+            Vec::new()
+        }
+    };
+    let mut blank = Map::new();
+    let mut positions = 0..;
+    for Field { name, mut schema, required } in fields {
+        let tag = json["properties"][&name]["x-arg"].as_u64();
+        let arg = tag.and_then(|index| args.get(index as usize)).cloned().unwrap_or_default();
+        if let Err(mistake) = constrain(&mut schema, &arg, types) {
+            read.mistakes.push(format!("`{name}`: {mistake}"));
+        }
+        let when_left_out = match &types.resolve(&schema).kind {
+            Kind::Boolean => Some(Value::Bool(false)),
+            Kind::Array { length, .. } if length.min.unwrap_or(0) == 0 => {
+                Some(Value::Array(Vec::new()))
+            }
+            _ => None,
+        };
+        schema.default.take_if(|default| Some(&*default) == when_left_out.as_ref());
+        schema.examples.extend(arg.examples);
+        let is_required = required && when_left_out.is_none() && arg.param.default.is_none();
+        blank.extend(when_left_out.filter(|_| required).map(|value| (name.clone(), value)));
+        read.params.push(Param {
+            wire: arg.param.wire.filter(|wire| *wire != name),
+            position: arg.positional.then(|| positions.next()).flatten(),
+            required: is_required || arg.param.piped,
+            name,
+            schema,
+            ..arg.param
+        });
+    }
+    Read { blank: blank.into(), ..read }
+}
+
+/// On a list, lengths count its items, and the other limits apply to each item.
+fn constrain(schema: &mut Schema, arg: &Arg, types: &Types) -> Result<(), &'static str> {
+    if arg.length != Length::default() {
+        let (Kind::String { length, .. } | Kind::Array { length, .. }) = own_kind(schema, types)
+        else {
+            return Err("`min_length` and `max_length` are for text and lists");
+        };
+        *length = Length { min: arg.length.min.or(length.min), max: arg.length.max.or(length.max) };
+    }
+    if let Some(wanted) = &arg.pattern {
+        let Kind::String { pattern, .. } = element_kind(schema, types) else {
+            return Err("`pattern` is for text");
+        };
+        *pattern = Some(wanted.clone());
+    }
+    for (limit, is_min) in [(&arg.min, true), (&arg.max, false)] {
+        let Some(limit) = limit else { continue };
+        let (Kind::Integer(range) | Kind::Number(range), Value::Number(value)) =
+            (element_kind(schema, types), limit)
+        else {
+            return Err("`min` and `max` are for numbers");
+        };
+        let end = if is_min { &mut range.min } else { &mut range.max };
+        *end = Some(Bound { value: value.clone(), exclusive: false });
+    }
+    Ok(())
+}
+
+/// A named type is copied first, so that its other users keep it as it is.
+fn own_kind<'a>(schema: &'a mut Schema, types: &Types) -> &'a mut Kind {
+    let Schema { kind, format, .. } = types.resolve(schema).clone();
+    (schema.nullable, schema.kind, schema.format) = (types.allows_null(schema), kind, format);
+    &mut schema.kind
+}
+
+fn element_kind<'a>(schema: &'a mut Schema, types: &Types) -> &'a mut Kind {
+    match own_kind(schema, types) {
+        Kind::Array { items, .. } => own_kind(items, types),
+        kind => kind,
+    }
+}

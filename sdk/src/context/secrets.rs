@@ -1,0 +1,111 @@
+//! Keeps known secrets out of errors, previews, traces and logs.
+
+use agent_cli_codegen::text::plain;
+use serde_json::Value;
+
+use super::Context;
+use crate::http::percent_encode;
+use crate::{Args, Error};
+
+pub(crate) const REDACTED: &str = "[REDACTED]";
+
+/// A shorter secret is hidden only as a whole word, or a PIN would blot out unrelated numbers.
+const DISTINCTIVE_LENGTH: usize = 8;
+
+/// Every spelling of every secret, longest first.
+#[derive(Default)]
+pub(super) struct Secrets(Vec<String>);
+
+impl Context {
+    /// Has `secret` replaced by `[REDACTED]` in everything that this call reports.
+    pub fn conceal(&self, secret: &str) {
+        let quoted = Value::from(secret).to_string();
+        let spellings = [
+            secret.to_owned(),
+            quoted[1..quoted.len() - 1].to_owned(),
+            percent_encode(secret),
+            url::form_urlencoded::byte_serialize(secret.as_bytes()).collect(),
+            agent_cli_codegen::text::one_line(secret),
+        ];
+        let known = &mut self.state().secrets.0;
+        for spelling in spellings.into_iter().filter(|spelling| !spelling.is_empty()) {
+            if !known.contains(&spelling) {
+                known.push(spelling);
+            }
+        }
+        known.sort_by_key(|secret| std::cmp::Reverse(secret.len()));
+    }
+
+    pub(crate) fn conceal_value(&self, value: &Value) {
+        match value {
+            Value::Array(items) => items.iter().for_each(|item| self.conceal_value(item)),
+            Value::Object(fields) => fields.values().for_each(|field| self.conceal_value(field)),
+            Value::String(_) | Value::Number(_) => self.conceal(&plain(value)),
+            Value::Null | Value::Bool(_) => {}
+        }
+    }
+
+    /// `text` without the secrets that this call has met.
+    pub fn redact(&self, text: &str) -> String {
+        self.state().secrets.0.iter().fold(text.to_owned(), |text, secret| hide(&text, secret))
+    }
+
+    /// `args` with the value of each sensitive argument replaced, for showing or logging.
+    pub fn redact_args(&self, args: &Args) -> Args {
+        let mut args = args.clone();
+        for (name, value) in &mut args {
+            match self.command().param(name) {
+                Some(param) if param.sensitive && !value.is_null() => *value = REDACTED.into(),
+                _ => self.redact_strings(value),
+            }
+        }
+        args
+    }
+
+    pub(crate) fn redact_strings(&self, value: &mut Value) {
+        each_scalar(value, &mut |scalar| {
+            if let Value::String(text) = scalar {
+                *text = self.redact(text);
+            }
+        });
+    }
+
+    /// Also hides numbers that are secrets, as a server may echo a PIN as one.
+    pub(crate) fn redact_value(&self, value: &mut Value) {
+        each_scalar(value, &mut |scalar| {
+            let hidden = self.redact(&plain(scalar));
+            if hidden != plain(scalar) {
+                *scalar = hidden.into();
+            }
+        });
+    }
+
+    pub(super) fn redact_error(&self, mut error: Error) -> Error {
+        error.0.message = self.redact(&error.0.message);
+        error.0.fields.values_mut().for_each(|field| self.redact_strings(field));
+        error
+    }
+}
+
+fn each_scalar(value: &mut Value, visit: &mut impl FnMut(&mut Value)) {
+    match value {
+        Value::Array(items) => items.iter_mut().for_each(|item| each_scalar(item, visit)),
+        Value::Object(fields) => fields.values_mut().for_each(|field| each_scalar(field, visit)),
+        scalar => visit(scalar),
+    }
+}
+
+fn hide(text: &str, secret: &str) -> String {
+    let mut hidden = String::new();
+    let mut copied = 0;
+    for (at, _) in text.match_indices(secret) {
+        let end = at + secret.len();
+        let is_inside_word = text[..at].ends_with(char::is_alphanumeric)
+            || text[end..].starts_with(char::is_alphanumeric);
+        if secret.len() >= DISTINCTIVE_LENGTH || !is_inside_word {
+            hidden.extend([&text[copied..at], REDACTED]);
+            copied = end;
+        }
+    }
+    hidden + &text[copied..]
+}

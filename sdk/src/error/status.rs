@@ -1,0 +1,139 @@
+//! Turns an HTTP failure into an [`Error`] that keeps the server's own words.
+
+use std::ops::RangeInclusive;
+use std::time::SystemTime;
+
+use agent_cli_codegen::text::{one_line, plain, shorten};
+use http::response::Parts;
+use http::{HeaderMap, StatusCode, header};
+use serde_json::Value;
+
+use super::{Category, Error};
+
+const MAX_MESSAGE_CHARS: usize = 500;
+const MESSAGE_KEYS: &[&str] =
+    &["message", "error_description", "detail", "error", "errors", "msg", "title", "errorMessage"];
+const REQUEST_ID_HEADERS: &[&str] =
+    &["x-request-id", "request-id", "x-github-request-id", "x-amzn-requestid", "x-correlation-id"];
+const REQUEST_ID_POINTERS: &[&str] =
+    &["/request_id", "/requestId", "/error/request_id", "/error/requestId"];
+
+/// One status, such as `423`, or a range, such as `500..=599`.
+#[derive(Clone, Debug)]
+pub struct Statuses(RangeInclusive<u16>);
+
+impl From<u16> for Statuses {
+    fn from(status: u16) -> Self {
+        Self(status..=status)
+    }
+}
+
+impl From<RangeInclusive<u16>> for Statuses {
+    fn from(range: RangeInclusive<u16>) -> Self {
+        Self(range)
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct StatusRule {
+    pub(crate) statuses: Statuses,
+    pub(crate) category: Category,
+    pub(crate) subtype: &'static str,
+}
+
+/// `body` is the parsed body, or its text, and is already redacted.
+pub(crate) fn from_response(
+    head: &Parts,
+    body: Value,
+    rules: &[StatusRule],
+    details_limit: usize,
+) -> Error {
+    let status = head.status.as_u16();
+    let matching = rules.iter().filter(|rule| rule.statuses.0.contains(&status));
+    let (category, subtype) = match matching.min_by_key(|rule| rule.statuses.0.len()) {
+        Some(rule) => (rule.category, rule.subtype),
+        None => default_rule(status),
+    };
+    let is_markup = body.as_str().is_some_and(|text| text.trim_start().starts_with('<'));
+    let message = message_in(&body).filter(|_| !is_markup).unwrap_or_else(|| describe(head.status));
+
+    let mut error =
+        Error::new(category, subtype, shorten(&message, MAX_MESSAGE_CHARS)).code(status);
+    error.0.transient = matches!(status, 408 | 429 | 502..=504);
+    error.0.maybe_applied = status >= 500 || status == 408;
+    if error.0.transient || status == 500 {
+        error = error.retryable();
+    }
+    if let Some(seconds) = retry_after(&head.headers) {
+        error = error.retry_after(seconds);
+    }
+    if let Some(id) = request_id(&head.headers, &body) {
+        error = error.with("request_id", shorten(id, MAX_MESSAGE_CHARS));
+    }
+    if is_markup || body == "" || body == message.as_str() {
+        return error;
+    }
+    error.details(capped(body, details_limit))
+}
+
+fn default_rule(status: u16) -> (Category, &'static str) {
+    match status {
+        400 | 422 => (Category::Validation, "invalid_argument"),
+        401 => (Category::Authentication, "no_credentials"),
+        402 => (Category::Api, "payment_required"),
+        403 => (Category::Authorization, "forbidden"),
+        404 => (Category::Api, "not_found"),
+        409 => (Category::Api, "conflict"),
+        429 => (Category::Api, "rate_limited"),
+        500.. => (Category::Api, "server_error"),
+        _ => (Category::Api, "http_error"),
+    }
+}
+
+fn describe(status: StatusCode) -> String {
+    let reason = status.canonical_reason().unwrap_or_default();
+    format!("The server answered {} {reason}", status.as_u16()).trim_end().to_owned()
+}
+
+/// The message in any of the common shapes of an error body.
+pub(crate) fn message_in(body: &Value) -> Option<String> {
+    let message = match body {
+        Value::String(text) => one_line(text),
+        Value::Array(items) => items.iter().filter_map(message_in).collect::<Vec<_>>().join("; "),
+        Value::Object(fields) => {
+            MESSAGE_KEYS.iter().find_map(|key| message_in(fields.get(*key)?))?
+        }
+        _ => return None,
+    };
+    Some(message).filter(|message| !message.is_empty())
+}
+
+fn request_id<'a>(headers: &'a HeaderMap, body: &'a Value) -> Option<&'a str> {
+    let in_header = REQUEST_ID_HEADERS.iter().find_map(|name| headers.get(*name)?.to_str().ok());
+    in_header.or_else(|| REQUEST_ID_POINTERS.iter().find_map(|at| body.pointer(at)?.as_str()))
+}
+
+fn retry_after(headers: &HeaderMap) -> Option<u64> {
+    let text = |name| headers.get(name)?.to_str().ok().map(str::trim);
+    let date = |name| httpdate::parse_http_date(text(name)?).ok();
+    text(header::RETRY_AFTER)?.parse().ok().or_else(|| {
+        // The server's own clock, because ours may be wrong.
+        let now = date(header::DATE).unwrap_or_else(SystemTime::now);
+        let wait = date(header::RETRY_AFTER)?.duration_since(now).unwrap_or_default();
+        Some(wait.as_secs() + u64::from(wait.subsec_nanos() > 0))
+    })
+}
+
+/// `body`, or the start of its text if it would take more than `limit` bytes in the envelope.
+pub(crate) fn capped(body: Value, limit: usize) -> Value {
+    if body.to_string().len() <= limit {
+        return body;
+    }
+    let text = plain(&body);
+    let mut room = limit.saturating_sub("\"…\"".len());
+    let fits = |c: &char| {
+        let cost = Value::from(c.to_string()).to_string().len() - 2;
+        room.checked_sub(cost).map(|left| room = left).is_some()
+    };
+    text.chars().take_while(fits).chain(['…']).collect::<String>().into()
+}

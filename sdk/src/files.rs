@@ -1,0 +1,170 @@
+//! Replaces files atomically: a reader sees the old content or the new, never a mixture.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use tempfile::TempPath;
+
+/// Who may read a new file.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Access {
+    /// Whoever could read the old one, or else as the umask says.
+    Usual,
+    /// Only the user. It is also flushed to disk, as it cannot be fetched again.
+    Private,
+}
+
+/// The next content of a file. Dropping it leaves the file as it was.
+pub(crate) struct Replacement {
+    file: File,
+    access: Access,
+    /// Absent for a device or a pipe, which is written directly.
+    rename: Option<(TempPath, PathBuf)>,
+}
+
+impl Replacement {
+    pub(crate) fn begin(path: &Path, access: Access) -> io::Result<Self> {
+        let old = path.metadata().ok();
+        if old.as_ref().is_some_and(|old| !old.is_file())
+            || path.to_string_lossy().ends_with(std::path::is_separator)
+        {
+            return Ok(Self {
+                file: File::options().write(true).open(path)?,
+                access,
+                rename: None,
+            });
+        }
+        // Through a symlink, so that the link survives.
+        let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+        let create = |temporary: &Path| open_options(access).create_new(true).open(temporary);
+        let made = tempfile::Builder::new()
+            .prefix(&temporary_prefix(&path))
+            .make_in(path.parent().unwrap_or(&path), create);
+        let (file, temporary) = made?.into_parts();
+        if let Some(old) = old.filter(|_| access == Access::Usual) {
+            file.set_permissions(old.permissions())?;
+        }
+        Ok(Self { file, access, rename: Some((temporary, path)) })
+    }
+
+    pub(crate) fn commit(self) -> io::Result<()> {
+        let Some((temporary, path)) = self.rename else { return Ok(()) };
+        if self.access == Access::Private {
+            self.file.sync_all()?;
+        }
+        drop(self.file);
+        Ok(temporary.persist(path)?)
+    }
+}
+
+impl Write for Replacement {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.file.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.file.flush()
+    }
+}
+
+/// Writes `content` to `path`, and makes its folder if need be.
+pub(crate) fn replace(path: &Path, content: &[u8], access: Access) -> crate::Result<()> {
+    let write = || {
+        create_parent(path, access)?;
+        let mut file = Replacement::begin(path, access)?;
+        file.write_all(content)?;
+        file.commit()
+    };
+    write().map_err(|cause| crate::Error::io("write", path, cause))
+}
+
+/// On Windows a user's own folders are private already.
+fn open_options(access: Access) -> fs::OpenOptions {
+    let mut options = File::options();
+    options.write(true);
+    if access == Access::Private {
+        #[cfg(unix)]
+        std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    }
+    options
+}
+
+fn create_parent(path: &Path, access: Access) -> io::Result<()> {
+    let mut builder = fs::DirBuilder::new();
+    builder.recursive(true);
+    if access == Access::Private {
+        #[cfg(unix)]
+        std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    }
+    path.parent().map_or(Ok(()), |parent| builder.create(parent))
+}
+
+/// The text of a file, or `None` if there is none.
+pub(crate) fn read(path: &Path) -> io::Result<Option<String>> {
+    match fs::read(path) {
+        Ok(bytes) => crate::json::decode_text(&bytes).map(Some).map_err(io::Error::other),
+        Err(error)
+            if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) =>
+        {
+            Ok(None)
+        }
+        Err(error) => Err(error),
+    }
+}
+
+/// Shuts out other processes until it is dropped, or its process dies.
+pub(crate) struct Lock(#[expect(dead_code, reason = "closing it unlocks")] File);
+
+impl Lock {
+    /// Locks a sidecar, as a rename would replace `path` and its lock with it. What a killed
+    /// writer left behind is removed.
+    pub(crate) async fn beside(path: &Path) -> crate::Result<Self> {
+        let sidecar = path.with_extension("lock");
+        let open = || {
+            create_parent(path, Access::Private)
+                .and_then(|()| open_options(Access::Private).create(true).open(&sidecar))
+        };
+        let lock = Self::acquire(open(), &sidecar).await?;
+        let siblings =
+            path.parent().and_then(|folder| folder.read_dir().ok()).into_iter().flatten().flatten();
+        for sibling in siblings
+            .filter(|it| it.file_name().to_string_lossy().starts_with(&temporary_prefix(path)))
+        {
+            let _harmless_if_it_stays = fs::remove_file(sibling.path());
+        }
+        Ok(lock)
+    }
+
+    /// Locks a folder and leaves nothing in it. Only Unix can lock the folder itself.
+    pub(crate) async fn folder(path: &Path) -> crate::Result<Self> {
+        let elsewhere = || {
+            open_options(Access::Usual)
+                .create(true)
+                .open(std::env::temp_dir().join("agent-cli-folders.lock"))
+        };
+        Self::acquire(if cfg!(unix) { File::open(path) } else { elsewhere() }, path).await
+    }
+
+    /// Polls, since blocking would stall the other calls of an MCP server, one of which may hold it.
+    async fn acquire(file: io::Result<File>, path: &Path) -> crate::Result<Self> {
+        const PATIENCE: Duration = Duration::from_secs(120);
+        let file = file.map_err(|cause| crate::Error::io("lock", path, cause))?;
+        let started = Instant::now();
+        loop {
+            match file.try_lock() {
+                Ok(()) => return Ok(Self(file)),
+                Err(fs::TryLockError::WouldBlock) if started.elapsed() < PATIENCE => {
+                    tokio::time::sleep(Duration::from_millis(5)).await;
+                }
+                Err(cause) => return Err(crate::Error::io("lock", path, cause)),
+            }
+        }
+    }
+}
+
+fn temporary_prefix(path: &Path) -> String {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    format!(".{}.partial-", &name[..name.floor_char_boundary(100)])
+}

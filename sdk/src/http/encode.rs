@@ -1,0 +1,117 @@
+//! Writes values into paths, queries, headers and forms, so that they stay values.
+
+use agent_cli_codegen::text::plain;
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use serde_json::Value;
+
+use crate::manifest::{Param, Style};
+
+const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~');
+
+pub(super) type Escape = fn(&str) -> String;
+
+pub(crate) fn percent_encode(text: &str) -> String {
+    utf8_percent_encode(text, RESERVED).to_string()
+}
+
+/// A path value, or the complaint about it.
+pub(super) fn path_value(param: &Param, value: &Value) -> Result<String, &'static str> {
+    let keeping_slashes: Escape = |text| percent_encode(text).replace("%2F", "/");
+    let text = expand(param, value, if param.slashes { keeping_slashes } else { percent_encode });
+    // A server would resolve these, and so act on another resource.
+    match text.split('/').find(|segment| matches!(*segment, "" | "." | "..")) {
+        _ if value.is_null() || text.is_empty() => Err("must not be empty"),
+        Some("") => Err("must not start or end with a slash, or have two in a row"),
+        Some(_) => Err("must not be or contain `.` or `..` as a path segment"),
+        None => Ok(text),
+    }
+}
+
+/// A value as one string, for a path or a header.
+pub(super) fn expand(param: &Param, value: &Value, escape: Escape) -> String {
+    let explode = param.explode.unwrap_or(false);
+    let name = escape(param.wire_name());
+    let (prefix, separator) = match param.style {
+        Some(Style::Json) => return escape(&value.to_string()),
+        Some(Style::Label) => {
+            (".".to_owned(), if explode { ".".to_owned() } else { ",".to_owned() })
+        }
+        Some(Style::Matrix) if explode && value.is_object() => (";".to_owned(), ";".to_owned()),
+        Some(Style::Matrix) if explode => (format!(";{name}="), format!(";{name}=")),
+        Some(Style::Matrix) => (format!(";{name}="), ",".to_owned()),
+        _ => (String::new(), ",".to_owned()),
+    };
+    prefix + &joined(value, &separator, if explode { "=" } else { &separator }, escape)
+}
+
+fn joined(value: &Value, separator: &str, equals: &str, escape: Escape) -> String {
+    let text = |value| escape(&plain(value));
+    let parts: Vec<String> = match value {
+        Value::Array(items) => items.iter().map(text).collect(),
+        Value::Object(fields) => {
+            fields.iter().map(|(key, value)| [escape(key), text(value)].join(equals)).collect()
+        }
+        scalar => vec![text(scalar)],
+    };
+    parts.join(separator)
+}
+
+/// A value as keys and values, for a query, a cookie or a form. `null` becomes an empty value.
+pub(super) fn pairs(
+    param: &Param,
+    value: &Value,
+    default: Style,
+    escape: Escape,
+) -> Vec<(String, String)> {
+    let name = param.wire_name();
+    let style = param.style.unwrap_or(default);
+    let separator = match style {
+        Style::SpaceDelimited => escape(" "),
+        Style::PipeDelimited => escape("|"),
+        Style::TabDelimited => escape("\t"),
+        _ => ",".to_owned(),
+    };
+    let explode = param.explode.unwrap_or(style == Style::Form);
+    let mut found = Vec::new();
+    let mut add = |key: &str, value: &Value| {
+        found.push((
+            escape(key),
+            if value.is_null() { String::new() } else { escape(&plain(value)) },
+        ));
+    };
+    match value {
+        _ if style == Style::Json => add(name, &value.to_string().into()),
+        Value::Array(_) | Value::Object(_) if style != Style::DeepObject && !explode => {
+            found.push((escape(name), joined(value, &separator, &separator, escape)));
+        }
+        Value::Array(items) if style != Style::DeepObject => {
+            items.iter().for_each(|it| add(name, it))
+        }
+        Value::Object(fields) if style != Style::DeepObject => {
+            fields.iter().for_each(|(key, value)| brackets(key, value, &mut add));
+        }
+        _ => brackets(name, value, &mut add),
+    }
+    found
+}
+
+/// `a[b]=1`, `a[]=1` and `a[0][b]=1`, as PHP, Rails and Stripe read them.
+fn brackets(key: &str, value: &Value, add: &mut impl FnMut(&str, &Value)) {
+    match value {
+        Value::Object(fields) => {
+            fields.iter().for_each(|(name, value)| brackets(&format!("{key}[{name}]"), value, add));
+        }
+        Value::Array(items) => {
+            let is_flat = !items.iter().any(|item| item.is_array() || item.is_object());
+            for (index, item) in items.iter().enumerate() {
+                let index = if is_flat { String::new() } else { index.to_string() };
+                brackets(&format!("{key}[{index}]"), item, add);
+            }
+        }
+        scalar => add(key, scalar),
+    }
+}
+
+pub(super) fn join_pairs(pairs: impl Iterator<Item = (String, String)>, separator: &str) -> String {
+    pairs.map(|(key, value)| format!("{key}={value}")).collect::<Vec<_>>().join(separator)
+}

@@ -1,0 +1,260 @@
+//! JSON kept as text, so that digits and key order survive and no tree is built.
+
+mod input;
+mod lex;
+mod members;
+mod pick;
+
+use std::fmt;
+use std::ops::Range;
+use std::sync::{Arc, OnceLock};
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+use serde_json::value::RawValue;
+
+pub(crate) use input::{decode_text, parse_input, parse_input_sequence};
+pub(crate) use lex::depth;
+pub(crate) use members::{each_member, unquote};
+pub(crate) use pick::Pick;
+
+use crate::{Error, Result};
+
+/// Valid, compact JSON text. Cloning it and taking parts of it copy nothing.
+///
+/// ```
+/// use agent_cli_sdk::Json;
+///
+/// let json = Json::parse(r#"{ "price": 19.10, "tags": ["new"] }"#)?;
+/// assert_eq!(json.as_str(), r#"{"price":19.10,"tags":["new"]}"#);
+/// assert_eq!(json.get::<String>("/tags/0").as_deref(), Some("new"));
+/// # Ok::<(), agent_cli_sdk::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Json {
+    source: Arc<String>,
+    span: Range<usize>,
+    outline: OnceLock<Arc<Outline>>,
+}
+
+/// What one pass over the top level finds. Validation is such a pass, so this comes free.
+#[derive(Default)]
+struct Outline {
+    len: usize,
+    fields: Vec<(String, Range<usize>)>,
+}
+
+impl Json {
+    /// Checks `text` and drops its white space.
+    pub fn parse(text: impl Into<Vec<u8>>) -> Result<Self> {
+        let mut bytes = text.into();
+        lex::minify(&mut bytes);
+        let invalid = |cause: &dyn fmt::Display| Error::decode(format!("Invalid JSON: {cause}"));
+        let json = Self::trusted(String::from_utf8(bytes).map_err(|error| invalid(&error))?);
+        let outline = json.scan().map_err(|error| invalid(&error))?;
+        Ok(Self { outline: Arc::new(outline).into(), ..json })
+    }
+
+    /// Serialises `value`.
+    pub fn new<T: Serialize + ?Sized>(value: &T) -> Result<Self> {
+        let mut bytes = serde_json::to_vec(value).map_err(unwritable)?;
+        // A `RawValue` inside may bring white space.
+        lex::minify(&mut bytes);
+        String::from_utf8(bytes).map(Self::trusted).map_err(unwritable)
+    }
+
+    /// Wraps text that is known to be valid and compact.
+    pub(crate) fn trusted(text: String) -> Self {
+        Self { span: 0..text.len(), source: Arc::new(text), outline: OnceLock::new() }
+    }
+
+    pub(crate) fn array(items: impl IntoIterator<Item = Self>) -> Self {
+        let mut list = List::default();
+        items.into_iter().for_each(|item| list.push(&item));
+        list.finish()
+    }
+
+    /// The text.
+    pub fn as_str(&self) -> &str {
+        &self.source[self.span.clone()]
+    }
+
+    /// The value at a JSON pointer, if there is one of that type.
+    pub fn get<T: DeserializeOwned>(&self, pointer: &str) -> Option<T> {
+        serde_json::from_str(self.at(pointer)?.as_str()).ok()
+    }
+
+    /// The part at a JSON pointer.
+    pub fn at(&self, pointer: &str) -> Option<Self> {
+        let Some(path) = pointer.strip_prefix('/') else {
+            return pointer.is_empty().then(|| self.clone());
+        };
+        path.split('/').try_fold(self.clone(), |json, step| {
+            if json.is_array() {
+                return json.items().into_iter().nth(step.parse().ok()?);
+            }
+            let key = step.replace("~1", "/").replace("~0", "~");
+            let (_, span) = json.outline().fields.iter().rfind(|(name, _)| *name == key)?;
+            Some(json.part(span.clone()))
+        })
+    }
+
+    /// Reads the whole as a `T`.
+    pub fn decode<T: DeserializeOwned>(&self) -> Result<T> {
+        serde_json::from_str(self.as_str()).map_err(|cause| {
+            // Tracking the path is slow, so it is done only to explain a failure.
+            let mut again = serde_json::Deserializer::from_str(self.as_str());
+            let place = serde_path_to_error::deserialize::<_, T>(&mut again).err();
+            mismatch(&place.map(|it| it.path().to_string()).unwrap_or_default(), &cause)
+        })
+    }
+
+    pub(crate) fn is_array(&self) -> bool {
+        self.as_str().starts_with('[')
+    }
+
+    pub(crate) fn is_null(&self) -> bool {
+        self.as_str() == "null"
+    }
+
+    /// How many items it has, if it is an array.
+    pub(crate) fn count(&self) -> Option<usize> {
+        self.is_array().then(|| self.outline().len)
+    }
+
+    /// The items of an array, or else the value alone. `null` has none.
+    pub(crate) fn items(&self) -> Vec<Self> {
+        let mut items = Vec::new();
+        self.each_item(|item| items.push(self.part(self.span_of(item))));
+        items
+    }
+
+    /// Like [`Json::items`], without collecting them.
+    pub(crate) fn each_item<'a>(&'a self, mut visit: impl FnMut(&'a str)) {
+        if self.is_array() {
+            let _valid = each_member(self.as_str(), |_, item| visit(item));
+        } else if !self.is_null() {
+            visit(self.as_str());
+        }
+    }
+
+    fn outline(&self) -> &Outline {
+        self.outline.get_or_init(|| Arc::new(self.scan().unwrap_or_default()))
+    }
+
+    fn scan(&self) -> serde_json::Result<Outline> {
+        let mut outline = Outline::default();
+        each_member(self.as_str(), |key, value| {
+            outline.len += 1;
+            outline.fields.extend(key.map(|key| (unquote(key).into_owned(), self.span_of(value))));
+        })?;
+        Ok(outline)
+    }
+
+    fn span_of(&self, part: &str) -> Range<usize> {
+        let start = part.as_ptr().addr() - self.source.as_ptr().addr();
+        start..start + part.len()
+    }
+
+    fn part(&self, span: Range<usize>) -> Self {
+        Self { source: Arc::clone(&self.source), span, outline: OnceLock::new() }
+    }
+}
+
+/// Builds an array from items and from other arrays.
+#[derive(Default)]
+pub(crate) struct List {
+    text: String,
+    len: usize,
+}
+
+impl List {
+    pub(crate) fn push(&mut self, item: &Json) {
+        self.append(item.as_str(), 1);
+    }
+
+    pub(crate) fn extend(&mut self, array: &Json) {
+        if let Some(len @ 1..) = array.count() {
+            self.append(&array.as_str()[1..array.span.len() - 1], len);
+        }
+    }
+
+    fn append(&mut self, items: &str, len: usize) {
+        self.text.push(if self.len == 0 { '[' } else { ',' });
+        self.text.push_str(items);
+        self.len += len;
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
+        self.text.len()
+    }
+
+    pub(crate) fn finish(mut self) -> Json {
+        self.text.push_str(if self.len == 0 { "[]" } else { "]" });
+        let outline = Arc::new(Outline { len: self.len, fields: Vec::new() });
+        Json { outline: outline.into(), ..Json::trusted(self.text) }
+    }
+}
+
+fn mismatch(place: &str, cause: &serde_json::Error) -> Error {
+    let text = cause.to_string();
+    let cause = text.rsplit_once(" at line ").map_or(&*text, |(cause, _)| cause);
+    let cause = agent_cli_codegen::text::shorten(cause, 300);
+    Error::decode(format!("The data does not have the expected shape at `{place}`: {cause}"))
+}
+
+fn unwritable(cause: impl fmt::Display) -> Error {
+    Error::contract(format!("A value cannot be written as JSON: {cause}"))
+}
+
+pub(crate) fn to_value(value: impl Serialize) -> Result<Value> {
+    // By way of text, or `0.1_f32` would gain digits.
+    Json::new(&value)?.decode()
+}
+
+impl From<Value> for Json {
+    fn from(value: Value) -> Self {
+        Self::trusted(value.to_string())
+    }
+}
+
+impl fmt::Display for Json {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.as_str())
+    }
+}
+
+impl fmt::Debug for Json {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl Serialize for Json {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let raw: &RawValue =
+            serde_json::from_str(self.as_str()).map_err(serde::ser::Error::custom)?;
+        raw.serialize(serializer)
+    }
+}
+
+impl<'de> serde::Deserialize<'de> for Json {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Self::new(&Box::<RawValue>::deserialize(deserializer)?).map_err(serde::de::Error::custom)
+    }
+}
+
+impl schemars::JsonSchema for Json {
+    fn inline_schema() -> bool {
+        true
+    }
+
+    fn schema_name() -> std::borrow::Cow<'static, str> {
+        "Json".into()
+    }
+
+    fn json_schema(_: &mut schemars::SchemaGenerator) -> schemars::Schema {
+        true.into()
+    }
+}

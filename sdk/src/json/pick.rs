@@ -1,0 +1,143 @@
+//! `--pick`: copies the wanted fields out of JSON text in one pass.
+
+use std::fmt;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use serde::de::{DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
+use serde_json::value::RawValue;
+
+use super::{Json, unquote};
+use crate::{Context, Error, Result};
+
+/// Dotted paths, each with whether it has matched anything yet.
+#[derive(Debug)]
+pub(crate) struct Pick(Vec<(String, AtomicBool)>);
+
+impl Pick {
+    pub(crate) fn parse(list: &str) -> Result<Self> {
+        let paths = list.split(',').map(str::trim);
+        if paths.clone().any(|path| path.is_empty() || path.starts_with('.') || path.ends_with('.'))
+        {
+            let message = "--pick takes field names, as in id,customer.name";
+            return Err(Error::invalid(message).param("--pick"));
+        }
+        Ok(Self(paths.map(|path| (path.to_owned(), AtomicBool::new(false))).collect()))
+    }
+
+    pub(crate) fn paths(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().map(|(path, _)| path.as_str())
+    }
+
+    pub(crate) fn warn_of_unmatched(&self, cx: &Context) {
+        let unmatched = self.0.iter().filter(|(_, matched)| !matched.load(Relaxed));
+        let paths: Vec<_> = unmatched.map(|(path, _)| path.as_str()).collect();
+        if !paths.is_empty() {
+            cx.notice("unmatched_pick", format!("--pick found no {}", paths.join(", ")));
+        }
+    }
+
+    /// A value without fields is returned as it is.
+    pub(crate) fn apply(&self, json: &Json) -> Result<Json> {
+        if json.as_str() == "[]" {
+            // Nothing could match, so nothing is worth a warning.
+            self.0.iter().for_each(|(_, matched)| matched.store(true, Relaxed));
+        }
+        if !json.as_str().starts_with(['[', '{']) {
+            return Ok(json.clone());
+        }
+        let paths: Vec<_> = self.0.iter().map(|(path, matched)| (path.as_str(), matched)).collect();
+        let mut out = String::new();
+        Copier { paths: &paths, out: &mut out }
+            .deserialize(&mut serde_json::Deserializer::from_str(json.as_str()))
+            .map_err(|cause| Error::decode(format!("--pick cannot read the data: {cause}")))?;
+        let picked = Json::trusted(out);
+        // An array keeps its length, so it need not be counted again.
+        Ok(if json.is_array() { Json { outline: json.outline.clone(), ..picked } } else { picked })
+    }
+}
+
+struct Copier<'a> {
+    /// What is left of each path at this depth.
+    paths: &'a [(&'a str, &'a AtomicBool)],
+    out: &'a mut String,
+}
+
+impl Copier<'_> {
+    fn close(self, bracket: char) {
+        if self.out.ends_with(',') {
+            self.out.pop();
+        }
+        self.out.push(bracket);
+    }
+}
+
+impl<'de> DeserializeSeed<'de> for Copier<'_> {
+    type Value = ();
+
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
+        deserializer.deserialize_any(self)
+    }
+}
+
+macro_rules! fieldless {
+    ($($visit:ident($($ty:ty)?))*) => {$(
+        fn $visit<E>(self $(, _: $ty)?) -> Result<(), E> {
+            self.out.push_str("null");
+            Ok(())
+        }
+    )*};
+}
+
+impl<'de> Visitor<'de> for Copier<'_> {
+    type Value = ();
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("JSON")
+    }
+
+    fieldless!(visit_unit() visit_bool(bool) visit_i64(i64) visit_u64(u64) visit_f64(f64) visit_str(&str));
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<(), A::Error> {
+        self.out.push('[');
+        while items.next_element_seed(Copier { paths: self.paths, out: self.out })?.is_some() {
+            self.out.push(',');
+        }
+        self.close(']');
+        Ok(())
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut fields: A) -> Result<(), A::Error> {
+        self.out.push('{');
+        let mut deeper = Vec::new();
+        while let Some(quoted) = fields.next_key::<&RawValue>()? {
+            let key = unquote(quoted.get());
+            let mut is_whole = false;
+            deeper.clear();
+            for &(path, matched) in self.paths {
+                match path.strip_prefix(&*key) {
+                    Some("") => {
+                        is_whole = true;
+                        matched.store(true, Relaxed);
+                    }
+                    Some(rest) => deeper.extend(rest.strip_prefix('.').map(|it| (it, matched))),
+                    None => {}
+                }
+            }
+            if !is_whole && deeper.is_empty() {
+                fields.next_value::<IgnoredAny>()?;
+                continue;
+            }
+            self.out.push_str(quoted.get());
+            self.out.push(':');
+            if is_whole {
+                deeper.iter().for_each(|(_, matched)| matched.store(true, Relaxed));
+                self.out.push_str(fields.next_value::<&RawValue>()?.get());
+            } else {
+                fields.next_value_seed(Copier { paths: &deeper, out: self.out })?;
+            }
+            self.out.push(',');
+        }
+        self.close('}');
+        Ok(())
+    }
+}

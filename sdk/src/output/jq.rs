@@ -1,0 +1,81 @@
+//! `--jq`, on jaq.
+
+use std::io;
+
+use jaq_core::data::JustLut;
+use jaq_core::load::{Arena, File, Loader};
+use jaq_core::{Compiler, Ctx, Vars, load};
+use jaq_json::Val;
+
+use super::Stop;
+use crate::{Error, Result};
+
+/// jaq reads and drops values by recursion.
+const MAX_DEPTH: usize = 256;
+
+pub(super) struct Jq(jaq_core::Filter<JustLut<Val>>);
+
+impl Jq {
+    pub(super) fn compile(code: &str) -> Result<Self> {
+        if crate::json::depth(&code.replace('(', "[").replace(')', "]")) > MAX_DEPTH {
+            return Err(refusal(format!("nests deeper than {MAX_DEPTH} levels")));
+        }
+        let loader = Loader::new(jaq_core::defs().chain(jaq_std::defs()).chain(jaq_json::defs()));
+        let arena = Arena::default();
+        let modules = loader.load(&arena, File { code, path: () }).map_err(|errors| {
+            let causes = errors.iter().filter_map(|(_, error)| match error {
+                load::Error::Lex(errors) => {
+                    errors.first().map(|(wanted, at)| (wanted.as_str(), *at))
+                }
+                load::Error::Parse(errors) => {
+                    errors.first().map(|(wanted, at)| (wanted.as_str(), *at))
+                }
+                load::Error::Io(_) => Some(("no import", code)),
+            });
+            let describe = |(wanted, at): (&str, &str)| match at {
+                "" => format!("expected {wanted} at the end"),
+                _ => format!("expected {wanted} at `{at}`"),
+            };
+            refusal(format!("is invalid: {}", causes.map(describe).collect::<Vec<_>>().join("; ")))
+        })?;
+        let functions = jaq_core::funs().chain(jaq_std::funs()).chain(jaq_json::funs());
+        Compiler::default().with_funs(functions).compile(modules).map(Self).map_err(|errors| {
+            let names: Vec<_> =
+                errors.iter().flat_map(|(_, names)| names).map(|(name, _)| *name).collect();
+            refusal(format!("uses {}, which is not defined", names.join(", ")))
+        })
+    }
+
+    /// Calls `emit` with each result: a string bare, and anything else as compact JSON.
+    pub(super) fn run(
+        &self,
+        json: &str,
+        mut emit: impl FnMut(&str) -> io::Result<()>,
+    ) -> Result<(), Stop> {
+        if crate::json::depth(json) > MAX_DEPTH {
+            return Err(Error::decode(format!(
+                "--jq cannot read data deeper than {MAX_DEPTH} levels"
+            ))
+            .into());
+        }
+        let input = jaq_json::read::parse_single(json.as_bytes()).map_err(Error::decode)?;
+        for result in self.0.id.run((Ctx::<JustLut<Val>>::new(&self.0.lut, Vars::new([])), input)) {
+            match result.map_err(jaq_core::Exn::get_err) {
+                Ok(Val::TStr(text)) => emit(&String::from_utf8_lossy(&text))?,
+                Ok(value) => emit(&value.to_string())?,
+                Err(Ok(error)) => return Err(refusal(format!("failed: {error}")).into()),
+                Err(Err(halt)) => match halt.get_halt() {
+                    Ok(0) => break,
+                    _ => return Err(refusal("halted with an error".to_owned()).into()),
+                },
+            }
+        }
+        Ok(())
+    }
+}
+
+fn refusal(complaint: String) -> Error {
+    Error::invalid(format!("--jq {}", agent_cli_codegen::text::shorten(&complaint, 300)))
+        .hint("The filter's input is the envelope, as in `.data[].id`")
+        .param("--jq")
+}

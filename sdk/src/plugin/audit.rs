@@ -1,0 +1,75 @@
+//! A log of what was run. It uses only the SDK's public API.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::time::{Instant, SystemTime};
+
+use agent_cli_sdk::plugin::{NextCommand, Order};
+use agent_cli_sdk::serde_json::{Value, json};
+use agent_cli_sdk::{Args, Context, Error, Outcome, Plugin, Result};
+
+/// Appends one line of JSON for each command that runs, with its arguments redacted.
+///
+/// The log is `audit.jsonl` in the state folder. If it cannot be written, the command still runs,
+/// and a notice says so.
+///
+/// ```
+/// # use agent_cli_sdk::{cli, plugin::Audit};
+/// let cli = cli!().plugin(Audit::default());
+/// ```
+#[derive(Debug, Default)]
+pub struct Audit {
+    path: Option<PathBuf>,
+}
+
+impl Audit {
+    /// Logs to this file instead.
+    pub fn to(path: impl Into<PathBuf>) -> Self {
+        Self { path: Some(path.into()) }
+    }
+}
+
+impl Plugin for Audit {
+    /// Outside the other plugins, so that it sees what they refuse.
+    fn order(&self) -> Order {
+        Order::Early
+    }
+
+    async fn command(&self, cx: &Context, args: Args, next: NextCommand<'_>) -> Result<Outcome> {
+        let (path, given) = (self.path.clone(), args.clone());
+        let (time, started) = (SystemTime::now(), Instant::now());
+        cx.on_finish(move |cx, error| {
+            let entry = json!({
+                "format": 1,
+                "time": humantime::format_rfc3339_millis(time).to_string(),
+                "cli": cx.name(),
+                "profile": cx.profile().ok(),
+                "command": cx.command().name,
+                "effect": cx.effect(),
+                "args": cx.redact_args(&given),
+                "dry_run": cx.is_dry_run(),
+                "exit": error.map_or(0, |error| error.category().exit_code()),
+                "error": error.map(|it| json!({"type": it.category(), "subtype": it.subtype(), "code": it.field("code")})),
+                "ms": started.elapsed().as_millis(),
+            });
+            let path = path.map_or_else(|| cx.state_dir().map(|folder| folder.join("audit.jsonl")), |it| Ok(cx.path(it)));
+            let logged = path.and_then(|path| append(&path, &entry).map_err(|cause| Error::io("write", path, cause)));
+            if let Err(error) = logged {
+                cx.notice("audit_failed", format!("This command was not logged. {error}"));
+            }
+        });
+        next.run(args).await
+    }
+}
+
+/// In one write, so that the lines of concurrent processes do not mix.
+fn append(path: &Path, entry: &Value) -> std::io::Result<()> {
+    let (mut folder, mut file) = (std::fs::DirBuilder::new(), std::fs::File::options());
+    #[cfg(unix)]
+    {
+        std::os::unix::fs::DirBuilderExt::mode(&mut folder, 0o700);
+        std::os::unix::fs::OpenOptionsExt::mode(&mut file, 0o600);
+    }
+    path.parent().map_or(Ok(()), |parent| folder.recursive(true).create(parent))?;
+    file.append(true).create(true).open(path)?.write_all(format!("{entry}\n").as_bytes())
+}

@@ -1,0 +1,145 @@
+//! Calls through a treg server, which holds the team's credentials. It uses only the SDK's public
+//! API.
+
+use std::sync::OnceLock;
+
+use agent_cli_sdk::http::{HeaderValue, Request, Response};
+use agent_cli_sdk::manifest::{Manifest, Setting};
+use agent_cli_sdk::plugin::{Next, NextCommand, Order};
+use agent_cli_sdk::serde_json::{self, Value};
+use agent_cli_sdk::{Args, Category, Context, Error, Outcome, Plugin, Result};
+
+/// Sends API calls through treg when the setting `via` is `treg`, and types its refusals.
+///
+/// The server is named by `TREG_URL`, `TREG_TOKEN` and `TREG_ORG`, or else by treg's own config
+/// file. No local credential is read or sent.
+///
+/// ```
+/// # use agent_cli_sdk::{cli, plugin::Treg};
+/// let cli = cli!().plugin(Treg);
+/// ```
+#[derive(Debug)]
+pub struct Treg;
+
+#[derive(Clone)]
+struct Server {
+    url: String,
+    token: Option<String>,
+    org: Option<String>,
+}
+
+impl Plugin for Treg {
+    fn describe(&self, manifest: &mut Manifest) {
+        manifest
+            .settings
+            .push(Setting::new("via", "`treg` to call through a treg server, or `direct`"));
+    }
+
+    /// Last, so that other plugins see the API's own URL.
+    fn order(&self) -> Order {
+        Order::Late
+    }
+
+    async fn command(&self, cx: &Context, args: Args, next: NextCommand<'_>) -> Result<Outcome> {
+        // A bad setting is reported by the first request, so that `config` can still repair it.
+        if is_on(cx).unwrap_or(false) {
+            cx.set_anonymous();
+        }
+        next.run(args).await
+    }
+
+    async fn request(
+        &self,
+        cx: &Context,
+        mut request: Request,
+        next: Next<'_>,
+    ) -> Result<Response> {
+        if !is_on(cx)? || !cx.is_api_origin(request.uri()) {
+            return next.run(request).await;
+        }
+        let server = cx.slot::<OnceLock<Result<Server>>>().get_or_init(|| server(cx)).clone()?;
+        *request.uri_mut() = format!("{}/call/{}", server.url, request.uri())
+            .parse()
+            .map_err(|_| invalid("treg's URL"))?;
+        for (name, value) in [("x-treg-token", &server.token), ("x-treg-org", &server.org)] {
+            let Some(value) = value else { continue };
+            let mut value = HeaderValue::try_from(value).map_err(|_| invalid(name))?;
+            value.set_sensitive(name == "x-treg-token");
+            request.headers_mut().insert(name, value);
+        }
+        let response = next.run(request).await?;
+        if response.headers().contains_key("x-treg-error") {
+            return Err(refusal(cx.error_for(response).await, &server));
+        }
+        Ok(response)
+    }
+}
+
+fn is_on(cx: &Context) -> Result<bool> {
+    match cx.setting("via")?.as_deref() {
+        None | Some("direct") => Ok(false),
+        Some("treg") => Ok(true),
+        Some(_) => Err(invalid("The setting `via`").hint("Set it to `treg` or `direct`")),
+    }
+}
+
+fn server(cx: &Context) -> Result<Server> {
+    let path = cx
+        .env("TREG_CONFIG")
+        .map(|it| cx.path(it))
+        .or_else(|| Some(cx.home_dir()?.join(".treg/config.json")));
+    let config: Value =
+        match path.as_ref().and_then(|path| Some((path, std::fs::read_to_string(path).ok()?))) {
+            Some((path, text)) => serde_json::from_str(text.trim_start_matches('\u{feff}'))
+                .map_err(|_| invalid(&path.to_string_lossy()))?,
+            None => Value::Null,
+        };
+    let value = |variable, key: &str| {
+        cx.env(variable)
+            .or_else(|| config[key].as_str().filter(|it| !it.is_empty()).map(str::to_owned))
+    };
+    let url = value("TREG_URL", "base_url").ok_or_else(|| {
+        Error::config("missing_config", "No treg server is set up")
+            .hint("Run `treg login`, or set TREG_URL and TREG_TOKEN")
+    })?;
+    let token = value("TREG_TOKEN", "token").inspect(|token| cx.conceal(token));
+    Ok(Server {
+        url: url.trim_end_matches('/').to_owned(),
+        token,
+        org: value("TREG_ORG", "active_org"),
+    })
+}
+
+/// treg's own refusal means something else than the same status from the API.
+fn refusal(error: Error, server: &Server) -> Error {
+    let detail = error.field("details").map(|body| body["detail"].clone()).unwrap_or_default();
+    match error.field("code").and_then(Value::as_u64) {
+        Some(401) => {
+            let subtype = if server.token.is_some() { "invalid_token" } else { "no_credentials" };
+            error
+                .recast(Category::Authentication, subtype)
+                .hint("Run `treg login`, or set TREG_TOKEN")
+        }
+        Some(402) => {
+            let path =
+                detail["topup_url"].as_str().filter(|it| it.starts_with('/')).unwrap_or_default();
+            error
+                .recast(Category::Api, "payment_required")
+                .hint(format!("Top up treg's balance at {}{path}", server.url))
+        }
+        Some(403) => error
+            .recast(Category::Policy, "access_denied")
+            .hint("Ask your treg admin for access to this API"),
+        Some(404) => {
+            error.recast(Category::Config, "missing_config").hint("Register this API with treg")
+        }
+        _ => match detail["resets_at"].as_str() {
+            Some(time) => error.hint(format!("treg's provider is at capacity until {time}")),
+            None => error,
+        },
+    }
+}
+
+fn invalid(what: &str) -> Error {
+    Error::config("invalid_config", format!("{what} is not valid"))
+}

@@ -1,0 +1,43 @@
+//! Bytes on their way to `--output-file`.
+
+use super::{Outcome, Output, Payload};
+use crate::http::{Content, Plan, content_type};
+use crate::manifest::Returns;
+use crate::{Context, Result};
+
+/// A file as a result. A command that returns one needs `--output-file`, and its `data` is
+/// `{path, bytes, content_type}`.
+///
+/// ```
+/// # use agent_cli_sdk::prelude::*;
+/// # async fn pdf(cx: &Context, id: &str) -> Result<Download> {
+/// cx.get("/invoices/{id}/pdf").param("id", id).download().await
+/// # }
+/// ```
+#[derive(Debug)]
+#[must_use]
+pub struct Download {
+    pub(crate) content: Content,
+    pub(crate) content_type: Option<String>,
+}
+
+impl Download {
+    /// A file that the handler made itself.
+    pub fn new(content_type: impl Into<String>, content: impl Into<Content>) -> Self {
+        Self { content: content.into(), content_type: Some(content_type.into()) }
+    }
+
+    pub(crate) async fn open(cx: &Context, plan: &Plan, accept: &'static str) -> Result<Self> {
+        let (head, content) = plan.open(cx, accept).await?.into_parts();
+        Ok(Self { content, content_type: content_type(&head.headers).map(str::to_owned) })
+    }
+}
+
+impl Output for Download {
+    type Data = serde_json::Value;
+    const RETURNS: Returns = Returns::File;
+
+    fn into_outcome(self) -> Result<Outcome> {
+        Ok(Payload::File(self).into())
+    }
+}

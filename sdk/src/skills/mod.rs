@@ -1,0 +1,27 @@
+//! The skills that a binary carries, and the places that it installs them to.
+
+mod bundle;
+pub(crate) mod install;
+pub(crate) mod record;
+mod target;
+
+pub use bundle::Bundle;
+pub(crate) use bundle::{MAIN_FILE, Skill};
+pub use target::Target;
+
+/// Embeds a folder that holds one folder per skill. [`cli!`](crate::cli!) does this for `skills`.
+///
+/// Paths start at `Cargo.toml`; of several, the first that exists is used. Cargo notices an edited
+/// file by itself. To have it notice a new one, add a `build.rs` that prints
+/// `cargo::rerun-if-changed=skills`.
+///
+/// ```
+/// # use agent_cli_sdk::{cli, skills};
+/// let cli = cli!().skills(skills!("tests/fixtures/skills"));
+/// ```
+#[macro_export]
+macro_rules! skills {
+    ($($folder:literal),*) => {
+        $crate::skills::Bundle::embedded($crate::__private::embed!($($folder),*))
+    };
+}

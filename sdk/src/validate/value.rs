@@ -1,0 +1,286 @@
+//! Checks one value against one schema.
+
+use std::cmp::Ordering;
+use std::collections::{HashMap, HashSet};
+use std::fmt::Write;
+
+use agent_cli_codegen::text::{plain, shorten};
+use regex_lite::Regex;
+use serde_json::{Map, Number, Value};
+
+use super::Problem;
+use crate::schema::{Extra, Field, Kind, Length, Range, Schema, Types, Variant};
+
+/// Bounds on the work for one value, since unions and references can be circular.
+const MAX_DEPTH: usize = 400;
+const MAX_STEPS: usize = 50_000_000;
+/// More than an error shows.
+const MAX_PROBLEMS: usize = 21;
+
+pub(crate) struct Checker<'a> {
+    /// Whether an object that declares keys, and says nothing of others, refuses them.
+    pub(crate) refuses_unknown_keys: bool,
+    pub(crate) hides_values: bool,
+    pub(crate) problems: Vec<Problem>,
+    pub(crate) files: Vec<String>,
+    types: &'a Types,
+    place: String,
+    patterns: HashMap<&'a str, Option<Regex>>,
+    /// Set while a choice of a union is tried: the problems beyond this count are its own.
+    trial: Option<usize>,
+    depth: usize,
+    steps: usize,
+}
+
+impl<'a> Checker<'a> {
+    pub(crate) fn new(types: &'a Types, name: &str) -> Self {
+        Self {
+            refuses_unknown_keys: false,
+            hides_values: false,
+            problems: Vec::new(),
+            files: Vec::new(),
+            types,
+            place: name.to_owned(),
+            patterns: HashMap::new(),
+            trial: None,
+            depth: 0,
+            steps: 0,
+        }
+    }
+
+    pub(crate) fn accepts(types: &'a Types, value: &mut Value, schema: &'a Schema) -> bool {
+        Self::new(types, "").fits(value, schema)
+    }
+
+    pub(crate) fn check(&mut self, value: &mut Value, schema: &'a Schema) {
+        self.check_part(value, schema, true);
+    }
+
+    /// `is_whole` is false for one part of an intersection, which sees only some of the keys.
+    fn check_part(&mut self, value: &mut Value, schema: &'a Schema, is_whole: bool) {
+        let most = self.trial.map_or(MAX_PROBLEMS, |before| before + 1);
+        if self.problems.len() >= most || (schema.nullable && value.is_null()) {
+            return;
+        }
+        self.steps += 1;
+        if self.depth == MAX_DEPTH || self.steps > MAX_STEPS {
+            return self.complain("invalid_argument", "is too intricate to check".to_owned());
+        }
+        self.depth += 1;
+        self.canonicalise(value, &schema.kind);
+        match (&schema.kind, &mut *value) {
+            (Kind::Any, _) | (Kind::Null, Value::Null) | (Kind::Boolean, Value::Bool(_)) => {}
+            (Kind::Number(range), Value::Number(number)) => self.range(number, range),
+            (Kind::Integer(range), Value::Number(number)) if !number.is_f64() => {
+                self.range(number, &with_width(range, schema.format.as_deref()));
+            }
+            (Kind::String { length, pattern }, Value::String(text)) => {
+                self.length(text.chars().count(), *length, "character");
+                self.pattern(text, pattern.as_deref());
+            }
+            (Kind::File, Value::String(path)) => self.files.push(path.clone()),
+            (Kind::Enum(variants), value) if variants.iter().any(|it| it.value == *value) => {}
+            (Kind::Array { items, length, unique }, Value::Array(values)) => {
+                self.length(values.len(), *length, "item");
+                self.items(values, std::iter::repeat(&**items));
+                if *unique && values.iter().collect::<HashSet<_>>().len() < values.len() {
+                    self.complain("invalid_argument", "must not repeat an item".to_owned());
+                }
+            }
+            (Kind::Tuple(positions), Value::Array(values)) if positions.len() == values.len() => {
+                self.items(values, positions.iter());
+            }
+            (Kind::Object { fields, extra }, Value::Object(object)) => {
+                self.object(object, fields, extra, is_whole);
+            }
+            (Kind::Union(choices), _) => self.union(value, schema, choices, is_whole),
+            (Kind::All(parts), _) => {
+                parts.iter().for_each(|part| self.check_part(value, part, false))
+            }
+            (Kind::Ref(name), _) => {
+                if let Some(named) = self.types.0.get(name) {
+                    self.check_part(value, named, is_whole);
+                }
+            }
+            _ => self.mismatch(value, schema),
+        }
+        self.depth -= 1;
+    }
+
+    fn fits(&mut self, value: &mut Value, schema: &'a Schema) -> bool {
+        self.attempt(value, schema, true).is_none()
+    }
+
+    /// The first problem that `value` has as a `schema`, which is not reported.
+    fn attempt(
+        &mut self,
+        value: &mut Value,
+        schema: &'a Schema,
+        is_whole: bool,
+    ) -> Option<Problem> {
+        let (before, files) = (self.problems.len(), self.files.len());
+        let outer = self.trial.replace(before);
+        self.check_part(value, schema, is_whole);
+        self.trial = outer;
+        let problem = self.problems.split_off(before).into_iter().next();
+        if problem.is_some() {
+            self.files.truncate(files);
+        }
+        problem
+    }
+
+    fn union(&mut self, value: &mut Value, schema: &Schema, choices: &'a [Schema], is_whole: bool) {
+        let mut closest: Option<Problem> = None;
+        for choice in choices {
+            let Some(problem) = self.attempt(value, choice, is_whole) else { return };
+            // A wrong tag says only that another choice was meant.
+            let is_telling =
+                problem.param != self.place && !problem.complaint.starts_with("must be one of");
+            if is_telling && closest.is_none() {
+                closest = Some(problem);
+            }
+        }
+        match closest {
+            Some(problem) => self.problems.push(problem),
+            None => self.mismatch(value, schema),
+        }
+    }
+
+    fn items(&mut self, values: &mut [Value], schemas: impl Iterator<Item = &'a Schema>) {
+        for (index, (value, schema)) in values.iter_mut().zip(schemas).enumerate() {
+            self.within(format_args!("[{index}]"), |checker| checker.check(value, schema));
+        }
+    }
+
+    fn object(
+        &mut self,
+        object: &mut Map<String, Value>,
+        fields: &'a [Field],
+        extra: &'a Extra,
+        is_whole: bool,
+    ) {
+        // Tags go first, so that the wrong choice of a union fails at once.
+        let is_tag = |field: &&Field| matches!(field.schema.kind, Kind::Enum(_));
+        for field in fields.iter().filter(is_tag).chain(fields.iter().filter(|it| !is_tag(it))) {
+            self.within(format_args!(".{}", field.name), |checker| {
+                match object.get_mut(&field.name) {
+                    Some(value) => checker.check(value, &field.schema),
+                    None if field.required && !field.schema.read_only => {
+                        checker.problems.push(Problem::missing(&checker.place));
+                    }
+                    None => {}
+                }
+            });
+        }
+        let names = || fields.iter().map(|field| field.name.as_str());
+        let is_closed = match extra {
+            Extra::Unstated => self.refuses_unknown_keys && is_whole && !fields.is_empty(),
+            extra => *extra == Extra::Denied && is_whole,
+        };
+        for (key, value) in object.iter_mut().filter(|(key, _)| !names().any(|name| name == *key)) {
+            self.within(format_args!(".{key}"), |checker| match extra {
+                Extra::Typed(values) => checker.check(value, values),
+                _ if is_closed && checker.problems.len() < MAX_PROBLEMS => {
+                    checker.problems.push(Problem::unknown(checker.place.clone(), key, names()));
+                }
+                _ => {}
+            });
+        }
+    }
+
+    fn within(&mut self, step: std::fmt::Arguments<'_>, check: impl FnOnce(&mut Self)) {
+        let outer = self.place.len();
+        let _infallible = self.place.write_fmt(step);
+        check(self);
+        self.place.truncate(outer);
+    }
+
+    /// `5.0` is the integer `5`. Text that differs from just one variant in letter case is that
+    /// variant, except on trial, where another choice may want it as it is.
+    fn canonicalise(&self, value: &mut Value, kind: &Kind) {
+        const LARGEST_EXACT: f64 = (1_u64 << 53) as f64;
+        match (kind, &*value) {
+            (Kind::Integer(_), Value::Number(number)) if number.is_f64() => {
+                if let Some(whole) =
+                    number.as_f64().filter(|it| it.fract() == 0.0 && it.abs() < LARGEST_EXACT)
+                {
+                    *value = (whole as i64).into();
+                }
+            }
+            (Kind::Enum(variants), Value::String(text)) if self.trial.is_none() => {
+                let text = text.to_lowercase();
+                let is_alike =
+                    |it: &&Variant| it.value.as_str().is_some_and(|it| it.to_lowercase() == text);
+                let mut alike = variants.iter().filter(is_alike);
+                if let (Some(only), None) = (alike.next(), alike.next()) {
+                    *value = only.value.clone();
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn range(&mut self, number: &Number, range: &Range) {
+        let ends = [
+            (&range.min, Ordering::Less, "at least", "above"),
+            (&range.max, Ordering::Greater, "at most", "below"),
+        ];
+        for (bound, outside, inclusive, exclusive) in ends {
+            let Some(bound) = bound else { continue };
+            let order = match (number.as_i128(), bound.value.as_i128()) {
+                (Some(number), Some(bound)) => Some(number.cmp(&bound)),
+                _ => number.as_f64().partial_cmp(&bound.value.as_f64()),
+            };
+            if order == Some(outside) || (bound.exclusive && order == Some(Ordering::Equal)) {
+                let relation = if bound.exclusive { exclusive } else { inclusive };
+                self.complain("out_of_range", format!("must be {relation} {}", bound.value));
+            }
+        }
+    }
+
+    fn length(&mut self, count: usize, length: Length, unit: &str) {
+        let short = length.min.filter(|min| (count as u64) < *min).map(|min| ("least", min));
+        let long = length.max.filter(|max| (count as u64) > *max).map(|max| ("most", max));
+        if let Some((end, limit)) = short.or(long) {
+            let plural = if limit == 1 { "" } else { "s" };
+            self.complain("out_of_range", format!("must have at {end} {limit} {unit}{plural}"));
+        }
+    }
+
+    /// A pattern in a dialect that we cannot read is left to the server.
+    fn pattern(&mut self, text: &str, pattern: Option<&'a str>) {
+        let Some(pattern) = pattern else { return };
+        let regex = self.patterns.entry(pattern).or_insert_with(|| Regex::new(pattern).ok());
+        if regex.as_ref().is_some_and(|regex| !regex.is_match(text)) {
+            self.complain("invalid_argument", format!("must match {pattern}"));
+        }
+    }
+
+    fn mismatch(&mut self, value: &Value, schema: &Schema) {
+        let mut complaint =
+            format!("must be {}", agent_cli_codegen::usage::expectation(schema, self.types));
+        if !self.hides_values && !value.is_array() && !value.is_object() {
+            let _infallible = write!(complaint, ", not `{}`", shorten(&plain(value), 40));
+        }
+        self.complain("invalid_argument", complaint);
+    }
+
+    fn complain(&mut self, subtype: &'static str, complaint: String) {
+        self.problems.push(Problem { subtype, ..Problem::invalid(&self.place, complaint) });
+    }
+}
+
+/// Adds the ends that a format such as `int32` implies.
+fn with_width(range: &Range, format: Option<&str>) -> Range {
+    let (min, max): (i64, u64) = match format {
+        Some("int32") => (i32::MIN.into(), i32::MAX as u64),
+        Some("uint32") => (0, u32::MAX.into()),
+        Some("int64" | "int") => (i64::MIN, i64::MAX as u64),
+        _ => return range.clone(),
+    };
+    let bound = |value: Number| Some(crate::schema::Bound { value, exclusive: false });
+    Range {
+        min: range.min.clone().or(bound(min.into())),
+        max: range.max.clone().or(bound(max.into())),
+    }
+}

@@ -1,0 +1,1 @@
+//! Compiles and runs the Rust in the manual.

@@ -1,0 +1,15 @@
+//! What the tests of every crate share: real processes in a scratch home, servers on loopback, and
+//! the outside programs of the interop tests.
+
+#![expect(clippy::expect_used, clippy::panic, reason = "a test that cannot be set up should stop")]
+
+#[cfg(doctest)]
+mod docs;
+pub mod gitea;
+mod outside;
+mod sandbox;
+mod server;
+
+pub use outside::{data, succeed, tool, tools};
+pub use sandbox::Sandbox;
+pub use server::serve;
