@@ -1,0 +1,5 @@
+//! The `acme` binary.
+
+fn main() -> std::process::ExitCode {
+    acme::cli().run()
+}

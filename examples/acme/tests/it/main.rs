@@ -1,0 +1,8 @@
+//! The acme CLI, and all that is generated from it.
+
+#![allow(clippy::expect_used, clippy::panic, clippy::unwrap_used, reason = "these are tests")]
+
+mod commands;
+mod mcp;
+mod sdks;
+mod skill;
