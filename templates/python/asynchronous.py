@@ -93,8 +93,9 @@ async def _lines(call: Call) -> AsyncGenerator[bytes, None]:
 
     def stop() -> None:
         expired.set()
-        with suppress(ProcessLookupError):
-            process.terminate()
+        if process.returncode is None:
+            with suppress(ProcessLookupError):
+                process.terminate()
 
     timer = None if call.timeout is None else asyncio.get_running_loop().call_later(call.timeout, stop)
     try:

@@ -64,6 +64,9 @@ class TaskOptions(Options, total=False):
     """Waits for the task with this ID, and starts none."""
 
 
+_OPTION_NAMES: Final = {*PageOptions.__annotations__, *TaskOptions.__annotations__, "await", "output_file"}
+
+
 class Pagination(TypedDict, total=False):
     complete: bool
     pages: int
@@ -198,6 +201,9 @@ class Binary:
         }
 
     def prepare(self, command: str, args: Mapping[str, object], options: Mapping[str, Any]) -> Call:
+        # As a flag, a misspelled argument would show its value to every user of the machine.
+        if unknown := options.keys() - _OPTION_NAMES:
+            raise TypeError(f"`{command}` got an unexpected keyword argument {min(unknown)!r}")
         given = {name: value for name, value in args.items() if value is not OMIT}
         try:
             stdin = json.dumps(given, allow_nan=False, default=os.fspath).encode()

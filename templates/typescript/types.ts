@@ -10,7 +10,7 @@ export type {{ declaration.name }} = {{ self::annotation(of, "") }};
 {% when Shape::Record { members, is_open } -%}
 export interface {{ declaration.name }} {
 {% for member in members -%}
-{{ self::comment(member.docs, "  ") }}  {{ self::property(member) }}
+{{ self::property(member) }}
 {% endfor -%}
 {% if is_open %}  [key: string]: unknown;
 {% endif -%}

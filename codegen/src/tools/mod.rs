@@ -1,11 +1,12 @@
 //! Commands as MCP tools. The server offers these, and a clictl spec lists the same ones.
 
+mod general;
 mod portable;
 
 use serde_json::Value;
 
 use self::portable::portable;
-use crate::manifest::{Command, Effect, Flag, Idempotency, Location, Returns};
+use crate::manifest::{Command, Effect, Flag, Idempotency, Location, Param, Returns};
 use crate::render::sha256;
 use crate::schema::{Extra, Field, Kind, Range, Schema, Types};
 use crate::text::{Names, shorten};
@@ -67,69 +68,46 @@ pub enum Role {
 /// The tools for `commands`.
 pub fn tools<'a>(commands: impl IntoIterator<Item = &'a Command>, types: &Types) -> Vec<Tool> {
     let commands: Vec<_> = commands.into_iter().collect();
-    if commands.len() <= MOST_TOOLS {
-        return commands.into_iter().map(|command| own_tool(command, types)).collect();
+    if commands.len() > MOST_TOOLS {
+        return general::tools(&commands);
     }
-    let text = |key: &str, description: &str| Input {
-        key: key.to_owned(),
-        role: Role::Param(key.to_owned()),
-        schema: Schema { description: description.to_owned(), ..Schema::string() },
-        required: true,
-    };
-    let command = || text("command", "The command's words, as search_commands gives them");
-    let tool = |name: &str, description: &str, effect, job, inputs| Tool {
-        name: name.to_owned(),
-        description: description.to_owned(),
-        effect,
-        job,
-        inputs,
-    };
-    let call = |is_read: bool| {
-        let served: Vec<_> =
-            commands.iter().filter(|it| (it.effect == Effect::Read) == is_read).collect();
-        let object = Kind::Object { fields: Vec::new(), extra: Extra::Unstated };
-        let schema = Schema {
-            description: "Its arguments, as explain_command names them".to_owned(),
-            ..object.into()
-        };
-        let mut inputs = vec![command(), Input { schema, required: false, ..text("args", "") }];
-        let flags = Flag::ALL.iter().filter(|flag| served.iter().any(|it| offers(it, **flag)));
-        inputs.extend(flags.map(|flag| flag_input(*flag, false, &mut Names::default())));
-        let (name, description) = match is_read {
-            true => ("call_read", "Run a command whose effect is read."),
-            false => ("call_write", "Run a command whose effect is write or destructive."),
-        };
-        Some(tool(name, description, served.iter().map(|it| it.effect).max()?, Job::Call, inputs))
-    };
-    let search =
-        format!("Find the ten best of {} commands for a task. Start here.", commands.len());
-    let general = [
-        tool(
-            "search_commands",
-            &search,
-            Effect::Read,
-            Job::Search,
-            vec![text("query", "The task, in a few words")],
-        ),
-        tool(
-            "explain_command",
-            "Show a command's arguments, result and effect.",
-            Effect::Read,
-            Job::Explain,
-            vec![command()],
-        ),
-    ];
-    general.into_iter().chain(call(true)).chain(call(false)).collect()
+    let mut names = Names::default();
+    let tool = |command: &Command| own_tool(claim_name(&command.name, &mut names), command, types);
+    commands.into_iter().map(tool).collect()
 }
 
-/// `orders_list` for `orders list`. A long name is cut, and a hash keeps it unique.
-pub fn tool_name(command: &str) -> String {
-    let name = command.replace(|c: char| !c.is_ascii_alphanumeric() && c != '-', "_");
-    if name.len() <= LONGEST_NAME {
-        name
-    } else {
-        format!("{}_{}", &name[..LONGEST_NAME - 9], &sha256(command)[..8])
+/// Whether `command` cannot run without reading or writing a local file, which a remote caller may
+/// not do.
+pub fn needs_local_file(command: &Command) -> bool {
+    let is_file = |schema: &Schema| match &schema.kind {
+        Kind::Array { items, .. } => items.kind == Kind::File,
+        kind => *kind == Kind::File,
+    };
+    command.returns == Returns::File
+        || command.params.iter().any(|it| it.required && is_file(&it.schema))
+}
+
+/// `orders_list` for `orders list`.
+pub(crate) fn claim_name(command: &str, names: &mut Names) -> String {
+    claim_short(&command.replace(|c: char| !c.is_ascii_alphanumeric() && c != '-', "_"), names)
+}
+
+/// An argument's name if every client accepts that, or else its flag.
+fn claim_key(param: &Param, keys: &mut Names) -> String {
+    let is_portable = |c: char| c.is_ascii_alphanumeric() || "_.-".contains(c);
+    let has_portable_name = !param.name.is_empty() && param.name.chars().all(is_portable);
+    claim_short(if has_portable_name { &param.name } else { &param.flag }, keys)
+}
+
+/// A free name that clients do not find too long. A long one is cut, and a hash keeps it stable.
+fn claim_short(wanted: &str, names: &mut Names) -> String {
+    // Room for the number that tells equal names apart.
+    const ROOM: usize = LONGEST_NAME - 3;
+    if wanted.len() <= ROOM {
+        return names.claim(wanted, "_");
     }
+    let start = &wanted[..wanted.floor_char_boundary(ROOM - 9)];
+    names.claim(&format!("{start}_{}", &sha256(wanted)[..8]), "_")
 }
 
 impl Tool {
@@ -148,24 +126,16 @@ impl Tool {
     }
 }
 
-fn own_tool(command: &Command, types: &Types) -> Tool {
+fn own_tool(name: String, command: &Command, types: &Types) -> Tool {
     let mut keys = Names::default();
-    let is_portable = |name: &str| {
-        (1..=LONGEST_NAME).contains(&name.len())
-            && name.chars().all(|c| c.is_ascii_alphanumeric() || "_.-".contains(c))
-    };
     let mut inputs = Vec::new();
     for param in &command.params {
-        let key = if is_portable(&param.name) { &param.name } else { &param.flag };
         let mut schema = Schema { default: param.shown_default().cloned(), ..param.schema.clone() };
         // Only an update tells `null` from leaving an argument out.
         schema.nullable &= param.location == Some(Location::Body)
             && command.route.as_ref().is_some_and(|it| it.method.updates());
         inputs.push(Input {
-            key: keys.claim(
-                key.get(..LONGEST_NAME - 4).filter(|_| key.len() > LONGEST_NAME).unwrap_or(key),
-                "_",
-            ),
+            key: claim_key(param, &mut keys),
             role: Role::Param(param.name.clone()),
             schema: portable(&schema, types),
             required: param.required,
@@ -185,7 +155,7 @@ fn own_tool(command: &Command, types: &Types) -> Tool {
     let paragraphs: Vec<_> =
         paragraphs.into_iter().flatten().filter(|text| !text.is_empty()).collect();
     Tool {
-        name: tool_name(&command.name),
+        name,
         description: paragraphs.join("\n\n"),
         effect: command.effect,
         job: Job::Run(command.name.clone()),

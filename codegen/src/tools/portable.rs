@@ -14,8 +14,13 @@ pub(super) fn portable(schema: &Schema, types: &Types) -> Schema {
     if !schema.nullable || reduced.kind == Kind::Any {
         return reduced;
     }
-    let description = std::mem::take(&mut reduced.description);
-    Schema { description, ..Kind::Union(vec![reduced, Kind::Null.into()]).into() }
+    or_null(reduced)
+}
+
+/// As a choice, since a list of types is not portable.
+fn or_null(mut schema: Schema) -> Schema {
+    let description = std::mem::take(&mut schema.description);
+    Schema { description, ..Kind::Union(vec![schema, Kind::Null.into()]).into() }
 }
 
 struct Reducer<'a> {
@@ -66,6 +71,12 @@ impl Reducer<'_> {
             format: schema.format.take().filter(|format| KNOWN_FORMATS.contains(&format.as_str())),
             ..std::mem::take(&mut schema.kind).into()
         };
+        // Without its `null`, a client could refuse the only right value of a required field.
+        if let Kind::Object { fields, .. } = &mut schema.kind {
+            for field in fields.iter_mut().filter(|it| it.required && it.schema.nullable) {
+                field.schema = or_null(std::mem::take(&mut field.schema));
+            }
+        }
         schema.children_mut().into_iter().for_each(|child| self.reduce(child));
         self.open.truncate(outer);
     }

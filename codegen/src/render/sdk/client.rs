@@ -1,7 +1,8 @@
 //! A client as both SDK languages see it: nested groups of methods.
 
-use super::model::{Member, Model, Type};
-use crate::manifest::{Command, Idempotency, Manifest, Param, Returns, split_name};
+use super::model::Model;
+use super::types::{Member, Type};
+use crate::manifest::{Command, Effect, Idempotency, Manifest, Param, Returns, Task, split_name};
 use crate::text::plain;
 
 /// The client itself, or one of its groups.
@@ -21,7 +22,6 @@ pub(super) struct Method<'a> {
     pub(super) args: Vec<(&'a Param, Member)>,
     /// The type of `data`; for pages and streams, of one item.
     pub(super) output: Type,
-    pub(super) returns: Returns,
     /// Whether this is the twin that waits for the command's task.
     pub(super) waits: bool,
 }
@@ -33,7 +33,13 @@ impl<'a> Namespace<'a> {
 
     fn new(manifest: &'a Manifest, name: &'a str, summary: &'a str, model: &mut Model<'_>) -> Self {
         let commands = manifest.exported().filter(|command| split_name(&command.name).0 == name);
-        let methods = commands.flat_map(|command| methods(command, manifest, model)).collect();
+        let mut methods = Vec::new();
+        for command in commands {
+            methods.push(Method::new(command, None, manifest, model));
+            methods.extend(
+                command.task.iter().map(|it| Method::new(command, Some(it), manifest, model)),
+            );
+        }
         let groups = manifest
             .groups
             .iter()
@@ -43,7 +49,7 @@ impl<'a> Namespace<'a> {
             name,
             summary,
             methods,
-            groups: groups.filter(|it| it.first_method().is_some()).collect(),
+            groups: groups.filter(|it| !it.methods.is_empty() || !it.groups.is_empty()).collect(),
         }
     }
 
@@ -51,79 +57,70 @@ impl<'a> Namespace<'a> {
         split_name(self.name).1
     }
 
-    pub(super) fn first_method(&self) -> Option<&Method<'a>> {
-        self.methods.first().or_else(|| self.groups.iter().find_map(Self::first_method))
+    /// The method to show in the README: a plain read, so that trying it does no harm.
+    pub(super) fn first_read(&self) -> Option<&Method<'a>> {
+        let is_plain = |it: &&Method<'_>| {
+            it.command.effect == Effect::Read
+                && matches!(it.command.returns, Returns::Json | Returns::Pages)
+        };
+        self.methods.iter().find(is_plain).or_else(|| self.groups.iter().find_map(Self::first_read))
     }
 }
 
-impl Method<'_> {
-    pub(super) fn needs_key(&self) -> bool {
-        self.command.idempotency == Some(Idempotency::Required)
-    }
-}
-
-fn methods<'a>(
-    command: &'a Command,
-    manifest: &Manifest,
-    model: &mut Model<'_>,
-) -> Vec<Method<'a>> {
-    let method = |model: &mut Model<'_>, task: Option<&crate::manifest::Task>| {
+impl<'a> Method<'a> {
+    /// With a `task`, the twin that waits for it.
+    fn new(
+        command: &'a Command,
+        task: Option<&Task>,
+        manifest: &Manifest,
+        model: &mut Model<'_>,
+    ) -> Self {
         model.is_input = true;
-        let args = command
-            .ordered_params()
-            .into_iter()
-            .map(|param| (param, argument(command, param, model)))
-            .collect();
+        let params = command.ordered_params().into_iter();
+        let args = params.map(|param| (param, argument(command, param, model))).collect();
         model.is_input = false;
         let output = match (task, command.returns) {
             (Some(task), _) => Some(&task.output),
             (None, Returns::Pages) => manifest.types.items(&command.output),
             (None, _) => Some(&command.output),
         };
-        let notes = [
-            Some(command.summary.clone()),
-            Some(command.description.clone()),
-            task.map(|_| "Waits for the task to end, and returns its result.".to_owned()),
-            command
-                .needs_confirmation()
-                .then(|| "Needs confirmation: pass the option `yes`.".to_owned()),
-            command.deprecated.as_ref().map(|advice| format!("Deprecated: {advice}")),
+        let output =
+            output.map_or(Type::Any, |it| model.lower(it, &format!("{} data", command.name)));
+        let paragraphs = [
+            command.summary.as_str(),
+            command.description.as_str(),
+            if task.is_some() { "Waits for the task to end, and returns its result." } else { "" },
+            if command.needs_confirmation() {
+                "Needs confirmation: pass the option `yes`."
+            } else {
+                ""
+            },
         ];
-        Method {
-            command,
-            word: format!(
-                "{}{}",
-                split_name(&command.name).1,
-                if task.is_some() { "-and-wait" } else { "" }
-            ),
-            docs: notes
-                .into_iter()
-                .flatten()
-                .filter(|it| !it.is_empty())
-                .collect::<Vec<_>>()
-                .join("\n\n"),
-            args,
-            output: output
-                .map_or(Type::Any, |it| model.lower(it, &format!("{} data", command.name))),
-            returns: command.returns,
-            waits: task.is_some(),
-        }
-    };
-    let mut found = vec![method(model, None)];
-    found.extend(command.task.as_ref().map(|task| method(model, Some(task))));
-    found
+        let paragraphs: Vec<_> = paragraphs.into_iter().filter(|it| !it.is_empty()).collect();
+        let suffix = if task.is_some() { "-and-wait" } else { "" };
+        let word = format!("{}{suffix}", split_name(&command.name).1);
+        Self { command, word, docs: paragraphs.join("\n\n"), args, output, waits: task.is_some() }
+    }
+
+    /// A call with no arguments but the required ones, which `required` stands for.
+    pub(super) fn sample(&self, identifier: fn(&str) -> String, required: &str) -> String {
+        let path: Vec<_> = self.command.name.split(' ').map(identifier).collect();
+        let has_required = self.args.iter().any(|(_, member)| member.is_required);
+        format!("{}({})", path.join("."), if has_required { required } else { "" })
+    }
+
+    pub(super) fn needs_key(&self) -> bool {
+        self.command.idempotency == Some(Idempotency::Required)
+    }
 }
 
 fn argument(command: &Command, param: &Param, model: &mut Model<'_>) -> Member {
     let default = param.shown_default().map(|default| format!(" Default: `{}`.", plain(default)));
-    let deprecation = param.deprecated.as_ref().map(|advice| format!(" Deprecated: {advice}"));
     Member {
         key: param.name.clone(),
-        docs: [Some(param.schema.description.clone()), default, deprecation]
-            .into_iter()
-            .flatten()
-            .collect(),
+        docs: param.schema.description.clone() + &default.unwrap_or_default(),
         of: model.lower(&param.schema, &format!("{} {}", command.name, param.flag)),
         is_required: param.required,
+        deprecated: param.deprecated.clone(),
     }
 }

@@ -3,18 +3,52 @@
 mod client;
 mod model;
 mod python;
+mod types;
 mod typescript;
+
+use std::collections::HashSet;
 
 pub use python::python;
 pub use typescript::typescript;
 
 use crate::manifest::Manifest;
 
+/// Declares a package's templates, and `files`, which renders them. `{}` in a path is the
+/// package's name.
+macro_rules! templates {
+    ($($name:ident $source:literal => $path:literal,)*) => {
+        $(
+            #[derive(Template)]
+            #[template(path = $source, escape = "none")]
+            struct $name<'a> {
+                #[allow(dead_code, reason = "some files are the same in every package")]
+                package: &'a Package<'a>,
+            }
+        )*
+
+        fn files(package: &Package<'_>) -> Result<Vec<File>, Error> {
+            Ok(vec![$(File::render($path.replace("{}", &package.name), &$name { package })?),*])
+        }
+    };
+}
+use templates;
+
 /// The numbers of the CLI's version, which npm and pip both accept.
 fn package_version(manifest: &Manifest) -> String {
     let mut numbers =
         manifest.version.split(['.', '-', '+']).map_while(|part| part.parse::<u32>().ok());
     [(); 3].map(|()| numbers.next().unwrap_or(0).to_string()).join(".")
+}
+
+/// `docs`, and then the advice on something deprecated, after the language's `mark` for that.
+fn with_deprecation(docs: &str, mark: &str, advice: Option<&str>) -> String {
+    advice.map_or_else(|| docs.to_owned(), |advice| format!("{docs}\n\n{mark} {advice}"))
+}
+
+/// A union in either language. Types that differ may be spelled alike, and each spelling is kept once.
+fn either(spellings: impl Iterator<Item = String>) -> String {
+    let mut seen = HashSet::new();
+    spellings.filter(|it| seen.insert(it.clone())).collect::<Vec<_>>().join(" | ")
 }
 
 /// Lines for a comment, with nothing in them that a compiler or a linter would take for more.

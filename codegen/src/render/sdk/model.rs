@@ -1,55 +1,13 @@
-//! Types as both SDK languages see them: every object has a name, and intersections are merged.
+//! Lowers schemas to the types of the SDKs: it names each object, and merges intersections.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 
 use heck::ToUpperCamelCase;
-use serde_json::Value;
 
+use super::types::{Declaration, Member, Shape, Type, distinct, untangle};
 use crate::manifest::Manifest;
-use crate::schema::{Extra, Field, Kind, Range, Schema, Types};
+use crate::schema::{Bound, Extra, Field, Kind, Range, Schema, Types};
 use crate::text::{Names, kebab};
-
-#[derive(Clone, Debug, PartialEq)]
-pub(super) enum Type {
-    Any,
-    Never,
-    Null,
-    Boolean,
-    /// `is_wide` if it may pass 2^53.
-    Integer {
-        is_wide: bool,
-    },
-    Number,
-    String,
-    Literal(Vec<Value>),
-    List(Box<Self>),
-    Tuple(Vec<Self>),
-    Map(Box<Self>),
-    Union(Vec<Self>),
-    Named(String),
-}
-
-pub(super) struct Declaration {
-    pub(super) name: String,
-    pub(super) docs: String,
-    pub(super) shape: Shape,
-}
-
-pub(super) enum Shape {
-    /// `is_open` if it is also a map.
-    Record {
-        members: Vec<Member>,
-        is_open: bool,
-    },
-    Alias(Type),
-}
-
-pub(super) struct Member {
-    pub(super) key: String,
-    pub(super) docs: String,
-    pub(super) of: Type,
-    pub(super) is_required: bool,
-}
 
 /// Lowers schemas, and collects the declarations that they need.
 pub(super) struct Model<'a> {
@@ -69,7 +27,7 @@ impl<'a> Model<'a> {
         let types = &manifest.types;
         let used = types.names_used_by(manifest.exported().flat_map(|command| command.schemas()));
         let params = manifest.exported().flat_map(|command| &command.params);
-        let inputs: BTreeSet<_> = types.names_used_by(params.map(|param| &param.schema));
+        let inputs = types.names_used_by(params.map(|param| &param.schema));
         let mut model = Self {
             declarations: Vec::new(),
             types,
@@ -91,6 +49,7 @@ impl<'a> Model<'a> {
             model.is_input = inputs.contains(name);
             model.declare(identifier, schema);
         }
+        untangle(&mut model.declarations);
         model
     }
 
@@ -115,7 +74,7 @@ impl<'a> Model<'a> {
         // A record's own declaration cannot say that it may be null, so each use does.
         let target = self.types.resolve(schema);
         let is_nullable = schema.nullable || (target.nullable && self.is_record(target));
-        if is_nullable { union([bare, Type::Null]) } else { bare }
+        if is_nullable { Type::union([bare, Type::Null]) } else { bare }
     }
 
     fn unnamed(&mut self, schema: &Schema, hint: &str) -> Type {
@@ -128,9 +87,7 @@ impl<'a> Model<'a> {
             }
             Kind::Number(_) => Type::Number,
             Kind::String { .. } | Kind::File => Type::String,
-            Kind::Enum(variants) => {
-                Type::Literal(variants.iter().map(|it| it.value.clone()).collect())
-            }
+            Kind::Enum(variants) => Type::Literal(distinct(variants.iter().map(|it| &it.value))),
             Kind::Array { items, .. } => {
                 Type::List(Box::new(self.lower(items, &format!("{hint} item"))))
             }
@@ -141,13 +98,13 @@ impl<'a> Model<'a> {
                 Type::Map(Box::new(self.lower(values, &format!("{hint} value"))))
             }
             Kind::Object { .. } => Type::Map(Box::new(Type::Any)),
-            Kind::Union(choices) => union(
+            Kind::Union(choices) => Type::union(
                 choices
                     .iter()
                     .map(|it| self.lower(it, &format!("{hint} {}", tag(it))))
                     .collect::<Vec<_>>(),
             ),
-            Kind::All(parts) => match distributed(parts) {
+            Kind::All(parts) => match self.distributed(parts) {
                 Some(choices) => self.unnamed(&Kind::Union(choices).into(), hint),
                 None => parts.first().map_or(Type::Any, |first| self.lower(first, hint)),
             },
@@ -158,10 +115,31 @@ impl<'a> Model<'a> {
         match &schema.kind {
             Kind::Object { fields, .. } => !fields.is_empty(),
             Kind::All(parts) => {
-                !parts.iter().any(is_choice) && !self.types.fields(schema).is_empty()
+                parts.iter().all(|part| self.choices(part).is_none())
+                    && !self.types.fields(schema).is_empty()
             }
             _ => false,
         }
+    }
+
+    /// The choices of a union that is part of an intersection. A named union counts only if its
+    /// choices are records that do not extend it in turn, or spreading it would never end.
+    fn choices<'s>(&'s self, part: &'s Schema) -> Option<&'s [Schema]> {
+        let Kind::Union(choices) = &self.types.resolve(part).kind else { return None };
+        let is_own_record = |choice| match &self.types.resolve(choice).kind {
+            Kind::All(bases) => bases.iter().all(|base| base.kind != part.kind),
+            kind => matches!(kind, Kind::Object { .. }),
+        };
+        (matches!(part.kind, Kind::Union(_)) || choices.iter().all(is_own_record))
+            .then_some(choices)
+    }
+
+    /// `A & (B | C)` as `A & B`, `A & C`. Only one union is spread, or the result could explode.
+    fn distributed(&self, parts: &[Schema]) -> Option<Vec<Schema>> {
+        let choices = parts.iter().find_map(|part| self.choices(part))?;
+        let common = parts.iter().filter(|part| self.choices(part).is_none());
+        let with_common = |choice| [choice].into_iter().chain(common.clone()).cloned().collect();
+        Some(choices.iter().map(|choice| Kind::All(with_common(choice)).into()).collect())
     }
 
     fn hoist(&mut self, schema: &Schema, hint: &str) -> Type {
@@ -199,6 +177,7 @@ impl<'a> Model<'a> {
             docs: docs(&field.schema),
             of: self.lower(&field.schema, &format!("{owner} {}", field.name)),
             is_required: field.required && !(self.is_input && field.schema.read_only),
+            deprecated: field.schema.deprecated.then(String::new),
         }
     }
 }
@@ -209,24 +188,6 @@ fn docs(schema: &Schema) -> String {
     let list: String =
         documented.map(|it| format!("\n- `{}`: {}", it.label(), it.description)).collect();
     format!("{}\n{list}", schema.description).trim().to_owned()
-}
-
-fn is_choice(schema: &Schema) -> bool {
-    matches!(schema.kind, Kind::Union(_))
-}
-
-/// `A & (B | C)` as `A & B`, `A & C`. Only one union is spread, or the result could explode.
-fn distributed(parts: &[Schema]) -> Option<Vec<Schema>> {
-    let Kind::Union(choices) = &parts.iter().find(|part| is_choice(part))?.kind else {
-        return None;
-    };
-    let common = parts.iter().filter(|part| !is_choice(part));
-    Some(
-        choices
-            .iter()
-            .map(|it| Kind::All([it].into_iter().chain(common.clone()).cloned().collect()).into())
-            .collect(),
-    )
 }
 
 /// What tells one choice of a union from the others: its tag's value, or its only key.
@@ -246,25 +207,8 @@ fn tag(choice: &Schema) -> String {
     tagged.or_else(|| (fields.len() == 1).then(|| fields[0].name.clone())).unwrap_or_default()
 }
 
-pub(super) fn union(choices: impl IntoIterator<Item = Type>) -> Type {
-    let mut flat = Vec::new();
-    for choice in choices
-        .into_iter()
-        .flat_map(|it| if let Type::Union(inner) = it { inner } else { vec![it] })
-    {
-        if choice == Type::Any {
-            return Type::Any;
-        }
-        if choice != Type::Never && !flat.contains(&choice) {
-            flat.push(choice);
-        }
-    }
-    flat.sort_by_key(|choice| *choice == Type::Null);
-    if flat.len() > 1 { Type::Union(flat) } else { flat.pop().unwrap_or(Type::Never) }
-}
-
 fn is_wide(range: &Range, format: Option<&str>) -> bool {
-    let is_safe = |bound: &Option<crate::schema::Bound>| {
+    let is_safe = |bound: &Option<Bound>| {
         bound
             .as_ref()
             .and_then(|it| it.value.as_f64())

@@ -1,17 +1,18 @@
 //! The Python package.
 
+mod function;
 mod syntax;
 
 use askama::Template;
 use heck::ToUpperCamelCase;
 
+use self::function::Function;
 use self::syntax::{Imports, Scope, declaration, docstring, identifier};
-use super::client::{Method, Namespace};
+use super::client::Namespace;
 use super::model::Model;
-use super::package_version;
-use super::typescript::templates;
+use super::{package_version, templates};
 use crate::Error;
-use crate::manifest::{Manifest, Returns};
+use crate::manifest::Manifest;
 use crate::render::{File, literal};
 use crate::text::{Names, one_line};
 
@@ -46,21 +47,6 @@ const RESERVED: &[&str] = &[
     "Unpack",
 ];
 
-/// The keywords of every method, and names that its body needs.
-const OPTION_NAMES: &[&str] = &[
-    "self",
-    "options",
-    "yes",
-    "dry_run",
-    "idempotency_key",
-    "timeout",
-    "all_pages",
-    "max_items",
-    "next_token",
-    "resume_task",
-    "output_file",
-];
-
 struct Package<'a> {
     manifest: &'a Manifest,
     /// The name to import.
@@ -88,14 +74,7 @@ templates! {
 pub fn python(manifest: &Manifest) -> Result<Vec<File>, Error> {
     let mut model = Model::new(manifest, RESERVED);
     let root = Namespace::root(manifest, &mut model);
-    let sample = root.first_method().map(|method| {
-        let path: Vec<_> = method.command.name.split(' ').map(identifier).collect();
-        format!(
-            "{}({})",
-            path.join("."),
-            if method.args.iter().any(|(_, it)| it.is_required) { "..." } else { "" }
-        )
-    });
+    let sample = root.first_read().map(|method| method.sample(identifier, "..."));
     let mut module =
         Module { names: Names::reserving(RESERVED.iter().copied()), ..Module::default() };
     for is_async in [false, true] {
@@ -140,19 +119,6 @@ struct Class<'a> {
     methods: Vec<Function>,
 }
 
-struct Function {
-    name: String,
-    is_async: bool,
-    parameters: Vec<String>,
-    returns: String,
-    docs: String,
-    /// The dict entries that hand its arguments on.
-    entries: Vec<String>,
-    runner: &'static str,
-    command: String,
-    options: String,
-}
-
 /// Adds the class of `namespace` after those of its groups, and returns its name.
 fn class(namespace: &Namespace<'_>, is_async: bool, module: &mut Module) -> String {
     let flavour = if is_async { "Async" } else { "" };
@@ -174,7 +140,7 @@ fn class(namespace: &Namespace<'_>, is_async: bool, module: &mut Module) -> Stri
         .methods
         .iter()
         .zip(&method_names)
-        .map(|(it, name)| function(it, name, is_async, &scope));
+        .map(|(it, name)| Function::new(it, name, is_async, &scope));
     let methods = methods.collect();
     let groups = namespace
         .groups
@@ -191,62 +157,4 @@ fn class(namespace: &Namespace<'_>, is_async: bool, module: &mut Module) -> Stri
     };
     module.classes.push(format!("{}\n", class.to_string().replace("\r\n", "\n").trim_end()));
     name
-}
-
-fn function(method: &Method<'_>, name: &str, is_async: bool, scope: &Scope<'_>) -> Function {
-    let import = |name: &str| scope.imports.add(name);
-    let mut names = Names::reserving(OPTION_NAMES.iter().copied());
-    let (mut positional, mut keywords, mut entries, mut described) =
-        (Vec::new(), Vec::new(), Vec::new(), String::new());
-    for (param, member) in &method.args {
-        let name = names.claim(&identifier(&param.name), "_");
-        let annotation = scope.annotation(&member.of);
-        let list = if param.position.is_some() && member.is_required {
-            &mut positional
-        } else {
-            &mut keywords
-        };
-        list.push(match member.is_required {
-            true => format!("{name}: {annotation}"),
-            false => format!("{name}: {annotation} | {} = {}", import("Omit"), import("OMIT")),
-        });
-        entries.push(format!("{}: {name}", literal(&member.key)));
-        if !member.docs.is_empty() {
-            described.push_str(&format!("\n    {name}: {}", one_line(&member.docs)));
-        }
-    }
-    let flavour = if is_async { "Async" } else { "" };
-    let of_data =
-        |wrapper: &str| format!("{}[{}]", import(wrapper), scope.annotation(&method.output));
-    let (runner, returns, options) = match method.returns {
-        _ if method.waits => ("wait", of_data("Result"), "TaskOptions"),
-        Returns::Json => ("call", of_data("Result"), "Options"),
-        Returns::Pages => ("page", of_data(&format!("{flavour}Page")), "PageOptions"),
-        Returns::Stream => ("stream", of_data(&format!("{flavour}Stream")), "Options"),
-        Returns::File => {
-            ("call", format!("{}[{}]", import("Result"), import("SavedFile")), "Options")
-        }
-        Returns::Text => ("text", scope.builtin("str"), "Options"),
-    };
-    let options = format!("**options: {}[{}]", import("Unpack"), import(options));
-    let is_download = method.returns == Returns::File;
-    if is_download {
-        let text = scope.builtin("str");
-        keywords.push(format!("output_file: {text} | PathLike[{text}]"));
-    }
-    let star = (!keywords.is_empty()).then(|| "*".to_owned());
-    let parameters = positional.into_iter().chain(star).chain(keywords).chain([options]);
-    let arguments = if described.is_empty() { described } else { format!("\n\nArgs:{described}") };
-    Function {
-        name: name.to_owned(),
-        is_async: is_async && method.returns != Returns::Stream,
-        parameters: parameters.collect(),
-        returns,
-        docs: docstring(&format!("{}{arguments}", method.docs), "        "),
-        entries,
-        runner,
-        command: literal(&method.command.name),
-        options: if is_download { "{**options, \"output_file\": output_file}" } else { "options" }
-            .to_owned(),
-    }
 }

@@ -7,8 +7,9 @@ use heck::ToLowerCamelCase;
 use serde_json::Value;
 
 use super::client::{Method, Namespace};
-use super::model::{Declaration, Member, Model, Shape, Type};
-use super::{doc_lines, package_version};
+use super::model::Model;
+use super::types::{Declaration, Member, Shape, Type};
+use super::{doc_lines, either, package_version, templates, with_deprecation};
 use crate::Error;
 use crate::manifest::{Manifest, Returns};
 use crate::render::{File, literal};
@@ -40,27 +41,10 @@ struct Package<'a> {
     name: String,
     version: String,
     members: String,
+    uses_types: bool,
     declarations: Vec<Declaration>,
     sample: String,
 }
-
-macro_rules! templates {
-    ($($name:ident $source:literal => $path:literal,)*) => {
-        $(
-            #[derive(Template)]
-            #[template(path = $source, escape = "none")]
-            struct $name<'a> {
-                #[allow(dead_code, reason = "some files are the same in every package")]
-                package: &'a Package<'a>,
-            }
-        )*
-
-        fn files(package: &Package<'_>) -> Result<Vec<File>, Error> {
-            Ok(vec![$(File::render($path.replace("{}", &package.name), &$name { package })?),*])
-        }
-    };
-}
-pub(super) use templates;
 
 templates! {
     Readme "typescript/README.md" => "README.md",
@@ -78,21 +62,28 @@ templates! {
 pub fn typescript(manifest: &Manifest) -> Result<Vec<File>, Error> {
     let mut model = Model::new(manifest, RESERVED);
     let root = Namespace::root(manifest, &mut model);
-    let sample = root.first_method().map(|method| {
-        let path: Vec<_> = method.command.name.split(' ').map(identifier).collect();
-        let args =
-            if method.args.iter().any(|(_, it)| it.is_required) { "{ /* … */ }" } else { "" };
-        format!("{}({args})", path.join("."))
-    });
+    let sample = root.first_read().map(|method| method.sample(identifier, "{ /* … */ }"));
+    let uses_types = uses_types(&root);
     let members = members(root, &mut model, 1);
     files(&Package {
         manifest,
         name: format!("{}-sdk", kebab(&manifest.name)),
         version: package_version(manifest),
         members,
+        uses_types,
         declarations: model.declarations,
         sample: sample.unwrap_or_default(),
     })
+}
+
+/// Whether the client refers to the module of types. Linters refuse an unused import.
+fn uses_types(namespace: &Namespace<'_>) -> bool {
+    let names_one = |of: &Type| annotation(of, "t.") != annotation(of, "");
+    let uses = |it: &Method<'_>| {
+        let has_data = it.waits || !matches!(it.command.returns, Returns::File | Returns::Text);
+        !it.args.is_empty() || (has_data && names_one(&it.output))
+    };
+    namespace.methods.iter().any(uses) || namespace.groups.iter().any(uses_types)
 }
 
 /// The fields of the client class, or the properties of one of its groups.
@@ -110,10 +101,15 @@ fn members(namespace: Namespace<'_>, model: &mut Model<'_>, depth: usize) -> Str
         };
         let _infallible = writeln!(source, "{}{indent}{member}", comment(docs, &indent));
     };
-    for method in namespace.methods {
-        let (word, docs) =
-            (method.word.clone(), method.docs.replace("\n\nDeprecated: ", "\n\n@deprecated "));
-        add(&word, &docs, binding(method, model));
+    let mut args = String::new();
+    for method in &namespace.methods {
+        let docs =
+            with_deprecation(&method.docs, "@deprecated", method.command.deprecated.as_deref());
+        // The twin that waits comes right after the method whose arguments it shares.
+        if !method.waits {
+            args = declare_args(&method, model);
+        }
+        add(&method.word, &docs, binding(&method, &args));
     }
     for group in namespace.groups {
         let (word, summary) = (group.word().to_owned(), group.summary);
@@ -122,11 +118,26 @@ fn members(namespace: Namespace<'_>, model: &mut Model<'_>, depth: usize) -> Str
     source
 }
 
-fn binding(method: Method<'_>, model: &mut Model<'_>) -> String {
-    let command = method.command;
+/// Declares the type of a method's arguments, and returns its annotation.
+fn declare_args(method: &Method<'_>, model: &mut Model<'_>) -> String {
+    if method.args.is_empty() {
+        return "Record<string, never>".to_owned();
+    }
+    let command = &method.command.name;
+    let name = model.name(&format!("{command} args"));
+    let members = method.args.iter().map(|(_, member)| member.clone()).collect();
+    model.declarations.push(Declaration {
+        name: name.clone(),
+        docs: format!("The arguments of `{command}`."),
+        shape: Shape::Record { members, is_open: false },
+    });
+    format!("t.{name}")
+}
+
+fn binding(method: &Method<'_>, args: &str) -> String {
     let data = annotation(&method.output, "t.");
     let needs = if method.needs_key() { ", { idempotencyKey: string }" } else { "" };
-    let (factory, rest) = match method.returns {
+    let (factory, rest) = match method.command.returns {
         _ if method.waits => ("task", format!(", {data}{needs}")),
         Returns::Json => ("call", format!(", {data}{needs}")),
         Returns::Pages => ("paged", format!(", {data}")),
@@ -134,21 +145,7 @@ fn binding(method: Method<'_>, model: &mut Model<'_>) -> String {
         Returns::File => ("download", String::new()),
         Returns::Text => ("text", String::new()),
     };
-    let args = match model.declarations.last() {
-        _ if method.args.is_empty() => "Record<string, never>".to_owned(),
-        Some(twin) if method.waits => format!("t.{}", twin.name),
-        _ => {
-            let name = model.name(&format!("{} args", command.name));
-            let members = method.args.into_iter().map(|(_, member)| member).collect();
-            let (docs, shape) = (
-                format!("The arguments of `{}`.", command.name),
-                Shape::Record { members, is_open: false },
-            );
-            model.declarations.push(Declaration { name: name.clone(), docs, shape });
-            format!("t.{name}")
-        }
-    };
-    format!("this.cli.{factory}<{args}{rest}>({})", literal(&command.name))
+    format!("this.cli.{factory}<{args}{rest}>({})", literal(&method.command.name))
 }
 
 fn identifier(word: &str) -> String {
@@ -160,7 +157,9 @@ fn property(member: &Member) -> String {
     let is_bare = member.key.starts_with(|c: char| !c.is_ascii_digit())
         && member.key.chars().all(|c| c.is_ascii_alphanumeric() || c == '_' || c == '$');
     let key = if is_bare { member.key.clone() } else { literal(&member.key) };
-    format!("{key}{}: {};", if member.is_required { "" } else { "?" }, annotation(&member.of, ""))
+    let docs = with_deprecation(&member.docs, "@deprecated", member.deprecated.as_deref());
+    let mark = if member.is_required { "" } else { "?" };
+    format!("{}  {key}{mark}: {};", comment(&docs, "  "), annotation(&member.of, ""))
 }
 
 /// `module` is what goes before the name of a declared type.
@@ -174,10 +173,7 @@ fn annotation(of: &Type, module: &str) -> String {
         Type::Integer { is_wide: true } => format!("{module}Int64"),
         Type::Integer { .. } | Type::Number => "number".to_owned(),
         Type::String => "string".to_owned(),
-        Type::Literal(values) => {
-            let spell = |value: &Value| value.as_str().map_or_else(|| value.to_string(), literal);
-            values.iter().map(spell).collect::<Vec<_>>().join(" | ")
-        }
+        Type::Literal(values) => either(values.iter().map(constant)),
         Type::List(item) => match annotation(item, module) {
             simple if !simple.contains(' ') => format!("{simple}[]"),
             compound => format!("Array<{compound}>"),
@@ -185,12 +181,23 @@ fn annotation(of: &Type, module: &str) -> String {
         Type::Tuple(positions) => format!("[{}]", each(positions).join(", ")),
         // Not `Record`, which cannot be part of a recursive type.
         Type::Map(values) => format!("{{ [key: string]: {} }}", annotation(values, module)),
-        Type::Union(choices) => each(choices).join(" | "),
+        Type::Union(choices) => either(each(choices).into_iter()),
         Type::Named(name) => format!("{module}{name}"),
     }
 }
 
+fn constant(value: &Value) -> String {
+    match value {
+        Value::String(text) => literal(text),
+        Value::Number(number) if number.as_i128().is_some_and(|it| it.abs() >= 1 << 53) => {
+            format!("{number}n")
+        }
+        other => other.to_string(),
+    }
+}
+
 fn comment(docs: &str, indent: &str) -> String {
+    // A word joiner keeps `@ts-ignore` in the text from being a directive.
     let lines = doc_lines(&docs.replace("*/", "*\\/").replace("@ts-", "@\u{2060}ts-"));
     match lines.as_slice() {
         [] => String::new(),

@@ -3,24 +3,24 @@
 use std::pin::{Pin, pin};
 use std::sync::Arc;
 
-use agent_cli_codegen::text::plain;
-use agent_cli_codegen::tools::{Job, Role, Tool};
+use agent_cli_codegen::text::one_line;
+use agent_cli_codegen::tools::{Job, Tool};
 use futures_util::TryStreamExt;
 use futures_util::future::{Either, select};
 use futures_util::stream::BoxStream;
 use serde_json::{Map, Value};
 use tokio::time::{Instant, timeout_at};
 
+use super::arguments::{split, typed};
 use super::server::Offer;
 use crate::builtin::discover;
-use crate::command::Loaded;
 use crate::json::{List, parse_input};
 use crate::manifest::{Command, Effect, Flag, Returns};
 use crate::output::{Envelope, View};
 use crate::pipeline::{self, Flags, Options};
 use crate::reply::{Payload, Record};
-use crate::validate::{Checker, Given, Problem};
-use crate::{Args, Context, Error, Format, Json, Limits, Result};
+use crate::validate::{Given, Problem};
+use crate::{Args, Context, Error, Format, Json, Result};
 
 /// How many records a stream gives unless the caller asks for more.
 const USUAL_RECORDS: usize = 100;
@@ -36,7 +36,7 @@ impl Caller<'_> {
         arguments: Args,
         cancelled: Pin<&mut impl Future>,
     ) -> Result<String> {
-        let (mut args, flags) = self.split(arguments);
+        let (mut args, flags) = split(self.tool, arguments)?;
         let cx = &self.offer.cx;
         let mut text = |key: &str| match args.remove(key) {
             Some(Value::String(text)) => Ok(text),
@@ -62,34 +62,8 @@ impl Caller<'_> {
         Ok(Envelope::new(cx, &found, &Map::new()).to_string())
     }
 
-    /// The command's arguments by their names, and the framework flags.
-    fn split(&self, arguments: Args) -> (Args, Flags) {
-        let mut flags = self.offer.cx.options().flags.clone();
-        flags.retain(|flag, _| matches!(flag, Flag::Profile | Flag::RequestTimeout));
-        let mut args = Args::new();
-        // clictl adds these two for its own use.
-        for (key, value) in
-            arguments.into_iter().filter(|(key, _)| key != "__json" && key != "__raw")
-        {
-            match self.tool.inputs.iter().find(|input| input.key == key).map(|input| &input.role) {
-                Some(Role::Param(name)) => drop(args.insert(name.clone(), value)),
-                Some(Role::Flag(_)) if value.is_null() => {}
-                Some(Role::Flag(flag)) if flag.value_name().is_some() => {
-                    drop(flags.insert(*flag, plain(&value).into()))
-                }
-                Some(Role::Flag(flag)) if plain(&value) == "true" => {
-                    drop(flags.insert(*flag, String::new()))
-                }
-                Some(Role::Flag(_)) if plain(&value) == "false" => {}
-                // The validator refuses it, so an unclear `dry_run` runs nothing.
-                _ => drop(args.insert(key, value)),
-            }
-        }
-        (args, flags)
-    }
-
     fn served(&self, words: &str) -> Result<&Command> {
-        let name = agent_cli_codegen::text::one_line(words);
+        let name = one_line(words);
         self.offer
             .manifest
             .command(&name)
@@ -128,6 +102,9 @@ impl Caller<'_> {
         let loaded =
             app.registry.load(name)?.ok_or_else(|| Error::contract(format!("`{name}` is gone")))?;
         let command = &loaded.definition.command;
+        let mut inherited = self.offer.cx.options().flags.clone();
+        inherited.retain(|flag, _| matches!(flag, Flag::Profile | Flag::RequestTimeout));
+        flags.append(&mut inherited);
         let mut given = Given { args: typed(args, &loaded, &app.limits), ..Given::default() };
         let most =
             (command.returns == Returns::Stream).then(|| flags.remove(&Flag::MaxItems)).flatten();
@@ -137,14 +114,13 @@ impl Caller<'_> {
             most.is_none().then(|| Problem::invalid("max_items", "must be a whole number above 0")),
         );
 
-        let pick =
-            View::new(Format::Json, &flags, &loaded).map_err(|error| self.respell(error))?.pick;
+        let pick = View::new(Format::Json, &flags, &loaded)?.pick;
         let mut options = Options::parse(flags, command, &mut given.problems);
         (options.keeps_notices, options.is_remote) = (true, self.offer.is_remote);
         let cx = Context::new(Arc::clone(app), Arc::clone(host), loaded, options);
         let work = pipeline::guarded(async {
             let mut outcome = pipeline::run(&cx, given).await?;
-            let data = match outcome.payload {
+            let mut data = match outcome.payload {
                 Payload::Json(data) => data,
                 Payload::Text(text) => Json::new(&text)?,
                 Payload::Stream(records) => {
@@ -154,56 +130,18 @@ impl Caller<'_> {
                     return Err(Error::contract("This result needs a file"));
                 }
             };
-            let data = pick.as_ref().map_or_else(|| Ok(data.clone()), |pick| pick.apply(&data))?;
-            pick.iter().for_each(|pick| pick.warn_of_unmatched(&cx));
+            if let Some(pick) = &pick {
+                data = pick.apply(&data)?;
+                pick.warn_of_unmatched(&cx);
+            }
             Ok(Envelope::new(&cx, &data, &outcome.meta).to_string())
         });
         let result = match select(pin!(work), cancelled).await {
             Either::Left((result, _)) => result,
             Either::Right(_) => Err(Error::internal("unknown", "The caller cancelled the call")),
         };
-        cx.finish(result).map_err(|error| self.respell(error))
+        cx.finish(result)
     }
-
-    /// Names flags as this tool's arguments.
-    fn respell(&self, mut error: Error) -> Error {
-        for input in &self.tool.inputs {
-            let Role::Flag(flag) = input.role else { continue };
-            let spelled = format!("--{}", flag.name());
-            let texts =
-                error.0.fields.iter_mut().filter(|(key, _)| *key == "hint" || *key == "param");
-            let texts =
-                texts.filter_map(
-                    |(_, value)| if let Value::String(text) = value { Some(text) } else { None },
-                );
-            texts
-                .chain([&mut error.0.message])
-                .for_each(|text| *text = text.replace(&spelled, &input.key));
-        }
-        error
-    }
-}
-
-/// Some clients send every value as a string, and some send `null` for what they leave out.
-fn typed(mut args: Args, loaded: &Loaded, limits: &Limits) -> Args {
-    let (command, types) = (&loaded.definition.command, &loaded.types);
-    let updates = command.route.as_ref().is_some_and(|route| route.method.updates());
-    for param in &command.params {
-        let fits = |value: &Value| Checker::accepts(types, &mut value.clone(), &param.schema);
-        match args.get(&param.name) {
-            Some(Value::Null) if !updates && !param.required => {
-                drop(args.shift_remove(&param.name))
-            }
-            Some(value @ Value::String(text)) if !fits(value) => {
-                let as_json = parse_input(text, limits).ok().filter(|it| it.is_array() && fits(it));
-                let converted = as_json
-                    .or_else(|| crate::argv::convert(text, &param.schema, types, limits).ok());
-                args.extend(converted.map(|value| (param.name.clone(), value)));
-            }
-            _ => {}
-        }
-    }
-    args
 }
 
 /// A tool has one answer, so a stream ends at `most` records or at the request timeout.

@@ -29,7 +29,8 @@ pub(super) async fn serve(
     origins: Vec<String>,
 ) -> Result<()> {
     let variable = cx.env_name("mcp_token");
-    let token = cx.env(&variable).map(|token| Sha256::digest(token.trim())).ok_or_else(|| {
+    let token = cx.env(&variable).filter(|token| !token.trim().is_empty());
+    let token = token.map(|token| Sha256::digest(token.trim())).ok_or_else(|| {
         Error::config("missing_config", format!("--http needs {variable}"))
             .hint("Set it to a long random value, and give that to the callers")
     })?;

@@ -1,5 +1,6 @@
 //! `mcp serve` and `mcp config`.
 
+mod arguments;
 mod call;
 mod clients;
 mod endpoint;

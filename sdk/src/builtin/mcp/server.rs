@@ -3,7 +3,7 @@
 use std::pin::pin;
 use std::sync::Arc;
 
-use agent_cli_codegen::tools::{MOST_TOOLS, Tool, tools};
+use agent_cli_codegen::tools::{MOST_TOOLS, Tool, needs_local_file, tools};
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation,
     ListToolsResult, PaginatedRequestParams, ServerCapabilities, ServerConfig, ToolAnnotations,
@@ -12,6 +12,7 @@ use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler};
 use serde_json::Value;
 
+use super::arguments::respell;
 use super::call::Caller;
 use crate::manifest::{Command, Effect, Manifest};
 use crate::output::Envelope;
@@ -57,6 +58,7 @@ impl Server {
         }
         let is_served = |it: &Command| {
             !it.local
+                && (!is_remote || !needs_local_file(it))
                 && (!read_only || it.effect == Effect::Read)
                 && (only.is_empty() || only.iter().any(|name| is_under(it, name)))
         };
@@ -106,7 +108,8 @@ impl ServerHandler for Server {
             .answer(request.arguments.unwrap_or_default(), pin!(context.ct.cancelled()))
             .await;
         let is_error = answer.is_err();
-        let text = answer.unwrap_or_else(|error| Envelope::failure(&error).to_string());
+        let text =
+            answer.unwrap_or_else(|error| Envelope::failure(&respell(tool, error)).to_string());
 
         let is_old =
             context.protocol_version().is_none_or(|version| version.as_str() < "2025-06-18");
@@ -126,7 +129,7 @@ fn describe(tool: &Tool) -> rmcp::model::Tool {
         .destructive(tool.effect == Effect::Destructive)
         .idempotent(is_read)
         .open_world(true);
-    let schema = tool.input_schema().as_object().cloned().unwrap_or_default();
+    let schema = rmcp::model::object(tool.input_schema());
     rmcp::model::Tool::new(tool.name.clone(), tool.description.clone(), schema)
         .with_annotations(annotations)
 }

@@ -3,6 +3,7 @@
 
 #![expect(clippy::expect_used, clippy::panic, reason = "a test that cannot be set up should stop")]
 
+pub mod checkers;
 #[cfg(doctest)]
 mod docs;
 pub mod gitea;

@@ -6,8 +6,8 @@ use std::collections::BTreeSet;
 use heck::ToSnakeCase;
 use serde_json::Value;
 
-use super::super::doc_lines;
-use super::super::model::{Declaration, Member, Shape, Type, union};
+use super::super::types::{Declaration, Member, Shape, Type};
+use super::super::{doc_lines, either, with_deprecation};
 use crate::render::literal;
 use crate::text::kebab;
 
@@ -56,8 +56,12 @@ impl Scope<'_> {
         }
     }
 
+    /// The path of a local file.
+    pub(super) fn path(&self) -> String {
+        format!("{0} | PathLike[{0}]", self.builtin("str"))
+    }
+
     pub(super) fn annotation(&self, of: &Type) -> String {
-        let each = |types: &[Type]| types.iter().map(|it| self.annotation(it)).collect::<Vec<_>>();
         match of {
             Type::Any => self.imports.add("Any"),
             Type::Never => self.imports.add("NoReturn"),
@@ -77,7 +81,7 @@ impl Scope<'_> {
             Type::List(item) => format!("{}[{}]", self.builtin("list"), self.annotation(item)),
             // JSON has no tuples, so a list is what arrives.
             Type::Tuple(positions) => {
-                self.annotation(&Type::List(Box::new(union(positions.clone()))))
+                self.annotation(&Type::List(Box::new(Type::union(positions.clone()))))
             }
             Type::Map(values) => format!(
                 "{}[{}, {}]",
@@ -85,7 +89,13 @@ impl Scope<'_> {
                 self.builtin("str"),
                 self.annotation(values)
             ),
-            Type::Union(choices) => each(choices).join(" | "),
+            Type::Union(choices) => {
+                // To a type checker an `int` is a `float` too.
+                let has_float = choices.contains(&Type::Number);
+                let needed =
+                    choices.iter().filter(|it| !(has_float && matches!(it, Type::Integer { .. })));
+                either(needed.map(|it| self.annotation(it)))
+            }
             Type::Named(name) => format!("{}{name}", self.imports.add(self.module)),
         }
     }
@@ -133,13 +143,14 @@ pub(super) fn declaration(
             );
             format!(
                 "{name}: TypeAlias = {}\n{}",
-                if is_forward { literal(&value) } else { value },
+                if is_forward { quoted(&value) } else { value },
                 docstring(docs, "")
             )
         }
         Shape::Record { members, .. } if members.iter().all(|member| is_attribute(&member.key)) => {
             let fields = members.iter().map(|it| {
-                format!("    {}: {}\n{}", it.key, annotation(it), docstring(&it.docs, "    "))
+                let docs = with_deprecation(&it.docs, "Deprecated.", it.deprecated.as_deref());
+                format!("    {}: {}\n{}", it.key, annotation(it), docstring(&docs, "    "))
             });
             let docs =
                 if docs.trim().is_empty() { String::new() } else { docstring(docs, "    ") + "\n" };
@@ -148,7 +159,7 @@ pub(super) fn declaration(
         Shape::Record { members, .. } => {
             let fields = members
                 .iter()
-                .map(|it| format!("        {}: {},\n", literal(&it.key), literal(&annotation(it))));
+                .map(|it| format!("        {}: {},\n", literal(&it.key), quoted(&annotation(it))));
             let fields: String = fields.collect();
             format!(
                 "{name} = TypedDict(\n    \"{name}\",\n    {{\n{fields}    }},\n)\n{}",
@@ -156,6 +167,12 @@ pub(super) fn declaration(
             )
         }
     }
+}
+
+/// An annotation as a string, in the quotes that need no escapes.
+fn quoted(annotation: &str) -> String {
+    let fits_single = annotation.contains('"') && !annotation.contains(['\'', '\\']);
+    if fits_single { format!("'{annotation}'") } else { literal(annotation) }
 }
 
 /// A class body mangles names that start with `__`.

@@ -1,0 +1,128 @@
+//! One method of a Python client.
+
+use super::super::client::Method;
+use super::super::with_deprecation;
+use super::syntax::{Scope, docstring, identifier};
+use crate::manifest::Returns;
+use crate::render::literal;
+use crate::schema::Kind;
+use crate::text::{Names, one_line};
+
+/// The keywords of every method, and names that its body needs.
+const OPTION_NAMES: &[&str] = &[
+    "self",
+    "options",
+    "yes",
+    "dry_run",
+    "idempotency_key",
+    "timeout",
+    "all_pages",
+    "max_items",
+    "next_token",
+    "resume_task",
+    "output_file",
+];
+
+pub(super) struct Function {
+    pub(super) name: String,
+    pub(super) is_async: bool,
+    pub(super) parameters: Vec<String>,
+    pub(super) returns: String,
+    pub(super) docs: String,
+    /// The dict entries that hand its arguments on.
+    pub(super) entries: Vec<String>,
+    /// The method of `Cli` that it calls.
+    pub(super) runner: &'static str,
+    pub(super) command: String,
+    /// The expression that hands its options on.
+    pub(super) options: &'static str,
+}
+
+impl Function {
+    pub(super) fn new(method: &Method<'_>, name: &str, is_async: bool, scope: &Scope<'_>) -> Self {
+        let import = |name: &str| scope.imports.add(name);
+        let mut names = Names::reserving(OPTION_NAMES.iter().copied());
+        let (mut positional, mut keywords) = (Vec::new(), Vec::new());
+        let (mut entries, mut described) = (Vec::new(), String::new());
+        for (param, member) in &method.args {
+            let name = names.claim(&identifier(&param.name), "_");
+            let of = if param.schema.kind == Kind::File {
+                scope.path()
+            } else {
+                scope.annotation(&member.of)
+            };
+            match (member.is_required, param.position) {
+                (true, Some(_)) => positional.push(format!("{name}: {of}")),
+                (true, None) => keywords.push(format!("{name}: {of}")),
+                (false, _) => {
+                    // Python's custom is to name `None` last.
+                    let (of, or_none) =
+                        of.split_at(of.strip_suffix(" | None").unwrap_or(&of).len());
+                    keywords.push(format!(
+                        "{name}: {of} | {}{or_none} = {}",
+                        import("Omit"),
+                        import("OMIT")
+                    ));
+                }
+            }
+            entries.push(format!("{}: {name}", literal(&member.key)));
+            let docs = with_deprecation(&member.docs, "Deprecated.", member.deprecated.as_deref());
+            if !docs.trim().is_empty() {
+                described += &format!("\n    {name}: {}", one_line(&docs));
+            }
+        }
+        let is_download = method.command.returns == Returns::File && !method.waits;
+        keywords.extend(is_download.then(|| format!("output_file: {}", scope.path())));
+
+        let (runner, returns, options) = kind(method, is_async, scope);
+        let options = format!("**options: {}[{}]", import("Unpack"), import(options));
+        let star = (!keywords.is_empty()).then(|| "*".to_owned());
+        let mut docs =
+            with_deprecation(&method.docs, "Deprecated.", method.command.deprecated.as_deref());
+        if !described.is_empty() {
+            docs += &format!("\n\nArgs:{described}");
+        }
+        Self {
+            name: name.to_owned(),
+            is_async: is_async && runner != "stream",
+            parameters: positional
+                .into_iter()
+                .chain(star)
+                .chain(keywords)
+                .chain([options])
+                .collect(),
+            returns,
+            docs: docstring(&docs, "        "),
+            entries,
+            runner,
+            command: literal(&method.command.name),
+            options: if is_download {
+                r#"{**options, "output_file": output_file}"#
+            } else {
+                "options"
+            },
+        }
+    }
+}
+
+/// What runs the method, what it returns, and the type of its options.
+fn kind(
+    method: &Method<'_>,
+    is_async: bool,
+    scope: &Scope<'_>,
+) -> (&'static str, String, &'static str) {
+    let import = |name: &str| scope.imports.add(name);
+    let of_data =
+        |wrapper: &str| format!("{}[{}]", import(wrapper), scope.annotation(&method.output));
+    let flavour = if is_async { "Async" } else { "" };
+    match method.command.returns {
+        _ if method.waits => ("wait", of_data("Result"), "TaskOptions"),
+        Returns::Json => ("call", of_data("Result"), "Options"),
+        Returns::Pages => ("page", of_data(&format!("{flavour}Page")), "PageOptions"),
+        Returns::Stream => ("stream", of_data(&format!("{flavour}Stream")), "Options"),
+        Returns::File => {
+            ("call", format!("{}[{}]", import("Result"), import("SavedFile")), "Options")
+        }
+        Returns::Text => ("text", scope.builtin("str"), "Options"),
+    }
+}

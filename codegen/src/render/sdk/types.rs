@@ -1,0 +1,115 @@
+//! Types as both SDK languages see them: every object has a name, and there are no intersections.
+
+use std::collections::{HashMap, HashSet};
+
+use serde_json::Value;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Type {
+    Any,
+    Never,
+    Null,
+    Boolean,
+    /// `is_wide` if it may pass 2^53.
+    Integer {
+        is_wide: bool,
+    },
+    Number,
+    String,
+    Literal(Vec<Value>),
+    List(Box<Self>),
+    Tuple(Vec<Self>),
+    Map(Box<Self>),
+    Union(Vec<Self>),
+    Named(String),
+}
+
+pub(super) struct Declaration {
+    pub(super) name: String,
+    pub(super) docs: String,
+    pub(super) shape: Shape,
+}
+
+pub(super) enum Shape {
+    /// `is_open` if it is also a map.
+    Record {
+        members: Vec<Member>,
+        is_open: bool,
+    },
+    Alias(Type),
+}
+
+#[derive(Clone)]
+pub(super) struct Member {
+    pub(super) key: String,
+    pub(super) docs: String,
+    pub(super) of: Type,
+    pub(super) is_required: bool,
+    /// Why it is on its way out, which may be empty.
+    pub(super) deprecated: Option<String>,
+}
+
+impl Type {
+    /// The simplest type that holds any of `choices`, with `null` last.
+    pub(super) fn union(choices: impl IntoIterator<Item = Self>) -> Self {
+        let mut kept = Vec::new();
+        for choice in choices.into_iter().flat_map(Self::into_choices) {
+            let is_new = !kept.contains(&choice);
+            let earlier_literals = kept.iter_mut().find(|it| matches!(it, Self::Literal(_)));
+            match (choice, earlier_literals) {
+                (Self::Any, _) => return Self::Any,
+                (Self::Never, _) => {}
+                (Self::Literal(values), Some(Self::Literal(earlier))) => {
+                    earlier.extend(values);
+                    *earlier = distinct(earlier.iter());
+                }
+                (choice, _) => kept.extend(is_new.then_some(choice)),
+            }
+        }
+        kept.sort_by_key(|choice| *choice == Self::Null);
+        if kept.len() > 1 { Self::Union(kept) } else { kept.pop().unwrap_or(Self::Never) }
+    }
+
+    fn into_choices(self) -> Vec<Self> {
+        match self {
+            Self::Union(choices) => choices,
+            only => vec![only],
+        }
+    }
+}
+
+/// `values` in their order, each once.
+pub(super) fn distinct<'a>(values: impl Iterator<Item = &'a Value>) -> Vec<Value> {
+    let mut seen = HashSet::new();
+    values.filter(|value| seen.insert(*value)).cloned().collect()
+}
+
+/// Rewrites each alias such as `A = A | string`, which no compiler accepts, as what it stands for.
+pub(super) fn untangle(declarations: &mut [Declaration]) {
+    let aliases: HashMap<String, Type> = declarations
+        .iter()
+        .filter_map(|declaration| match &declaration.shape {
+            Shape::Alias(of) => Some((declaration.name.clone(), of.clone())),
+            Shape::Record { .. } => None,
+        })
+        .collect();
+    for Declaration { name, shape, .. } in declarations {
+        let Shape::Alias(of) = shape else { continue };
+        let (mut pending, mut seen, mut ends) = (vec![&*of], HashSet::new(), Vec::new());
+        while let Some(next) = pending.pop() {
+            match next {
+                Type::Union(choices) => pending.extend(choices.iter().rev()),
+                Type::Named(alias) if aliases.contains_key(alias) => {
+                    pending.extend(aliases.get(alias).filter(|_| seen.insert(alias)));
+                }
+                end => ends.push(end),
+            }
+        }
+        if seen.contains(name) {
+            *of = match Type::union(ends.into_iter().cloned()) {
+                Type::Never => Type::Any,
+                ends => ends,
+            };
+        }
+    }
+}

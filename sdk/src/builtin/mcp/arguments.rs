@@ -1,0 +1,80 @@
+//! From the arguments of a tool, however loosely a client types them, to those of a command.
+
+use agent_cli_codegen::text::plain;
+use agent_cli_codegen::tools::{Role, Tool};
+use serde_json::Value;
+
+use crate::command::Loaded;
+use crate::json::parse_input;
+use crate::pipeline::Flags;
+use crate::validate::Checker;
+use crate::{Args, Error, Limits, Result};
+
+/// What clictl adds for its own use.
+const IGNORED_KEYS: [&str; 2] = ["__json", "__raw"];
+
+/// The command's arguments by their names, and the framework flags.
+pub(super) fn split(tool: &Tool, arguments: Args) -> Result<(Args, Flags)> {
+    let (mut args, mut flags) = (Args::new(), Flags::new());
+    for (key, value) in arguments {
+        let role = tool.inputs.iter().find(|input| input.key == key).map(|input| &input.role);
+        match role {
+            Some(Role::Param(name)) => args.extend([(name.clone(), value)]),
+            Some(Role::Flag(_)) if value.is_null() => {}
+            Some(Role::Flag(flag)) if flag.value_name().is_some() => {
+                flags.extend([(*flag, plain(&value).into_owned())]);
+            }
+            Some(Role::Flag(flag)) if plain(&value) == "true" => {
+                flags.extend([(*flag, String::new())])
+            }
+            Some(Role::Flag(_)) if plain(&value) == "false" => {}
+            Some(Role::Flag(_)) => {
+                return Err(Error::invalid(format!("{key} must be true or false")).param(key));
+            }
+            None if IGNORED_KEYS.contains(&key.as_str()) => {}
+            // The validator refuses it, and suggests the nearest name.
+            None => args.extend([(key, value)]),
+        }
+    }
+    Ok((args, flags))
+}
+
+/// Some clients send every value as a string, and some send `null` for what they leave out.
+pub(super) fn typed(mut args: Args, loaded: &Loaded, limits: &Limits) -> Args {
+    let (command, types) = (&loaded.definition.command, &loaded.types);
+    let updates = command.route.as_ref().is_some_and(|route| route.method.updates());
+    for param in &command.params {
+        let fits = |value: &Value| Checker::accepts(types, &mut value.clone(), &param.schema);
+        match args.get(&param.name) {
+            Some(Value::Null) if !updates && !param.required => {
+                args.shift_remove(&param.name);
+            }
+            Some(value @ Value::String(text)) if !fits(value) => {
+                let as_json = parse_input(text, limits).ok().filter(|it| it.is_array() && fits(it));
+                let converted = as_json
+                    .or_else(|| crate::argv::convert(text, &param.schema, types, limits).ok());
+                args.extend(converted.map(|value| (param.name.clone(), value)));
+            }
+            _ => {}
+        }
+    }
+    args
+}
+
+/// Names the flags in `error` as the arguments of `tool`.
+pub(super) fn respell(tool: &Tool, mut error: Error) -> Error {
+    let respell = |text: &mut String| {
+        for input in &tool.inputs {
+            if let Role::Flag(flag) = input.role {
+                *text = text.replace(&format!("--{}", flag.name()), &input.key);
+            }
+        }
+    };
+    respell(&mut error.0.message);
+    for key in ["hint", "param"] {
+        if let Some(Value::String(text)) = error.0.fields.get_mut(key) {
+            respell(text);
+        }
+    }
+    error
+}
