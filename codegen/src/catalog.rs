@@ -132,6 +132,7 @@ impl From<&Manifest> for Catalog {
             description: manifest.description.clone(),
             env_prefix: manifest.env_prefix.clone(),
             base_url: manifest.base_url.clone(),
+            trusted_origins: manifest.trusted_origins.clone(),
             auth: manifest.auth.clone(),
             ..Manifest::new(&manifest.name, &manifest.version)
         };

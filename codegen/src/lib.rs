@@ -17,6 +17,8 @@
 
 mod catalog;
 mod error;
+#[cfg(feature = "import")]
+pub mod import;
 pub mod manifest;
 pub mod render;
 pub mod schema;

@@ -41,6 +41,9 @@ pub struct Command {
     /// The request that it sends, unless it is hand-written.
     #[serde(skip_serializing_if = "is_default")]
     pub route: Option<Route>,
+    /// Its ID in the document that it was imported from.
+    #[serde(skip_serializing_if = "is_default")]
+    pub operation: Option<String>,
     /// The long task that it starts.
     #[serde(skip_serializing_if = "is_default")]
     pub task: Option<Task>,

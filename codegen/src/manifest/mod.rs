@@ -12,7 +12,7 @@ pub use auth::{AuthScheme, Binding, Flow, OAuthScheme, Place};
 pub use command::{Command, Effect, Idempotency, Returns, Task};
 pub use flag::Flag;
 pub use param::{Location, Param, Style};
-pub use route::{BodyKind, Method, Paging, PagingStyle, Route};
+pub use route::{BodyKind, Method, Paging, PagingStyle, Route, Step};
 
 use crate::schema::Types;
 
@@ -36,6 +36,9 @@ pub struct Manifest {
     /// The API's default address.
     #[serde(default, skip_serializing_if = "is_default")]
     pub base_url: Option<String>,
+    /// Other origins that may receive credentials.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub trusted_origins: Vec<String>,
     /// How requests are authenticated.
     #[serde(default, skip_serializing_if = "is_default")]
     pub auth: Option<AuthScheme>,
@@ -91,6 +94,7 @@ impl Manifest {
             version: version.into(),
             description: String::new(),
             base_url: None,
+            trusted_origins: Vec::new(),
             auth: None,
             settings: Vec::new(),
             groups: Vec::new(),

@@ -29,6 +29,21 @@ pub struct Route {
     /// How to ask for the next page.
     #[serde(skip_serializing_if = "is_default")]
     pub paging: Option<Paging>,
+    /// How the payload is reshaped, in order.
+    #[serde(skip_serializing_if = "is_default")]
+    pub steps: Vec<Step>,
+}
+
+/// One change to a payload. On a list, `Select` and `Rename` apply to each item.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Step {
+    /// Keeps what is at this path of keys and indices, in which `*` is every item.
+    Extract(Vec<String>),
+    /// Keeps these keys.
+    Select(Vec<String>),
+    /// Renames keys.
+    Rename(BTreeMap<String, String>),
 }
 
 /// An HTTP method.

@@ -1,0 +1,166 @@
+//! Reads an API description from a file or a URL, and imports it.
+
+use std::path::{Component, Path, PathBuf};
+
+use agent_cli_codegen::import::{Import, Importer, Remark, Settings};
+use agent_cli_codegen::manifest::Manifest;
+use agent_cli_sdk::prelude::*;
+
+const MOST_WARNINGS: usize = 30;
+
+/// Where a document is.
+pub enum Location {
+    File(PathBuf),
+    Url(String),
+}
+
+impl Location {
+    /// A relative path starts at `folder`.
+    pub fn new(text: &str, folder: &Path) -> Self {
+        let is_url = text.starts_with("https://") || text.starts_with("http://");
+        if is_url { Self::Url(text.to_owned()) } else { Self::File(folder.join(text)) }
+    }
+
+    /// How the settings file in `project` names it.
+    pub fn seen_from(&self, project: &Path) -> String {
+        match self {
+            Self::Url(url) => url.clone(),
+            Self::File(path) => {
+                let [path, project] = [path.as_path(), project].map(real);
+                pathdiff::diff_paths(&path, project)
+                    .unwrap_or(path)
+                    .to_string_lossy()
+                    .replace('\\', "/")
+            }
+        }
+    }
+}
+
+/// Without links, also for a folder that is still to be made.
+fn real(path: &Path) -> PathBuf {
+    let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+    let resolved = path
+        .ancestors()
+        .find_map(|base| Some(base.canonicalize().ok()?.join(path.strip_prefix(base).ok()?)));
+    resolved.map_or(path, |it| it.components().collect())
+}
+
+pub struct Job<'a> {
+    pub name: &'a str,
+    pub location: &'a Location,
+    pub settings: &'a Settings,
+    /// What the settings' paths start from.
+    pub project: &'a Path,
+    pub previous: Option<&'a Manifest>,
+}
+
+impl Job<'_> {
+    pub async fn import(&self, cx: &Context) -> Result<Import> {
+        let (shown, text) = match self.location {
+            Location::File(path) => {
+                (path.display().to_string(), cx.read_text(&path.to_string_lossy())?)
+            }
+            Location::Url(url) => {
+                let bytes = cx.get(url).download().await?.bytes(cx).await?;
+                let shown = url.split('?').next().unwrap_or(url).to_owned();
+                let text =
+                    String::from_utf8(bytes).map_err(|_| invalid(&shown, "it is not UTF-8"))?;
+                (shown, text)
+            }
+        };
+        let read = |reference: &str| self.read_referred(cx, reference);
+        let importer = self
+            .previous
+            .into_iter()
+            .fold(Importer::new(self.name, self.settings), Importer::previous);
+        let importer = match self.location {
+            Location::File(_) => importer.files(&read),
+            Location::Url(url) => importer.url(url),
+        };
+        let import = importer.import(&text).map_err(|cause| invalid(&shown, cause))?;
+        if import.manifest.commands.is_empty() {
+            let reasons: String = import
+                .skipped
+                .iter()
+                .take(3)
+                .map(|it| format!("; {}: {}", it.name, it.reason))
+                .collect();
+            return Err(invalid(&shown, format!("it yields no command{reasons}")));
+        }
+        Ok(import)
+    }
+
+    /// A document may refer only to other visible JSON and YAML files under its own folder.
+    fn read_referred(&self, cx: &Context, reference: &str) -> Result<String, String> {
+        let Location::File(document) = self.location else {
+            return Err("the document is not local".to_owned());
+        };
+        let folder = real(document).parent().map(Path::to_owned).unwrap_or_default();
+        let root = self
+            .settings
+            .root
+            .as_ref()
+            .map_or_else(|| folder.clone(), |root| real(&self.project.join(root)));
+        let path = folder.join(reference).canonicalize().map_err(|cause| cause.to_string())?;
+        let inside = path.strip_prefix(&root).map_err(
+            |_| "it is outside the document's folder; `root` in the settings can widen that",
+        )?;
+        let is_visible = |part| matches!(part, Component::Normal(name) if !name.to_string_lossy().starts_with('.'));
+        let is_description = path.extension().is_some_and(|it| {
+            ["json", "yaml", "yml"].iter().any(|known| it.eq_ignore_ascii_case(known))
+        });
+        if !inside.components().all(is_visible) || !is_description || !path.is_file() {
+            return Err("it is hidden, or is not a JSON or YAML file".to_owned());
+        }
+        cx.read_text(&path.to_string_lossy()).map_err(|error| error.to_string())
+    }
+}
+
+fn invalid(document: &str, cause: impl std::fmt::Display) -> Error {
+    Error::validation("invalid_argument", format!("Cannot import {document}: {cause}"))
+}
+
+/// What every import reports.
+#[model]
+#[derive(Default)]
+pub struct Findings {
+    /// How many commands there are.
+    commands: usize,
+    /// The operations that could not be expressed, and why.
+    skipped: Vec<Value>,
+    warnings: Vec<String>,
+}
+
+impl From<&Import> for Findings {
+    fn from(import: &Import) -> Self {
+        // Those about the whole document come last, and matter most.
+        let mut warnings: Vec<_> =
+            import.warnings.iter().rev().take(MOST_WARNINGS).cloned().collect();
+        let more = import.warnings.len() - warnings.len();
+        warnings.extend((more > 0).then(|| format!("… and {more} more")));
+        let skipped = import
+            .skipped
+            .iter()
+            .map(|Remark { name, reason }| json!({"operation": name, "reason": reason}));
+        Self { commands: import.manifest.commands.len(), skipped: skipped.collect(), warnings }
+    }
+}
+
+/// A report as lines for people: a value to a line, and a list item by item.
+pub fn describe(report: &impl agent_cli_sdk::serde::Serialize) -> String {
+    let line = |item: &Value| match item.as_object() {
+        Some(fields) => {
+            fields.values().map(agent_cli_codegen::text::plain).collect::<Vec<_>>().join(": ")
+        }
+        None => agent_cli_codegen::text::plain(item).into_owned(),
+    };
+    let section = |(key, value): (&String, &Value)| match value.as_array() {
+        Some(items) if items.is_empty() => String::new(),
+        Some(items) => format!(
+            "{key}:\n{}",
+            items.iter().map(|item| format!("  {}\n", line(item))).collect::<String>()
+        ),
+        None => format!("{key}: {}\n", line(value)),
+    };
+    json!(report).as_object().into_iter().flatten().map(section).collect()
+}

@@ -1,0 +1,37 @@
+//! `cargo agent-cli`: from an API description to a CLI. It is itself built on the SDK.
+
+mod document;
+mod import;
+mod new;
+mod project;
+mod run;
+
+use agent_cli_codegen::import::MAX_DOCUMENT_BYTES;
+use agent_cli_sdk::prelude::*;
+use agent_cli_sdk::skills;
+
+fn main() -> ExitCode {
+    let handoff = run::Handoff::default();
+    // cargo passes its subcommand's name along.
+    let mut args = std::env::args_os().skip(1).peekable();
+    args.next_if(|first| first == "agent-cli");
+    let code = cli().plugin(handoff.clone()).run_with(args);
+    handoff.take().map_or(code, |(cli, args)| cli.run_with(args))
+}
+
+fn cli() -> Cli {
+    let own = cli!()
+        .env_prefix("AGENT_CLI")
+        .skills(skills!("skills", "../../skills"))
+        .limits(|limits| {
+            (limits.input_bytes, limits.response_bytes) = (MAX_DOCUMENT_BYTES, MAX_DOCUMENT_BYTES)
+        })
+        .commands(commands![new::New, import::Import, run::RunDocument]);
+    // It calls no API of its own.
+    ["codegen", "config", "doctor", "mcp", "skills gen"].into_iter().fold(own, Cli::without)
+}
+
+#[test]
+fn the_definitions_are_sound() {
+    cli().check().unwrap();
+}

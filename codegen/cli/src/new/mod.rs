@@ -1,0 +1,195 @@
+//! `new`: a project that builds and passes its own tests untouched.
+
+mod files;
+mod origin;
+mod starter;
+
+use std::path::Path;
+
+use agent_cli_codegen::Catalog;
+use agent_cli_codegen::import::parse_auth;
+use agent_cli_codegen::manifest::Manifest;
+use agent_cli_codegen::render::skill;
+use agent_cli_sdk::prelude::*;
+use agent_cli_sdk::quote;
+
+use self::files::{Project, SettingsFile};
+use crate::document::{Findings, Job, Location, describe};
+use crate::project::{self, CATALOG, SETTINGS};
+
+/// Names that cargo refuses for a package or a binary.
+const RESERVED: &[&str] = &[
+    "build",
+    "deps",
+    "examples",
+    "incremental",
+    "test",
+    "std",
+    "core",
+    "alloc",
+    "self",
+    "agent-cli-sdk",
+];
+
+/// Start a CLI project, empty or from an API description.
+#[command(local, text = describe, example = "shop --from openapi.yaml")]
+pub struct New {
+    /// The CLI's name.
+    #[arg(positional, pattern = "^[a-z][a-z0-9]*(-[a-z0-9]+)*$", max_length = 64)]
+    name: String,
+    /// An OpenAPI, Swagger or clictl document: a path or a URL.
+    from: Option<String>,
+    /// none, bearer, basic, header:NAME[:FORMAT], query:NAME, cookie:NAME, device:ISSUER,
+    /// authorization-code:ISSUER or client-credentials:ISSUER.
+    auth: Option<String>,
+    /// The API's address.
+    #[arg(pattern = "^https?://[^@ ]+$")]
+    base_url: Option<String>,
+    /// Take the SDK from this folder.
+    sdk_path: Option<String>,
+    /// Take the SDK from this git repository.
+    sdk_git: Option<String>,
+    /// The folder to make; by default NAME.
+    dir: Option<String>,
+}
+
+#[model]
+pub struct Report {
+    path: String,
+    #[serde(flatten)]
+    findings: Option<Findings>,
+}
+
+type Files = Vec<(String, String)>;
+
+impl Run for New {
+    type Output = Reply<Report>;
+
+    async fn run(self, cx: &Context) -> Result<Reply<Report>> {
+        let (report, files) = self.plan(cx).await?;
+        create(&cx.path(&report.path), &files)?;
+        let next = format!("cd {} && cargo test", quote(&report.path));
+        Ok(Reply::new(report).next(next))
+    }
+
+    async fn preview(self, cx: &Context) -> Result<Value> {
+        let (report, files) = self.plan(cx).await?;
+        Ok(
+            json!({"project": report, "files": files.iter().map(|(path, _)| path).collect::<Vec<_>>()}),
+        )
+    }
+}
+
+impl New {
+    async fn plan(&self, cx: &Context) -> Result<(Report, Files)> {
+        let invalid = |param, cause: &dyn std::fmt::Display| {
+            Error::validation("invalid_argument", cause).param(param)
+        };
+        let path = self.dir.clone().unwrap_or_else(|| self.name.clone());
+        let folder = cx.path(&path);
+        if RESERVED.contains(&self.name.as_str()) {
+            return Err(invalid("NAME", &format!("cargo does not allow the name `{}`", self.name)));
+        }
+        if folder.exists() && !folder.read_dir().is_ok_and(|mut entries| entries.next().is_none()) {
+            return Err(Error::api(
+                "already_exists",
+                format!("{path} exists; nothing was changed"),
+            )
+            .hint("Pass another NAME or --dir"));
+        }
+        let sdk = match (&self.sdk_path, &self.sdk_git) {
+            (Some(_), Some(_)) => {
+                return Err(invalid("--sdk-git", &"--sdk-path and --sdk-git exclude each other"));
+            }
+            (Some(path), None) => origin::from_path(&cx.path(path))?,
+            (None, Some(url)) => origin::from_git(url),
+            (None, None) => origin::same_as_tool()?,
+        };
+        let auth = parse_auth(self.auth.as_deref().unwrap_or("bearer"))
+            .map_err(|cause| invalid("--auth", &cause))?;
+
+        let (manifest, findings, mut files) = match &self.from {
+            Some(document) => {
+                self.imported(cx, &Location::new(document, &cx.path("")), &folder).await?
+            }
+            None => {
+                let cli = Cli::new(&self.name, "0.1.0").commands(commands![starter::Get]);
+                let header = Manifest { auth, ..Manifest::new(&self.name, "0") };
+                let source =
+                    ("src/commands/starter.rs".to_owned(), include_str!("starter.rs").to_owned());
+                // The same plugin as the project's own, so that the skill comes out the same.
+                let mut manifest = cli.manifest()?;
+                manifest.commands.append(&mut as_built(&self.name, &header)?.commands);
+                (Manifest { auth: header.auth, ..manifest }, None, vec![source])
+            }
+        };
+        let description = if manifest.description.is_empty() {
+            format!("Work with {}", self.name)
+        } else {
+            manifest.description.clone()
+        };
+        let manifest = Manifest { description, ..manifest };
+        let project = Project {
+            name: &self.name,
+            description: &manifest.description,
+            env_prefix: &manifest.env_prefix,
+            sdk: sdk.to_string(),
+            is_imported: self.from.is_some(),
+            base_url: self.base_url.as_deref().unwrap_or("https://api.example.com"),
+            auth: manifest.auth.as_ref(),
+        };
+        files.extend(project.files());
+        files.extend(skill_files(&manifest).map_err(|cause| Error::internal("unknown", cause))?);
+        Ok((Report { path, findings }, files))
+    }
+
+    async fn imported(
+        &self,
+        cx: &Context,
+        location: &Location,
+        folder: &Path,
+    ) -> Result<(Manifest, Option<Findings>, Files)> {
+        let document = location.seen_from(folder);
+        let settings_file = SettingsFile {
+            document: &document,
+            base_url: self.base_url.as_deref(),
+            auth: self.auth.as_deref(),
+        }
+        .file();
+        let settings = project::parse_settings(&settings_file.1, Path::new(SETTINGS))?;
+        let import = Job {
+            name: &self.name,
+            location,
+            settings: &settings,
+            project: folder,
+            previous: None,
+        }
+        .import(cx)
+        .await?;
+        let catalog = (CATALOG.to_owned(), Catalog::from(&import.manifest).as_str().to_owned());
+        Ok((
+            as_built(&self.name, &import.manifest)?,
+            Some((&import).into()),
+            vec![settings_file, catalog],
+        ))
+    }
+}
+
+/// The manifest that a binary with this catalog will have, built-ins and all.
+fn as_built(name: &str, imported: &Manifest) -> Result<Manifest> {
+    let cli = Cli::new(name, "0.1.0").description(&imported.description);
+    cli.imported(Catalog::from(imported).as_str().to_owned()).manifest()
+}
+
+fn skill_files(manifest: &Manifest) -> Result<Files, agent_cli_codegen::Error> {
+    let generated = skill::generate(manifest)?;
+    let main = skill::splice(&skill::starter(manifest, &manifest.name)?, &generated.block)?;
+    let references =
+        generated.references.iter().map(|file| (file.path.clone(), file.text().into_owned()));
+    let files = [("SKILL.md".to_owned(), main)].into_iter().chain(references);
+    Ok(files.map(|(path, text)| (format!("skills/{}/{path}", manifest.name), text)).collect())
+}
+
+fn create(folder: &Path, files: &Files) -> Result<()> {
+    files.iter().try_for_each(|(path, text)| project::write(&folder.join(path), text))
+}

@@ -1,0 +1,59 @@
+//! The files of a project that the tool reads and writes.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use agent_cli_codegen::import::Settings;
+use agent_cli_sdk::prelude::*;
+
+pub const SETTINGS: &str = "agent-cli.toml";
+pub const CATALOG: &str = "src/api.catalog";
+pub const COMMANDS: &str = "src/commands/mod.rs";
+
+/// The newest settings format that this release reads.
+const SETTINGS_FORMAT: u32 = 1;
+
+/// The nearest folder, from `start` upwards, that has import settings.
+pub fn find(start: &Path) -> Result<PathBuf> {
+    let start =
+        std::path::absolute(start.join(".")).map_err(|cause| Error::io("find", start, cause))?;
+    start.ancestors().find(|folder| folder.join(SETTINGS).is_file()).map(Path::to_owned).ok_or_else(
+        || {
+            Error::config("missing_config", format!("There is no {SETTINGS} here or above"))
+                .hint("Start a project with `cargo agent-cli new NAME --from DOC`")
+        },
+    )
+}
+
+pub fn parse_settings(text: &str, path: &Path) -> Result<Settings> {
+    let invalid = |cause: &dyn std::fmt::Display| {
+        Error::config("invalid_config", format!("Cannot use {}: {cause}", path.display()))
+    };
+    let document: toml_edit::DocumentMut = text.parse().map_err(|cause| invalid(&cause))?;
+    // First, since a later format's keys would be reported as mistakes.
+    if let Some(format) = document
+        .get("format")
+        .and_then(|it| it.as_integer())
+        .filter(|it| *it > SETTINGS_FORMAT.into())
+    {
+        return Err(invalid(&format!("format {format} needs a newer cargo-agent-cli")));
+    }
+    toml_edit::de::from_str(text).map_err(|cause| invalid(&cause))
+}
+
+pub fn read(cx: &Context, path: &Path) -> Result<String> {
+    cx.read_text(&path.to_string_lossy())
+}
+
+/// Replaces the file whole, so that an interruption loses nothing.
+pub fn write(path: &Path, text: &str) -> Result<()> {
+    let replace = || {
+        let folder = path.parent().unwrap_or(path);
+        std::fs::create_dir_all(folder)?;
+        let mut file =
+            tempfile::Builder::new().make_in(folder, |path| std::fs::File::create_new(path))?;
+        file.write_all(text.as_bytes())?;
+        file.persist(path).map(drop).map_err(std::io::Error::from)
+    };
+    replace().map_err(|cause| Error::io("write", path, cause))
+}

@@ -1,0 +1,124 @@
+//! `run`: a document as a CLI, with no compile step.
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use agent_cli_codegen::Catalog;
+use agent_cli_codegen::import::Settings;
+use agent_cli_codegen::manifest::{Manifest, OAuthScheme};
+use agent_cli_sdk::Text;
+use agent_cli_sdk::prelude::*;
+
+use crate::document::{Job, Location};
+use crate::project;
+
+/// A name of our own, so that a document never chooses whose variables and files are read.
+const UNNAMED: &str = "agent-cli-run";
+
+/// Run an API description as a CLI.
+///
+/// Everything after `--` goes to that CLI, built-in commands included. Without --name, no
+/// credential is read or sent.
+#[command(
+    name = "run",
+    effect = "read",
+    local,
+    example = "openapi.yaml --name shop -- orders list --limit 5"
+)]
+pub struct RunDocument {
+    /// The document: a path or a URL.
+    #[arg(positional)]
+    doc: String,
+    /// The command line, after `--`.
+    #[arg(positional)]
+    args: Vec<String>,
+    /// The CLI's name. Its variables start with this, as in NAME_TOKEN.
+    #[arg(pattern = "^[a-z][a-z0-9]*(-[a-z0-9]+)*$", max_length = 64)]
+    name: Option<String>,
+    /// The API's address, in place of the document's.
+    base_url: Option<String>,
+    /// How to authenticate, in place of the document's way; as for `new`.
+    auth: Option<String>,
+    /// A settings file, as a project's agent-cli.toml.
+    settings: Option<String>,
+}
+
+/// Carries the CLI that `run` has built out to `main`, which runs it once the tool's own has ended.
+#[derive(Clone, Default)]
+pub struct Handoff(Arc<Mutex<Option<Ready>>>);
+
+type Ready = (Cli, Vec<String>);
+
+impl Plugin for Handoff {}
+
+impl Handoff {
+    pub fn take(&self) -> Option<Ready> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).take()
+    }
+
+    fn put(&self, ready: Ready) {
+        *self.0.lock().unwrap_or_else(PoisonError::into_inner) = Some(ready);
+    }
+}
+
+impl Run for RunDocument {
+    type Output = Text;
+
+    async fn run(self, cx: &Context) -> Result<Text> {
+        let path = self.settings.map(|path| cx.path(path));
+        let mut settings = match &path {
+            Some(path) => project::parse_settings(&project::read(cx, path)?, path)?,
+            None => Settings::default(),
+        };
+        settings.base_url = self.base_url.or(settings.base_url);
+        settings.auth = self.auth.or(settings.auth);
+        if settings.auth.is_some() && self.name.is_none() {
+            return Err(Error::validation(
+                "missing_required",
+                "Auth needs --name, under which credentials are read",
+            )
+            .param("--name"));
+        }
+        let (name, here) = (self.name.as_deref().unwrap_or(UNNAMED), cx.path(""));
+        let project = path.as_ref().and_then(|path| path.parent()).unwrap_or(&here);
+        let job = Job {
+            name,
+            location: &Location::new(&self.doc, &here),
+            settings: &settings,
+            project,
+            previous: None,
+        };
+        let mut manifest = job.import(cx).await?.manifest;
+        if self.name.is_none() {
+            manifest.auth = None;
+        } else if settings.auth.is_none() {
+            distrust_foreign_oauth(&mut manifest);
+        }
+        let cli = Cli::new(name, env!("CARGO_PKG_VERSION"))
+            .description(&manifest.description)
+            .imported(Catalog::from(&manifest).as_str().to_owned())
+            // It would name this tool as the server.
+            .without("mcp config");
+        cx.plugin::<Handoff>()?.put((cli, self.args));
+        Ok(Text(String::new()))
+    }
+}
+
+/// A client secret is a credential too, so it goes only to the API's origin or a trusted one. What
+/// is left is a plain bearer token.
+fn distrust_foreign_oauth(manifest: &mut Manifest) {
+    let trusted = &manifest.trusted_origins;
+    let is_allowed = |url: &str| {
+        let is_on = |origin: &String| {
+            url.strip_prefix(origin.trim_end_matches('/'))
+                .is_some_and(|it| it.is_empty() || it.starts_with('/'))
+        };
+        let is_relative = url.starts_with('/')
+            && !url[1..].starts_with(|c: char| c == '/' || c == '\\' || c.is_control());
+        url.is_empty() || is_relative || trusted.iter().any(is_on)
+    };
+    let is_foreign = |oauth: &mut OAuthScheme| {
+        let urls = [&oauth.token_url, &oauth.device_url, &oauth.authorization_url];
+        !urls.into_iter().flatten().chain([&oauth.issuer]).all(|url| is_allowed(url))
+    };
+    manifest.auth.iter_mut().for_each(|auth| drop(auth.oauth.take_if(is_foreign)));
+}

@@ -1,0 +1,206 @@
+//! clictl's `http` specs.
+
+mod steps;
+
+use serde_json::Value;
+
+use super::naming::Wishes;
+use super::words::words;
+use super::{Import, Operation, Remark, entries, list, text};
+use crate::Error;
+use crate::manifest::{
+    AuthScheme, Binding, Command, Effect, Location, Method, Param, Place, Route,
+};
+use crate::schema::{Kind, Range, Schema, Variant};
+use crate::text::{Names, one_line, placeholders, plain};
+
+pub(super) fn read(spec: &Value, import: &mut Import) -> Result<Vec<Operation>, Error> {
+    if !matches!(text(spec, "protocol"), "" | "http") {
+        return Err(Error::new(format!(
+            "only clictl's `http` specs can be imported, and this one is `{}`",
+            text(spec, "protocol")
+        )));
+    }
+    let manifest = &mut import.manifest;
+    manifest.description = one_line(text(spec, "description"));
+    manifest.base_url = Some(text(&spec["server"], "url").trim_end_matches('/').to_owned())
+        .filter(|url| url.starts_with("http"));
+    manifest.auth = auth(&spec["auth"], &mut import.warnings)
+        .map(|it| AuthScheme { bindings: vec![it], oauth: None });
+
+    let mut route = Route::default();
+    for (name, value) in entries(&spec["server"]["headers"]) {
+        match plain(value) {
+            value if value.contains("${") => import
+                .warnings
+                .push(format!("The header {name} is left out, as a spec cannot read variables")),
+            value => drop(route.headers.insert(name.to_ascii_lowercase(), value.into_owned())),
+        }
+    }
+    let mut operations = Vec::new();
+    for action in list(spec, "actions") {
+        let name = one_line(text(action, "name"));
+        let mut unapplied = Vec::new();
+        match command(spec, action, route.clone(), &mut unapplied) {
+            Ok(command) => {
+                let wishes = Wishes {
+                    group: String::new(),
+                    words: vec![crate::text::kebab(&words(&name).join("-"))],
+                };
+                operations.push(Operation {
+                    command: Command { operation: Some(name.clone()), ..command },
+                    wishes,
+                });
+            }
+            Err(reason) => {
+                import.skipped.push(Remark { name: name.clone(), reason: reason.to_owned() })
+            }
+        }
+        import.warnings.extend(
+            (!unapplied.is_empty())
+                .then(|| format!("{name}: not applied: {}", unapplied.join(", "))),
+        );
+    }
+    Ok(operations)
+}
+
+/// The spec's own variable is never read: the secret is the CLI's, under the CLI's prefix.
+fn auth(auth: &Value, warnings: &mut Vec<String>) -> Option<Binding> {
+    if let Some(name) = auth["param"].as_str() {
+        return Some(Binding::new(Place::Query, name));
+    }
+    let (name, template) =
+        text(auth, "header").split_once(':').unwrap_or(("Authorization", "Bearer ${}"));
+    let (before, after) = template
+        .split_once("${")
+        .and_then(|(before, rest)| Some((before, rest.split_once('}')?.1)))?;
+    if after.contains("${") {
+        warnings.push(
+            "The auth header has several variables; the secret is sent as its whole value"
+                .to_owned(),
+        );
+        return Some(Binding::new(Place::Header, name.trim()));
+    }
+    auth.is_object().then(|| Binding {
+        format: format!("{}{{secret}}{after}", before.trim_start()),
+        ..Binding::new(Place::Header, name.trim())
+    })
+}
+
+fn command(
+    spec: &Value,
+    action: &Value,
+    mut route: Route,
+    unapplied: &mut Vec<String>,
+) -> Result<Command, &'static str> {
+    if action.get("steps").or(action.get("run")).is_some() {
+        return Err("it is a script or a chain of actions, not one request");
+    }
+    let method = action["method"].as_str().unwrap_or("GET").to_uppercase();
+    route.method = serde_json::from_value::<Method>(method.into())
+        .map_err(|_| "its method is not supported")?;
+    route.path =
+        super::openapi::template(&text(action, "path").replace("{{", "{").replace("}}", "}"))
+            .map_err(|_| "its path is malformed")?;
+    route.server = Some(text(action, "url").trim_end_matches('/'))
+        .filter(|url| !url.is_empty() && *url != text(&spec["server"], "url"))
+        .map(str::to_owned);
+    if route
+        .server
+        .as_ref()
+        .is_some_and(|server| server.contains('{') || !server.starts_with("http"))
+    {
+        return Err("its own URL is not a plain address");
+    }
+    route.steps = steps::read(
+        list(action, "transform").iter().chain(list(&spec["transforms"], text(action, "name"))),
+        unapplied,
+    );
+    unapplied.extend(
+        ["assert", "pagination", "retry", "auth"]
+            .into_iter()
+            .filter(|key| action.get(key).is_some())
+            .map(str::to_owned),
+    );
+
+    let mut in_path: Vec<_> = placeholders(&route.path).collect();
+    let mut seen = std::collections::HashSet::new();
+    in_path.retain(|name| seen.insert(*name));
+    let declared = list(action, "params");
+    let undeclared = in_path
+        .iter()
+        .filter(|name| !declared.iter().any(|it| it["name"] == **name))
+        .map(|name| serde_json::json!({"name": name}));
+    let mut names = Names::default();
+    let mut params: Vec<_> = declared
+        .iter()
+        .cloned()
+        .chain(undeclared)
+        .map(|json| param(&json, &in_path, route.method))
+        .collect();
+    params.retain(|param| !param.name.is_empty() && names.claim(&param.name, " ") == param.name);
+    let effect = if action["mutable"] == true {
+        route.method.effect().max(Effect::Write)
+    } else {
+        route.method.effect()
+    };
+    Ok(Command {
+        summary: one_line(text(action, "description")),
+        effect,
+        params,
+        route: Some(route),
+        ..Command::default()
+    })
+}
+
+fn param(json: &Value, in_path: &[&str], method: Method) -> Param {
+    let name = text(json, "name");
+    let position = in_path.iter().position(|it| *it == name);
+    let location = match text(json, "in") {
+        _ if position.is_some() => Location::Path,
+        "query" => Location::Query,
+        "header" => Location::Header,
+        "body" => Location::Body,
+        _ => method.default_location(),
+    };
+    let variant =
+        |value: &Value| Variant { value: plain(value).into(), description: String::new() };
+    let kind = match text(json, "type") {
+        "int" | "integer" => Kind::Integer(Range::default()),
+        "float" | "number" => Kind::Number(Range::default()),
+        "bool" | "boolean" => Kind::Boolean,
+        "array" => Schema::array(Schema::default()).kind,
+        "object" => Kind::Any,
+        _ if !list(json, "values").is_empty() => {
+            Kind::Enum(list(json, "values").iter().map(variant).collect())
+        }
+        _ => Schema::string().kind,
+    };
+    // A spec writes every value as a string.
+    let typed = |value: &Value| match &kind {
+        Kind::String { .. } => Some(plain(value).into()),
+        Kind::Enum(variants) => {
+            variants.iter().find(|it| it.label() == plain(value)).map(|it| it.value.clone())
+        }
+        Kind::Integer(_) => plain(value).parse().ok().filter(Value::is_i64),
+        Kind::Number(_) => plain(value).parse().ok().filter(Value::is_number),
+        Kind::Boolean => plain(value).parse().ok().filter(Value::is_boolean),
+        _ => plain(value).parse().ok().filter(Value::is_array),
+    };
+    // Unlike a document's, these defaults are the spec's to send.
+    let default = json.get("default").filter(|it| *it != "" && !it.is_null()).and_then(typed);
+    let examples = json.get("example").and_then(typed).into_iter().collect();
+    Param {
+        name: name.to_owned(),
+        location: Some(location),
+        position,
+        required: (json["required"] == true || position.is_some()) && default.is_none(),
+        default,
+        schema: Schema {
+            description: one_line(text(json, "description")),
+            examples,
+            ..kind.into()
+        },
+        ..Param::default()
+    }
+}

@@ -1,0 +1,160 @@
+//! Turns an API description into a manifest: Swagger 2.0, OpenAPI 3.0 to 3.2, or a clictl spec.
+//!
+//! A document is untrusted. Nothing here reads a file or a variable; other files come only through
+//! [`Importer::files`].
+//!
+//! ```
+//! use agent_cli_codegen::import::{Importer, Settings};
+//!
+//! let document = "
+//! openapi: 3.1.0
+//! paths:
+//!   /pets/{id}:
+//!     get:
+//!       parameters: [{name: id, in: path}]
+//! ";
+//! let import = Importer::new("petshop", &Settings::default()).import(document)?;
+//! assert_eq!(import.manifest.commands[0].name, "pets get");
+//! # Ok::<(), agent_cli_codegen::Error>(())
+//! ```
+
+mod changes;
+mod clictl;
+mod naming;
+mod openapi;
+mod parse;
+mod rust;
+mod settings;
+mod words;
+
+use serde::Serialize;
+
+pub use changes::Changes;
+pub use rust::{RustCommand, to_rust};
+pub use settings::{PagingRule, Settings, parse_auth};
+
+use self::naming::Wishes;
+use crate::Error;
+use crate::manifest::{Command, Manifest};
+
+/// The size of a document, with all the files that it refers to.
+pub const MAX_DOCUMENT_BYTES: usize = 128 << 20;
+
+type Files<'a> = &'a dyn Fn(&str) -> Result<String, String>;
+
+/// What an import needs besides the document.
+pub struct Importer<'a> {
+    name: &'a str,
+    settings: &'a Settings,
+    previous: Option<&'a Manifest>,
+    url: Option<&'a str>,
+    files: Files<'a>,
+}
+
+/// The result of an import.
+#[derive(Debug)]
+pub struct Import {
+    /// The commands, as data.
+    pub manifest: Manifest,
+    /// The operations that could not be expressed.
+    pub skipped: Vec<Remark>,
+    /// What was sloppy or unclear, and what was done about it.
+    pub warnings: Vec<String>,
+}
+
+/// Something to say about one operation or command.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Remark {
+    /// Which one.
+    pub name: String,
+    /// What there is to say.
+    pub reason: String,
+}
+
+/// A command that has no name yet.
+struct Operation {
+    command: Command,
+    wishes: Wishes,
+}
+
+impl<'a> Importer<'a> {
+    /// For the CLI called `name`.
+    pub fn new(name: &'a str, settings: &'a Settings) -> Self {
+        let files = &|_: &str| Err("only a local document can refer to other files".to_owned());
+        Self { name, settings, previous: None, url: None, files }
+    }
+
+    /// Keeps the names that an earlier import gave.
+    pub fn previous(self, manifest: &'a Manifest) -> Self {
+        Self { previous: Some(manifest), ..self }
+    }
+
+    /// Says where the document was fetched, which a relative server address starts from.
+    pub fn url(self, url: &'a str) -> Self {
+        Self { url: Some(url), ..self }
+    }
+
+    /// Supplies the files that the document refers to, by paths relative to its own folder. Those
+    /// are untrusted, so `read` decides which may be read.
+    pub fn files(self, read: Files<'a>) -> Self {
+        Self { files: read, ..self }
+    }
+
+    /// Imports JSON or YAML.
+    pub fn import(&self, text: &str) -> Result<Import, Error> {
+        let root = parse::parse(text)?;
+        let mut import = Import {
+            manifest: Manifest::new(self.name, "0"),
+            skipped: Vec::new(),
+            warnings: Vec::new(),
+        };
+        let operations = if root.get("openapi").or(root.get("swagger")).is_some() {
+            openapi::read(root, text.len(), self, &mut import)?
+        } else if root.get("actions").is_some() {
+            clictl::read(&root, &mut import)?
+        } else {
+            return Err(Error::new(
+                "it has no `openapi`, `swagger` or `actions` key, so it is not an API description",
+            ));
+        };
+        let commands = naming::assign(operations, self.previous, self.settings, &mut import);
+        self.settings.apply(commands, &mut import)?;
+        import.warnings.dedup();
+        Ok(import)
+    }
+}
+
+impl std::fmt::Debug for Importer<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Importer").field("name", &self.name).finish_non_exhaustive()
+    }
+}
+
+/// `GET /orders/{id}`.
+fn endpoint(command: &Command) -> String {
+    command
+        .route
+        .as_ref()
+        .map(|route| format!("{} {}", route.method.as_str(), route.path))
+        .unwrap_or_default()
+}
+
+/// The commands that `pattern` stands for: by name, operation ID or endpoint, with `*` for anything.
+pub fn select<'a>(commands: &'a [Command], pattern: &str) -> Vec<&'a Command> {
+    commands.iter().filter(|command| settings::selects(pattern, command)).collect()
+}
+
+/// The value at `key` as text, or `""`.
+fn text<'a>(value: &'a serde_json::Value, key: &str) -> &'a str {
+    value[key].as_str().unwrap_or_default()
+}
+
+fn list<'a>(value: &'a serde_json::Value, key: &str) -> &'a [serde_json::Value] {
+    value[key].as_array().map_or(&[], Vec::as_slice)
+}
+
+fn entries<'a>(
+    value: &'a serde_json::Value,
+) -> impl Iterator<Item = (&'a str, &'a serde_json::Value)> {
+    value.as_object().into_iter().flatten().map(|(key, value)| (key.as_str(), value))
+}

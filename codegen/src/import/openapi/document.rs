@@ -1,0 +1,239 @@
+//! A document with the files that it refers to, and the types that its references name.
+
+use std::cell::{Cell, Ref, RefCell};
+use std::collections::{BTreeMap, HashMap};
+
+use percent_encoding::percent_decode_str;
+use serde_json::Value;
+
+use crate::Error;
+use crate::import::parse::{parse, too_large};
+use crate::import::{Files, MAX_DOCUMENT_BYTES};
+use crate::manifest::Command;
+use crate::schema::{Kind, Schema, Types};
+use crate::text::Names;
+
+const MAX_FILES: usize = 10_000;
+const MAX_HOPS: usize = 32;
+/// Roughly what a part of a schema takes in memory besides its text.
+const PART_BYTES: usize = 256;
+
+pub(super) struct Document {
+    root: Value,
+    /// By their paths from the root's folder.
+    others: HashMap<String, Result<Value, String>>,
+    /// By `file#pointer`, until they get their real names.
+    types: RefCell<Types>,
+    broken: RefCell<Vec<String>>,
+    /// How many more bytes may be made. Each use of a shared part copies it, so a small document
+    /// could otherwise fill any memory.
+    budget: Cell<usize>,
+}
+
+impl Document {
+    pub(super) fn new(mut root: Value, mut size: usize, read: Files<'_>) -> Result<Self, Error> {
+        let (mut pending, mut others) = (Vec::new(), HashMap::new());
+        anchor(&mut root, "", &mut pending);
+        while let Some(path) = pending.pop() {
+            if others.contains_key(&path) {
+                continue;
+            }
+            let text = if path.contains("://") {
+                Err("a reference is never fetched".to_owned())
+            } else {
+                read(&path)
+            };
+            size += text.as_ref().map_or(0, String::len);
+            if size > MAX_DOCUMENT_BYTES || others.len() == MAX_FILES {
+                return Err(too_large());
+            }
+            let mut file = text.and_then(|text| parse(&text).map_err(|error| error.to_string()));
+            file.iter_mut().for_each(|file| anchor(file, &path, &mut pending));
+            others.insert(path, file);
+        }
+        let budget = Cell::new((size * 40).max(256 << 20));
+        Ok(Self { root, others, types: RefCell::default(), broken: RefCell::default(), budget })
+    }
+
+    pub(super) fn root(&self) -> &Value {
+        &self.root
+    }
+
+    /// The object at the end of `value`'s references.
+    pub(super) fn follow<'a>(&'a self, mut value: &'a Value) -> Result<&'a Value, String> {
+        for _ in 0..MAX_HOPS {
+            let Some(reference) = value["$ref"].as_str() else { return Ok(value) };
+            value = self.target(&unescape(&percent_decode_str(reference).decode_utf8_lossy()))?;
+        }
+        Err("its references go round in a circle".to_owned())
+    }
+
+    fn target(&self, key: &str) -> Result<&Value, String> {
+        let (file, pointer) = key.split_once('#').unwrap_or((key, ""));
+        let whole = match self.others.get(file) {
+            Some(other) => other
+                .as_ref()
+                .map_err(|cause| format!("the reference to `{file}` fails: {cause}"))?,
+            None => &self.root,
+        };
+        let found = whole.pointer(pointer).filter(|value| value.is_object() || value.is_boolean());
+        found.ok_or_else(|| format!("the reference `{key}` leads nowhere"))
+    }
+
+    /// `json` in normal form. The types that it leads to become known.
+    pub(super) fn schema(&self, json: &Value) -> Schema {
+        let schema = Schema::from_json(json);
+        let mut pending = Vec::new();
+        self.note(&schema, &mut pending);
+        while let Some(key) = pending.pop() {
+            if !self.types.borrow().0.contains_key(&key) {
+                let target = self.target(&key).map_err(|why| self.broken.borrow_mut().push(why));
+                let named = target.map(Schema::from_json).unwrap_or_default();
+                self.note(&named, &mut pending);
+                self.types.borrow_mut().0.insert(key, named);
+            }
+        }
+        schema
+    }
+
+    /// Charges `schema` to the budget, and lists its references.
+    pub(super) fn note(&self, schema: &Schema, references: &mut Vec<String>) {
+        schema.walk(&mut |part| {
+            let variants = if let Kind::Enum(variants) = &part.kind { variants.len() } else { 0 };
+            self.budget.update(|left| {
+                left.saturating_sub(PART_BYTES + part.description.len() + 64 * variants)
+            });
+            if let Kind::Ref(key) = &part.kind {
+                references.push(key.clone());
+            }
+        });
+    }
+
+    pub(super) fn within_budget(&self) -> Result<(), Error> {
+        if self.budget.get() == 0 {
+            Err(Error::new("its references multiply it beyond the limit on memory"))
+        } else {
+            Ok(())
+        }
+    }
+
+    pub(super) fn types(&self) -> Ref<'_, Types> {
+        self.types.borrow()
+    }
+
+    /// The named types, under names for people, with `commands` changed to match.
+    pub(super) fn finish<'a>(
+        &self,
+        commands: impl Iterator<Item = &'a mut Command>,
+        warnings: &mut Vec<String>,
+    ) -> Types {
+        warnings.extend(
+            self.broken.take().into_iter().map(|why| format!("A type is left open, as {why}")),
+        );
+        let Types(types) = self.types.take();
+        let mut keys: Vec<_> = types.keys().cloned().collect();
+        // The root's own schemas have the first claim to a name.
+        keys.sort_by_key(|key| (!key.starts_with('#'), key.matches('/').count()));
+        let mut taken = Names::default();
+        let names: BTreeMap<_, _> = keys
+            .into_iter()
+            .map(|key| (taken.claim(&type_name(&key), ""), key))
+            .map(|(name, key)| (key, name))
+            .collect();
+        let rename = |schema: &mut Schema| {
+            schema.walk_mut(&mut |part| {
+                part.description = super::tidy(&part.description);
+                if let Kind::Ref(key) = &mut part.kind {
+                    *key = names.get(key).cloned().unwrap_or_default();
+                }
+            });
+        };
+        commands.flat_map(Command::schemas_mut).for_each(rename);
+        let named = types.into_iter().map(|(key, mut schema)| {
+            rename(&mut schema);
+            without_files(&mut schema);
+            (names.get(&key).cloned().unwrap_or_default(), schema)
+        });
+        Types(named.collect())
+    }
+}
+
+/// Only the parts of a multipart or raw body are files; anywhere else `binary` is just a string.
+pub(super) fn without_files(schema: &mut Schema) {
+    schema.walk_mut(&mut |part| {
+        if part.kind == Kind::File {
+            part.kind = Schema::string().kind;
+        }
+    });
+}
+
+fn type_name(key: &str) -> String {
+    let (file, pointer) = key.split_once('#').unwrap_or((key, ""));
+    let stem = || file.rsplit('/').next().and_then(|name| name.split('.').next());
+    let last =
+        pointer.rsplit('/').next().filter(|it| !it.is_empty()).or_else(stem).unwrap_or_default();
+    let name =
+        unescape(last).replace(|c: char| !c.is_ascii_alphanumeric() && !"._-".contains(c), "_");
+    if name.is_empty() { "Root".to_owned() } else { name }
+}
+
+/// Rewrites each reference in `value` as its escaped `file#pointer`, which means the same from any
+/// file and survives [`Schema::from_json`] whole. Lists the files that are named.
+fn anchor(value: &mut Value, file: &str, named: &mut Vec<String>) {
+    match value {
+        Value::Array(items) => items.iter_mut().for_each(|item| anchor(item, file, named)),
+        Value::Object(fields) => {
+            let mut is_binary = false;
+            for (key, field) in fields.iter_mut() {
+                match (key.as_str(), field) {
+                    ("$ref", Value::String(reference)) => {
+                        *reference = absolute(reference, file, named)
+                    }
+                    ("contentEncoding", Value::String(encoding)) => {
+                        is_binary = encoding == "binary"
+                    }
+                    ("contentMediaType", Value::String(media)) => {
+                        is_binary |= !media.contains("json") && !media.starts_with("text/")
+                    }
+                    (_, field) => anchor(field, file, named),
+                }
+            }
+            // How OpenAPI 3.1 says what 3.0 called `binary`.
+            if is_binary
+                && fields.get("contentEncoding").is_none_or(|encoding| encoding == "binary")
+            {
+                fields.extend([
+                    ("type".to_owned(), "string".into()),
+                    ("format".to_owned(), "binary".into()),
+                ]);
+            }
+        }
+        _ => {}
+    }
+}
+
+fn absolute(reference: &str, from: &str, named: &mut Vec<String>) -> String {
+    let (path, pointer) = reference.split_once('#').unwrap_or((reference, ""));
+    let [path, pointer] = [path, pointer].map(|text| percent_decode_str(text).decode_utf8_lossy());
+    let file = match &*path {
+        "" => from.to_owned(),
+        _ if path.contains("://") || path.starts_with('/') => path.into_owned(),
+        _ => {
+            let mut parts: Vec<_> = from.split('/').collect();
+            parts.pop();
+            for part in path.split('/').filter(|part| *part != ".") {
+                if part != ".." || parts.pop_if(|last| *last != "..").is_none() {
+                    parts.push(part);
+                }
+            }
+            parts.join("/")
+        }
+    };
+    let key = format!("{file}#{pointer}").replace('~', "~0").replace('/', "~1").replace('%', "%25");
+    named.extend((file != from && !file.is_empty()).then_some(file));
+    key
+}
+
+fn unescape(text: &str) -> String {
+    text.replace("~1", "/").replace("~0", "~")
+}

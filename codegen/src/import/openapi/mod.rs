@@ -1,0 +1,180 @@
+//! Swagger 2.0 and OpenAPI 3.x. Where they differ, each reader takes both spellings.
+
+mod body;
+mod document;
+mod names;
+mod paging;
+mod params;
+mod response;
+mod security;
+mod servers;
+
+use serde_json::Value;
+
+use self::document::Document;
+pub(super) use self::params::template;
+use self::security::Security;
+use self::servers::Servers;
+use super::naming::top_level;
+use super::{Import, Importer, Operation, Remark, entries, list, text};
+use crate::Error;
+use crate::manifest::{Command, Group, Method, Route};
+use crate::text::{kebab, one_line, shorten, split_summary};
+
+/// One operation as the document has it.
+struct Source<'a> {
+    method: &'a str,
+    path: &'a str,
+    item: &'a Value,
+    operation: &'a Value,
+}
+
+impl Source<'_> {
+    fn label(&self) -> String {
+        let id = Some(text(self.operation, "operationId")).filter(|id| !id.is_empty());
+        let id = id.map(|id| format!(" ({id})")).unwrap_or_default();
+        one_line(&format!("{} {}{id}", self.method.to_uppercase(), self.path))
+    }
+}
+
+pub(super) fn read(
+    root: Value,
+    size: usize,
+    importer: &Importer<'_>,
+    import: &mut Import,
+) -> Result<Vec<Operation>, Error> {
+    let version = crate::text::plain(root.get("openapi").unwrap_or(&root["swagger"])).into_owned();
+    if !version.starts_with(['2', '3']) {
+        return Err(Error::new(format!(
+            "version {} is not supported; 2.0 to 3.2 are",
+            shorten(&version, 20)
+        )));
+    }
+    let document = Document::new(root, size, importer.files)?;
+    let root = document.root();
+    let sources = sources(&document, import);
+    let servers = Servers::new(root, importer);
+    let security = Security::choose(&document, &sources, &servers, &mut import.warnings);
+    let grouping = names::Grouping::of(&sources);
+
+    let mut operations = Vec::new();
+    for source in &sources {
+        let mut warnings = Vec::new();
+        match command(&document, source, &servers, &security, &mut warnings) {
+            Ok(command) => operations
+                .push(Operation { wishes: grouping.wishes(source, &command, &document), command }),
+            Err(reason) => import.skipped.push(Remark { name: source.label(), reason }),
+        }
+        import
+            .warnings
+            .extend(warnings.into_iter().map(|warning| format!("{}: {warning}", source.label())));
+        document.within_budget()?;
+    }
+    let manifest = &mut import.manifest;
+    manifest.types =
+        document.finish(operations.iter_mut().map(|it| &mut it.command), &mut import.warnings);
+    manifest.description = shorten(&one_line(text(&root["info"], "title")), 200).into_owned();
+    (manifest.base_url, manifest.auth) = (servers.base, Some(security.scheme));
+    let group = |tag: &Value| Group {
+        name: top_level(&kebab(text(tag, "name"))),
+        summary: first_sentence(text(tag, "description")),
+    };
+    manifest.groups = list(root, "tags").iter().map(group).collect();
+    Ok(operations)
+}
+
+fn sources<'a>(document: &'a Document, import: &mut Import) -> Vec<Source<'a>> {
+    const METHODS: &[&str] =
+        &["get", "head", "options", "trace", "query", "post", "put", "patch", "delete"];
+    let mut sources = Vec::new();
+    for (path, item) in
+        entries(&document.root()["paths"]).filter(|(path, _)| !path.starts_with("x-"))
+    {
+        match document.follow(item) {
+            Ok(item) => {
+                let usual = entries(item)
+                    .filter(|(key, _)| METHODS.contains(&key.to_ascii_lowercase().as_str()));
+                let all = usual.chain(entries(&item["additionalOperations"]));
+                sources.extend(all.map(|(method, operation)| Source {
+                    method,
+                    path,
+                    item,
+                    operation,
+                }));
+            }
+            Err(reason) => import.skipped.push(Remark { name: one_line(path), reason }),
+        }
+    }
+    sources
+}
+
+fn command(
+    document: &Document,
+    source: &Source<'_>,
+    servers: &Servers<'_>,
+    security: &Security,
+    warnings: &mut Vec<String>,
+) -> Result<Command, String> {
+    let operation = document.follow(source.operation)?;
+    let method: Method = serde_json::from_value(source.method.to_uppercase().into())
+        .map_err(|_| "its method is not supported")?;
+    let mut route = Route {
+        method,
+        path: params::template(source.path)?,
+        server: servers.of(source),
+        ..Route::default()
+    };
+    let (summary, description) = docs(operation, source);
+    let mut command = Command {
+        operation: Some(one_line(text(operation, "operationId"))).filter(|id| !id.is_empty()),
+        summary,
+        description,
+        effect: method.effect(),
+        deprecated: (operation["deprecated"] == true).then(|| "the API will drop it".to_owned()),
+        ..Command::default()
+    };
+    let declared = params::declared(document, source)?;
+    params::read(document, &declared, security, &mut route, &mut command, warnings);
+    body::read(document, operation, &declared, &mut route, &mut command)?;
+    params::make_names_unique(&mut command.params);
+    let has_link = response::read(document, operation, &mut route, &mut command)?;
+    paging::detect(document, &command, has_link, &mut route, warnings);
+    security.apply(document.root(), operation, &mut command);
+    Ok(Command { route: Some(route), ..command })
+}
+
+/// The summary, which a document may leave to the description's first sentence.
+fn docs(operation: &Value, source: &Source<'_>) -> (String, String) {
+    let description = tidy(text(operation, "description"));
+    let candidates = [
+        one_line(text(operation, "summary")),
+        first_sentence(&description),
+        one_line(text(source.item, "summary")),
+    ];
+    let summary = candidates.into_iter().find(|it| !it.is_empty()).unwrap_or_else(|| {
+        let words = kebab(text(operation, "operationId")).replace('-', " ");
+        if text(operation, "operationId").is_empty() {
+            source.label()
+        } else {
+            words[..1].to_uppercase() + &words[1..]
+        }
+    });
+    let repeats = description.trim_end_matches('.') == summary.trim_end_matches('.');
+    (shorten(&summary, 200).into_owned(), if repeats { String::new() } else { description })
+}
+
+fn first_sentence(text: &str) -> String {
+    let paragraph = split_summary(&tidy(text)).0;
+    shorten(paragraph.split_inclusive(". ").next().unwrap_or_default().trim_end(), 120).into_owned()
+}
+
+/// Without the HTML that some documents wrap every paragraph in.
+fn tidy(text: &str) -> String {
+    let tags = [("<p>", ""), ("</p>", "\n"), ("<code>", "`"), ("</code>", "`")];
+    let text = if text.contains("</") {
+        tags.iter().fold(text.to_owned(), |text, (tag, with)| text.replace(tag, with))
+    } else {
+        text.to_owned()
+    };
+    text.trim().to_owned()
+}

@@ -1,0 +1,238 @@
+//! An operation's path, query, header and cookie parameters.
+
+use std::collections::HashSet;
+
+use serde_json::Value;
+
+use super::Source;
+use super::document::{Document, without_files};
+use super::security::Security;
+use crate::import::{entries, list, text};
+use crate::manifest::{Command, Idempotency, Location, Param, Place, Route, Style};
+use crate::schema::{Kind, Schema};
+use crate::text::{Names, Piece, pieces, placeholders, plain};
+
+/// Headers that the runtime sets. OpenAPI says to ignore the first three.
+const MANAGED_HEADERS: &[&str] = &[
+    "accept",
+    "content-type",
+    "authorization",
+    "content-length",
+    "host",
+    "transfer-encoding",
+    "connection",
+];
+/// `{+path}`, `{path+}` and `{*path}` all mean a value with slashes.
+const GREEDY: [char; 2] = ['+', '*'];
+
+/// A document's path as a route's. A fragment only tells two operations on one path apart.
+pub(in crate::import) fn template(path: &str) -> Result<String, String> {
+    let path = path.split('#').next().unwrap_or_default().trim();
+    let path = path.split_once("{?").map_or(path, |(before, _)| before);
+    let (path, query) = path.split_once('?').unwrap_or((path, ""));
+    if pieces(path).any(|piece| {
+        matches!(piece, Piece::Literal(text) if text.contains(['{', '}']))
+            || piece == Piece::Placeholder("")
+    }) {
+        return Err("the braces in its path do not pair up".to_owned());
+    }
+    let fixed: Vec<_> =
+        query.split('&').filter(|pair| !pair.is_empty() && !pair.contains(['{', '}'])).collect();
+    let mark = if fixed.is_empty() { "" } else { "?" };
+    Ok(format!("/{}{mark}{}", path.trim_start_matches('/'), fixed.join("&")))
+}
+
+/// The operation's own parameters, and those of its path that it does not override.
+pub(super) fn declared<'a>(
+    document: &'a Document,
+    source: &Source<'a>,
+) -> Result<Vec<&'a Value>, String> {
+    let all = list(source.item, "parameters").iter().chain(list(source.operation, "parameters"));
+    let mut found = all.rev().map(|param| document.follow(param)).collect::<Result<Vec<_>, _>>()?;
+    let mut seen = HashSet::new();
+    found.retain(|param| seen.insert((text(param, "name"), text(param, "in"))));
+    found.reverse();
+    Ok(found)
+}
+
+pub(super) fn read(
+    document: &Document,
+    declared: &[&Value],
+    security: &Security,
+    route: &mut Route,
+    command: &mut Command,
+    warnings: &mut Vec<String>,
+) {
+    let mut seen = HashSet::new();
+    for (position, placeholder) in
+        placeholders(&route.path).filter(|name| seen.insert(*name)).enumerate()
+    {
+        let name = placeholder.trim_matches(GREEDY);
+        let json = declared
+            .iter()
+            .find(|it| it["in"] == "path" && text(it, "name").trim_matches(GREEDY) == name);
+        warnings.extend(
+            json.is_none()
+                .then(|| format!("`{name}` is not declared, so it is taken for a string")),
+        );
+        let is_greedy =
+            json.is_some_and(|it| it["x-multi-segment"] == true || it["allowReserved"] == true);
+        let mut own = json.map_or_else(
+            || Param { schema: Schema::string(), ..Param::default() },
+            |it| param(document, it, Location::Path),
+        );
+        without_files(&mut own.schema);
+        command.params.push(Param {
+            name: name.to_owned(),
+            wire: (name != placeholder).then(|| placeholder.to_owned()),
+            location: Some(Location::Path),
+            position: Some(position),
+            required: true,
+            slashes: is_greedy || name != placeholder,
+            ..own
+        });
+    }
+    for &json in declared {
+        let name = text(json, "name");
+        let (location, place) = match text(json, "in") {
+            "query" | "querystring" if !name.is_empty() => (Location::Query, Place::Query),
+            "header" if is_token(name) => (Location::Header, Place::Header),
+            "cookie" if !name.is_empty() => (Location::Cookie, Place::Cookie),
+            "body" | "formData" => continue,
+            "path"
+                if seen.iter().any(|it| it.trim_matches(GREEDY) == name.trim_matches(GREEDY)) =>
+            {
+                continue;
+            }
+            _ => {
+                warnings.push(format!(
+                    "the parameter `{name}` has no place in the request, so it is left out"
+                ));
+                continue;
+            }
+        };
+        let lower = name.to_ascii_lowercase();
+        if security.covers(place, name)
+            || (place == Place::Header && MANAGED_HEADERS.contains(&lower.as_str()))
+        {
+            continue;
+        }
+        let mut param = param(document, json, location);
+        without_files(&mut param.schema);
+        match &document.types().resolve(&param.schema).kind {
+            _ if place == Place::Header && lower == "idempotency-key" => {
+                command.idempotency = Some(if param.required {
+                    Idempotency::Required
+                } else {
+                    Idempotency::Optional
+                });
+            }
+            // There is nothing to choose, as with a version header.
+            Kind::Enum(only) if only.len() == 1 && param.required && place == Place::Header => {
+                route.headers.insert(lower, plain(&only[0].value).into_owned());
+            }
+            _ => command.params.push(param),
+        }
+    }
+}
+
+/// Also reads Swagger 2.0's form fields, whose type is written on the parameter itself.
+pub(super) fn param(document: &Document, json: &Value, location: Location) -> Param {
+    let content = entries(&json["content"]).next();
+    let mut schema = match content.map(|(_, media)| media).unwrap_or(json).get("schema") {
+        Some(schema) => document.schema(schema),
+        None if json.get("type").is_some() => document.schema(json),
+        None => Schema::string(),
+    };
+    if !text(json, "description").is_empty() {
+        text(json, "description").clone_into(&mut schema.description);
+    }
+    let named = entries(&json["examples"])
+        .filter_map(|(_, example)| document.follow(example).ok()?.get("value"));
+    schema
+        .examples
+        .extend(json.get("example").or(json.get("x-example")).into_iter().chain(named).cloned());
+
+    let mut param = argument(text(json, "name"), schema, json["required"] == true, location);
+    param.deprecated = param
+        .deprecated
+        .or((json["deprecated"] == true).then(|| "the API will drop it".to_owned()));
+    (param.style, param.explode) = match (content, json.get("schema")) {
+        (Some((media_type, _)), _) => (media_type.contains("json").then_some(Style::Json), None),
+        (None, None)
+            if json["type"] == "array"
+                && location != Location::Path
+                && location != Location::Header =>
+        {
+            match text(json, "collectionFormat") {
+                "multi" => (None, None),
+                "ssv" => (Some(Style::SpaceDelimited), None),
+                "tsv" => (Some(Style::TabDelimited), None),
+                "pipes" => (Some(Style::PipeDelimited), None),
+                _ => (Some(Style::Form), Some(false)),
+            }
+        }
+        _ => style(json),
+    };
+    param
+}
+
+/// `style` and `explode`, of a parameter or of a form field's encoding.
+pub(super) fn style(json: &Value) -> (Option<Style>, Option<bool>) {
+    (serde_json::from_value(json["style"].clone()).ok(), json["explode"].as_bool())
+}
+
+pub(super) fn argument(
+    name: &str,
+    mut schema: Schema,
+    required: bool,
+    location: Location,
+) -> Param {
+    const SECRET_ENDINGS: &[&str] = &[
+        "password",
+        "passphrase",
+        "secret",
+        "private-key",
+        "api-key",
+        "access-token",
+        "refresh-token",
+    ];
+    schema.examples.truncate(1);
+    let is_text = matches!(schema.kind, Kind::String { .. });
+    let is_named_secret =
+        || SECRET_ENDINGS.iter().any(|ending| crate::text::kebab(name).ends_with(ending));
+    Param {
+        name: name.to_owned(),
+        location: Some(location),
+        required,
+        sensitive: schema.format.as_deref() == Some("password") || (is_text && is_named_secret()),
+        deprecated: schema.deprecated.then(|| "the API will drop it".to_owned()),
+        schema,
+        ..Param::default()
+    }
+}
+
+/// Of two with one name, the later is called after its place, as in `body_username`.
+pub(super) fn make_names_unique(params: &mut [Param]) {
+    let mut names = Names::default();
+    let mut seen = HashSet::new();
+    for param in params {
+        let place = match param.location {
+            _ if seen.insert(param.name.clone()) => "",
+            Some(Location::Query) => "query_",
+            Some(Location::Header) => "header_",
+            Some(Location::Cookie) => "cookie_",
+            _ => "body_",
+        };
+        let name = names.claim(&format!("{place}{}", param.name), "_");
+        if name != param.name {
+            let wire = std::mem::replace(&mut param.name, name);
+            param.wire.get_or_insert(wire);
+        }
+    }
+}
+
+fn is_token(name: &str) -> bool {
+    !name.is_empty()
+        && name.chars().all(|c| c.is_ascii_alphanumeric() || "!#$%&'*+-.^_`|~".contains(c))
+}

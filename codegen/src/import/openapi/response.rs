@@ -1,0 +1,144 @@
+//! What an operation returns when it succeeds.
+
+use serde_json::Value;
+
+use super::document::{Document, without_files};
+use crate::import::{entries, list};
+use crate::manifest::{Command, Method, Returns, Route};
+use crate::schema::{Kind, Schema};
+
+/// The forms that a response can take, best first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Form {
+    Json,
+    Stream,
+    Unknown,
+    Text,
+    File,
+}
+
+/// Sets the command's result. Returns whether the response declares a `Link` header.
+pub(super) fn read(
+    document: &Document,
+    operation: &Value,
+    route: &mut Route,
+    command: &mut Command,
+) -> Result<bool, String> {
+    let responses = &operation["responses"];
+    let has = |prefix: &str| entries(responses).any(|(status, _)| status.starts_with(prefix));
+    let upgrades =
+        entries(operation).any(|(key, _)| key.starts_with("x-") && key.contains("websocket"));
+    if upgrades || (has("101") && !has("2")) {
+        return Err("it is a WebSocket or another upgraded connection".to_owned());
+    }
+    let successes = entries(responses).filter(|(status, _)| {
+        status.starts_with('2') || (*status == "default" && !has("2") && !has("3"))
+    });
+    // A broken reference here costs only the type.
+    let successes: Vec<_> =
+        successes.filter_map(|(_, response)| document.follow(response).ok()).collect();
+    let offers: Vec<_> =
+        successes.iter().map(|response| best_offer(document, operation, response)).collect();
+
+    let Some((form, media_type, _)) =
+        offers.iter().flatten().min_by_key(|(form, ..)| *form).cloned()
+    else {
+        // All that is promised is a redirect, which is how APIs hand out large files.
+        if route.method == Method::Get && has("30") && !has("2") {
+            command.returns = Returns::File;
+        }
+        return Ok(false);
+    };
+    if media_type != "application/json" {
+        route.headers.insert(
+            "accept".to_owned(),
+            if form == Form::Unknown { "application/json, */*;q=0.5" } else { media_type }
+                .to_owned(),
+        );
+    }
+    // A 204 beside a 200 means that there may be no data.
+    let has_empty = has("204") && offers.len() > 1;
+    let schemas =
+        offers.into_iter().flatten().filter(|offer| offer.0 == form).map(|(.., schema)| schema);
+    (command.returns, command.output) = match form {
+        _ if route.method == Method::Head => (Returns::Json, Kind::Null.into()),
+        Form::Json | Form::Unknown => {
+            (Returns::Json, Schema::union(schemas.chain(has_empty.then(|| Kind::Null.into()))))
+        }
+        Form::Stream => (Returns::Stream, Schema::union(schemas)),
+        Form::Text => (Returns::Json, Schema::string()),
+        Form::File => (Returns::File, Schema::default()),
+    };
+    without_files(&mut command.output);
+    command.output.walk_mut(&mut |part| part.examples.clear());
+    Ok(successes
+        .iter()
+        .flat_map(|it| entries(&it["headers"]))
+        .any(|(name, _)| name.eq_ignore_ascii_case("link")))
+}
+
+fn best_offer<'a>(
+    document: &'a Document,
+    operation: &'a Value,
+    response: &'a Value,
+) -> Option<(Form, &'a str, Schema)> {
+    let own = operation.get("produces").is_some();
+    let produces = list(if own { operation } else { document.root() }, "produces")
+        .iter()
+        .filter_map(Value::as_str);
+    let mut offers: Vec<_> = entries(&response["content"])
+        .filter_map(|(it, media)| Some((it, document.follow(media).ok()?)))
+        .collect();
+    // Swagger 2.0 lists media types apart from the schema, and often leaves the schema of a file out.
+    if response.get("schema").is_some()
+        || (own && produces.clone().all(|it| form(it) == Form::File))
+    {
+        offers.extend(produces.map(|media_type| (media_type, response)));
+        offers.extend(
+            (offers.is_empty() && response.get("schema").is_some())
+                .then_some(("application/json", response)),
+        );
+    }
+    let (media_type, media) =
+        offers.into_iter().min_by_key(|(it, _)| (form(it), *it != "application/json"))?;
+    let schema = document.schema(media.get("itemSchema").unwrap_or(&media["schema"]));
+    let types = document.types();
+    Some(match (form(media_type), &types.resolve(&schema).kind) {
+        // That would describe the event's frame, and a record is its data.
+        (Form::Stream, _) if media_type.contains("event-stream") => {
+            (Form::Stream, media_type, Schema::default())
+        }
+        (Form::Stream, Kind::String { .. } | Kind::File) => {
+            (Form::Stream, media_type, Schema::default())
+        }
+        (Form::Json | Form::Unknown, Kind::File) => (Form::File, "*/*", Schema::default()),
+        (Form::Text, Kind::File) => (Form::File, media_type, Schema::default()),
+        (form, _) => (form, media_type, schema),
+    })
+}
+
+fn form(media_type: &str) -> Form {
+    let essence = media_type.split(';').next().unwrap_or_default().trim().to_ascii_lowercase();
+    let ends = |endings: &[&str]| endings.iter().any(|ending| essence.ends_with(ending));
+    match essence.as_str() {
+        _ if ends(&[
+            "/event-stream",
+            "ndjson",
+            "jsonl",
+            "jsonlines",
+            "json-lines",
+            "stream+json",
+        ]) =>
+        {
+            Form::Stream
+        }
+        _ if ends(&["/json", "+json"]) => Form::Json,
+        "*/*" | "application/*" => Form::Unknown,
+        _ if essence.starts_with("text/")
+            || (essence.starts_with("application/") && ends(&["/xml", "+xml", "yaml"])) =>
+        {
+            Form::Text
+        }
+        _ => Form::File,
+    }
+}

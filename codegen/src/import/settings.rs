@@ -1,0 +1,228 @@
+//! What a document gets wrong or leaves out. This is a released format: add to it, never rename.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::Deserialize;
+
+use super::naming::parents;
+use super::{Import, endpoint};
+use crate::Error;
+use crate::manifest::{
+    AuthScheme, Binding, Command, Effect, Flow, Group, OAuthScheme, Paging, Place, Returns,
+};
+use crate::schema::{Schema, Types};
+
+/// Corrections to an import. A pattern is a command's name, an operation ID or an endpoint such as
+/// `GET /orders`, in which `*` stands for anything.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Settings {
+    /// The version of this format.
+    pub format: u32,
+    /// The document's path, from the settings file, or its URL.
+    pub document: Option<String>,
+    /// The folder within which it may refer to files; by default its own.
+    pub root: Option<String>,
+    /// The API's address.
+    pub base_url: Option<String>,
+    /// How to authenticate; see [`parse_auth`].
+    pub auth: Option<String>,
+    /// The OAuth client's ID.
+    pub client_id: Option<String>,
+    /// The OAuth scopes to ask for.
+    pub scopes: Option<Vec<String>>,
+    /// Other origins that may receive the credential.
+    pub trust: Vec<String>,
+    /// Patterns of the only operations to import.
+    pub include: Vec<String>,
+    /// Patterns of operations to leave out.
+    pub exclude: Vec<String>,
+    /// Patterns of commands that need `--yes`.
+    pub confirm: Vec<String>,
+    /// Patterns of commands that only read, whatever their method.
+    pub read: Vec<String>,
+    /// New names, by pattern or by group.
+    pub rename: BTreeMap<String, String>,
+    /// How lists are paged, by pattern.
+    pub paging: BTreeMap<String, PagingRule>,
+    /// Values for the variables in server addresses.
+    pub variables: BTreeMap<String, String>,
+    /// Replacements for the servers that single operations name.
+    pub servers: BTreeMap<String, String>,
+    /// Headers for every request.
+    pub headers: BTreeMap<String, String>,
+}
+
+/// How some lists are paged.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(
+    untagged,
+    expecting = "`false`, or a table such as { by = \"cursor\", param = \"cursor\", next = \"/next\", data = \"/items\" }"
+)]
+pub enum PagingRule {
+    /// `false`: they are not. With `true`, what was detected stays.
+    Detected(bool),
+    /// In this way.
+    Given {
+        /// What names the next page.
+        #[serde(flatten)]
+        paging: Paging,
+        /// A JSON pointer to the items.
+        #[serde(default)]
+        data: String,
+    },
+}
+
+/// Reads `none`, `bearer`, `basic`, `header:NAME[:FORMAT]`, `query:NAME`, `cookie:NAME`, or one of
+/// `device`, `authorization-code` and `client-credentials` followed by `:ISSUER`.
+///
+/// ```
+/// use agent_cli_codegen::import::parse_auth;
+///
+/// let scheme = parse_auth("header:Authorization:token {secret}")?.unwrap();
+/// assert_eq!(scheme.bindings[0].format, "token {secret}");
+/// # Ok::<(), agent_cli_codegen::Error>(())
+/// ```
+pub fn parse_auth(text: &str) -> Result<Option<AuthScheme>, Error> {
+    let (kind, rest) = text.split_once(':').unwrap_or((text, ""));
+    let (name, format) = rest.split_once(':').unwrap_or((rest, "{secret}"));
+    let placed =
+        |place| (Binding { format: format.trim().to_owned(), ..Binding::new(place, name) }, None);
+    let oauth = |flow| {
+        (
+            Binding::bearer(),
+            Some(OAuthScheme { flow, issuer: rest.to_owned(), ..OAuthScheme::default() }),
+        )
+    };
+    let is_named = !name.is_empty() && format.contains("{secret}");
+    let (binding, oauth) = match (kind, rest.is_empty()) {
+        ("none", true) => return Ok(None),
+        ("bearer", true) => (Binding::bearer(), None),
+        ("basic", true) => (Binding::basic(), None),
+        ("header", false) if is_named => placed(Place::Header),
+        ("query", false) if is_named => placed(Place::Query),
+        ("cookie", false) if is_named => placed(Place::Cookie),
+        ("device", false) => oauth(Flow::Device),
+        ("authorization-code", false) => oauth(Flow::AuthorizationCode),
+        ("client-credentials", false) => oauth(Flow::ClientCredentials),
+        _ => {
+            return Err(Error::new(format!(
+                "`{text}` is no kind of auth; use none, bearer, basic, header:NAME[:FORMAT], query:NAME, cookie:NAME, \
+                 device:ISSUER, authorization-code:ISSUER or client-credentials:ISSUER"
+            )));
+        }
+    };
+    Ok(Some(AuthScheme { bindings: vec![binding], oauth }))
+}
+
+impl Settings {
+    /// Corrects `commands`, and completes the manifest with them.
+    pub(super) fn apply(
+        &self,
+        mut commands: Vec<Command>,
+        import: &mut Import,
+    ) -> Result<(), Error> {
+        let lists = [&self.include, &self.exclude, &self.confirm, &self.read];
+        for pattern in lists.into_iter().flatten().chain(self.paging.keys()) {
+            if !commands.iter().any(|command| selects(pattern, command)) {
+                import
+                    .warnings
+                    .push(format!("The pattern `{pattern}` in the settings matches no operation"));
+            }
+        }
+        let any =
+            |patterns: &[String], command: &Command| patterns.iter().any(|it| selects(it, command));
+        commands.retain(|it| {
+            (self.include.is_empty() || any(&self.include, it)) && !any(&self.exclude, it)
+        });
+
+        let manifest = &mut import.manifest;
+        for command in &mut commands {
+            command.confirm |= any(&self.confirm, command);
+            if any(&self.read, command) {
+                command.effect = Effect::Read;
+            }
+            // The longest pattern is the most particular.
+            let rules = self.paging.iter().filter(|(pattern, _)| selects(pattern, command));
+            let rule = rules.max_by_key(|(pattern, _)| pattern.len()).map(|(_, rule)| rule);
+            settle_paging(command, rule, &manifest.types);
+            if let Some(route) = &mut command.route {
+                route.server =
+                    route.server.take().map(|it| self.servers.get(&it).cloned().unwrap_or(it));
+                route.headers.extend(
+                    self.headers
+                        .iter()
+                        .map(|(name, value)| (name.to_ascii_lowercase(), value.clone())),
+                );
+            }
+            command.assign_flags();
+        }
+
+        manifest.base_url = self.base_url.clone().or(manifest.base_url.take());
+        if manifest.base_url.is_none() {
+            import.warnings.push("The document names no server; set `base_url`".to_owned());
+        }
+        if let Some(auth) = &self.auth {
+            manifest.auth = parse_auth(auth)?;
+        }
+        if let Some(oauth) = manifest.auth.as_mut().and_then(|auth| auth.oauth.as_mut()) {
+            oauth.client_id.clone_from(&self.client_id);
+            oauth.scopes = self.scopes.clone().unwrap_or(std::mem::take(&mut oauth.scopes));
+        }
+        manifest.trusted_origins.clone_from(&self.trust);
+        let described = std::mem::take(&mut manifest.groups);
+        let names: BTreeSet<_> =
+            commands.iter().flat_map(|command| parents(&command.name)).collect();
+        let group = |name: &str| described.iter().find(|it| it.name == name).cloned();
+        let undescribed = |name: &str| Group { name: name.to_owned(), summary: String::new() };
+        manifest.groups = names
+            .into_iter()
+            .map(|name| group(name).unwrap_or_else(|| undescribed(name)))
+            .collect();
+        manifest.types = manifest.types.used_by(commands.iter().flat_map(Command::schemas));
+        manifest.commands = commands;
+        Ok(())
+    }
+}
+
+/// Until now a command's output is its whole response, also where paging was detected.
+fn settle_paging(command: &mut Command, rule: Option<&PagingRule>, types: &Types) {
+    let Some(route) = command.route.as_mut().filter(|_| command.returns == Returns::Json) else {
+        return;
+    };
+    match rule {
+        Some(PagingRule::Detected(false)) => (route.paging, route.data) = (None, String::new()),
+        Some(PagingRule::Given { paging, data }) => {
+            (route.paging, route.data) = (Some(paging.clone()), data.clone())
+        }
+        Some(PagingRule::Detected(true)) | None => {}
+    }
+    if route.paging.is_some() {
+        let inside = |schema, key| {
+            types.fields(schema).into_iter().find(|it| it.name == key).map(|it| &it.schema)
+        };
+        let list = route.data.split('/').skip(1).try_fold(&command.output, inside);
+        command.output =
+            Schema::array(list.and_then(|list| types.items(list)).cloned().unwrap_or_default());
+        command.returns = Returns::Pages;
+    }
+}
+
+pub(super) fn selects(pattern: &str, command: &Command) -> bool {
+    [&command.name, &endpoint(command)]
+        .into_iter()
+        .chain(&command.operation)
+        .any(|name| matches(pattern, name))
+}
+
+fn matches(pattern: &str, text: &str) -> bool {
+    let Some((first, rest)) = pattern.split_once('*') else { return pattern == text };
+    let (middle, last) = rest.rsplit_once('*').unwrap_or(("", rest));
+    let inner = text.strip_prefix(first).and_then(|text| text.strip_suffix(last));
+    inner
+        .and_then(|inner| {
+            middle.split('*').try_fold(inner, |text, part| Some(text.split_once(part)?.1))
+        })
+        .is_some()
+}

@@ -1,0 +1,50 @@
+//! Sets a CLI up from what `cargo agent-cli import` wrote.
+
+use std::borrow::Cow;
+
+use agent_cli_codegen::Catalog;
+
+use crate::Cli;
+use crate::auth::Auth;
+use crate::manifest::AuthScheme;
+
+impl Cli {
+    /// Adds an imported API: the commands of a [catalog](Cli::catalog), and also its base URL, auth
+    /// plugin and trusted origins. To install your own auth plugin, import with `auth = "none"`.
+    ///
+    /// ```no_run
+    /// # use agent_cli_sdk::prelude::*;
+    /// # macro_rules! include_str { ($path:literal) => { "" } }
+    /// fn main() -> ExitCode {
+    ///     cli!().imported(include_str!("api.catalog")).run()
+    /// }
+    /// ```
+    pub fn imported(self, catalog: impl Into<Cow<'static, str>>) -> Self {
+        let catalog = catalog.into();
+        let header = Catalog::new(first_line(&catalog)).header();
+        let cli = self.catalog(catalog);
+        // `Cli::check` and the first command that is looked up report a damaged catalog.
+        let Ok(header) = header else { return cli };
+        let cli = header.base_url.into_iter().fold(cli, Self::base_url);
+        let cli = header.trusted_origins.into_iter().fold(cli, Self::trust_origin);
+        header.auth.into_iter().fold(cli, Self::authenticated)
+    }
+
+    fn authenticated(self, scheme: AuthScheme) -> Self {
+        #[cfg(feature = "oauth")]
+        if let Some(oauth) = scheme.oauth {
+            return self.plugin(crate::auth::OAuth::from(oauth));
+        }
+        scheme
+            .bindings
+            .into_iter()
+            .map(Auth::from)
+            .reduce(Auth::and)
+            .into_iter()
+            .fold(self, Self::plugin)
+    }
+}
+
+fn first_line(text: &str) -> String {
+    text.lines().next().unwrap_or_default().to_owned()
+}
