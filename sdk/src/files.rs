@@ -55,7 +55,12 @@ impl Replacement {
             self.file.sync_all()?;
         }
         drop(self.file);
-        Ok(temporary.persist(path)?)
+        temporary.persist(&path)?;
+        // Or a power cut could undo the rename, and bring back a refresh token that is spent.
+        if let Some(folder) = path.parent().filter(|_| self.access == Access::Private) {
+            let _not_every_system_can = File::open(folder).and_then(|folder| folder.sync_all());
+        }
+        Ok(())
     }
 }
 
@@ -104,7 +109,10 @@ fn create_parent(path: &Path, access: Access) -> io::Result<()> {
 /// The text of a file, or `None` if there is none.
 pub(crate) fn read(path: &Path) -> io::Result<Option<String>> {
     match fs::read(path) {
-        Ok(bytes) => crate::json::decode_text(&bytes).map(Some).map_err(io::Error::other),
+        Ok(bytes) => {
+            let text = crate::json::decode_text(&bytes);
+            text.map(Some).map_err(|cause| io::Error::new(io::ErrorKind::InvalidData, cause))
+        }
         Err(error)
             if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) =>
         {

@@ -83,32 +83,34 @@ pub(super) fn api_origin(cx: &Context) -> Result<String> {
     Ok(cx.base()?.origin().ascii_serialization())
 }
 
+impl Grant {
+    pub(super) fn has_expired(&self) -> bool {
+        self.expires_at.is_some_and(|end| end <= now())
+    }
+}
+
 impl Saved {
     pub(super) fn load(cx: &Context, auth: &Auth) -> Result<Self> {
-        let hinted = |error: Error| {
-            if error.field("hint").is_some() {
-                error
-            } else {
-                error.hint(super::attach::how_to_log_in(cx, auth))
-            }
-        };
-        let Some(text) = auth.store.load(cx).map_err(hinted)? else { return Ok(Self::default()) };
-        let saved: Self = from_stored(&text).map_err(|cause| {
-            hinted(Error::config(
-                "invalid_config",
-                format!("Cannot use {}: {cause}", auth.store.location(cx)),
-            ))
-        })?;
-        let grant = saved.login.as_ref().and_then(|login| login.grant.as_ref());
-        let secrets = saved.login.iter().flat_map(|login| login.secrets.values());
-        let more = grant
-            .and_then(|it| it.refresh_token.as_ref())
-            .into_iter()
-            .chain(saved.pending.as_ref().map(|it| &it.device_code));
-        secrets
-            .chain(more)
-            .chain(saved.registered.iter().flat_map(|it| &it.secret))
-            .for_each(|it| cx.conceal(it));
+        let Some(text) = auth.store.load(cx)? else { return Ok(Self::default()) };
+        Self::parse(cx, auth, &text).map_err(|cause| {
+            let message = format!("Cannot use {}: {cause}", auth.store.location(cx));
+            let login = cx.builtin("auth login");
+            let hint = login.map_or("Delete it".to_owned(), |it| format!("`{it}` replaces it"));
+            Error::config("invalid_config", message).hint(hint)
+        })
+    }
+
+    fn parse(cx: &Context, auth: &Auth, text: &str) -> Result<Self, String> {
+        let saved: Self = from_stored(text)?;
+        for secret in saved.login.iter().flat_map(|login| login.secrets.values()) {
+            auth.conceal(cx, secret);
+        }
+        let others = [
+            saved.login.as_ref().and_then(|login| login.grant.as_ref()?.refresh_token.as_ref()),
+            saved.pending.as_ref().map(|pending| &pending.device_code),
+            saved.registered.as_ref().and_then(|client| client.secret.as_ref()),
+        ];
+        others.into_iter().flatten().for_each(|secret| cx.conceal(secret));
         Ok(saved)
     }
 
@@ -118,14 +120,16 @@ impl Saved {
         auth.store.save(cx, text.as_deref())
     }
 
-    /// Changes what is stored. Something unreadable is replaced, which is how a login repairs it.
+    /// Changes what is stored. A damaged text is replaced, which is how a login repairs it; one
+    /// that the store fails to hand over may be whole, and is left alone.
     pub(super) async fn update<T>(
         cx: &Context,
         auth: &Auth,
         change: impl FnOnce(&mut Self) -> T,
     ) -> Result<T> {
         let _lock = lock(cx).await?;
-        let mut saved = Self::load(cx, auth).unwrap_or_default();
+        let text = auth.store.load(cx)?;
+        let mut saved = text.and_then(|text| Self::parse(cx, auth, &text).ok()).unwrap_or_default();
         let result = change(&mut saved);
         saved.save(cx, auth).map(|()| result)
     }

@@ -8,8 +8,26 @@ mod commands;
 mod login;
 #[cfg(feature = "oauth")]
 mod oauth;
+mod refusal;
 mod resolve;
+mod status;
 mod store;
+
+/// Without the feature there is no OAuth token to renew or revoke.
+#[cfg(not(feature = "oauth"))]
+mod oauth {
+    use super::login::Login;
+    use super::resolve::Credential;
+    use crate::{Context, Result};
+
+    pub(super) async fn renew(_: &Context, credential: Credential, _: bool) -> Result<Credential> {
+        Ok(credential)
+    }
+
+    pub(super) async fn revoke(_: &Context, _: Option<&Login>) -> bool {
+        false
+    }
+}
 
 #[cfg(feature = "oauth")]
 pub use oauth::OAuth;
@@ -76,10 +94,9 @@ impl Auth {
 
     /// Gives the secret another name than `TOKEN`. That is its variable, after the CLI's prefix.
     pub fn secret(mut self, name: &str) -> Self {
-        self.scheme
-            .bindings
-            .iter_mut()
-            .for_each(|binding| binding.secret = name.to_ascii_uppercase());
+        for binding in &mut self.scheme.bindings {
+            binding.secret = name.to_ascii_uppercase();
+        }
         self
     }
 
@@ -120,6 +137,16 @@ impl Auth {
         cx.plugin()
     }
 
+    /// A server may echo one half of `user:password`. With no password, the name is the key.
+    fn conceal(&self, cx: &Context, secret: &str) {
+        cx.conceal(secret);
+        if self.scheme.bindings.iter().any(|binding| binding.base64)
+            && let Some((user, password)) = secret.split_once(':')
+        {
+            cx.conceal(if password.is_empty() { user } else { password });
+        }
+    }
+
     /// The name of each secret, once.
     fn secret_names(&self) -> Vec<&str> {
         let mut names = Vec::new();
@@ -157,12 +184,10 @@ impl Plugin for Auth {
 
     async fn command(&self, cx: &Context, args: Args, next: NextCommand<'_>) -> Result<Outcome> {
         // Known from the start, in case an argument repeats one and no request is ever sent.
-        for (secret, _) in self
-            .secret_names()
-            .into_iter()
-            .filter_map(|name| resolve::in_environment(cx, self, name))
-        {
-            cx.conceal(&secret);
+        for name in self.secret_names() {
+            if let Some(found) = resolve::in_environment(cx, self, name) {
+                self.conceal(cx, &found.secret);
+            }
         }
         next.run(args).await
     }

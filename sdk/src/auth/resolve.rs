@@ -13,6 +13,8 @@ use crate::{Context, Error, Result};
 /// Long enough to unlock a password manager.
 const HELPER_PATIENCE: Duration = Duration::from_secs(120);
 
+const TOKEN_ALIASES: &[&str] = &["API_KEY", "BEARER_TOKEN"];
+
 #[derive(Clone, Default)]
 pub(super) struct Credential {
     pub(super) secrets: BTreeMap<String, String>,
@@ -24,84 +26,112 @@ pub(super) struct Credential {
     pub(super) withheld_for: Option<String>,
 }
 
+/// A secret, and what `auth status` calls its source.
+pub(super) struct Found {
+    pub(super) secret: String,
+    pub(super) source: String,
+}
+
 impl Credential {
-    /// Reads every source, and renews nothing.
+    /// Reads the sources in order, and renews nothing.
     pub(super) async fn find(cx: &Context, auth: &Auth) -> Result<Self> {
         let mut credential = Self::default();
-        let names = auth.secret_names();
-        for &name in &names {
-            if let Some((secret, source)) = supplied(cx, auth, name).await? {
-                cx.conceal(&secret);
+        for name in auth.secret_names() {
+            if let Some(Found { secret, source }) = supplied(cx, auth, name).await? {
+                auth.conceal(cx, &secret);
                 credential.secrets.insert(name.to_owned(), secret);
                 credential.source.get_or_insert(source);
             }
         }
-        if credential.secrets.len() < names.len()
+        if !credential.is_complete(auth)
             && let Some(login) = Saved::load(cx, auth)?.login
         {
-            match login.origin == api_origin(cx)? {
-                true => credential.adopt(login, cx, auth),
-                false => credential.withheld_for = Some(login.origin),
+            if login.origin == api_origin(cx)? {
+                credential.adopt(cx, auth, login);
+            } else {
+                credential.withheld_for = Some(login.origin);
             }
         }
         Ok(credential)
     }
 
+    pub(super) fn stored(cx: &Context, auth: &Auth, login: Login) -> Self {
+        let mut credential = Self::default();
+        credential.adopt(cx, auth, login);
+        credential
+    }
+
+    pub(super) fn is_complete(&self, auth: &Auth) -> bool {
+        auth.scheme.bindings.iter().all(|binding| self.secrets.contains_key(&binding.secret))
+    }
+
+    /// A sentence on why the stored login was passed over, if it was.
+    pub(super) fn withholding(&self) -> Option<String> {
+        let origin = self.withheld_for.as_ref()?;
+        Some(format!("The stored login is for {origin}, so it is not sent to this address"))
+    }
+
     /// Takes from `login` what no other source has supplied.
-    pub(super) fn adopt(&mut self, login: Login, cx: &Context, auth: &Auth) {
+    fn adopt(&mut self, cx: &Context, auth: &Auth, login: Login) {
         for (name, secret) in login.secrets {
             self.secrets.entry(name).or_insert(secret);
         }
         self.source.get_or_insert_with(|| auth.store.location(cx));
-        (self.grant, self.withheld_for) = (login.grant, None);
+        self.grant = login.grant;
     }
 }
 
-async fn supplied(cx: &Context, auth: &Auth, name: &str) -> Result<Option<(String, String)>> {
+/// The secret from the first source that has it, the store aside.
+async fn supplied(cx: &Context, auth: &Auth, name: &str) -> Result<Option<Found>> {
     if let Some(found) = in_environment(cx, auth, name) {
         return Ok(Some(found));
     }
     let variable = cx.env_name(&format!("{name}_FILE"));
     if let Some(path) = cx.env(&variable) {
         let secret = cx.host().read_text(&path, cx.limits()).and_then(|text| first_line(&text));
-        let refuse = |cause| {
-            Error::config(
-                "invalid_config",
-                format!("Cannot use {path}, which {variable} names: {cause}"),
-            )
-        };
-        return Ok(Some((secret.map_err(refuse)?, variable)));
+        let secret = secret.map_err(|cause| {
+            let message = format!("Cannot use {path}, which {variable} names: {cause}");
+            Error::config("invalid_config", message)
+                .hint(format!("Put the credential in that file, or unset {variable}"))
+        })?;
+        return Ok(Some(Found { secret, source: variable }));
     }
-    // Never from the environment, or an `--env-file` could run a program.
+    // Only from the profile, so that no variable names a program to run.
     let key = helper_key(name);
     if let Some(line) = crate::settings::in_profile(cx, &key)? {
-        let refuse =
-            |cause| Error::config("invalid_config", format!("The profile's {key} failed: {cause}"));
-        return Ok(Some((run_helper(cx, &line).await.map_err(refuse)?, key)));
+        let secret = run_helper(cx, &line).await.map_err(|cause| {
+            Error::config("invalid_config", format!("The profile's {key} failed: {cause}"))
+                .hint("Run that command in a terminal to see why")
+        })?;
+        return Ok(Some(Found { secret, source: key }));
     }
-    let found =
-        auth.sources.iter().find_map(|(label, find)| Some((find(cx, name).transpose()?, label)));
-    found.map(|(secret, label)| Ok((secret?, label.clone()))).transpose()
+    for (label, find) in &auth.sources {
+        if let Some(secret) = find(cx, name)?.filter(|secret| !secret.is_empty()) {
+            return Ok(Some(Found { secret, source: label.clone() }));
+        }
+    }
+    Ok(None)
 }
 
-/// The secret, and the variable that has it.
-pub(super) fn in_environment(cx: &Context, auth: &Auth, name: &str) -> Option<(String, String)> {
-    let aliases = ["API_KEY", "BEARER_TOKEN"]
-        .into_iter()
-        .filter(|it| name == Binding::TOKEN && !auth.secret_names().contains(it));
-    let found =
-        [name].into_iter().chain(aliases).map(|key| cx.env_name(key)).find_map(|variable| {
-            Some((
-                Some(cx.env(&variable)?.trim().to_owned()).filter(|secret| !secret.is_empty())?,
-                variable,
-            ))
-        });
-    found.or_else(|| {
-        auth.scheme.bindings.iter().find(|binding| binding.base64 && binding.secret == name)?;
-        let (variable, password) =
-            (cx.env_name("username"), cx.env(&cx.env_name("password")).unwrap_or_default());
-        Some((format!("{}:{password}", cx.env(&variable)?), variable))
-    })
+pub(super) fn in_environment(cx: &Context, auth: &Auth, name: &str) -> Option<Found> {
+    let read = |key: &str| {
+        let source = cx.env_name(key);
+        let secret = cx.env(&source)?.trim().to_owned();
+        (!secret.is_empty()).then_some(Found { secret, source })
+    };
+    let bindings = &auth.scheme.bindings;
+    let under_alias = || {
+        let is_free = |alias: &&str| bindings.iter().all(|binding| binding.secret != *alias);
+        let aliases = if name == Binding::TOKEN { TOKEN_ALIASES } else { &[] };
+        aliases.iter().copied().filter(is_free).find_map(read)
+    };
+    let as_user_and_password = || {
+        bindings.iter().find(|binding| binding.base64 && binding.secret == name)?;
+        let Found { secret: user, source } = read("USERNAME")?;
+        let password = cx.env(&cx.env_name("PASSWORD")).unwrap_or_default();
+        Some(Found { secret: format!("{user}:{password}"), source })
+    };
+    read(name).or_else(under_alias).or_else(as_user_and_password)
 }
 
 pub(super) fn helper_key(name: &str) -> String {
@@ -118,11 +148,12 @@ async fn run_helper(cx: &Context, line: &str) -> Result<String, String> {
     let words = shlex::split(line).unwrap_or_default();
     let (program, args) = words.split_first().ok_or("it is not a command line")?;
     let mut command = tokio::process::Command::new(program);
+    // A real run passes on nothing from `--env-file`, whose PATH could choose the program.
     if !cx.host().is_process {
-        command.env_clear().current_dir(&cx.host().cwd);
+        command.env_clear().envs(lock(&cx.host().vars).iter()).current_dir(&cx.host().cwd);
     }
     let prompts = if cx.is_interactive() { Stdio::inherit() } else { Stdio::null() };
-    command.args(args).envs(lock(&cx.host().vars).iter()).kill_on_drop(true);
+    command.args(args).kill_on_drop(true);
     let child = command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(prompts).spawn();
     let child = child.map_err(|cause| format!("cannot run {program}: {cause}"))?;
     let output = tokio::time::timeout(HELPER_PATIENCE, child.wait_with_output()).await;

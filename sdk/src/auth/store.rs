@@ -1,5 +1,6 @@
 //! Where logins are kept between runs.
 
+use std::io::ErrorKind;
 use std::path::PathBuf;
 
 use crate::files::{self, Access};
@@ -35,9 +36,14 @@ impl Store for FileStore {
     fn load(&self, cx: &Context) -> Result<Option<String>> {
         // No home means no login.
         let Ok(path) = path(cx) else { return Ok(None) };
-        files::read(&path).map_err(|cause| {
-            Error::config("invalid_config", format!("Cannot use {}: {cause}", path.display()))
-        })
+        match files::read(&path) {
+            // Bytes that are no text are damage like any other, which a login repairs.
+            Err(cause) if cause.kind() == ErrorKind::InvalidData => Ok(Some(String::new())),
+            read => read.map_err(|cause| {
+                Error::config("invalid_config", format!("Cannot use {}: {cause}", path.display()))
+                    .hint("Check its owner and permissions")
+            }),
+        }
     }
 
     fn save(&self, cx: &Context, text: Option<&str>) -> Result<()> {

@@ -1,7 +1,12 @@
 //! `config`: the settings of the profile in use.
 
+use crate::context::REDACTED;
+use crate::http::parse_address;
 use crate::settings::{edit, in_profile};
 use crate::{Commands, Context, Error, Result, Run, command, commands, model};
+
+/// The settings that hold a URL.
+const ADDRESSES: &[&str] = &["base_url", "issuer"];
 
 pub(super) fn commands() -> Commands {
     commands![Get, Set, Unset, List]
@@ -39,13 +44,13 @@ pub(super) fn entries(cx: &Context) -> Result<Vec<Entry>> {
         let (value, source) =
             sources.into_iter().find(|(value, _)| value.is_some()).unwrap_or((None, Source::Unset));
         // Such a URL is refused when it is used, but its password must not show before that.
-        let value = value.map(|it| {
-            if key == "base_url" && it.contains('@') {
-                crate::context::REDACTED.to_owned()
-            } else {
-                it
+        let may_hold_password = |url: &str| url.contains('@') && parse_address(url).is_err();
+        let value = match value {
+            Some(url) if ADDRESSES.contains(&key.as_str()) && may_hold_password(&url) => {
+                Some(REDACTED.to_owned())
             }
-        });
+            other => other,
+        };
         Ok(Entry { key, value, source, description: setting.description.clone() })
     };
     manifest.settings.iter().map(entry).collect()
@@ -101,10 +106,9 @@ impl Run for Set {
 
     async fn run(self, cx: &Context) -> Result<Entry> {
         let before = entry(cx, &self.key)?;
-        if before.key == "base_url" {
-            let refuse =
-                |cause| Error::invalid(format!("The base URL is invalid: {cause}")).param("VALUE");
-            crate::http::parse_address(&self.value).map_err(refuse)?;
+        if ADDRESSES.contains(&before.key.as_str()) {
+            let refuse = |cause| Error::invalid(format!("The {} is invalid: {cause}", before.key));
+            parse_address(&self.value).map_err(|cause| refuse(cause).param("VALUE"))?;
         }
         edit(cx, |profile| profile.insert(before.key.clone(), self.value.clone())).await?;
         if before.source == Source::Environment {

@@ -48,6 +48,7 @@ impl Run for Doctor {
         findings.extend(skills(cx).await);
         for finding in &mut findings {
             finding.detail = cx.redact(&finding.detail);
+            finding.fix = finding.fix.as_deref().map(|fix| cx.redact(fix));
         }
         Ok(Report {
             healthy: findings.iter().all(|finding| finding.status != Verdict::Fail),
@@ -57,8 +58,12 @@ impl Run for Doctor {
 }
 
 fn settings(cx: &Context) -> Result<Vec<Finding>> {
-    let mut findings = vec![fine("profile", cx.profile()?)];
-    for entry in config::entries(cx)? {
+    let entries = config::entries(cx)?;
+    let mut findings = vec![match crate::settings::check_profile(cx) {
+        Ok(()) => fine("profile", cx.profile()?),
+        Err(error) => failed("profile", &error, "Choose another profile"),
+    }];
+    for entry in entries {
         let source = match entry.source {
             Source::Environment => cx.env_name(&entry.key),
             other => format!("the {}", plain(&json!(other))),
@@ -75,9 +80,12 @@ fn settings(cx: &Context) -> Result<Vec<Finding>> {
 async fn connection(cx: &Context) -> Vec<Finding> {
     let health = cx.app().health_route.as_deref();
     let error = cx.get(health.unwrap_or("/")).download().await.err();
-    let mut findings = Vec::new();
     match &error {
-        Some(error) if error.category() == Category::Network && error.subtype() != "ssl_error" => {
+        Some(error) if error.subtype() == "ssl_error" => {
+            let fix = "Name your certificate authority's file in SSL_CERT_FILE";
+            return vec![fine("reachable", "The server answers"), failed("tls", error, fix)];
+        }
+        Some(error) if error.category() == Category::Network => {
             return vec![failed(
                 "reachable",
                 error,
@@ -85,31 +93,30 @@ async fn connection(cx: &Context) -> Vec<Finding> {
             )];
         }
         // It failed before anything was sent.
-        Some(error) if error.category() != Category::Network && error.field("code").is_none() => {
+        Some(error) if error.field("code").is_none() => {
             return vec![failed("credentials", error, "Log in again")];
         }
-        _ => findings.push(fine("reachable", "The server answers")),
+        _ => {}
     }
-    match &error {
-        Some(error) if error.subtype() == "ssl_error" => {
-            return [findings.remove(0), failed("tls", error, "")].into();
-        }
-        _ if cx.base().is_ok_and(|url| url.scheme() == "https") => {
-            findings.push(fine("tls", "The certificate is trusted"))
-        }
-        _ if cx.base().is_ok_and(|url| crate::http::is_loopback(&url)) => {}
-        _ => findings.push(finding(
-            "tls",
-            Verdict::Warn,
-            "The base URL is not encrypted",
-            Some("Use https://".to_owned()),
-        )),
-    }
-    findings.extend(health.map(|path| match &error {
+    let credentials = health.map(|path| match &error {
         Some(error) => failed("credentials", error, "Try again later, or ask the API's owner"),
         None => fine("credentials", format!("GET {path} succeeds")),
-    }));
-    findings
+    });
+    [Some(fine("reachable", "The server answers")), tls(cx), credentials]
+        .into_iter()
+        .flatten()
+        .collect()
+}
+
+/// For a server that has answered. Loopback needs no encryption.
+fn tls(cx: &Context) -> Option<Finding> {
+    let url = cx.base().ok()?;
+    if url.scheme() == "https" {
+        return Some(fine("tls", "The certificate is trusted"));
+    }
+    let fix = Some("Use https://".to_owned());
+    let warning = finding("tls", Verdict::Warn, "The base URL is not encrypted", fix);
+    (!crate::http::is_loopback(&url)).then_some(warning)
 }
 
 async fn skills(cx: &Context) -> Vec<Finding> {

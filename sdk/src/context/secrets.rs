@@ -63,7 +63,7 @@ impl Context {
     }
 
     pub(crate) fn redact_strings(&self, value: &mut Value) {
-        each_scalar(value, &mut |scalar| {
+        self.each_scalar(value, &mut |scalar| {
             if let Value::String(text) = scalar {
                 *text = self.redact(text);
             }
@@ -72,7 +72,7 @@ impl Context {
 
     /// Also hides numbers that are secrets, as a server may echo a PIN as one.
     pub(crate) fn redact_value(&self, value: &mut Value) {
-        each_scalar(value, &mut |scalar| {
+        self.each_scalar(value, &mut |scalar| {
             let hidden = self.redact(&plain(scalar));
             if hidden != plain(scalar) {
                 *scalar = hidden.into();
@@ -85,13 +85,26 @@ impl Context {
         error.0.fields.values_mut().for_each(|field| self.redact_strings(field));
         error
     }
-}
 
-fn each_scalar(value: &mut Value, visit: &mut impl FnMut(&mut Value)) {
-    match value {
-        Value::Array(items) => items.iter_mut().for_each(|item| each_scalar(item, visit)),
-        Value::Object(fields) => fields.values_mut().for_each(|field| each_scalar(field, visit)),
-        scalar => visit(scalar),
+    /// Visits the scalars in `value`, and redacts its keys on the way.
+    fn each_scalar(&self, value: &mut Value, visit: &mut impl FnMut(&mut Value)) {
+        match value {
+            Value::Array(items) => items.iter_mut().for_each(|item| self.each_scalar(item, visit)),
+            Value::Object(fields) => {
+                for (key, mut field) in std::mem::take(fields) {
+                    self.each_scalar(&mut field, visit);
+                    fields.insert(self.redact_key(key), field);
+                }
+            }
+            scalar => visit(scalar),
+        }
+    }
+
+    /// A short secret such as `type` is left alone, or it would rename the fields that callers read.
+    fn redact_key(&self, key: String) -> String {
+        let state = self.state();
+        let distinctive = state.secrets.0.iter().filter(|it| it.len() >= DISTINCTIVE_LENGTH);
+        distinctive.fold(key, |key, secret| hide(&key, secret))
     }
 }
 

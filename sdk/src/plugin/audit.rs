@@ -36,29 +36,50 @@ impl Plugin for Audit {
     }
 
     async fn command(&self, cx: &Context, args: Args, next: NextCommand<'_>) -> Result<Outcome> {
-        let (path, given) = (self.path.clone(), args.clone());
-        let (time, started) = (SystemTime::now(), Instant::now());
+        let run = Started {
+            log: self.path.clone(),
+            args: args.clone(),
+            time: SystemTime::now(),
+            clock: Instant::now(),
+        };
         cx.on_finish(move |cx, error| {
-            let entry = json!({
-                "format": 1,
-                "time": humantime::format_rfc3339_millis(time).to_string(),
-                "cli": cx.name(),
-                "profile": cx.profile().ok(),
-                "command": cx.command().name,
-                "effect": cx.effect(),
-                "args": cx.redact_args(&given),
-                "dry_run": cx.is_dry_run(),
-                "exit": error.map_or(0, |error| error.category().exit_code()),
-                "error": error.map(|it| json!({"type": it.category(), "subtype": it.subtype(), "code": it.field("code")})),
-                "ms": started.elapsed().as_millis(),
-            });
-            let path = path.map_or_else(|| cx.state_dir().map(|folder| folder.join("audit.jsonl")), |it| Ok(cx.path(it)));
-            let logged = path.and_then(|path| append(&path, &entry).map_err(|cause| Error::io("write", path, cause)));
-            if let Err(error) = logged {
+            if let Err(error) = run.record(cx, error) {
                 cx.notice("audit_failed", format!("This command was not logged. {error}"));
             }
         });
         next.run(args).await
+    }
+}
+
+/// A command that has begun. It is redacted at its end, when all its secrets are known.
+struct Started {
+    log: Option<PathBuf>,
+    args: Args,
+    time: SystemTime,
+    clock: Instant,
+}
+
+impl Started {
+    fn record(self, cx: &Context, error: Option<&Error>) -> Result<()> {
+        let kind = |error: &Error| json!({"type": error.category(), "subtype": error.subtype(), "code": error.field("code")});
+        let entry = json!({
+            "format": 1,
+            "time": humantime::format_rfc3339_millis(self.time).to_string(),
+            "cli": cx.name(),
+            "profile": cx.profile().ok(),
+            "command": cx.command().name,
+            "effect": cx.effect(),
+            "args": cx.redact_args(&self.args),
+            "dry_run": cx.is_dry_run(),
+            "exit": error.map_or(0, |error| error.category().exit_code()),
+            "error": error.map(kind),
+            "ms": self.clock.elapsed().as_millis(),
+        });
+        let log = match self.log {
+            Some(path) => cx.path(path),
+            None => cx.state_dir()?.join("audit.jsonl"),
+        };
+        append(&log, &entry).map_err(|cause| Error::io("write", log, cause))
     }
 }
 

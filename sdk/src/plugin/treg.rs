@@ -3,7 +3,7 @@
 
 use std::sync::OnceLock;
 
-use agent_cli_sdk::http::{HeaderValue, Request, Response};
+use agent_cli_sdk::http::{HeaderValue, Request, Response, Uri};
 use agent_cli_sdk::manifest::{Manifest, Setting};
 use agent_cli_sdk::plugin::{Next, NextCommand, Order};
 use agent_cli_sdk::serde_json::{self, Value};
@@ -84,30 +84,37 @@ fn is_on(cx: &Context) -> Result<bool> {
 }
 
 fn server(cx: &Context) -> Result<Server> {
-    let path = cx
-        .env("TREG_CONFIG")
-        .map(|it| cx.path(it))
-        .or_else(|| Some(cx.home_dir()?.join(".treg/config.json")));
-    let config: Value =
-        match path.as_ref().and_then(|path| Some((path, std::fs::read_to_string(path).ok()?))) {
-            Some((path, text)) => serde_json::from_str(text.trim_start_matches('\u{feff}'))
-                .map_err(|_| invalid(&path.to_string_lossy()))?,
-            None => Value::Null,
-        };
-    let value = |variable, key: &str| {
-        cx.env(variable)
-            .or_else(|| config[key].as_str().filter(|it| !it.is_empty()).map(str::to_owned))
-    };
-    let url = value("TREG_URL", "base_url").ok_or_else(|| {
+    let config = config(cx)?;
+    let stored = |key: &str| config[key].as_str().filter(|it| !it.is_empty()).map(str::to_owned);
+    let url = cx.env("TREG_URL").or_else(|| stored("base_url")).ok_or_else(|| {
         Error::config("missing_config", "No treg server is set up")
             .hint("Run `treg login`, or set TREG_URL and TREG_TOKEN")
     })?;
+    let url = url.trim_end_matches('/');
+    let origin = origin_of(url).ok_or_else(|| invalid("treg's URL"))?;
+    // What treg has stored for one server is not sent to another.
+    let is_same = stored("base_url").is_none_or(|own| origin_of(&own) == Some(origin));
+    let value = |variable, key| cx.env(variable).or_else(|| stored(key).filter(|_| is_same));
     let token = value("TREG_TOKEN", "token").inspect(|token| cx.conceal(token));
-    Ok(Server {
-        url: url.trim_end_matches('/').to_owned(),
-        token,
-        org: value("TREG_ORG", "active_org"),
-    })
+    Ok(Server { url: url.to_owned(), token, org: value("TREG_ORG", "active_org") })
+}
+
+/// treg's own config file, or `null` if there is none.
+fn config(cx: &Context) -> Result<Value> {
+    let usual = || Some(cx.home_dir()?.join(".treg/config.json"));
+    let path = cx.env("TREG_CONFIG").map(|path| cx.path(path)).or_else(usual);
+    let Some(path) = path.filter(|path| path.exists()) else { return Ok(Value::Null) };
+    let text = std::fs::read_to_string(&path).ok();
+    let config =
+        text.and_then(|text| serde_json::from_str(text.trim_start_matches('\u{feff}')).ok());
+    config.ok_or_else(|| invalid(&path.to_string_lossy()).hint("Run `treg login`"))
+}
+
+/// `None` unless `url` is absolute and holds no password, which traces would show.
+fn origin_of(url: &str) -> Option<String> {
+    let uri: Uri = url.parse().ok()?;
+    let authority = uri.authority().filter(|it| !it.as_str().contains('@'))?;
+    Some(format!("{}://{authority}", uri.scheme()?).to_ascii_lowercase())
 }
 
 /// treg's own refusal means something else than the same status from the API.

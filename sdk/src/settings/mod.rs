@@ -97,16 +97,22 @@ pub(crate) fn profile_names(cx: &Context) -> Result<Vec<String>> {
     Ok(cached(cx)?.profiles.into_keys().collect())
 }
 
-/// A mistyped profile must not fall back to the default address, which is often production.
+/// A mistyped profile must not fall back to the default address, which is often production. Local
+/// commands are let through, since they are what creates a profile.
 pub(crate) fn require_known_profile(cx: &Context) -> Result<()> {
+    if cx.command().local { Ok(()) } else { check_profile(cx) }
+}
+
+/// A profile exists once it has had a setting or a login. A login in another store than
+/// the file still leaves its lock.
+pub(crate) fn check_profile(cx: &Context) -> Result<()> {
     let name = cx.profile()?;
-    let has_login =
-        || cx.credentials_dir().is_ok_and(|folder| folder.join(format!("{name}.lock")).exists());
-    if name == DEFAULT_PROFILE
-        || cx.command().local
-        || profile_names(cx)?.contains(&name)
-        || has_login()
-    {
+    let has_login = || {
+        cx.credentials_dir().is_ok_and(|folder| {
+            ["json", "lock"].iter().any(|ending| folder.join(format!("{name}.{ending}")).exists())
+        })
+    };
+    if name == DEFAULT_PROFILE || profile_names(cx)?.contains(&name) || has_login() {
         return Ok(());
     }
     let hint = match (crate::error::nearest(&name, profile_names(cx)?), cx.builtin("config set")) {

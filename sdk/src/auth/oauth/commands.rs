@@ -6,9 +6,10 @@ use serde_json::json;
 use super::discovery::{Server, endpoint};
 use super::exchange::{Wire, refusal};
 use super::{OAuth, browser, device, renew};
-use crate::auth::attach::how_to_log_in;
-use crate::auth::commands::{Session, complete, with_token};
+use crate::auth::commands::{complete, with_token};
 use crate::auth::login::{Registered, Saved, now};
+use crate::auth::refusal::how_to_log_in;
+use crate::auth::status::Session;
 use crate::manifest::Flow;
 use crate::{Context, Error, Reply, Result, Run, command, model};
 

@@ -13,8 +13,8 @@ use tokio::time::sleep;
 use super::OAuth;
 use super::discovery::{Server, address, endpoint};
 use super::exchange::{self, Wire, asking, protocol};
-use crate::auth::attach::how_to_log_in;
 use crate::auth::login::{Login, Pending, Saved, api_origin, now};
+use crate::auth::refusal::how_to_log_in;
 use crate::manifest::Flow;
 use crate::{Context, Error, Result};
 

@@ -14,10 +14,10 @@ use oauth2::{
 use serde_json::{Value, json};
 
 use super::OAuth;
-use crate::auth::attach::how_to_log_in;
 use crate::auth::login::{Client, Grant, Login, Saved, now};
+use crate::auth::refusal::how_to_log_in;
 use crate::host::lock;
-use crate::http::Body;
+use crate::http::{Body, Response};
 use crate::manifest::{Binding, Flow};
 use crate::{Context, Error, Result};
 
@@ -83,20 +83,19 @@ impl Wire {
             .get(header::AUTHORIZATION)
             .and_then(|it| it.to_str().ok()?.split_once(' '));
         basic.inspect(|(_, credential)| cx.conceal(credential));
-        let response = cx.send_direct(request).await?;
-        let status = response.status();
-        if !status.is_success() && !matches!(status.as_u16(), 400 | 401 | 403 | 428) {
+        let (head, content) = cx.send_direct(request).await?.into_parts();
+        let (status, bytes) = (head.status, content.bytes(cx).await?);
+        let mut body: Value = serde_json::from_slice(&bytes).unwrap_or_default();
+        for secret in SECRET_FIELDS.iter().filter_map(|key| body[key].as_str()) {
+            cx.conceal(secret);
+        }
+        if !status.is_success() && !is_verdict(status, &body) {
+            let response = Response::from_parts(head, bytes.into());
             let mut error = cx.error_for(response).await.noting("That was the OAuth server");
             // It says nothing of the command's own request, and a second try could spend a token twice.
             (error.0.maybe_applied, error.0.transient) = (false, false);
             return Err(error);
         }
-        let mut body: Value =
-            serde_json::from_slice(&response.into_body().bytes(cx).await?).unwrap_or_default();
-        SECRET_FIELDS
-            .iter()
-            .filter_map(|key| body[key].as_str())
-            .for_each(|secret| cx.conceal(secret));
         // Real servers stray from RFC 6749 in these ways.
         if let Some(fields) = body.as_object_mut() {
             for key in ["expires_in", "interval"] {
@@ -129,9 +128,9 @@ impl Wire {
         origin: String,
         earlier: Grant,
     ) -> Login {
-        let granted = tokens
-            .scopes()
-            .map(|scopes| scopes.iter().flat_map(|it| it.split(',')).map(str::to_owned).collect());
+        let granted = tokens.scopes().map(|scopes| {
+            scopes.iter().flat_map(|it| it.split_terminator(',')).map(str::to_owned).collect()
+        });
         let grant = Grant {
             refresh_token: tokens
                 .refresh_token()
@@ -185,6 +184,16 @@ impl<'c> AsyncHttpClient<'c> for Wire {
     }
 }
 
+/// Whether a failure is the protocol's own answer, and not that of a gateway or a server in trouble.
+fn is_verdict(status: StatusCode, body: &Value) -> bool {
+    match body["error"].as_str() {
+        // Some servers send these with 428 and 429.
+        Some("authorization_pending" | "slow_down") => true,
+        Some(_) => matches!(status.as_u16(), 400 | 401 | 403),
+        None => false,
+    }
+}
+
 /// The error for an OAuth error body.
 pub(super) fn refusal(cx: &Context, oauth: &OAuth, body: &Value) -> Error {
     let code = body["error"].as_str().unwrap_or("no reason");
@@ -202,6 +211,9 @@ pub(super) fn refusal(cx: &Context, oauth: &OAuth, body: &Value) -> Error {
                 cx.env_name("client_id"),
                 cx.env_name("client_secret")
             )),
+        "server_error" | "temporarily_unavailable" => {
+            Error::api("server_error", message).retryable()
+        }
         _ => Error::authentication("login_denied", message).hint(how_to_log_in(cx, &oauth.auth)),
     }
 }

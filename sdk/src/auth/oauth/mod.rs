@@ -7,7 +7,7 @@ mod discovery;
 mod exchange;
 mod renew;
 
-pub(super) use renew::{for_status, renew, revoke};
+pub(super) use renew::{renew, revoke};
 
 use super::{Auth, Store};
 use crate::http::{Request, Response};

@@ -5,8 +5,8 @@ use oauth2::{AccessToken, RefreshToken, RevocationUrl, StandardRevocableToken};
 use super::OAuth;
 use super::discovery::Server;
 use super::exchange::{self, Wire, asking, protocol};
-use crate::auth::attach::how_to_log_in;
 use crate::auth::login::{Grant, Login, Saved, api_origin, lock, now};
+use crate::auth::refusal::how_to_log_in;
 use crate::auth::resolve::Credential;
 use crate::manifest::Flow;
 use crate::{Category, Context, Error, Result};
@@ -33,31 +33,17 @@ pub(in crate::auth) async fn renew(
     }
     // In its own task: were the call cancelled midway, a rotated refresh token would be lost.
     let renewal = tokio::spawn(renewed(cx.clone(), credential.clone()));
-    let is_usable = !is_refused
-        && credential
-            .grant
-            .as_ref()
-            .is_some_and(|it| it.expires_at > Some(now()) && !is_for_another(cx, it));
+    let is_live = |grant: &Grant| !grant.has_expired() && !is_for_another(cx, grant);
+    let is_usable = !is_refused && credential.grant.as_ref().is_some_and(is_live);
     match renewal.await.map_err(|cause| Error::internal("unknown", cause))? {
-        Ok(login) => {
-            let mut fresh = Credential::default();
-            login.into_iter().for_each(|login| fresh.adopt(login, cx, &oauth.auth));
-            Ok(fresh)
-        }
+        Ok(Some(login)) => Ok(Credential::stored(cx, &oauth.auth, login)),
+        Ok(None) => Ok(Credential::default()),
         Err(error) if is_usable && error.category() != Category::Authentication => Ok(credential),
         Err(mut error) => {
             error.0.transient = false;
             Err(error)
         }
     }
-}
-
-/// A client with its own credentials counts as logged in if it can get a token.
-pub(in crate::auth) async fn for_status(
-    cx: &Context,
-    credential: Credential,
-) -> Result<Credential> {
-    if credential.secrets.is_empty() { renew(cx, credential, false).await } else { Ok(credential) }
 }
 
 fn is_due(grant: &Grant) -> bool {
@@ -113,9 +99,8 @@ async fn renewed(cx: Context, stale: Credential) -> Result<Option<Login>> {
         _ => return Ok(None),
     };
     // A cached token never displaces a login that someone stored for another origin.
-    if saved.login.as_ref().is_none_or(|it| {
-        it.grant.as_ref().map(|it| it.flow) == login.grant.as_ref().map(|it| it.flow)
-    }) {
+    let flow = |login: &Login| login.grant.as_ref().map(|grant| grant.flow);
+    if saved.login.as_ref().is_none_or(|stored| flow(stored) == flow(&login)) {
         saved.login = Some(login.clone());
         saved.save(cx, &oauth.auth)?;
     }

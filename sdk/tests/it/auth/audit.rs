@@ -1,0 +1,65 @@
+//! `Audit`, compiled here from its source to prove that it needs only the public API.
+
+#[path = "../../../src/plugin/audit.rs"]
+mod source;
+
+use agent_cli_sdk::plugin::NextCommand;
+use agent_cli_sdk::{Args, Outcome};
+use source::Audit;
+
+use super::*;
+
+fn entries(path: impl AsRef<Path>) -> Vec<Value> {
+    read(path).lines().map(|line| line.parse().unwrap()).collect()
+}
+
+struct Freeze;
+
+impl Plugin for Freeze {
+    async fn command(&self, _: &Context, _: Args, _: NextCommand<'_>) -> Result<Outcome> {
+        Err(Error::policy("access_denied", "Frozen"))
+    }
+}
+
+#[test]
+fn a_line_is_appended_in_the_format_of_version_1() {
+    let acme = acme(Audit::default()).on("POST /payments", 409, json!({}));
+    let log = state(&acme, "audit.jsonl");
+    write(&log, include_str!("../../fixtures/stored/audit-v1.jsonl"));
+    acme.run("pay --memo rent --pin 1234").error();
+
+    let [mut old, mut new] = entries(log).try_into().unwrap();
+    for entry in [&mut old, &mut new] {
+        humantime::parse_rfc3339(entry["time"].take().as_str().unwrap()).unwrap();
+        assert!(entry["ms"].take().is_u64());
+    }
+    assert_eq!(new, old);
+}
+
+#[test]
+fn it_sees_what_a_guard_refuses_though_the_guard_came_first() {
+    let acme = served(cli().plugin(Freeze).plugin(Audit::to("log.jsonl")));
+    assert_eq!(failure(&acme.run("pay")), "6 access_denied");
+    assert_eq!(entries(acme.path("log.jsonl"))[0]["exit"], 6);
+    assert!(acme.requests().is_empty());
+}
+
+#[test]
+fn concurrent_calls_each_get_a_whole_line() {
+    let acme = acme(Audit::default());
+    let line = format!("pay --dry-run --memo {}", "x".repeat(20_000));
+    std::thread::scope(|scope| {
+        for _ in 0..16 {
+            scope.spawn(|| acme.run(&line).data());
+        }
+    });
+    assert_eq!(entries(state(&acme, "audit.jsonl")).len(), 16);
+}
+
+#[test]
+fn a_log_that_cannot_be_written_is_a_notice_before_the_error() {
+    let acme = acme(Audit::to(".")).on("POST /payments", 409, json!({}));
+    let ran = acme.run("me");
+    assert!(ran.code == 0 && ran.stderr.contains("audit_failed"), "{ran}");
+    assert_eq!(failure(&acme.run("pay")), "1 conflict");
+}
