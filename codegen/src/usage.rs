@@ -80,12 +80,16 @@ pub fn limits(schema: &Schema, types: &Types) -> Vec<String> {
     if let Kind::Array { length, .. } = &types.resolve(schema).kind {
         limits.extend(counted(length, "items"));
     }
-    match &element(schema, types).kind {
+    let element = element(schema, types);
+    match &element.kind {
         Kind::Integer(Range { min, max }) | Kind::Number(Range { min, max }) => {
             let end = |bound: &Bound, inclusive, exclusive| {
                 format!("{} {}", if bound.exclusive { exclusive } else { inclusive }, bound.value)
             };
-            let min = min.as_ref().filter(|min| min.exclusive || min.value.as_u64() != Some(0));
+            // That a count is not negative goes without saying.
+            let is_unsigned = element.format.as_deref().is_some_and(|it| it.starts_with("uint"));
+            let min =
+                min.as_ref().filter(|min| !is_unsigned || min.exclusive || min.value != 0.into());
             limits.push(min.map(|min| end(min, "min", "above")));
             limits.push(max.as_ref().map(|max| end(max, "max", "below")));
         }
@@ -123,8 +127,14 @@ pub fn expectation(schema: &Schema, types: &Types) -> String {
     }
 }
 
-fn labels(variants: &[Variant]) -> Vec<String> {
-    variants.iter().map(|variant| one_line(&variant.label())).collect()
+/// Each value as one word of a shell, so that a list of them can be read back.
+pub fn labels(variants: &[Variant]) -> Vec<String> {
+    let is_plain = |c: char| c.is_alphanumeric() || "_-./+:,=@%".contains(c);
+    let word = |label: String| match !label.is_empty() && label.chars().all(is_plain) {
+        true => label,
+        false => format!("'{}'", one_line(&label).replace('\'', r"'\''")),
+    };
+    variants.iter().map(Variant::label).map(word).collect()
 }
 
 fn element<'a>(schema: &'a Schema, types: &'a Types) -> &'a Schema {

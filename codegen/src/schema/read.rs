@@ -1,5 +1,6 @@
 //! Normalises every dialect of JSON Schema (schemars, Swagger 2, OpenAPI 3) into a [`Schema`].
 
+use percent_encoding::percent_decode_str;
 use serde_json::{Map, Value};
 
 use super::{Bound, Extra, Field, Kind, Length, Range, Schema, Variant};
@@ -17,7 +18,8 @@ impl Schema {
         };
         let mut parts = Vec::new();
         if let Some(reference) = text(keywords, "$ref") {
-            let name = reference.rsplit('/').next().unwrap_or(reference);
+            let segment = reference.rsplit('/').next().unwrap_or(reference);
+            let name = percent_decode_str(segment).decode_utf8_lossy();
             parts.push(Kind::Ref(name.replace("~1", "/").replace("~0", "~")).into());
         }
         parts.extend(list(keywords, "allOf").iter().map(Self::from_json));
@@ -34,12 +36,11 @@ impl Schema {
     pub fn union(choices: impl IntoIterator<Item = Self>) -> Self {
         let mut nullable = false;
         let mut kept: Vec<Self> = Vec::new();
-        for mut choice in choices {
+        for mut choice in choices.into_iter().flat_map(alternatives) {
             nullable |= std::mem::take(&mut choice.nullable);
             match &mut choice.kind {
                 Kind::Any => return Self::default(),
                 Kind::Null => nullable = true,
-                Kind::Union(inner) => kept.append(inner),
                 Kind::Enum(variants) => {
                     if let [only] = variants.as_mut_slice()
                         && only.description.is_empty()
@@ -69,14 +70,29 @@ impl From<Value> for Schema {
     }
 }
 
+/// The choices of a union, with `null` among them if it is allowed. Any other type is its only one.
+fn alternatives(schema: Schema) -> Vec<Schema> {
+    let Kind::Union(mut choices) = schema.kind else { return vec![schema] };
+    choices.extend(schema.nullable.then(|| Kind::Null.into()));
+    choices
+}
+
+/// Allows `null`, unless the type does so anyway.
+fn allow_null(schema: &mut Schema) {
+    schema.nullable = !matches!(schema.kind, Kind::Any | Kind::Null);
+}
+
 fn intersection(mut parts: Vec<Schema>) -> Schema {
     let description = parts.iter().map(|part| &part.description).find(|text| !text.is_empty());
     let description = description.cloned().unwrap_or_default();
     parts.retain(|part| part.kind != Kind::Any);
     // A bare `type` beside an enum, a union or a reference only repeats what they say.
-    if parts.len() > 1 && parts.last().is_some_and(is_bare_type) {
-        let nullable = parts.pop().is_some_and(|bare| bare.nullable);
-        parts.iter_mut().for_each(|part| part.nullable |= nullable);
+    while parts.len() > 1
+        && let Some(bare) = parts.pop_if(|last| is_bare_type(last))
+    {
+        if bare.nullable {
+            parts.iter_mut().for_each(allow_null);
+        }
     }
     match <[Schema; 1]>::try_from(parts) {
         Ok([only]) => Schema { description, ..only },
@@ -116,7 +132,9 @@ fn own_type(keywords: &Keywords) -> Schema {
         Value::Null => Kind::Null.into(),
         _ => Kind::Enum(vec![Variant { value: value.clone(), description: String::new() }]).into(),
     }));
-    schema.nullable |= names.contains(&"null") && schema.kind != Kind::Null;
+    if names.contains(&"null") {
+        allow_null(&mut schema);
+    }
     schema
 }
 
@@ -193,7 +211,9 @@ fn length(keywords: &Keywords, min: &str, max: &str) -> Length {
 }
 
 fn annotated(mut schema: Schema, keywords: &Keywords) -> Schema {
-    schema.nullable |= is_set(keywords, "nullable") || is_set(keywords, "x-nullable");
+    if is_set(keywords, "nullable") || is_set(keywords, "x-nullable") {
+        allow_null(&mut schema);
+    }
     schema.deprecated |= is_set(keywords, "deprecated");
     schema.read_only |= is_set(keywords, "readOnly");
     let title = text(keywords, "title").filter(|_| keywords.contains_key("const"));

@@ -1,8 +1,12 @@
 //! Writes a [`Schema`] as JSON Schema 2020-12.
 
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Map, Value, json};
 
 use super::{Extra, Kind, Length, Range, Schema, Variant};
+
+/// A reference is a URI, in which these are escaped.
+const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~');
 
 impl Schema {
     /// This type as JSON Schema, with references into `#/$defs`.
@@ -89,7 +93,8 @@ impl Keywords {
             Kind::Union(choices) => self.set("anyOf", each(choices)),
             Kind::All(parts) => self.set("allOf", each(parts)),
             Kind::Ref(name) => {
-                self.set("$ref", format!("#/$defs/{}", name.replace('~', "~0").replace('/', "~1")));
+                let step = name.replace('~', "~0").replace('/', "~1");
+                self.set("$ref", format!("#/$defs/{}", utf8_percent_encode(&step, RESERVED)));
             }
         }
     }

@@ -1,1 +1,5 @@
-//! Tests of schemas.
+//! The normal form of a type.
+
+mod dialects;
+mod named;
+mod round_trip;

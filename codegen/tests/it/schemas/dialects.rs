@@ -1,0 +1,72 @@
+//! Each dialect's way to say a thing reads as one normal form.
+
+use agent_cli_codegen::schema::Schema;
+use serde_json::{Value, json};
+
+#[track_caller]
+fn assert_all_read_as(normal: &Value, dialects: &[Value]) {
+    for json in dialects.iter().chain([normal]) {
+        assert_eq!(Schema::from_json(json).to_json(), *normal, "{json}");
+    }
+}
+
+#[test]
+fn nullable_types() {
+    assert_all_read_as(
+        &json!({"type": ["string", "null"]}),
+        &[
+            json!({"type": "string", "nullable": true}),
+            json!({"type": "string", "x-nullable": true}),
+            json!({"oneOf": [{"type": "null"}, {"type": "string"}]}),
+        ],
+    );
+    assert_all_read_as(
+        &json!({"anyOf": [{"$ref": "#/$defs/Order"}, {"type": "null"}]}),
+        &[json!({"allOf": [{"$ref": "#/components/schemas/Order"}], "nullable": true})],
+    );
+}
+
+#[test]
+fn enums() {
+    assert_all_read_as(
+        &json!({"type": "string", "enum": ["a", "b"]}),
+        &[json!({"enum": ["a", "b"]}), json!({"oneOf": [{"const": "a"}, {"enum": ["b"]}]})],
+    );
+    assert_all_read_as(
+        &json!({"type": "string", "anyOf": [{"const": "a", "description": "First"}, {"const": "b"}]}),
+        &[json!({"oneOf": [{"const": "a", "title": "First"}, {"type": "string", "enum": ["b"]}]})],
+    );
+}
+
+#[test]
+fn exclusive_bounds() {
+    assert_all_read_as(
+        &json!({"type": "number", "exclusiveMinimum": 0, "maximum": 1}),
+        &[
+            json!({"type": "number", "minimum": 0, "exclusiveMinimum": true, "maximum": 1, "exclusiveMaximum": false}),
+        ],
+    );
+}
+
+#[test]
+fn files_and_maps() {
+    assert_all_read_as(
+        &json!({"type": "string", "format": "file-path"}),
+        &[json!({"type": "file"}), json!({"type": "string", "format": "binary"})],
+    );
+    assert_all_read_as(
+        &json!({"type": "object", "properties": {}, "additionalProperties": {"type": "boolean"}}),
+        &[
+            json!({"additionalProperties": {"type": "boolean"}}),
+            json!({"type": "object", "patternProperties": {"^x": {"type": "boolean"}}}),
+        ],
+    );
+}
+
+#[test]
+fn what_is_not_understood_accepts_anything() {
+    assert_all_read_as(
+        &json!({}),
+        &[json!(true), json!(7), json!({"type": "date"}), json!({"not": {}})],
+    );
+}
