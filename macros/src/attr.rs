@@ -141,9 +141,9 @@ fn value(meta: &ParseNestedMeta, key: &Ident, shape: Shape) -> syn::Result<Value
             Value::Nested(inner)
         }
         _ if is_bare => return Err(meta.error(format!("`{key}` needs a value: `{key} = …`"))),
-        Shape::Text | Shape::OptionalText => Value::Text(meta.value()?.parse()?),
+        Shape::Text | Shape::OptionalText => Value::Text(text(meta, key)?),
         Shape::Choice(choices) => {
-            let text: LitStr = meta.value()?.parse()?;
+            let text = text(meta, key)?;
             if !choices.contains(&text.value().as_str()) {
                 let message = format!("`{key}` must be one of: {}", choices.join(", "));
                 return Err(syn::Error::new_spanned(text, message));
@@ -155,6 +155,13 @@ fn value(meta: &ParseNestedMeta, key: &Ident, shape: Shape) -> syn::Result<Value
         Shape::Expr => Value::Tokens(meta.value()?.parse::<Expr>()?.into_token_stream()),
         Shape::Type => Value::Tokens(meta.value()?.parse::<Type>()?.into_token_stream()),
     })
+}
+
+fn text(meta: &ParseNestedMeta, key: &Ident) -> syn::Result<LitStr> {
+    let unquoted = |error: syn::Error| {
+        syn::Error::new(error.span(), format!("`{key}` takes text in quotes: `{key} = \"…\"`"))
+    };
+    meta.value()?.parse().map_err(unquoted)
 }
 
 fn suggest<'a>(typo: &str, names: impl Iterator<Item = &'a str> + Clone) -> String {

@@ -15,7 +15,7 @@ mod valid;
 
 use proc_macro::TokenStream;
 use quote::quote;
-use syn::{Data, DeriveInput, parse_macro_input};
+use syn::{Data, DeriveInput};
 
 use crate::attr::Errors;
 use crate::options::Options;
@@ -23,7 +23,10 @@ use crate::options::Options;
 #[expect(missing_docs, reason = "documented where it is re-exported")]
 #[proc_macro_attribute]
 pub fn command(args: TokenStream, item: TokenStream) -> TokenStream {
-    let mut item = parse_macro_input!(item as DeriveInput);
+    let mut item = match parse_type(item, "`#[command]` goes on a struct") {
+        Ok(item) => item,
+        Err(refusal) => return refusal,
+    };
     let mut errors = Errors::default();
     let options = Options::parse(args.into(), &mut errors);
     let fields = field::take_all(&mut item, &mut errors);
@@ -41,7 +44,10 @@ pub fn command(args: TokenStream, item: TokenStream) -> TokenStream {
 #[expect(missing_docs, reason = "documented where it is re-exported")]
 #[proc_macro_attribute]
 pub fn model(args: TokenStream, item: TokenStream) -> TokenStream {
-    let mut item = parse_macro_input!(item as DeriveInput);
+    let mut item = match parse_type(item, "`#[model]` goes on a struct or an enum") {
+        Ok(item) => item,
+        Err(refusal) => return refusal,
+    };
     let mut errors = Errors::default();
     if !args.is_empty() {
         errors.add(proc_macro2::TokenStream::from(args), "`#[model]` takes no options");
@@ -62,4 +68,12 @@ pub fn model(args: TokenStream, item: TokenStream) -> TokenStream {
 #[proc_macro]
 pub fn embed(folders: TokenStream) -> TokenStream {
     embed::expand(folders.into()).unwrap_or_else(syn::Error::into_compile_error).into()
+}
+
+/// The error is the item as it was, with `complaint`.
+fn parse_type(item: TokenStream, complaint: &str) -> Result<DeriveInput, TokenStream> {
+    syn::parse(item.clone()).map_err(|error| {
+        let error = syn::Error::new(error.span(), complaint).into_compile_error();
+        TokenStream::from_iter([item, error.into()])
+    })
 }

@@ -8,7 +8,7 @@ use syn::ext::IdentExt;
 use super::{optional, optional_text, variant};
 use crate::field::{Field, LOCATIONS};
 
-pub(super) fn expand(field: &Field, placeholder: Option<&String>) -> TokenStream {
+pub(super) fn expand(field: &Field, tag: &str, placeholder: Option<&String>) -> TokenStream {
     let arg = &field.arg;
     let location = arg.keys_among(LOCATIONS).next().map(ToString::to_string);
     let wire = match location.as_deref() {
@@ -33,6 +33,7 @@ pub(super) fn expand(field: &Field, placeholder: Option<&String>) -> TokenStream
     let (aliases, examples) = (arg.texts("alias"), arg.all_tokens("example"));
     quote! {
         __sdk::Arg {
+            tag: #tag,
             param: __sdk::Param {
                 wire: #wire,
                 location: #location,

@@ -6,6 +6,7 @@ mod route;
 use heck::{ToKebabCase, ToUpperCamelCase};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote, quote_spanned};
+use syn::spanned::Spanned;
 use syn::{Data, DeriveInput, Ident, Meta, parse_quote};
 
 use crate::derives;
@@ -33,14 +34,19 @@ pub(crate) fn command(mut item: DeriveInput, options: &Options, fields: &[Field]
         ["confirm", "input", "anonymous", "local"].map(|key| entries.has(key));
 
     let (action, data) = match options.route() {
-        Some((method, path)) => route::action(entries, method, path),
+        Some((method, path)) => {
+            (route::action(entries, method, path), route::data(entries, fields))
+        }
         None => (
             quote_spanned!(ident.span()=> .handler::<#ident>()),
             quote!(<<Self as ::agent_cli_sdk::Run>::Output as ::agent_cli_sdk::Output>::Data),
         ),
     };
     let task = entries.nested("task").map(route::task);
-    let text = entries.tokens("text").map(|format| quote!(.text(|data: &#data| #format(data))));
+    let text = entries.tokens("text").map(|format| {
+        // A call, so that `fn(&[T])` fits a `Vec<T>` and `fn(&str)` a `String`.
+        quote_spanned!(format.span()=> .text(|data: &#data| (#format)(data)))
+    });
     let definition = quote! {
         __sdk::Draft::new::<Self>(
             schemas,
@@ -108,8 +114,8 @@ fn implement(mut item: DeriveInput, options: &Options, definition: &TokenStream)
     }
 }
 
-/// Tags each field that has options with its index in the result. The tag travels with the field's
-/// schema, so no rule of serde's for renaming has to be repeated here.
+/// Gives each field that has options a tag, which its options carry too. The tag travels with the
+/// field's schema, so no rule of serde's for renaming has to be repeated here.
 fn tagged_args(item: &mut DeriveInput, options: &Options, fields: &[Field]) -> Vec<TokenStream> {
     let Data::Struct(data) = &mut item.data else { return Vec::new() };
     let placeholders = options.placeholders();
@@ -117,9 +123,9 @@ fn tagged_args(item: &mut DeriveInput, options: &Options, fields: &[Field]) -> V
     for (declared, field) in data.fields.iter_mut().zip(fields) {
         let placeholder = placeholders.iter().find(|name| field.answers_to(name));
         if !field.is_flattened && (placeholder.is_some() || !field.arg.is_empty()) {
-            let index = args.len();
-            declared.attrs.push(parse_quote!(#[schemars(extend("x-arg" = #index))]));
-            args.push(arg::expand(field, placeholder));
+            let tag = format!("{}.{}", item.ident, field.ident);
+            declared.attrs.push(parse_quote!(#[schemars(extend("x-arg" = #tag))]));
+            args.push(arg::expand(field, &tag, placeholder));
         }
     }
     args

@@ -7,13 +7,10 @@ use syn::{Ident, LitStr};
 
 use super::{optional, optional_text, variant};
 use crate::attr::Entries;
+use crate::field::Field;
 
-/// The calls that give a draft its route, and the type of its data.
-pub(super) fn action(
-    options: &Entries,
-    method: &Ident,
-    path: &LitStr,
-) -> (TokenStream, TokenStream) {
+/// The calls that give a draft its route.
+pub(super) fn action(options: &Entries, method: &Ident, path: &LitStr) -> TokenStream {
     let method = variant("Method", &method.to_string());
     let body = variant("BodyKind", options.string("body").as_deref().unwrap_or("json"));
     let data = options.string("data").unwrap_or_default();
@@ -28,9 +25,8 @@ pub(super) fn action(
     let returns = kinds.iter().find(|(key, _)| options.has(key)).map_or("json", |(_, kind)| kind);
     let returns = variant("Returns", returns);
 
-    let output = options.tokens("output");
-    let mapping = output.map(|output| quote_spanned!(output.span()=> .output::<#output>()));
-    let calls = quote! {
+    let mapping = options.tokens("output").map(|it| quote_spanned!(it.span()=> .output::<#it>()));
+    quote! {
         .route(#returns, __sdk::Route {
             method: #method,
             path: #path.into(),
@@ -41,8 +37,17 @@ pub(super) fn action(
             ..::std::default::Default::default()
         })
         #mapping
-    };
-    (calls, output.cloned().unwrap_or_else(|| quote!(::agent_cli_sdk::serde_json::Value)))
+    }
+}
+
+/// The type of a route's data. One that runs for each piped record returns a list.
+pub(super) fn data(options: &Entries, fields: &[Field]) -> TokenStream {
+    let is_piped = fields.iter().any(|field| field.arg.has("piped"));
+    match options.tokens("output") {
+        Some(output) if is_piped => quote!(::std::vec::Vec<#output>),
+        Some(output) => output.clone(),
+        None => quote!(::agent_cli_sdk::serde_json::Value),
+    }
 }
 
 fn paging(options: &Entries) -> TokenStream {
@@ -71,7 +76,8 @@ pub(super) fn task(options: &Entries) -> TokenStream {
     let [id, poll, status, result] =
         ["id", "poll", "status", "result"].map(|key| options.string(key).unwrap_or_default());
     let (done, failed) = (options.texts("done"), options.texts("failed"));
-    let mapping = options.tokens("output").map(|output| quote!(.task_output::<#output>()));
+    let mapping =
+        options.tokens("output").map(|it| quote_spanned!(it.span()=> .task_output::<#it>()));
     quote! {
         .task(__sdk::Task {
             id: #id.into(),

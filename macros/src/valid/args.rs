@@ -40,6 +40,11 @@ fn types(field: &Field, errors: &mut Errors) {
             errors.add(key, format!("`{key}` is for numbers; text and lists take `{key}_length`"));
         }
     }
+    if NUMBERS.iter().any(|number| field.is(number)) {
+        for key in arg.keys_among(&["min_length", "max_length"]) {
+            errors.add(key, format!("`{key}` is for text and lists; numbers take `min` and `max`"));
+        }
+    }
     if let Some(key) = arg.key("pattern").filter(|_| is_number || element == "bool") {
         errors.add(key, "`pattern` is for text");
     }
@@ -66,7 +71,7 @@ fn limits(field: &Field, errors: &mut Errors) {
         if let (Some((_, low)), Some((tokens, high))) = (literal(low_key), literal(high_key))
             && low > high
         {
-            errors.add(tokens, format!("`{high_key}` is below `{low_key}`"));
+            errors.add(tokens, format!("`{high_key}` cannot be below `{low_key}`"));
         }
     }
     if let Some(pattern) = field.arg.text("pattern")

@@ -29,6 +29,13 @@ pub(crate) fn convert(
                 .parse::<i64>()
                 .map(Value::from)
                 .or_else(|_| text.parse::<u64>().map(Value::from));
+            let digits = text.strip_prefix(['-', '+']).unwrap_or(text);
+            if integer.is_err()
+                && !digits.is_empty()
+                && digits.bytes().all(|it| it.is_ascii_digit())
+            {
+                return Err("does not fit 64 bits".to_owned());
+            }
             let is_fraction = text.contains('.');
             let fraction =
                 || text.parse().ok().filter(|_| is_fraction).and_then(serde_json::Number::from_f64);

@@ -78,7 +78,7 @@ pub(super) fn framework_arg(flag: Flag) -> Arg {
     }
 }
 
-fn switch(arg: Arg, value: &'static str) -> Arg {
+pub(super) fn switch(arg: Arg, value: &'static str) -> Arg {
     arg.allow_negative_numbers(false).num_args(0).default_missing_value(value)
 }
 

@@ -1,7 +1,7 @@
 //! Help, laid out by clap from the manifest.
 
 use agent_cli_codegen::text::{one_line, plain, split_summary};
-use agent_cli_codegen::usage::{is_switch, limits, value_name, variants};
+use agent_cli_codegen::usage::{is_switch, labels, limits, value_name, variants};
 use clap::{Arg, ArgAction};
 
 use super::grammar::{self, Form, Spelling};
@@ -44,7 +44,7 @@ pub(super) fn of_command(app: &App, host: &Host, loaded: &Loaded) -> String {
     let mut help = grammar::bare(&command.name)
         .about(text(&about(command)))
         .override_usage(text(usage.trim_start_matches("Usage: ")))
-        .args(own.map(|spelling| own_arg(spelling, types)))
+        .args(own.map(|spelling| own_arg(spelling, command, types)))
         .args(framework.map(framework_arg));
     if !command.examples.is_empty() {
         let example = |it: &String| format!("\n  {} {} {it}", app.about.name, command.name);
@@ -66,12 +66,19 @@ fn about(command: &Command) -> String {
     paragraphs.into_iter().flatten().filter(|it| !it.is_empty()).collect::<Vec<_>>().join("\n\n")
 }
 
-fn own_arg(spelling: &Spelling<'_>, types: &Types) -> Arg {
+fn own_arg(spelling: &Spelling<'_>, command: &Command, types: &Types) -> Arg {
     let param = spelling.param;
     let arg = spelling.arg(types).help(text(&describe(param, types)));
     match spelling.form {
-        Form::Positional => arg.required(param.required && param.position == Some(0)),
-        _ if is_switch(param, types) => arg.num_args(0).require_equals(false),
+        // clap refuses a required positional after an optional one, which a catalog may have.
+        Form::Positional => {
+            let mut so_far = command
+                .params
+                .iter()
+                .filter(|it| it.position.is_some() && it.position <= param.position);
+            arg.required(so_far.all(|it| it.required))
+        }
+        _ if is_switch(param, types) => grammar::switch(arg.require_equals(false), "true"),
         _ if variants(&param.schema, types).is_empty() => {
             arg.value_name(value_name(&param.schema, types))
         }
@@ -90,7 +97,7 @@ fn describe(param: &Param, types: &Types) -> String {
     note(types.items(schema).is_some() && !param.piped, "repeatable".to_owned());
     note(
         !variants.is_empty() && !is_documented,
-        format!("values: {}", value_name(schema, types).replace('|', ", ")),
+        format!("values: {}", labels(variants).join(", ")),
     );
     if let Kind::Object { fields, .. } = &types.resolve(types.items(schema).unwrap_or(schema)).kind
     {

@@ -12,7 +12,10 @@ use crate::{Context, Error, Result};
 pub(super) fn gather(cx: &Context, given: &mut Given) -> Result<()> {
     let (command, flags) = (cx.command(), &cx.options().flags);
     let (inline, file) = (flags.get(&Flag::Input), flags.get(&Flag::InputFile));
-    let has_stdin = !cx.host().terminal.stdin && file.is_none_or(|path| path != "-");
+    // Resuming a task starts nothing, so it needs no input.
+    let has_stdin = !cx.host().terminal.stdin
+        && file.is_none_or(|path| path != "-")
+        && !flags.contains_key(&Flag::ResumeTask);
     match (inline, file) {
         (Some(_), Some(_)) => {
             return Err(

@@ -1,4 +1,4 @@
-//! Lets Ctrl-C unwind a download, so that its temporary file is removed.
+//! Lets Ctrl-C unwind a command that writes files, so that its temporary ones are removed.
 
 use std::pin::pin;
 
@@ -6,12 +6,12 @@ use futures_util::future::{Either, select};
 
 use crate::{Context, Result};
 
-/// The work's exit code, or the shell's for the signal. Without a download, signals act as usual.
+/// The work's exit code, or the shell's for the signal. For other commands, signals act as usual.
 pub(super) async fn unless_interrupted(
     cx: &Context,
     work: impl Future<Output = Result<u8>>,
 ) -> Result<u8> {
-    if !cx.host().is_process || cx.options().output_file.is_none() {
+    if !cx.host().is_process || !writes_files(cx) {
         return work.await;
     }
     match select(pin!(signal()), pin!(work)).await {
@@ -19,6 +19,12 @@ pub(super) async fn unless_interrupted(
         Either::Left((None, work)) => work.await,
         Either::Right((result, _)) => result,
     }
+}
+
+fn writes_files(cx: &Context) -> bool {
+    let command = cx.command();
+    let usual_name = command.renamed_from.as_ref().unwrap_or(&command.name);
+    cx.options().output_file.is_some() || (command.local && usual_name.starts_with("skills "))
 }
 
 #[cfg(unix)]

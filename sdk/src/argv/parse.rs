@@ -89,17 +89,21 @@ fn refusal(
         };
         return Error::invalid(format!("{flag} {complaint}")).hint(usage).param(flag);
     }
-    let at = words.iter().position(|word| word.starts_with(&culprit)).unwrap_or(0);
-    let before = at
-        .checked_sub(1)
-        .and_then(|at| words.get(at))
-        .filter(|it| it.starts_with("--") && !it.contains('='));
+    let whole =
+        words.iter().position(|it| *it == culprit || it.split('=').next() == Some(&culprit));
+    // Of a word such as `-abc`, clap names only `-a`.
+    let at = whole.or_else(|| words.iter().position(|it| it.starts_with(&culprit))).unwrap_or(0);
+    let before =
+        words[..at].last().filter(|it| it.starts_with('-') && *it != "--" && !it.contains('='));
     let is_flag = culprit.starts_with('-') && !words[..at].iter().any(|word| word == "--");
     // A secret with a space or a leading dash in it, left unquoted, ends up here.
     let may_be_secret = spellings.iter().any(|it| {
+        let follows = |flag: &String| {
+            *flag == it.text || (!flag.starts_with("--") && it.param.short == flag.chars().last())
+        };
         it.param.sensitive
             && (it.form == Form::Positional
-                || Some(&it.text) == before
+                || before.is_some_and(follows)
                 || !culprit.starts_with("--"))
     });
     let shown = if may_be_secret { "an argument".into() } else { shorten(&culprit, 100) };
@@ -108,7 +112,15 @@ fn refusal(
     let flags = accepted
         .map(|flag| flag.name())
         .chain(command.params.iter().map(|param| param.flag.as_str()));
-    let hint = match (nearest(culprit.trim_start_matches('-'), flags), before) {
+    // The word before may be part of a secret too, so only a known flag is named.
+    let is_known = |word: &&String| {
+        spellings.iter().any(|it| it.text == **word)
+            || word
+                .strip_prefix("--")
+                .and_then(Flag::named)
+                .is_some_and(|it| it.value_name().is_some())
+    };
+    let hint = match (nearest(culprit.trim_start_matches('-'), flags), before.filter(is_known)) {
         (Some(name), _) if culprit.starts_with("--") => format!("Did you mean `--{name}`?"),
         (_, Some(flag)) if is_flag || culprit == "true" || culprit == "false" => {
             format!("If it is the value of {flag}, write {flag}=VALUE. {usage}")

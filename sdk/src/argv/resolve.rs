@@ -1,5 +1,7 @@
 //! Finds the command that a command line names, so that only that one is built.
 
+use agent_cli_codegen::text::shorten;
+
 use crate::cli::App;
 use crate::command::{Found, Loaded};
 use crate::error::nearest;
@@ -74,7 +76,11 @@ fn unknown(app: &App, parent: &str, word: &str) -> Result<Error> {
     let line = format!("{} {parent}", app.about.name);
     let line = line.trim_end();
     if word.starts_with('-') {
-        let flag = word.split('=').next().unwrap_or(word);
+        // Without its value, which may be a secret.
+        let flag = match word.starts_with("--") {
+            true => shorten(word.split('=').next().unwrap_or(word), 100),
+            false => word.chars().take(2).collect(),
+        };
         let hint =
             match nearest(flag.trim_start_matches('-'), Flag::ALL.iter().map(|flag| flag.name())) {
                 Some(name) => {
@@ -89,7 +95,7 @@ fn unknown(app: &App, parent: &str, word: &str) -> Result<Error> {
         Some(name) => format!("Did you mean `{line} {name}`?"),
         None => choices(app, parent)?,
     };
-    let word = agent_cli_codegen::text::shorten(word, 100);
+    let word = shorten(word, 100);
     Ok(Error::invalid(format!("`{line}` has no command `{word}`")).hint(hint))
 }
 

@@ -26,6 +26,11 @@ pub(super) fn check(app: &App) -> Result<(), Mistakes> {
 fn whole(app: &App, found: &mut Vec<String>) -> Result<()> {
     let manifest = app.manifest(false)?;
     names(&manifest, found);
+    for name in app.registry.hidden_by_builtins() {
+        found.push(format!(
+            "the built-in `{name}` hides a command of the catalog; rename or drop it"
+        ));
+    }
     found.extend(app.bundle.mistakes(&manifest));
     for address in manifest.base_url.iter().chain(&app.trusted_origins) {
         found.extend(

@@ -9,7 +9,7 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::definition::Typed;
-use super::{Action, Arg, Definition, Run, Schemas, params};
+use super::{Action, Arg, Definition, Model, Run, Schemas, params};
 use crate::manifest::{Command, Effect, Location, Returns, Route, Task};
 use crate::schema::Schema;
 use crate::{Error, Json, Output, Result};
@@ -67,9 +67,9 @@ impl<'a> Draft<'a> {
         self.with_payload(Schema::default())
     }
 
-    pub fn output<T: Serialize + DeserializeOwned + JsonSchema>(mut self) -> Self {
-        self.definition.mapper = Some(through::<T>);
-        let payload = self.schemas.output::<T>();
+    pub fn output<T: Model>(mut self) -> Self {
+        self.definition.mapper = Some(T::map);
+        let payload = T::schema(self.schemas);
         self.with_payload(payload)
     }
 
@@ -87,10 +87,10 @@ impl<'a> Draft<'a> {
         self
     }
 
-    pub fn task_output<T: Serialize + DeserializeOwned + JsonSchema>(mut self) -> Self {
-        self.definition.task_mapper = Some(through::<T>);
+    pub fn task_output<T: Model>(mut self) -> Self {
+        self.definition.task_mapper = Some(T::map);
         if let Some(task) = &mut self.definition.command.task {
-            task.output = self.schemas.output::<T>();
+            task.output = T::schema(self.schemas);
         }
         self
     }

@@ -5,6 +5,9 @@ mod draft;
 mod params;
 mod registry;
 
+use schemars::JsonSchema;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 pub(crate) use definition::{Action, Mapper};
@@ -16,7 +19,8 @@ pub use registry::Commands;
 pub(crate) use registry::{Found, Loaded, Registry};
 
 use crate::manifest::Effect;
-use crate::{Context, Output, Result};
+use crate::schema::Schema;
+use crate::{Context, Json, Output, Result};
 
 /// A command's arguments, by name.
 pub type Args = serde_json::Map<String, Value>;
@@ -42,6 +46,27 @@ pub trait Command: 'static {
     note = "a route is exported to SDKs and specs, so it must be what runs"
 )]
 pub trait HandWritten {}
+
+/// What a route's payload can be mapped through. It turns three unmet bounds into one error.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a model",
+    label = "add `#[model]` to this type, or to the one inside it"
+)]
+pub trait Model {
+    fn schema(schemas: &mut Schemas) -> Schema;
+    fn map(payload: &Json) -> Result<Json>;
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: Serialize + DeserializeOwned + JsonSchema> Model for T {
+    fn schema(schemas: &mut Schemas) -> Schema {
+        schemas.output::<T>()
+    }
+
+    fn map(payload: &Json) -> Result<Json> {
+        through::<T>(payload)
+    }
+}
 
 /// The handler of a command that has no route.
 ///

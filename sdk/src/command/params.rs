@@ -9,6 +9,8 @@ use crate::schema::{Bound, Extra, Field, Kind, Length, Schema, Types};
 #[derive(Clone, Debug, Default)]
 #[expect(missing_docs, reason = "only the macro fills these")]
 pub struct Arg {
+    /// What the field's schema has under `x-arg`.
+    pub tag: &'static str,
     pub param: Param,
     pub positional: bool,
     pub min: Option<Value>,
@@ -38,8 +40,12 @@ pub(super) fn read(json: &Value, args: &[Arg], types: &Types) -> Read {
     let mut blank = Map::new();
     let mut positions = 0..;
     for Field { name, mut schema, required } in fields {
-        let tag = json["properties"][&name]["x-arg"].as_u64();
-        let arg = tag.and_then(|index| args.get(index as usize)).cloned().unwrap_or_default();
+        let tag = json["properties"][&name]["x-arg"].as_str();
+        let arg = args.iter().find(|arg| Some(arg.tag) == tag);
+        if tag.is_some() && arg.is_none() {
+            read.mistakes.push(format!("`{name}`: `#[arg]` has no effect in a flattened struct"));
+        }
+        let arg = arg.cloned().unwrap_or_default();
         if let Err(mistake) = constrain(&mut schema, &arg, types) {
             read.mistakes.push(format!("`{name}`: {mistake}"));
         }

@@ -94,6 +94,12 @@ impl Commands {
         existed
     }
 
+    fn find(&self, name: &str) -> Option<Found> {
+        let command = self.entries.iter().find(|entry| entry.name == name);
+        let group = || self.groups.iter().find(|group| group.name == name).cloned();
+        command.map(|it| Found::Command(Box::new(it.load()))).or_else(|| group().map(Found::Group))
+    }
+
     fn children(&self, parent: &str) -> Vec<Group> {
         let is_child = |name: &str| split_name(name).0 == parent;
         let groups = self.groups.iter().filter(|group| is_child(&group.name)).cloned();
@@ -123,9 +129,17 @@ impl Entry {
         (command.summary, command.description) = self.docs();
         definition
     }
+
+    fn load(&self) -> Loaded {
+        let mut schemas = Schemas::new();
+        let mut definition = self.definition(&mut schemas);
+        let types = schemas.into_types([&mut definition.command].into_iter());
+        Loaded { definition, types, owner: self.owner }
+    }
 }
 
-/// Commands as types, and commands as data. Of two with one name, the earlier wins.
+/// Commands as types, and commands as data. Of two with one name, the author's type wins, and
+/// then the built-in.
 #[derive(Debug, Default)]
 pub(crate) struct Registry {
     pub(crate) commands: Commands,
@@ -152,23 +166,15 @@ impl Registry {
         self.commands.entries.iter().chain(&self.builtins.entries)
     }
 
+    /// An author's group with the name of a built-in one adds to it.
     fn groups(&self) -> impl Iterator<Item = &Group> {
-        self.commands.groups.iter().chain(&self.builtins.groups)
+        let is_own = |group: &Group| self.commands.groups.iter().any(|own| own.name == group.name);
+        self.commands.groups.iter().chain(self.builtins.groups.iter().filter(move |it| !is_own(it)))
     }
 
     pub(crate) fn find(&self, name: &str) -> Result<Option<Found>> {
-        if let Some(entry) = self.entries().find(|entry| entry.name == name) {
-            let mut schemas = Schemas::new();
-            let mut definition = entry.definition(&mut schemas);
-            let types = schemas.into_types([&mut definition.command].into_iter());
-            return Ok(Some(Found::Command(Box::new(Loaded {
-                definition,
-                types,
-                owner: entry.owner,
-            }))));
-        }
-        if let Some(group) = self.groups().find(|group| group.name == name) {
-            return Ok(Some(Found::Group(group.clone())));
+        if let Some(found) = self.commands.find(name).or_else(|| self.builtins.find(name)) {
+            return Ok(Some(found));
         }
         let Some(catalog) = &self.catalog else { return Ok(None) };
         let Some(command) = catalog.command(name).map_err(Error::contract)? else {
@@ -189,6 +195,14 @@ impl Registry {
         let mut entries = self.builtins.entries.iter();
         let entry = entries.find(|it| it.renamed_from.as_ref().unwrap_or(&it.name) == name)?;
         Some(&entry.name)
+    }
+
+    /// The catalog's commands that cannot be called, because a built-in has their name.
+    pub(crate) fn hidden_by_builtins(&self) -> Vec<&str> {
+        let is_in_catalog = |name: &&str| {
+            self.catalog.as_ref().is_some_and(|it| matches!(it.command(name), Ok(Some(_))))
+        };
+        self.builtins.entries.iter().map(|it| it.name.as_str()).filter(is_in_catalog).collect()
     }
 
     /// The names and summaries of what is directly inside `parent`.

@@ -9,9 +9,14 @@ use serde_json::value::RawValue;
 use super::{Json, unquote};
 use crate::{Context, Error, Result};
 
-/// Dotted paths, each with whether it has matched anything yet.
+/// The fields to keep.
 #[derive(Debug)]
-pub(crate) struct Pick(Vec<(String, AtomicBool)>);
+pub(crate) struct Pick {
+    /// Dotted paths, each with whether it has matched anything yet.
+    paths: Vec<(String, AtomicBool)>,
+    /// In an empty list or stream nothing could match, so nothing is worth a warning.
+    has_met_data: AtomicBool,
+}
 
 impl Pick {
     pub(crate) fn parse(list: &str) -> Result<Self> {
@@ -21,31 +26,32 @@ impl Pick {
             let message = "--pick takes field names, as in id,customer.name";
             return Err(Error::invalid(message).param("--pick"));
         }
-        Ok(Self(paths.map(|path| (path.to_owned(), AtomicBool::new(false))).collect()))
+        let paths = paths.map(|path| (path.to_owned(), AtomicBool::new(false))).collect();
+        Ok(Self { paths, has_met_data: AtomicBool::new(false) })
     }
 
     pub(crate) fn paths(&self) -> impl Iterator<Item = &str> {
-        self.0.iter().map(|(path, _)| path.as_str())
+        self.paths.iter().map(|(path, _)| path.as_str())
     }
 
     pub(crate) fn warn_of_unmatched(&self, cx: &Context) {
-        let unmatched = self.0.iter().filter(|(_, matched)| !matched.load(Relaxed));
+        let unmatched = self.paths.iter().filter(|(_, matched)| !matched.load(Relaxed));
         let paths: Vec<_> = unmatched.map(|(path, _)| path.as_str()).collect();
-        if !paths.is_empty() {
+        if !paths.is_empty() && self.has_met_data.load(Relaxed) {
             cx.notice("unmatched_pick", format!("--pick found no {}", paths.join(", ")));
         }
     }
 
     /// A value without fields is returned as it is.
     pub(crate) fn apply(&self, json: &Json) -> Result<Json> {
-        if json.as_str() == "[]" {
-            // Nothing could match, so nothing is worth a warning.
-            self.0.iter().for_each(|(_, matched)| matched.store(true, Relaxed));
+        if json.as_str() != "[]" {
+            self.has_met_data.store(true, Relaxed);
         }
         if !json.as_str().starts_with(['[', '{']) {
             return Ok(json.clone());
         }
-        let paths: Vec<_> = self.0.iter().map(|(path, matched)| (path.as_str(), matched)).collect();
+        let paths: Vec<_> =
+            self.paths.iter().map(|(path, matched)| (path.as_str(), matched)).collect();
         let mut out = String::new();
         Copier { paths: &paths, out: &mut out }
             .deserialize(&mut serde_json::Deserializer::from_str(json.as_str()))

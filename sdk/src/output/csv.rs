@@ -33,6 +33,9 @@ pub(super) fn write(
         Some(columns) => columns,
         None => columns.insert(Columns::of(records, pick)?),
     };
+    if let Some(name) = &columns.clash {
+        return Err(no_column(name));
+    }
     let mut result = Ok(());
     if is_first && !columns.names.is_empty() {
         result = write_row(&mut columns.names.iter().map(Cow::from)).map_err(stop);

@@ -1,14 +1,11 @@
 //! `--jq`, on jaq.
 
-use std::io;
-
 use jaq_core::data::JustLut;
 use jaq_core::load::{Arena, File, Loader};
 use jaq_core::{Compiler, Ctx, Vars, load};
 use jaq_json::Val;
 
-use super::Stop;
-use crate::{Error, Result};
+use crate::{Error, Limits, Result};
 
 /// jaq reads and drops values by recursion.
 const MAX_DEPTH: usize = 256;
@@ -46,31 +43,31 @@ impl Jq {
         })
     }
 
-    /// Calls `emit` with each result: a string bare, and anything else as compact JSON.
-    pub(super) fn run(
-        &self,
-        json: &str,
-        mut emit: impl FnMut(&str) -> io::Result<()>,
-    ) -> Result<(), Stop> {
+    /// A line for each result: a string bare, and anything else as compact JSON. They are gathered,
+    /// so that a filter that fails halfway prints nothing.
+    pub(super) fn run(&self, json: &str, limits: &Limits) -> Result<String> {
         if crate::json::depth(json) > MAX_DEPTH {
-            return Err(Error::decode(format!(
-                "--jq cannot read data deeper than {MAX_DEPTH} levels"
-            ))
-            .into());
+            let message = format!("--jq cannot read data deeper than {MAX_DEPTH} levels");
+            return Err(Error::decode(message));
         }
         let input = jaq_json::read::parse_single(json.as_bytes()).map_err(Error::decode)?;
+        let mut lines = String::new();
         for result in self.0.id.run((Ctx::<JustLut<Val>>::new(&self.0.lut, Vars::new([])), input)) {
             match result.map_err(jaq_core::Exn::get_err) {
-                Ok(Val::TStr(text)) => emit(&String::from_utf8_lossy(&text))?,
-                Ok(value) => emit(&value.to_string())?,
-                Err(Ok(error)) => return Err(refusal(format!("failed: {error}")).into()),
+                Ok(Val::TStr(text)) => lines.push_str(&String::from_utf8_lossy(&text)),
+                Ok(value) => lines.push_str(&value.to_string()),
+                Err(Ok(error)) => return Err(refusal(format!("failed: {error}"))),
                 Err(Err(halt)) => match halt.get_halt() {
                     Ok(0) => break,
-                    _ => return Err(refusal("halted with an error".to_owned()).into()),
+                    _ => return Err(refusal("halted with an error".to_owned())),
                 },
             }
+            lines.push('\n');
+            if lines.len() > limits.response_bytes {
+                return Err(limits.too_large("The output of --jq"));
+            }
         }
-        Ok(())
+        Ok(lines)
     }
 }
 

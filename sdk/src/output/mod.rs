@@ -88,6 +88,9 @@ pub(crate) async fn print(cx: &Context, view: &View, outcome: Outcome) -> Result
     let printed = match payload {
         Payload::Json(data) => printer.whole(&data),
         Payload::Stream(records) => printer.stream(records).await,
+        Payload::Text(text) if cx.host().terminal.stdout => {
+            return print_text(cx.host(), &harmless(&text));
+        }
         Payload::Text(text) => return print_text(cx.host(), &text),
         Payload::File(_) | Payload::Pages(_) => {
             return Err(Error::contract("This result needs --output-file"));
@@ -163,9 +166,9 @@ impl Printer<'_> {
         #[cfg(feature = "jq")]
         if let Some(jq) = &self.view.jq {
             let is_terminal = self.cx.host().terminal.stdout;
-            return jq.run(&envelope.to_string(), |text| {
-                line(&mut self.out, &if is_terminal { harmless(text) } else { text.into() })
-            });
+            let text = jq.run(&envelope.to_string(), self.cx.limits())?;
+            let text = if is_terminal { harmless(&text) } else { text.as_str().into() };
+            return Ok(self.out.write_all(text.as_bytes())?);
         }
         Ok(writeln!(self.out, "{envelope}")?)
     }

@@ -37,6 +37,8 @@ pub(super) fn each_cell<'a>(record: &'a str, visit: &mut impl FnMut(&str, &'a st
 #[derive(Debug, Default)]
 pub(super) struct Columns {
     pub(super) names: Vec<String>,
+    /// A name that two cells of one record have, as in `{"a.b":1,"a":{"b":2}}`.
+    pub(super) clash: Option<String>,
     places: HashMap<String, usize>,
 }
 
@@ -44,8 +46,10 @@ impl Columns {
     /// Every cell that any record has: in the order of `pick`, or else as first met.
     pub(super) fn of(records: &Json, pick: Option<&Pick>) -> Result<Self> {
         let mut all = Self::default();
-        let mut has_value = Vec::new();
+        // For each column, the number of the last record that had a value in it.
+        let (mut filled_by, mut number) = (Vec::new(), 0_usize);
         records.each_item(|record| {
+            number += 1;
             let mut guess = 0;
             each_cell(record, &mut |name, value| {
                 guess = match all.place(name, guess) {
@@ -53,8 +57,10 @@ impl Columns {
                     None if all.names.len() > MAX_COLUMNS => return,
                     None => all.push(name),
                 };
-                has_value.resize(all.names.len(), false);
-                has_value[guess] |= value != "null";
+                filled_by.resize(all.names.len(), None);
+                if value != "null" && filled_by[guess].replace(number) == Some(number) {
+                    all.clash = Some(name.to_owned());
+                }
                 guess += 1;
             });
         });
@@ -65,13 +71,13 @@ impl Columns {
         let is_under =
             |name: &str, path: &str| name.strip_prefix(path).is_some_and(|it| it.starts_with('.'));
         // A `null` where other records have an object needs no column of its own.
-        let kept = all.names.iter().zip(has_value);
-        let kept = kept.filter(|(name, has_value)| {
-            *has_value || !all.names.iter().any(|it| is_under(it, name))
+        let kept = all.names.iter().zip(filled_by);
+        let kept = kept.filter(|(name, filled_by)| {
+            filled_by.is_some() || !all.names.iter().any(|it| is_under(it, name))
         });
         let kept: Vec<&str> = kept.map(|(name, _)| name.as_str()).collect();
 
-        let mut columns = Self::default();
+        let mut columns = Self { clash: all.clash, ..Self::default() };
         for path in pick.iter().flat_map(|pick| pick.paths()) {
             let matching: Vec<_> = kept
                 .iter()

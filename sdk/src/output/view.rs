@@ -27,28 +27,28 @@ impl Format {
 
     /// The format that `flags` ask for, if they ask.
     pub(crate) fn asked(flags: &Flags) -> Result<Option<Self>> {
-        let mut asked = flags.iter().filter_map(|(flag, value)| {
-            let name = match flag {
-                Flag::Json | Flag::Jq => "json",
-                Flag::NoJson => "text",
-                Flag::OutputFormat => value,
-                _ => return None,
-            };
-            let found = Self::NAMES.iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
-            Some((flag, found.map(|(_, format)| *format)))
-        });
-        let Some((first_flag, first)) = asked.next() else { return Ok(None) };
+        let named = flags.get(&Flag::OutputFormat).map(|name| Self::named(name)).transpose()?;
         // `--json` says only that a program reads, so it gives way to another such format.
-        let settle = |so_far: Option<Self>, (flag, format): (&Flag, Option<Self>)| match format {
-            _ if format == so_far || format.is_none() => Ok(format),
-            Some(Self::Ndjson | Self::Csv) if *first_flag == Flag::Json => Ok(format),
-            _ => Err(Error::invalid(format!(
-                "--{} asks for another format than an earlier flag",
-                flag.name()
-            ))
-            .param(format!("--{}", flag.name()))),
+        let for_programs = named.filter(|format| *format != Self::Text).unwrap_or(Self::Json);
+        let wishes = [
+            (Flag::OutputFormat, named.unwrap_or(Self::Json)),
+            (Flag::Json, for_programs),
+            (Flag::NoJson, Self::Text),
+            (Flag::Jq, Self::Json),
+        ];
+        let mut wishes = wishes.into_iter().filter(|(flag, _)| flags.contains_key(flag));
+        let Some((first, format)) = wishes.next() else { return Ok(None) };
+        let Some((other, _)) = wishes.find(|(_, other)| *other != format) else {
+            return Ok(Some(format));
         };
-        asked.try_fold(first, settle)?.map(Some).ok_or_else(|| {
+        let message =
+            format!("--{} and --{} ask for different formats", first.name(), other.name());
+        Err(Error::invalid(message).param(format!("--{}", other.name())))
+    }
+
+    fn named(name: &str) -> Result<Self> {
+        let found = Self::NAMES.iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
+        found.map(|(_, format)| *format).ok_or_else(|| {
             Error::invalid("--output-format must be one of json, text, ndjson, csv")
                 .param("--output-format")
         })

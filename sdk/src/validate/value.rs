@@ -11,7 +11,7 @@ use serde_json::{Map, Number, Value};
 use super::Problem;
 use crate::schema::{Extra, Field, Kind, Length, Range, Schema, Types, Variant};
 
-/// Bounds on the work for one value, since unions and references can be circular.
+/// Bounds on the work for one value, since nested unions multiply it.
 const MAX_DEPTH: usize = 400;
 const MAX_STEPS: usize = 50_000_000;
 /// More than an error shows.
@@ -28,6 +28,8 @@ pub(crate) struct Checker<'a> {
     patterns: HashMap<&'a str, Option<Regex>>,
     /// Set while a choice of a union is tried: the problems beyond this count are its own.
     trial: Option<usize>,
+    /// The named types that the value at `place` is being checked against.
+    entered: Vec<&'a str>,
     depth: usize,
     steps: usize,
 }
@@ -43,6 +45,7 @@ impl<'a> Checker<'a> {
             place: name.to_owned(),
             patterns: HashMap::new(),
             trial: None,
+            entered: Vec::new(),
             depth: 0,
             steps: 0,
         }
@@ -97,14 +100,19 @@ impl<'a> Checker<'a> {
             (Kind::All(parts), _) => {
                 parts.iter().for_each(|part| self.check_part(value, part, false))
             }
-            (Kind::Ref(name), _) => {
-                if let Some(named) = self.types.0.get(name) {
-                    self.check_part(value, named, is_whole);
-                }
-            }
+            (Kind::Ref(name), _) => self.named(value, name, is_whole),
             _ => self.mismatch(value, schema),
         }
         self.depth -= 1;
+    }
+
+    /// A union's choices often extend the union itself, which then has nothing more to say.
+    fn named(&mut self, value: &mut Value, name: &'a str, is_whole: bool) {
+        if let Some(schema) = self.types.0.get(name).filter(|_| !self.entered.contains(&name)) {
+            self.entered.push(name);
+            self.check_part(value, schema, is_whole);
+            self.entered.pop();
+        }
     }
 
     fn fits(&mut self, value: &mut Value, schema: &'a Schema) -> bool {
@@ -189,10 +197,11 @@ impl<'a> Checker<'a> {
     }
 
     fn within(&mut self, step: std::fmt::Arguments<'_>, check: impl FnOnce(&mut Self)) {
-        let outer = self.place.len();
+        let (outer, entered) = (self.place.len(), std::mem::take(&mut self.entered));
         let _infallible = self.place.write_fmt(step);
         check(self);
         self.place.truncate(outer);
+        self.entered = entered;
     }
 
     /// `5.0` is the integer `5`. Text that differs from just one variant in letter case is that
@@ -205,6 +214,12 @@ impl<'a> Checker<'a> {
                     number.as_f64().filter(|it| it.fract() == 0.0 && it.abs() < LARGEST_EXACT)
                 {
                     *value = (whole as i64).into();
+                }
+            }
+            (Kind::Enum(variants), Value::Number(number)) if number.is_f64() => {
+                let exact = number.as_f64().filter(|it| it.abs() < LARGEST_EXACT);
+                if let Some(same) = exact.and_then(|n| variants.iter().find(|it| it.value == n)) {
+                    *value = same.value.clone();
                 }
             }
             (Kind::Enum(variants), Value::String(text)) if self.trial.is_none() => {
@@ -260,7 +275,10 @@ impl<'a> Checker<'a> {
         let mut complaint =
             format!("must be {}", agent_cli_codegen::usage::expectation(schema, self.types));
         if !self.hides_values && !value.is_array() && !value.is_object() {
-            let _infallible = write!(complaint, ", not `{}`", shorten(&plain(value), 40));
+            // Or `"1"` would read as the number that was asked for.
+            let is_disguised = value.as_str().is_some_and(|text| text.parse::<Value>().is_ok());
+            let kind = if is_disguised { "the string " } else { "" };
+            let _infallible = write!(complaint, ", not {kind}`{}`", shorten(&plain(value), 40));
         }
         self.complain("invalid_argument", complaint);
     }

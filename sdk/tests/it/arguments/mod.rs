@@ -1,1 +1,10 @@
-//! Tests of arguments.
+//! How words and JSON become a command's arguments.
+
+mod constraints;
+mod flags;
+mod help;
+mod input;
+mod policy;
+mod properties;
+pub(crate) mod shop;
+mod typos;

@@ -1,1 +1,8 @@
-//! Tests of definitions.
+//! What authors write: macros, the builder, catalogs and `Cli::check`.
+
+mod builder;
+mod catalog;
+mod check;
+mod macros;
+pub(crate) mod random;
+mod validator;

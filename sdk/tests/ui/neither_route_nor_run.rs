@@ -1,0 +1,7 @@
+use agent_cli_sdk::prelude::*;
+
+/// Do it.
+#[command(effect = "read")]
+struct Example;
+
+fn main() {}

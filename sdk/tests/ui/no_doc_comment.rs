@@ -1,0 +1,6 @@
+use agent_cli_sdk::prelude::*;
+
+#[command(get = "/orders")]
+struct Example;
+
+fn main() {}

@@ -1,0 +1,7 @@
+use agent_cli_sdk::prelude::*;
+
+struct Example;
+
+fn main() {
+    let _ = commands![Example];
+}
