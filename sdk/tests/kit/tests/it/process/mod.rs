@@ -1,1 +1,4 @@
-//! Tests of process.
+//! What only a real process shows: its streams, its crashes and its surroundings.
+
+mod design;
+mod streams;
