@@ -30,7 +30,7 @@ class AsyncPage(Result[list[T]]):
 
     async def __aiter__(self) -> AsyncIterator[T]:
         async for page in self.pages():
-            for item in page.data:
+            for item in () if page.dry_run else page.data:
                 yield item
 
 
@@ -50,7 +50,8 @@ class AsyncStream(Generic[T]):
     async def __aiter__(self) -> AsyncIterator[T]:
         async with aclosing(self.with_meta()) as results:
             async for result in results:
-                yield result.data
+                if not result.dry_run:
+                    yield result.data
 
 
 class AsyncCli(Binary):

@@ -30,7 +30,7 @@ class Page(Result[list[T]]):
 
     def __iter__(self) -> Iterator[T]:
         for page in self.pages():
-            yield from page.data
+            yield from () if page.dry_run else page.data
 
 
 class Stream(Generic[T]):
@@ -53,7 +53,7 @@ class Stream(Generic[T]):
         self._call.check(process.returncode, report)
 
     def __iter__(self) -> Iterator[T]:
-        return (result.data for result in self.with_meta())
+        return (result.data for result in self.with_meta() if not result.dry_run)
 
 
 class Cli(Binary):

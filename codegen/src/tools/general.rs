@@ -1,6 +1,6 @@
 //! The few tools that stand in for all the commands of a large CLI.
 
-use super::{Input, Job, Role, Tool, flag_input, offers};
+use super::{Input, Job, Role, Tool, effect, flag_input, offers};
 use crate::manifest::{Command, Effect, Flag};
 use crate::schema::{Extra, Kind, Schema};
 use crate::text::Names;
@@ -25,10 +25,10 @@ pub(super) fn tools(commands: &[&Command]) -> Vec<Tool> {
         inputs: vec![command_input()],
     };
     let (reads, writes): (Vec<_>, Vec<_>) =
-        commands.iter().partition(|it| it.effect == Effect::Read);
+        commands.iter().partition(|it| effect(it) == Effect::Read);
     let callers = [
         caller("call_read", "Run a command whose effect is read.", &reads),
-        caller("call_write", "Run a command whose effect is write or destructive.", &writes),
+        caller("call_write", "Run a command that writes, deletes or saves a file.", &writes),
     ];
     [search, explain].into_iter().chain(callers.into_iter().flatten()).collect()
 }
@@ -42,7 +42,7 @@ fn caller(name: &str, description: &str, commands: &[&Command]) -> Option<Tool> 
     Some(Tool {
         name: name.to_owned(),
         description: description.to_owned(),
-        effect: commands.iter().map(|it| it.effect).max()?,
+        effect: commands.iter().map(|it| effect(it)).max()?,
         job: Job::Call,
         inputs: [command_input(), Input { required: false, ..args }]
             .into_iter()

@@ -76,6 +76,15 @@ pub fn tools<'a>(commands: impl IntoIterator<Item = &'a Command>, types: &Types)
     commands.into_iter().map(tool).collect()
 }
 
+/// What `command` may do as a tool. A download writes a local file, so it is no read: clients let
+/// those run unasked.
+pub fn effect(command: &Command) -> Effect {
+    match command.returns {
+        Returns::File => command.effect.max(Effect::Write),
+        _ => command.effect,
+    }
+}
+
 /// Whether `command` cannot run without reading or writing a local file, which a remote caller may
 /// not do.
 pub fn needs_local_file(command: &Command) -> bool {
@@ -131,6 +140,9 @@ fn own_tool(name: String, command: &Command, types: &Types) -> Tool {
     let mut inputs = Vec::new();
     for param in &command.params {
         let mut schema = Schema { default: param.shown_default().cloned(), ..param.schema.clone() };
+        if let Some(advice) = &param.deprecated {
+            schema.description = format!("{} Deprecated: {advice}", schema.description);
+        }
         // Only an update tells `null` from leaving an argument out.
         schema.nullable &= param.location == Some(Location::Body)
             && command.route.as_ref().is_some_and(|it| it.method.updates());
@@ -157,7 +169,7 @@ fn own_tool(name: String, command: &Command, types: &Types) -> Tool {
     Tool {
         name,
         description: paragraphs.join("\n\n"),
-        effect: command.effect,
+        effect: effect(command),
         job: Job::Run(command.name.clone()),
         inputs,
     }

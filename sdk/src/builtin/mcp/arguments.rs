@@ -61,19 +61,22 @@ pub(super) fn typed(mut args: Args, loaded: &Loaded, limits: &Limits) -> Args {
     args
 }
 
-/// Names the flags in `error` as the arguments of `tool`.
-pub(super) fn respell(tool: &Tool, mut error: Error) -> Error {
-    let respell = |text: &mut String| {
-        for input in &tool.inputs {
-            if let Role::Flag(flag) = input.role {
-                *text = text.replace(&format!("--{}", flag.name()), &input.key);
+/// Names the flags in `error` as the arguments of `tool`. A command line stays as it is.
+pub(super) fn respell(tool: &Tool, cli: &str, mut error: Error) -> Error {
+    let flags = tool.inputs.iter().filter_map(|input| match input.role {
+        Role::Flag(flag) => Some((format!("--{}", flag.name()), &input.key)),
+        Role::Param(_) => None,
+    });
+    for (flag, key) in flags {
+        error.0.message = error.0.message.replace(&flag, key);
+        match error.0.fields.get_mut("hint") {
+            Some(Value::String(hint)) if !hint.contains(&format!("{cli} ")) => {
+                *hint = hint.replace(&flag, &format!("`{key}`"));
             }
+            _ => {}
         }
-    };
-    respell(&mut error.0.message);
-    for key in ["hint", "param"] {
-        if let Some(Value::String(text)) = error.0.fields.get_mut(key) {
-            respell(text);
+        if error.field("param").is_some_and(|param| *param == *flag) {
+            error = error.param(key);
         }
     }
     error

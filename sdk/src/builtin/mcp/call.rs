@@ -4,7 +4,7 @@ use std::pin::{Pin, pin};
 use std::sync::Arc;
 
 use agent_cli_codegen::text::one_line;
-use agent_cli_codegen::tools::{Job, Tool};
+use agent_cli_codegen::tools::{Job, Tool, effect};
 use futures_util::TryStreamExt;
 use futures_util::future::{Either, select};
 use futures_util::stream::BoxStream;
@@ -72,11 +72,12 @@ impl Caller<'_> {
 
     /// The `args` of a general tool.
     fn inner_args(&self, command: &Command, mut outer: Args) -> Result<Args> {
-        if (command.effect == Effect::Read) != (self.tool.effect == Effect::Read) {
-            let other = if command.effect == Effect::Read { "call_read" } else { "call_write" };
-            let message =
-                format!("The effect of `{}` is {}", command.name, command.effect.as_str());
-            return Err(Error::invalid(message).hint(format!("Use {other}")).param("command"));
+        let is_read = effect(command) == Effect::Read;
+        if is_read != (self.tool.effect == Effect::Read) {
+            let (kind, other) =
+                if is_read { ("a read", "call_read") } else { ("a write", "call_write") };
+            let error = Error::invalid(format!("`{}` is {kind}", command.name));
+            return Err(error.hint(format!("Use {other}")).param("command"));
         }
         let inner = match outer.remove("args") {
             Some(Value::String(text)) => parse_input(&text, self.offer.cx.limits()).ok(),

@@ -5,9 +5,12 @@ use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
+use bytes::Bytes;
+use futures_util::FutureExt;
 use http::header::{ACCEPT, AUTHORIZATION, WWW_AUTHENTICATE};
 use http::{HeaderMap, HeaderValue, Request, Response, StatusCode};
 use http_body_util::combinators::BoxBody;
+use http_body_util::{BodyExt, Full, Limited};
 use hyper::body::Incoming;
 use hyper::server::conn::http1;
 use hyper_util::rt::{TokioIo, TokioTimer};
@@ -18,6 +21,7 @@ use sha2::{Digest, Sha256};
 use subtle::ConstantTimeEq;
 use tokio::net::TcpListener;
 
+use super::lenient;
 use super::server::Server;
 use crate::{Context, Error, Result};
 
@@ -49,6 +53,7 @@ pub(super) async fn serve(
         Arc::new(NeverSessionManager::default()),
         config,
     );
+    let endpoint = Endpoint { service, token: token.into(), most_bytes: cx.limits().input_bytes };
 
     let url = format!("http://{bound}/mcp");
     cx.report(json!({"type": "listening", "message": format!("Serving MCP at {url}"), "url": url}));
@@ -59,9 +64,9 @@ pub(super) async fn serve(
             continue;
         };
         let _only_for_speed = socket.set_nodelay(true);
-        let service = service.clone();
+        let endpoint = endpoint.clone();
         let respond = hyper::service::service_fn(move |request| {
-            respond(service.clone(), token.into(), request)
+            endpoint.clone().respond(request).map(Ok::<_, Infallible>)
         });
         tokio::spawn(
             http1::Builder::new()
@@ -82,28 +87,47 @@ async fn listen(address: &str) -> Result<(TcpListener, SocketAddr)> {
     Ok((listener, bound))
 }
 
-async fn respond(
+#[derive(Clone)]
+struct Endpoint {
     service: StreamableHttpService<Server, NeverSessionManager>,
+    /// The SHA-256 of the bearer token.
     token: [u8; 32],
-    mut request: Request<Incoming>,
-) -> Result<Response<BoxBody<bytes::Bytes, Infallible>>, Infallible> {
-    if !bears(request.headers(), &token) {
-        let mut refusal = Response::new(BoxBody::default());
-        *refusal.status_mut() = StatusCode::UNAUTHORIZED;
-        refusal.headers_mut().insert(WWW_AUTHENTICATE, HeaderValue::from_static("Bearer"));
-        return Ok(refusal);
-    }
-    // rmcp insists on both, and clictl sends neither. The reply is plain JSON anyway.
-    request
-        .headers_mut()
-        .insert(ACCEPT, HeaderValue::from_static("application/json, text/event-stream"));
-    Ok(service.handle(request).await)
+    most_bytes: usize,
 }
 
-/// Hashes are compared, in constant time, so that timing tells nothing of the token.
-fn bears(headers: &HeaderMap, token: &[u8; 32]) -> bool {
-    let given = headers.get(AUTHORIZATION).and_then(|value| value.to_str().ok()?.split_once(' '));
-    given.is_some_and(|(scheme, given)| {
-        scheme.eq_ignore_ascii_case("bearer") && bool::from(Sha256::digest(given)[..].ct_eq(token))
-    })
+impl Endpoint {
+    async fn respond(self, request: Request<Incoming>) -> Response<BoxBody<Bytes, Infallible>> {
+        let (mut head, body) = request.into_parts();
+        if !self.admits(&head.headers) {
+            let mut refusal = refusal(StatusCode::UNAUTHORIZED);
+            refusal.headers_mut().insert(WWW_AUTHENTICATE, HeaderValue::from_static("Bearer"));
+            return refusal;
+        }
+        // The only other failure is a caller who has gone.
+        let Ok(body) = Limited::new(body, self.most_bytes).collect().await else {
+            return refusal(StatusCode::PAYLOAD_TOO_LARGE);
+        };
+        // rmcp insists on both, and clictl sends neither. The reply is plain JSON anyway.
+        head.headers
+            .insert(ACCEPT, HeaderValue::from_static("application/json, text/event-stream"));
+        self.service
+            .handle(Request::from_parts(head, Full::new(lenient::body(body.to_bytes()))))
+            .await
+    }
+
+    /// Hashes are compared, in constant time, so that timing tells nothing of the token.
+    fn admits(&self, headers: &HeaderMap) -> bool {
+        let given =
+            headers.get(AUTHORIZATION).and_then(|value| value.to_str().ok()?.split_once(' '));
+        given.is_some_and(|(scheme, given)| {
+            scheme.eq_ignore_ascii_case("bearer")
+                && bool::from(Sha256::digest(given)[..].ct_eq(&self.token))
+        })
+    }
+}
+
+fn refusal(status: StatusCode) -> Response<BoxBody<Bytes, Infallible>> {
+    let mut response = Response::new(BoxBody::default());
+    *response.status_mut() = status;
+    response
 }

@@ -4,11 +4,14 @@ mod arguments;
 mod call;
 mod clients;
 mod endpoint;
+mod lenient;
 mod server;
 
 use rmcp::ServiceExt;
 use rmcp::service::ServerInitializeError;
+use rmcp::transport::async_rw::AsyncRwTransport;
 
+use self::lenient::Lenient;
 use self::server::Server;
 use crate::{Commands, Context, Error, Result, Run, Text, command, commands};
 
@@ -53,7 +56,8 @@ async fn stdio(cx: &Context, server: Server) -> Result<()> {
     if !cx.host().is_process {
         return Err(Error::contract("`mcp serve` on stdio needs a real process"));
     }
-    match server.serve(rmcp::transport::io::stdio_pipes()).await {
+    let (stdin, stdout) = rmcp::transport::io::stdio_pipes();
+    match server.serve(Lenient(AsyncRwTransport::new_server(stdin, stdout))).await {
         Ok(running) => {
             running.waiting().await.map(drop).map_err(|cause| Error::internal("unknown", cause))
         }

@@ -3,7 +3,7 @@
 use std::pin::pin;
 use std::sync::Arc;
 
-use agent_cli_codegen::tools::{MOST_TOOLS, Tool, needs_local_file, tools};
+use agent_cli_codegen::tools::{MOST_TOOLS, Tool, effect, needs_local_file, tools};
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation,
     ListToolsResult, PaginatedRequestParams, ServerCapabilities, ServerConfig, ToolAnnotations,
@@ -59,7 +59,7 @@ impl Server {
         let is_served = |it: &Command| {
             !it.local
                 && (!is_remote || !needs_local_file(it))
-                && (!read_only || it.effect == Effect::Read)
+                && (!read_only || effect(it) == Effect::Read)
                 && (only.is_empty() || only.iter().any(|name| is_under(it, name)))
         };
         // Only tools of their own need the named types.
@@ -108,8 +108,9 @@ impl ServerHandler for Server {
             .answer(request.arguments.unwrap_or_default(), pin!(context.ct.cancelled()))
             .await;
         let is_error = answer.is_err();
-        let text =
-            answer.unwrap_or_else(|error| Envelope::failure(&respell(tool, error)).to_string());
+        let text = answer.unwrap_or_else(|error| {
+            Envelope::failure(&respell(tool, self.0.cx.name(), error)).to_string()
+        });
 
         let is_old =
             context.protocol_version().is_none_or(|version| version.as_str() < "2025-06-18");
