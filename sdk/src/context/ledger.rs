@@ -26,11 +26,12 @@ impl Ledger {
         self.unsure = self.unsure.saturating_sub(1);
     }
 
-    /// `key` the first time, then `key-2` and so on.
+    /// `key` the first time, then `key.write-2` and so on. A plain `key-2` is what the caller might
+    /// choose for the next command, whose write the server would then skip.
     pub(crate) fn unique_key(&mut self, key: String) -> String {
         let uses = self.keys.entry(key.clone()).or_default();
         *uses += 1;
-        if *uses == 1 { key } else { format!("{key}-{uses}") }
+        if *uses == 1 { key } else { format!("{key}.write-{uses}") }
     }
 
     pub(super) fn explain(&self, mut error: Error, has_key: bool) -> Error {

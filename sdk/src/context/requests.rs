@@ -101,6 +101,18 @@ impl Context {
         self.base().into_iter().chain(others).any(|trusted| trusted.origin() == url.origin())
     }
 
+    /// Drops each query parameter that holds a secret, if `may_drop` allows its name. Servers copy
+    /// the query into their links and redirects, a key in it included.
+    pub(crate) fn without_secrets(&self, mut url: Url, may_drop: impl Fn(&str) -> bool) -> Url {
+        let is_kept = |pair: &&str| {
+            let mut decoded = url::form_urlencoded::parse(pair.as_bytes());
+            !decoded.any(|(name, value)| self.redact(&value) != value && may_drop(&name))
+        };
+        let kept = url.query().map(|query| query.split('&').filter(is_kept).collect::<Vec<_>>());
+        url.set_query(kept.map(|pairs| pairs.join("&")).filter(|it| !it.is_empty()).as_deref());
+        url
+    }
+
     /// Whether this call's requests go without credentials.
     pub fn is_anonymous(&self) -> bool {
         self.state().is_anonymous

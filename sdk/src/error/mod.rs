@@ -175,6 +175,18 @@ impl Error {
         self
     }
 
+    /// Makes `command` the hint, and keeps an earlier hint in the message.
+    pub(crate) fn advising(self, command: String) -> Self {
+        let earlier = self.field("hint").and_then(Value::as_str).map(str::to_owned);
+        earlier.into_iter().fold(self, Self::noting).hint(command)
+    }
+
+    /// Marks it as having come when the server may have acted already.
+    pub(crate) fn maybe_applied(mut self) -> Self {
+        self.0.maybe_applied = true;
+        self
+    }
+
     /// Adds a sentence to the message.
     pub(crate) fn noting(mut self, sentence: impl fmt::Display) -> Self {
         self.0.message = format!("{}. {sentence}", self.0.message.trim_end_matches('.'));

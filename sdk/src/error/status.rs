@@ -116,12 +116,13 @@ fn request_id<'a>(headers: &'a HeaderMap, body: &'a Value) -> Option<&'a str> {
 fn retry_after(headers: &HeaderMap) -> Option<u64> {
     let text = |name| headers.get(name)?.to_str().ok().map(str::trim);
     let date = |name| httpdate::parse_http_date(text(name)?).ok();
-    text(header::RETRY_AFTER)?.parse().ok().or_else(|| {
+    let seconds = text(header::RETRY_AFTER)?.parse().ok().filter(|it: &f64| *it >= 0.0);
+    let seconds = seconds.or_else(|| {
         // The server's own clock, because ours may be wrong.
         let now = date(header::DATE).unwrap_or_else(SystemTime::now);
-        let wait = date(header::RETRY_AFTER)?.duration_since(now).unwrap_or_default();
-        Some(wait.as_secs() + u64::from(wait.subsec_nanos() > 0))
-    })
+        Some(date(header::RETRY_AFTER)?.duration_since(now).unwrap_or_default().as_secs_f64())
+    })?;
+    Some(seconds.ceil() as u64)
 }
 
 /// `body`, or the start of its text if it would take more than `limit` bytes in the envelope.

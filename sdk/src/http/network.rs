@@ -13,9 +13,16 @@ use super::{Content, Request, Response, Transport};
 use crate::host::Host;
 use crate::{Error, Result};
 
+type Scope = fn(String) -> reqwest::Result<Proxy>;
+
+const PROXIES: [(&str, Scope); 3] =
+    [("HTTPS_PROXY", Proxy::https), ("HTTP_PROXY", Proxy::http), ("ALL_PROXY", Proxy::all)];
+
 pub(super) struct Network {
     client: Client,
     trust: Trust,
+    /// The proxy variables that are set.
+    proxies: Vec<&'static str>,
 }
 
 impl Network {
@@ -29,19 +36,27 @@ impl Network {
             .no_proxy();
         // Read from the host, so that `--env-file` counts.
         let either_case = |name: &str| host.env(name).or_else(|| host.env(&name.to_lowercase()));
-        type Scope = fn(String) -> reqwest::Result<Proxy>;
-        let scopes: [(_, Scope); 3] =
-            [("HTTPS_PROXY", Proxy::https), ("HTTP_PROXY", Proxy::http), ("ALL_PROXY", Proxy::all)];
-        for (name, scope) in scopes {
+        let exceptions = either_case("NO_PROXY").and_then(|list| NoProxy::from_string(&list));
+        let mut proxies = Vec::new();
+        for (name, scope) in PROXIES {
             let Some(url) = either_case(name) else { continue };
             // The cause would repeat the URL, and so its password.
             let proxy = scope(url)
                 .map_err(|_| Error::config("invalid_config", format!("{name} is not a URL")))?;
-            let exceptions = either_case("NO_PROXY").and_then(|list| NoProxy::from_string(&list));
-            builder = builder.proxy(proxy.no_proxy(exceptions));
+            builder = builder.proxy(proxy.no_proxy(exceptions.clone()));
+            proxies.push(name);
         }
         let client = builder.build().map_err(|cause| Error::config("invalid_config", cause))?;
-        Ok(Self { client, trust })
+        Ok(Self { client, trust, proxies })
+    }
+
+    /// A proxy's failure looks like the server's, and its user may not know that one is set.
+    fn suspect_proxies(&self, error: Error) -> Error {
+        if self.proxies.is_empty() || error.field("hint").is_some() {
+            return error;
+        }
+        let variables = self.proxies.join(" or ");
+        error.hint(format!("Check the proxy in {variables}, or name this host in NO_PROXY"))
     }
 
     async fn exchange(&self, request: Request) -> Result<Response> {
@@ -60,8 +75,8 @@ impl Network {
         };
         let request = http::Request::from_parts(head, body).try_into();
         let request = request.map_err(|cause| classify(cause, &server))?;
-        let mut answer =
-            self.client.execute(request).await.map_err(|cause| classify(cause, &server))?;
+        let answer = self.client.execute(request).await;
+        let mut answer = answer.map_err(|cause| self.suspect_proxies(classify(cause, &server)))?;
 
         let (status, len) = (answer.status(), answer.content_length());
         let headers = std::mem::take(answer.headers_mut());

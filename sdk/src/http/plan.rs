@@ -82,9 +82,10 @@ impl Plan {
         self.at(location).filter(|bound| !bound.value.is_null())
     }
 
-    /// A short hash of where this goes and what it carries, less anything sensitive.
+    /// A short hash of where this goes and what it carries, less sensitive arguments. A piped
+    /// record always counts, as nothing else tells it from the next.
     pub(crate) fn fingerprint(&self, cx: &Context) -> Result<String> {
-        let open = self.values.iter().filter(|bound| !bound.param.sensitive);
+        let open = self.values.iter().filter(|bound| bound.param.piped || !bound.param.sensitive);
         let values: Vec<_> = open.map(|bound| (&bound.param.name, &bound.value)).collect();
         let root = self.root(cx)?;
         let what = serde_json::json!([root.as_str(), self.route.method, self.route.path, values]);
@@ -98,7 +99,7 @@ impl Plan {
         let mut request = Request::default();
         *request.uri_mut() = to_uri(&url)?;
         *request.method_mut() = self.route.method.as_str().parse().map_err(Error::contract)?;
-        if self.url.is_none() || cx.trusts(&url) {
+        if self.url.is_none() || self.is_at_home(&url, cx) {
             let (body, content_type) = payload::encode(self, cx)?;
             *request.body_mut() = body;
             *request.headers_mut() = self.headers(content_type)?;
@@ -116,20 +117,31 @@ impl Plan {
         }
     }
 
+    /// Whether a page's URL is where this plan's headers, body and secrets may go.
+    fn is_at_home(&self, url: &Url, cx: &Context) -> bool {
+        cx.trusts(url) || self.address(cx).is_ok_and(|first| first.origin() == url.origin())
+    }
+
+    /// Whether this plan adds a secret to the query under that name.
+    pub(crate) fn has_secret_in_query(&self, name: &str) -> bool {
+        self.present(Location::Query).any(|it| it.param.sensitive && it.param.wire_name() == name)
+    }
+
     fn target(&self, cx: &Context) -> Result<Url> {
-        let mut url = match &self.url {
-            Some(url) => url.clone(),
+        let mut values: Vec<_> = self.present(Location::Query).collect();
+        let mut url = match self.url.clone() {
             None => self.address(cx)?,
+            Some(url) if !self.is_at_home(&url, cx) => return Ok(cx.without_secrets(url, |_| true)),
+            // A page's URL has the whole query, except secrets that were taken out of a token.
+            Some(url) => {
+                let is_absent = |name| !url.query_pairs().any(|(key, _)| key == name);
+                values.retain(|it| it.param.sensitive && is_absent(it.param.wire_name()));
+                url
+            }
         };
-        // A page's URL has the whole query, except secrets that were taken out of a token.
-        let is_wanted = |Bound { param, .. }: &&Bound| {
-            let is_absent = || !url.query_pairs().any(|(key, _)| key == param.wire_name());
-            self.url.is_none() || (param.sensitive && cx.trusts(&url) && is_absent())
-        };
-        let query = self.present(Location::Query).filter(is_wanted);
-        let query = query.flat_map(|it| pairs(&it.param, &it.value, Style::Form, percent_encode));
-        let query = join_pairs(query, "&");
-        append_query(&mut url, &query);
+        let query =
+            values.iter().flat_map(|it| pairs(&it.param, &it.value, Style::Form, percent_encode));
+        append_query(&mut url, &join_pairs(query, "&"));
         Ok(url)
     }
 

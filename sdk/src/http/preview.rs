@@ -34,7 +34,7 @@ pub(crate) fn show(cx: &Context, request: &Request) -> Response {
         "headers": visible_headers(request.headers()),
         "body": request.extensions().get().map(|Readable(body)| body),
     });
-    cx.redact_strings(&mut shown);
+    cx.redact_value(&mut shown);
     cx.state().previews.push(shown);
     Response::new(Content::from(""))
 }

@@ -2,14 +2,16 @@
 
 use std::time::Duration;
 
-use futures_util::StreamExt;
+use futures_util::{StreamExt, TryStreamExt, stream};
 use http::HeaderMap;
-use http::header::CONTENT_TYPE;
+use http::header::ACCEPT;
 use serde_json::Value;
+use tokio::time::timeout;
 use url::Url;
 
+use super::label::{Format, Label, opens_as_json, stray_page};
 use super::redirect::Source;
-use super::{Plan, Response};
+use super::{Content, Request, Response};
 use crate::error::from_response;
 use crate::{Context, Error, Json, Result};
 
@@ -33,106 +35,68 @@ impl Received {
     }
 }
 
-pub(super) async fn read(cx: &Context, plan: &Plan, response: Response) -> Result<Received> {
+pub(super) async fn read(cx: &Context, request: &Request, response: Response) -> Result<Received> {
     let (mut head, content) = response.into_parts();
-    let declared = content_type(&head.headers).unwrap_or_default();
-    let wanted = plan.route.headers.get("accept").map_or("application/json", String::as_str);
-    let body = async {
-        let format = Format::of(declared, wanted);
-        if format == Format::Binary && content.len.is_some_and(|len| len > 0) {
-            return Err(needs_file(declared));
-        }
-        decode(content.bytes(cx).await?, format, declared)
+    let label = Label::of(&head.headers);
+    let format = label.format(accepted(request));
+    let body = match content.len {
+        Some(1..) if format == Format::Binary => Err(label.needs_file()),
+        _ => content.bytes(cx).await.and_then(|bytes| label.decode(bytes, format)),
     };
-    let body = body.await.map_err(|mut error| {
-        error.0.maybe_applied = true;
-        error
-    })?;
-    if let Some(error) = cx.app().classify.as_ref().and_then(|classify| classify(&body)) {
-        return Err(error);
-    }
+    let body = body.map_err(Error::maybe_applied)?;
+    classify(cx, &body)?;
     let url = head.extensions.remove().map(|Source(url)| url);
     Ok(Received { headers: head.headers, url, body })
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Format {
-    Json,
-    /// Text, though careless servers label JSON so too.
-    TextOrJson,
-    Text,
-    Page,
-    Binary,
+/// Looks at the start of a file, so that a login page or a reported error does not replace a good
+/// one.
+pub(super) async fn vet(cx: &Context, request: &Request, response: Response) -> Result<Response> {
+    let (head, mut content) = response.into_parts();
+    let (label, accept) = (Label::of(&head.headers), accepted(request));
+    let format = label.format(accept);
+    let is_stray_page = format == Format::Page && !accept.contains("*/*");
+    if is_stray_page || (format == Format::Json && cx.app().classify.is_some()) {
+        let mut start = Vec::new();
+        read_start(&mut content, &mut start).await.map_err(Error::maybe_applied)?;
+        if is_stray_page && !opens_as_json(&start) {
+            return Err(stray_page().maybe_applied());
+        }
+        Json::parse(&*start).map_or(Ok(()), |body| classify(cx, &body))?;
+        content.chunks = stream::iter([Ok(start.into())]).chain(content.chunks).boxed();
+    }
+    Ok(Response::from_parts(head, content))
 }
 
-impl Format {
-    fn of(declared: &str, wanted: &str) -> Self {
-        let essence = declared.split(';').next().unwrap_or_default().trim().to_ascii_lowercase();
-        let is_text =
-            essence.starts_with("text/") || essence.ends_with("xml") || essence.ends_with("yaml");
-        match essence.as_str() {
-            _ if essence.is_empty() || essence.contains("json") => Self::Json,
-            _ if is_text && !wanted.contains("json") => Self::Text,
-            "text/html" | "application/xhtml+xml" => Self::Page,
-            _ if is_text => Self::TextOrJson,
-            _ => Self::Binary,
+/// The error that the CLI's author sees in the body of a successful response, if any.
+pub(crate) fn classify(cx: &Context, body: &Json) -> Result<()> {
+    cx.app().classify.as_ref().and_then(|classify| classify(body)).map_or(Ok(()), Err)
+}
+
+fn accepted(request: &Request) -> &str {
+    request.headers().get(ACCEPT).and_then(|accept| accept.to_str().ok()).unwrap_or_default()
+}
+
+/// Reads enough to hold any real error, and leaves the rest in `content`.
+async fn read_start(content: &mut Content, start: &mut Vec<u8>) -> Result<()> {
+    while start.len() < ERROR_BODY_BYTES {
+        match content.chunks.try_next().await? {
+            Some(chunk) => start.extend_from_slice(&chunk),
+            None => {
+                // A stream that has ended must not be asked again.
+                content.chunks = stream::empty().boxed();
+                break;
+            }
         }
     }
-}
-
-fn decode(bytes: Vec<u8>, format: Format, declared: &str) -> Result<Json> {
-    let opens_as_json = match bytes.trim_ascii_start().first() {
-        None => return Ok(Value::Null.into()),
-        Some(first) => matches!(first, b'{' | b'['),
-    };
-    match format {
-        Format::Binary => Err(needs_file(declared)),
-        Format::Page if !opens_as_json => {
-            Err(Error::decode("The server sent an HTML page in place of JSON")
-                .hint("Check the base URL, and whether a proxy wants you to log in"))
-        }
-        Format::Text => text(&bytes, declared),
-        Format::TextOrJson if !opens_as_json => text(&bytes, declared),
-        _ => Json::parse(bytes)
-            .map_err(|error| Error::decode(format!("The response is unusable. {error}"))),
-    }
-}
-
-fn text(bytes: &[u8], declared: &str) -> Result<Json> {
-    let label =
-        declared.split_once("charset=").map_or("utf-8", |(_, label)| label.trim_matches('"'));
-    let encoding = encoding_rs::Encoding::for_label(label.as_bytes()).unwrap_or(encoding_rs::UTF_8);
-    match encoding.decode(bytes) {
-        (text, _, false) => Json::new(&text),
-        _ => Err(needs_file(declared)),
-    }
-}
-
-fn needs_file(declared: &str) -> Error {
-    Error::validation(
-        "missing_required",
-        format!("The response is binary ({declared}), so it needs --output-file"),
-    )
-    .hint("Pass --output-file PATH to save it")
-    .param("--output-file")
-}
-
-pub(crate) fn content_type(headers: &HeaderMap) -> Option<&str> {
-    headers.get(CONTENT_TYPE)?.to_str().ok()
+    Ok(())
 }
 
 /// The status matters most, so a body that is huge, slow or broken is only cut short.
 pub(crate) async fn failure(cx: &Context, response: Response) -> Error {
     let (head, mut content) = response.into_parts();
     let mut bytes = Vec::new();
-    let reading = async {
-        while bytes.len() < ERROR_BODY_BYTES
-            && let Some(Ok(chunk)) = content.chunks.next().await
-        {
-            bytes.extend_from_slice(&chunk);
-        }
-    };
-    let _cut_short = tokio::time::timeout(ERROR_BODY_WAIT, reading).await;
+    let _cut_short = timeout(ERROR_BODY_WAIT, read_start(&mut content, &mut bytes)).await;
     let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
     let mut body = serde_json::from_str(&text).unwrap_or_else(|_| Value::from(text.trim()));
     // Before it is shortened, which could leave half a secret that nothing would recognise.

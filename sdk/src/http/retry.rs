@@ -17,16 +17,26 @@ impl Plan {
     /// Sends the request and reads the whole response.
     pub(crate) async fn fetch(&self, cx: &Context) -> Result<Received> {
         let request = self.permitted_request(cx)?;
-        self.exchange(cx, request, |response| receive::read(cx, self, response)).await
+        self.exchange(cx, &request, |response| receive::read(cx, &request, response)).await
     }
 
-    /// Sends the request and leaves the content, which may be of any size, to the caller.
-    pub(crate) async fn open(&self, cx: &Context, accept: &'static str) -> Result<Response> {
+    /// Sends the request and leaves the records to the caller.
+    pub(crate) async fn open_stream(&self, cx: &Context, accept: &str) -> Result<Response> {
+        self.exchange(cx, &self.unbounded_request(cx, accept)?, async |response| Ok(response)).await
+    }
+
+    /// Sends the request and, unless it is an error in disguise, leaves the file to the caller.
+    pub(crate) async fn open_file(&self, cx: &Context, accept: &str) -> Result<Response> {
+        let request = self.unbounded_request(cx, accept)?;
+        self.exchange(cx, &request, |response| receive::vet(cx, &request, response)).await
+    }
+
+    fn unbounded_request(&self, cx: &Context, accept: &str) -> Result<Request> {
         let mut plan = self.clone();
         plan.route.headers.entry("accept".to_owned()).or_insert_with(|| accept.to_owned());
         let mut request = plan.permitted_request(cx)?;
         request.extensions_mut().insert(Unbounded);
-        self.exchange(cx, request, async |response| Ok(response)).await
+        Ok(request)
     }
 
     fn permitted_request(&self, cx: &Context) -> Result<Request> {
@@ -43,24 +53,24 @@ impl Plan {
 
     pub(super) fn keyed_request(&self, cx: &Context) -> Result<Request> {
         let mut request = self.request(cx)?;
-        if let Some(key) =
-            cx.options().idempotency_key.as_ref().filter(|_| self.effect > Effect::Read)
-        {
+        let key = cx.options().idempotency_key.clone().filter(|_| self.effect > Effect::Read);
+        let Some(mut key) = key else { return Ok(request) };
+        let piped = cx.command().params.iter().find(|param| param.piped);
+        if piped.is_some() {
             // A record keeps its key when a later run pipes in fewer of them.
-            let is_piped = cx.command().params.iter().any(|param| param.piped);
-            let key =
-                if is_piped { format!("{key}-{}", self.fingerprint(cx)?) } else { key.clone() };
-            let key =
-                HeaderValue::try_from(cx.state().writes.unique_key(key)).map_err(Error::invalid)?;
-            request.headers_mut().insert("idempotency-key", key);
+            key = format!("{key}-{}", self.fingerprint(cx)?);
         }
+        let key = cx.state().writes.unique_key(key);
+        let mut key = HeaderValue::try_from(key).map_err(Error::invalid)?;
+        key.set_sensitive(piped.is_some_and(|param| param.sensitive));
+        request.headers_mut().insert("idempotency-key", key);
         Ok(request)
     }
 
     async fn exchange<T, F: Future<Output = Result<T>>>(
         &self,
         cx: &Context,
-        request: Request,
+        request: &Request,
         read: impl Fn(Response) -> F,
     ) -> Result<T> {
         let is_write = self.effect > Effect::Read;

@@ -91,8 +91,6 @@ fn limited(Content { chunks, len }: Content, limit: Duration, since: Option<Inst
 
 fn timed_out(limit: Duration) -> Error {
     let message = format!("The server did not finish answering within {} s", limit.as_secs_f64());
-    let mut error =
-        Error::network("timeout", message).hint("Pass a longer --request-timeout").retryable();
-    error.0.maybe_applied = true;
-    error
+    let error = Error::network("timeout", message).hint("Pass a longer --request-timeout");
+    error.retryable().maybe_applied()
 }

@@ -1,5 +1,6 @@
 //! Walks a paged list, and always knows where to go on from.
 
+mod deliver;
 mod link;
 mod next;
 mod token;
@@ -7,27 +8,12 @@ mod token;
 use std::collections::HashSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use futures_util::stream::{self, BoxStream};
-use futures_util::{StreamExt, TryStreamExt};
-use serde::Serialize;
-
+pub(crate) use self::deliver::Pagination;
 use self::token::{Mark, Position};
 use crate::command::Mapper;
 use crate::http::Plan;
-use crate::json::List;
-use crate::manifest::{Flag, Paging, PagingStyle};
-use crate::output::Progress;
+use crate::manifest::{Paging, PagingStyle};
 use crate::{Context, Error, Json, Result};
-
-/// `meta.pagination`.
-#[derive(Clone, Debug, Serialize)]
-pub(crate) struct Pagination {
-    complete: bool,
-    pages: usize,
-    items: usize,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub(crate) next_token: Option<String>,
-}
 
 #[derive(Debug)]
 pub(crate) struct Pager {
@@ -94,7 +80,7 @@ impl Pager {
         let Some(mark) = self.next.clone().filter(|_| !self.is_satisfied) else { return Ok(None) };
         let plan = self.plan();
         let received = plan.fetch(&self.cx).await?;
-        let all = next::items(&received, &plan.route.data)?;
+        let all = next::items(&self.paging, &received, &plan.route.data)?;
         let count = all.count().unwrap_or(0);
         let following = next::position(&self.paging, &plan, &received, &all, mark.before + count)?;
         self.refuse_loop(&mark.position, following.as_ref(), &all)?;
@@ -118,13 +104,15 @@ impl Pager {
                 before: mark.before + count,
             })
         };
-        match self.next.as_ref().and_then(|next| next.for_token(&self.cx)) {
-            Some(next) => self.resume = next,
+        let resume = self.next.as_ref().and_then(|next| next.for_token(&self.cx, &self.plan));
+        // One page is enough only if the token has moved on, or a caller could never get past it.
+        let has_moved = taken > 0 || (count == 0 && resume.is_some());
+        match resume {
+            Some(resume) => self.resume = resume,
             None => self.resume.skip += taken,
         }
         (self.pages, self.items) = (self.pages + 1, self.items + taken);
-        let was_all_skipped = count > 0 && taken == 0;
-        self.is_satisfied = self.wanted.map_or(!was_all_skipped, |wanted| self.items >= wanted);
+        self.is_satisfied = self.wanted.map_or(has_moved, |wanted| self.items >= wanted);
         Ok(Some((items, received.body)))
     }
 
@@ -151,85 +139,6 @@ impl Pager {
         }
         Ok(())
     }
-
-    fn token(&self) -> Result<Option<String>> {
-        self.next.as_ref().map(|_| self.resume.to_token(&self.cx, &self.plan)).transpose()
-    }
-
-    fn report(&self) -> Result<()> {
-        let (pages, items, next_token) = (self.pages, self.items, self.token()?);
-        self.cx.state().pagination =
-            Some(Pagination { complete: next_token.is_none(), pages, items, next_token });
-        Ok(())
-    }
-
-    /// All wanted items as one list, and the response if one page had them.
-    pub(crate) async fn collect(mut self, again: &str) -> Result<(Json, Option<Json>)> {
-        let progress = Progress::count(&self.cx, "items", None);
-        let mut list = List::default();
-        loop {
-            let page = self.page().await.map_err(|error| match self.pages {
-                0 => error,
-                // A token would skip the pages that were fetched and never printed.
-                done => advise(
-                    error.noting(format!("That was page {}; nothing was printed", done + 1)),
-                    again,
-                ),
-            })?;
-            let Some((items, body)) = page else { break };
-            if self.pages == 1 && (self.is_satisfied || self.next.is_none()) {
-                self.report()?;
-                return Ok((items, Some(body)));
-            }
-            list.extend(&items);
-            progress.advance(items.count().unwrap_or(0) as u64);
-            if list.bytes() > self.cx.limits().response_bytes {
-                let hint = "Pass --output-format ndjson, which holds one page at a time";
-                return Err(self.cx.limits().too_large("The list").hint(hint));
-            }
-        }
-        self.report()?;
-        Ok((list.finish(), None))
-    }
-
-    /// The wanted items, one page in memory at a time. `again` makes the command line with some
-    /// flags changed.
-    pub(crate) fn stream(
-        self,
-        again: impl Fn(&[(Flag, String)]) -> String + Send + 'static,
-    ) -> BoxStream<'static, Result<Json>> {
-        let pages = stream::try_unfold((self, again), async |(mut pager, again)| {
-            match pager.page().await {
-                Ok(Some((items, _))) => {
-                    Ok(Some((stream::iter(items.items()).map(Ok), (pager, again))))
-                }
-                Ok(None) => pager.report().map(|()| None),
-                Err(error) if pager.pages == 0 => Err(error),
-                Err(error) => {
-                    let left = pager
-                        .cx
-                        .options()
-                        .max_items
-                        .map(|max| (Flag::MaxItems, (max - pager.items).to_string()));
-                    let flags: Vec<_> = pager
-                        .token()?
-                        .map(|it| (Flag::NextToken, it))
-                        .into_iter()
-                        .chain(left)
-                        .collect();
-                    let error = error.noting(format!("{} items were printed", pager.items));
-                    Err(advise(error, &again(&flags)))
-                }
-            }
-        });
-        pages.try_flatten().boxed()
-    }
-}
-
-/// Makes `command` the hint, and keeps an earlier hint in the message.
-pub(crate) fn advise(error: Error, command: &str) -> Error {
-    let earlier = error.field("hint").and_then(|hint| hint.as_str()).map(str::to_owned);
-    earlier.into_iter().fold(error, Error::noting).hint(command)
 }
 
 fn hash(value: &(impl Hash + ?Sized)) -> u64 {

@@ -8,16 +8,25 @@ use crate::http::{Plan, Received, resolve};
 use crate::manifest::{Paging, PagingStyle};
 use crate::{Error, Json, Result};
 
-pub(super) fn items(received: &Received, pointer: &str) -> Result<Json> {
-    // Protobuf's JSON leaves an empty list out.
-    if received.body.as_str() == "{}" {
-        return Ok(Json::array([]));
-    }
-    match received.payload(pointer)? {
-        items if items.is_array() => Ok(items),
-        items if items.is_null() => Ok(Json::array([])),
+pub(super) fn items(paging: &Paging, received: &Received, pointer: &str) -> Result<Json> {
+    match received.body.at(pointer) {
+        Some(items) if items.is_array() => Ok(items),
+        Some(items) if items.is_null() => Ok(Json::array([])),
+        None if is_empty_page(paging, &received.body) => Ok(Json::array([])),
         _ => Err(Error::decode(format!("The response has no list at `{pointer}`"))),
     }
+}
+
+/// Protobuf's JSON leaves an empty list out. Such a page is empty or speaks of paging, and has no
+/// other list, which would point to a mistake in the route.
+fn is_empty_page(paging: &Paging, body: &Json) -> bool {
+    let next = match &paging.style {
+        PagingStyle::Cursor { next, .. } | PagingStyle::NextUrl { next } => Some(next),
+        _ => None,
+    };
+    let mut pointers = next.into_iter().chain(&paging.has_more).chain(&paging.total);
+    matches!(body.as_str(), "null" | "{}")
+        || (pointers.any(|pointer| body.at(pointer).is_some()) && !body.as_str().contains("\":["))
 }
 
 /// `None` only when the server shows that nothing remains. A short page does not, as servers cap

@@ -7,7 +7,7 @@ use serde_json::Value;
 use url::Url;
 
 use crate::http::{Plan, parse_address};
-use crate::manifest::Paging;
+use crate::manifest::{Paging, Place};
 use crate::{Context, Error, Json, Result};
 
 /// Which page to ask for.
@@ -34,15 +34,17 @@ pub(super) struct Mark {
 }
 
 impl Mark {
-    /// This mark without secrets. Anyone can forge a token, so one never points beyond the API.
-    pub(super) fn for_token(&self, cx: &Context) -> Option<Self> {
+    /// This mark without the secrets that a later run adds again; `None` if it has others. Anyone
+    /// can forge a token, so one never points beyond the API.
+    pub(super) fn for_token(&self, cx: &Context, plan: &Plan) -> Option<Self> {
         let Position::Url(text) = &self.position else { return Some(self.clone()) };
-        let mut url = within_api(text, cx)?;
-        let is_open = |text: &&str| cx.redact(text) == *text;
-        let query =
-            url.query().map(|query| query.split('&').filter(is_open).collect::<Vec<_>>().join("&"));
-        url.set_query(query.as_deref());
-        is_open(&url.as_str()).then(|| Self { position: Position::Url(url.into()), ..*self })
+        let is_added_again = |name: &str| {
+            let mut bindings = cx.app().header().auth.into_iter().flat_map(|auth| auth.bindings);
+            plan.has_secret_in_query(name)
+                || bindings.any(|it| it.place == Place::Query && it.name == name)
+        };
+        let url = String::from(cx.without_secrets(within_api(text, cx)?, is_added_again));
+        (cx.redact(&url) == url).then_some(Self { position: Position::Url(url), ..*self })
     }
 
     pub(super) fn to_token(&self, cx: &Context, plan: &Plan) -> Result<String> {

@@ -162,15 +162,15 @@ pub(crate) async fn perform(cx: &Context, args: Args) -> Result<Outcome> {
 async fn fetch_pages(cx: &Context, args: Args, outcome: Outcome) -> Result<Outcome> {
     let Payload::Pages(pager) = outcome.payload else { return Ok(outcome) };
     let (pager, options) = (pager.obeying_flags()?, cx.options());
+    let own = cx.clone();
+    let again = move |flags: &[(Flag, String)]| again::command_line(&own, &args, flags);
     let payload = if options.wants_records {
-        let cx = cx.clone();
-        let items = pager.stream(move |flags| again::command_line(&cx, &args, flags));
-        Payload::Stream(items.map_ok(Record::from).boxed())
+        Payload::Stream(pager.stream(again).map_ok(Record::from).boxed())
     } else {
         let is_one_page = [Flag::AllPages, Flag::MaxItems, Flag::NextToken]
             .iter()
             .all(|it| !options.flags.contains_key(it));
-        match pager.collect(&again::command_line(cx, &args, &[])).await? {
+        match pager.collect(again).await? {
             (_, Some(body)) if is_one_page && options.output_file.is_some() => {
                 Payload::File(Download::new("application/json", body.as_str()))
             }
@@ -188,7 +188,7 @@ async fn preview(cx: &Context, args: Args) -> Result<Outcome> {
         Action::Route => route::preview(cx, &args).await?,
         Action::Handler { preview, .. } => {
             let mut preview = preview(definition.fields(args), cx.clone()).await?;
-            cx.redact_strings(&mut preview);
+            cx.redact_value(&mut preview);
             if !preview.is_null() {
                 data["preview"] = preview;
             }

@@ -36,62 +36,55 @@ pub(crate) struct Options {
 
 impl Options {
     pub(crate) fn parse(flags: Flags, command: &Command, problems: &mut Vec<Problem>) -> Self {
-        let mut complain = |flag: Flag, complaint: &str| {
-            problems.push(Problem::invalid(format!("--{}", flag.name()), complaint));
-        };
+        let mut valid = Flags::new();
         for (&flag, value) in &flags {
-            if !flag.is_accepted_by(command) {
-                complain(flag, &format!("does not apply to `{}`", command.name));
-            } else if flag.value_name().is_some() && value.is_empty() {
-                complain(flag, "must not be empty");
+            match complaint(flag, value, command) {
+                Some(it) => problems.push(Problem::invalid(format!("--{}", flag.name()), it)),
+                None => drop(valid.insert(flag, value.clone())),
             }
         }
-        let has = |flag| flags.contains_key(&flag);
-        let text = |flag| flags.get(&flag).filter(|value| !value.is_empty()).cloned();
-        let mut checked = |flag, complaint, is_valid: &dyn Fn(&str) -> bool| {
-            let value = text(flag)?;
-            if !is_valid(&value) {
-                complain(flag, complaint);
-                return None;
-            }
-            Some(value)
-        };
-        let count = |text: &str| text.parse().ok().filter(|count: &usize| *count > 0);
-        let seconds = |text: &str| {
-            let seconds = text.parse().ok().filter(|it| (0.001..=31_536_000.0).contains(it))?;
-            Some(Duration::from_secs_f64(seconds))
-        };
+        let has = |flag| valid.contains_key(&flag);
+        let text = |flag| valid.get(&flag).cloned();
         Self {
             dry_run: has(Flag::DryRun),
             yes: has(Flag::Yes),
             debug: has(Flag::Debug),
             all_pages: has(Flag::AllPages),
             awaits: has(Flag::Await),
-            max_items: checked(Flag::MaxItems, "must be a whole number above 0", &|it| {
-                count(it).is_some()
-            })
-            .and_then(|it| count(&it)),
-            timeout: checked(
-                Flag::RequestTimeout,
-                "must be seconds, from 0.001 to a year",
-                &|it| seconds(it).is_some(),
-            )
-            .and_then(|it| seconds(&it)),
-            idempotency_key: checked(Flag::IdempotencyKey, "must be printable ASCII", &|key| {
-                key.bytes().all(|byte| byte.is_ascii_graphic() || byte == b' ')
-            }),
-            output_file: checked(
-                Flag::OutputFile,
-                "must be a path; stdout is for the envelope",
-                &|it| it != "-",
-            ),
-            profile: checked(Flag::Profile, PROFILE_RULE, &is_profile_name),
+            max_items: text(Flag::MaxItems).and_then(|it| count(&it)),
+            timeout: text(Flag::RequestTimeout).and_then(|it| seconds(&it)),
+            idempotency_key: text(Flag::IdempotencyKey),
+            output_file: text(Flag::OutputFile),
+            profile: text(Flag::Profile),
             next_token: text(Flag::NextToken),
             resume_task: text(Flag::ResumeTask),
             flags,
             ..Self::default()
         }
     }
+}
+
+fn complaint(flag: Flag, value: &str, command: &Command) -> Option<String> {
+    let is_printable = || value.bytes().all(|byte| byte.is_ascii_graphic() || byte == b' ');
+    let complaint = match flag {
+        _ if !flag.is_accepted_by(command) => &format!("does not apply to `{}`", command.name),
+        _ if flag.value_name().is_some() && value.is_empty() => "must not be empty",
+        Flag::MaxItems if count(value).is_none() => "must be a whole number above 0",
+        Flag::RequestTimeout if seconds(value).is_none() => "must be seconds, from 0.001 to a year",
+        Flag::IdempotencyKey if !is_printable() => "must be printable ASCII",
+        Flag::OutputFile if value == "-" => "must be a path; stdout is for the envelope",
+        Flag::Profile if !is_profile_name(value) => PROFILE_RULE,
+        _ => return None,
+    };
+    Some(complaint.to_owned())
+}
+
+fn count(text: &str) -> Option<usize> {
+    text.parse().ok().filter(|count| *count > 0)
+}
+
+fn seconds(text: &str) -> Option<Duration> {
+    text.parse().ok().filter(|it| (0.001..=31_536_000.0).contains(it)).map(Duration::from_secs_f64)
 }
 
 pub(crate) const PROFILE_RULE: &str = "must be up to 64 letters, digits, `-` and `_`";

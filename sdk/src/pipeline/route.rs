@@ -54,6 +54,7 @@ fn record_fields(cx: &Context, route: &Route, piped: &Param) -> Vec<Param> {
             location: Some(if is_in_path { Location::Path } else { otherwise }),
             schema: field.schema.clone(),
             sensitive: piped.sensitive,
+            piped: true,
             ..Param::default()
         }
     };
@@ -86,7 +87,10 @@ pub(crate) async fn reply_to(cx: &Context, plan: Plan, returns: Returns) -> Resu
         }
         (Returns::File, _) => Payload::File(Download::open(cx, &plan, "*/*").await?).into(),
         _ if saves_body => {
-            Payload::File(Download::open(cx, &plan, "application/json, */*;q=0.5").await?).into()
+            // A route is declared to give JSON; of a forwarded call nothing is known.
+            let is_route = cx.command().route.is_some();
+            let accept = if is_route { "application/json" } else { "application/json, */*;q=0.5" };
+            Payload::File(Download::open(cx, &plan, accept).await?).into()
         }
         _ => payload(cx, plan).await?.into(),
     })

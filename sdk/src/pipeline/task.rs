@@ -11,7 +11,7 @@ use crate::http::Plan;
 use crate::json::unquote;
 use crate::manifest::{Effect, Flag, Location, Route, Task};
 use crate::output::Progress;
-use crate::paging::advise;
+use crate::reply::suggest;
 use crate::{Args, Context, Error, Json, Outcome, Result};
 
 const FIRST_PAUSE: Duration = Duration::from_millis(100);
@@ -25,18 +25,15 @@ pub(super) async fn follow(
     mut started: Outcome,
 ) -> Result<Outcome> {
     let id = started.data().and_then(|data| data.at(&task.id)).filter(|id| !id.is_null());
-    match id.as_ref().map(|id| unquote(id.as_str())) {
-        Some(id) if cx.options().awaits => wait(cx, task, args, &id).await,
-        None if cx.options().awaits => {
-            Err(Error::decode(format!("The response has no task ID at `{}`", task.id)))
+    match (id.as_ref().map(|id| unquote(id.as_str())), cx.options().awaits) {
+        (Some(id), true) => return wait(cx, task, args, &id).await,
+        (Some(id), false) => suggest(&mut started.meta, resume(cx, task, args, &id)),
+        (None, true) => {
+            return Err(Error::decode(format!("The response has no task ID at `{}`", task.id)));
         }
-        id => {
-            id.iter().for_each(|id| {
-                crate::reply::suggest(&mut started.meta, resume(cx, task, args, id))
-            });
-            Ok(started)
-        }
+        (None, false) => {}
     }
+    Ok(started)
 }
 
 pub(super) async fn wait(cx: &Context, task: &Task, args: &Args, id: &str) -> Result<Outcome> {
@@ -46,7 +43,7 @@ pub(super) async fn wait(cx: &Context, task: &Task, args: &Args, id: &str) -> Re
             format!("Task {id} is still running after the limit of {} s", limit.as_secs_f64());
         Err(Error::network("timeout", message))
     });
-    let (status, report) = last.map_err(|error| advise(error, &resume(cx, task, args, id)))?;
+    let (status, report) = last.map_err(|error| error.advising(resume(cx, task, args, id)))?;
     if !is_among(&status, &task.done) {
         let mut report: Value = report.decode()?;
         cx.redact_value(&mut report);
@@ -64,9 +61,9 @@ pub(super) async fn wait(cx: &Context, task: &Task, args: &Args, id: &str) -> Re
 async fn poll(cx: &Context, task: &Task, args: &Args, id: &str) -> Result<(String, Json)> {
     let mut plan = Plan::new(Route { path: task.poll.clone(), ..Route::default() }, Effect::Read);
     plan.add(Location::Path, "task", id.into());
-    path_args(task, args)
-        .into_iter()
-        .for_each(|(name, value)| plan.add(Location::Path, &name, value));
+    for (name, value) in path_args(task, args) {
+        plan.add(Location::Path, &name, value);
+    }
     let progress = Progress::spinner(cx);
     let mut pause = FIRST_PAUSE;
     loop {

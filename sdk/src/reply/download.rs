@@ -27,8 +27,13 @@ impl Download {
         Self { content: content.into(), content_type: Some(content_type.into()) }
     }
 
-    pub(crate) async fn open(cx: &Context, plan: &Plan, accept: &'static str) -> Result<Self> {
-        let (head, content) = plan.open(cx, accept).await?.into_parts();
+    /// Reads it into memory, up to the CLI's limit on a response.
+    pub async fn bytes(self, cx: &Context) -> Result<Vec<u8>> {
+        self.content.bytes(cx).await
+    }
+
+    pub(crate) async fn open(cx: &Context, plan: &Plan, accept: &str) -> Result<Self> {
+        let (head, content) = plan.open_file(cx, accept).await?.into_parts();
         Ok(Self { content, content_type: content_type(&head.headers).map(str::to_owned) })
     }
 }

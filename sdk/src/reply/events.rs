@@ -11,19 +11,21 @@ use sse_stream::SseByteStream;
 
 use super::Record;
 use crate::error::message_in;
-use crate::http::{Response, content_type};
-use crate::{Error, Json, Limits, Result};
+use crate::http::{Label, Response, classify};
+use crate::{Context, Error, Json, Result};
 
 type Chunks = BoxStream<'static, Result<Bytes>>;
 
 /// `pointer` leads to the payload within each record.
 pub(super) fn read(
+    cx: &Context,
     response: Response,
     pointer: String,
-    limits: Limits,
 ) -> BoxStream<'static, Result<Record>> {
-    let is_events =
-        content_type(response.headers()).is_some_and(|it| it.starts_with("text/event-stream"));
+    let (cx, limits, label) = (cx.clone(), cx.limits().clone(), Label::of(response.headers()));
+    let is_events = label.essence() == "text/event-stream";
+    // What is not labelled as a stream may be an ordinary answer that reports an error.
+    let is_ordinary = label.essence() == "application/json";
     // Counts the bytes since the last record, which are all held in memory.
     let pending = Arc::new(AtomicUsize::new(0));
     let counter = Arc::clone(&pending);
@@ -34,6 +36,9 @@ pub(super) fn read(
     let records = if is_events { events(chunks.boxed()) } else { lines(chunks.boxed()) };
     let payload = move |record: Record| {
         pending.store(0, Relaxed);
+        if is_ordinary {
+            classify(&cx, &record.data)?;
+        }
         let data = record.data.at(&pointer);
         let data =
             data.ok_or_else(|| Error::decode(format!("A record has nothing at `{pointer}`")))?;
@@ -47,7 +52,10 @@ fn events(chunks: Chunks) -> BoxStream<'static, Result<Record>> {
         sse_stream::Error::Body(cause) => cause.downcast().map_or_else(Error::decode, |ours| *ours),
         other => Error::decode(format!("The event stream is invalid: {other}")),
     });
-    let named_data = events.try_filter_map(|sse| ready(Ok(sse.data.map(|data| (sse.event, data)))));
+    // An event without data only keeps the connection alive.
+    let named_data = events.try_filter_map(|sse| {
+        ready(Ok(sse.data.filter(|data| !data.is_empty()).map(|data| (sse.event, data))))
+    });
     let until_done = named_data.try_take_while(|(_, data)| ready(Ok(data != "[DONE]")));
     until_done.and_then(|(event, data)| ready(event_record(event, &data))).boxed()
 }

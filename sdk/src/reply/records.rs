@@ -39,9 +39,9 @@ impl<T> Records<T> {
     }
 
     pub(crate) async fn open(cx: &Context, plan: &Plan) -> Result<Self> {
-        let response =
-            plan.open(cx, "text/event-stream, application/x-ndjson, application/json").await?;
-        Ok(Self(events::read(response, plan.route.data.clone(), cx.limits().clone()), PhantomData))
+        let accept = "text/event-stream, application/x-ndjson, application/json";
+        let response = plan.open_stream(cx, accept).await?;
+        Ok(Self(events::read(cx, response, plan.route.data.clone()), PhantomData))
     }
 }
 

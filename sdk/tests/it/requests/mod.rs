@@ -1,1 +1,14 @@
-//! Tests of requests.
+//! What is sent and what is made of the answer, for a route, a handler and route data alike.
+
+mod api;
+mod bodies;
+mod effects;
+mod failures;
+mod files;
+mod pipes;
+mod responses;
+mod retries;
+mod streams;
+mod tasks;
+mod urls;
+pub(crate) mod ways;

@@ -1,0 +1,155 @@
+//! What is made of a response whose status says success.
+
+use agent_cli_sdk::prelude::*;
+use agent_cli_sdk::testing::{Harness, Transcript};
+
+use super::ways::*;
+
+/// Show the thing.
+#[command(name = "get", get = "/thing")]
+pub struct Get;
+
+/// Show the thing.
+#[command(name = "get", effect = "read")]
+pub struct GetByHand;
+
+impl Run for GetByHand {
+    type Output = agent_cli_sdk::Json;
+
+    async fn run(self, cx: &Context) -> Result<Self::Output> {
+        cx.get("/thing").await
+    }
+}
+
+/// Make a thing.
+#[command(name = "make", post = "/things", idempotency = "optional")]
+pub struct Make;
+
+/// Make a thing.
+#[command(name = "make", idempotency = "optional")]
+pub struct MakeByHand;
+
+impl Run for MakeByHand {
+    type Output = Value;
+
+    async fn run(self, cx: &Context) -> Result<Value> {
+        cx.post("/things").await
+    }
+}
+
+fn get(content_type: &'static str, body: &[u8]) -> [Transcript; 3] {
+    three_ways::<Get, GetByHand>().map(|cli| cli.mock(serving(content_type, body)).run("get"))
+}
+
+const UNUSABLE: [(&str, &str); 4] = [
+    ("text/html; charset=utf-8", "<!doctype html><title>Log in</title>"),
+    ("application/json", "<html>Log in</html>"),
+    ("application/json", r#"{"orders": [{"id": 1}, {"i"#),
+    ("text/plain", r#"{"orders": ["#),
+];
+
+#[test]
+fn a_login_page_or_cut_off_json_is_a_decode_failure() {
+    for (content_type, body) in UNUSABLE {
+        for run in get(content_type, body.as_bytes()) {
+            failure(&run, 5, "decode_failure");
+            assert!(run.stdout.is_empty() && !run.stderr.contains("write"), "{run}");
+        }
+    }
+}
+
+#[test]
+fn after_a_write_that_failure_says_that_the_write_may_have_happened() {
+    for (content_type, body) in UNUSABLE {
+        for cli in three_ways::<Make, MakeByHand>() {
+            let run = cli.mock(serving(content_type, body)).run("make");
+            let error = failure(&run, 5, "decode_failure");
+            assert_says(&error["message"], "The write may have happened");
+        }
+    }
+}
+
+#[test]
+fn an_empty_response_is_null() {
+    for (status, body) in [(204, ""), (200, ""), (200, "\r\n")] {
+        for cli in three_ways::<Get, GetByHand>() {
+            let run = cli.mock(move |_| Ok(reply(status, &[], body))).run("get");
+            assert!(run.stdout.ends_with("\"data\":null}\n"), "{run}");
+        }
+    }
+}
+
+#[test]
+fn json_is_found_under_any_label_and_keeps_its_digits() {
+    for label in ["application/vnd.api+json", "Application/JSON", "text/plain", "text/html", ""] {
+        for body in ["{ \"z\": 19.10, \"a\": 1e400 }", "\u{feff}{\"z\":19.10,\"a\":1e400}"] {
+            for run in get(label, body.as_bytes()) {
+                assert!(run.stdout.contains(r#""data":{"z":19.10,"a":1e400}"#), "{label}: {run}");
+            }
+        }
+    }
+}
+
+#[test]
+fn text_becomes_a_string() {
+    let labels =
+        ["text/csv; charset=iso-8859-1", r#"text/plain; Charset="ISO-8859-1"; format=flowed"#];
+    for run in labels.into_iter().flat_map(|label| get(label, b"caf\xe9")) {
+        assert_eq!(run.data(), "café");
+    }
+}
+
+#[test]
+fn a_binary_response_names_the_flag_and_prints_nothing() {
+    for label in ["image/png", "application/octet-stream", "text/plain", ""] {
+        for run in get(label, b"\x89PNG\r\n\x1a\n\xff") {
+            assert_eq!(failure(&run, 2, "missing_required")["param"], "--output-file");
+            assert!(run.stdout.is_empty() && !run.stderr.contains("PNG"), "{run}");
+        }
+    }
+}
+
+/// Show the page.
+#[command(name = "page", get = "/page", header = "Accept: text/html")]
+struct Page;
+
+/// Show the page.
+#[command(name = "page", effect = "read")]
+struct PageByHand;
+
+impl Run for PageByHand {
+    type Output = String;
+
+    async fn run(self, cx: &Context) -> Result<String> {
+        cx.get("/page").header("Accept", "text/html").await
+    }
+}
+
+#[test]
+fn html_that_was_asked_for_is_text() {
+    for cli in three_ways::<Page, PageByHand>() {
+        assert_eq!(cli.mock(serving("text/html", "<p>Hi")).run("page").data(), "<p>Hi");
+    }
+}
+
+#[model]
+struct Thing {
+    #[serde(rename(deserialize = "thingId"))]
+    id: u32,
+}
+
+/// Show the thing's ID.
+#[command(get = "/thing", data = "/result/thing", output = Thing)]
+struct Typed;
+
+#[test]
+fn data_picks_the_payload_and_output_maps_it() {
+    let cli = Harness::new(shop(commands![Typed]));
+    let run = |body| cli.clone().on("GET /v1/thing", 200, body).run("typed");
+
+    assert_eq!(run(json!({"result": {"thing": {"thingId": 7, "x": 1}}})).data(), json!({"id": 7}));
+    let absent = run(json!({"result": {}}));
+    assert_says(&failure(&absent, 5, "decode_failure")["message"], "`/result/thing`");
+    let misshapen = run(json!({"result": {"thing": {"thingId": "7"}}}));
+    assert_says(&failure(&misshapen, 5, "decode_failure")["message"], "`thingId`");
+}
