@@ -1,0 +1,124 @@
+//! Servers that are absent, silent, slow, cut off or too generous.
+
+use std::io::Write;
+use std::thread::sleep;
+use std::time::Duration;
+
+use flate2::Compression;
+use flate2::write::GzEncoder;
+
+use super::server::{Server, closed_port};
+use super::{courier, failure};
+
+#[test]
+fn a_refused_connection_is_retryable_even_for_a_write() {
+    let (_kept, origin) = closed_port();
+    let error = failure(&courier(&origin).run("post"), 4, "connection_refused");
+    assert_eq!(error["retryable"], true);
+}
+
+#[test]
+fn a_silent_server_is_a_timeout() {
+    let server = Server::new(|it| it.hang());
+    let courier = courier(&server.origin);
+    for command in ["get", "watch", "save --output-file out"] {
+        let error =
+            failure(&courier.run(&format!("{command} --request-timeout 0.2")), 4, "timeout");
+        assert_eq!(error["message"], "The server did not finish answering within 0.2 s");
+        assert_eq!(error["retryable"], true);
+    }
+    let error = failure(&courier.run("post --request-timeout 0.2"), 4, "timeout");
+    assert_eq!(error.get("retryable"), None);
+    assert!(error["message"].to_string().contains("The write may have happened"), "{error}");
+}
+
+#[test]
+fn a_trickle_does_not_put_off_the_timeout() {
+    for opening in [
+        "HTTP/1.1 200 OK\r\nx-slow: ",
+        "HTTP/1.1 200 OK\r\n\r\n[",
+        "HTTP/1.1 200 OK\r\ncontent-length: 99999\r\n\r\n",
+    ] {
+        let server = Server::new(move |it| {
+            it.send(opening)?;
+            loop {
+                it.send(" ")?;
+                sleep(Duration::from_millis(10));
+            }
+        });
+        failure(&courier(&server.origin).run("get --request-timeout 0.3"), 4, "timeout");
+    }
+}
+
+#[test]
+fn the_status_of_an_error_survives_a_body_that_never_ends() {
+    let server = Server::new(|it| it.begin(404, "").and_then(|()| it.hang()));
+    failure(&courier(&server.origin).run("get --request-timeout 2"), 1, "not_found");
+}
+
+/// Hangs up before it answers, then in mid-answer, and then works.
+fn recovering() -> Server {
+    Server::new(|it| match it.turn {
+        0 => Ok(()),
+        1 => it.begin(200, "content-length: 9\r\n").and_then(|()| it.send("12")),
+        _ => it.answer(200, "", "123"),
+    })
+}
+
+#[test]
+fn a_lost_connection_is_retried_where_that_is_safe() {
+    for line in ["get", "post --idempotency-key k"] {
+        assert_eq!(courier(&recovering().origin).run(line).data(), 123);
+    }
+}
+
+#[test]
+fn a_lost_connection_on_a_plain_write_is_final() {
+    let server = recovering();
+    for requests in [1, 2] {
+        let error = failure(&courier(&server.origin).run("post"), 4, "connection_lost");
+        assert_eq!(error.get("retryable"), None);
+        assert!(error["message"].to_string().contains("The write may have happened"), "{error}");
+        assert_eq!(server.heads().len(), requests);
+    }
+}
+
+fn gzip(bytes: &[u8]) -> Vec<u8> {
+    let mut encoder = GzEncoder::new(Vec::new(), Compression::fast());
+    encoder.write_all(bytes).unwrap();
+    encoder.finish().unwrap()
+}
+
+const GZIP: &str = "content-encoding: gzip\r\n";
+
+#[test]
+fn gzip_is_asked_for_and_undone() {
+    let server = Server::new(|it| it.answer(200, GZIP, gzip(b"\"small\"")));
+    assert_eq!(courier(&server.origin).run("get").data(), "small");
+    let head = &server.heads()[0];
+    assert!(head.contains("accept-encoding: gzip") && head.contains("user-agent: courier/1.0.0"));
+}
+
+/// Neither server ever finishes, so only a refusal at the limit ends the run before its timeout.
+#[test]
+fn a_body_past_the_limit_is_refused_without_reading_on() {
+    let bomb = Server::new(|it| {
+        it.begin(200, GZIP)?;
+        let whole = gzip(&vec![b' '; 3 << 20]);
+        it.send(&whole[..whole.len() - 8])?;
+        it.hang()
+    });
+    let boast = Server::new(|it| it.begin(200, "content-length: 99999999999\r\n").and(it.hang()));
+    for server in [bomb, boast] {
+        let error = failure(&courier(&server.origin).run("get"), 5, "decode_failure");
+        assert_eq!(error["message"], "The response is larger than the limit of 1 MiB");
+    }
+}
+
+#[test]
+fn gzip_that_is_cut_short_is_not_saved() {
+    let server = Server::new(|it| it.answer(200, GZIP, &gzip(&[7; 100_000])[..60]));
+    let courier = courier(&server.origin);
+    failure(&courier.run("save --output-file out"), 4, "connection_lost");
+    assert!(!courier.path("out").exists());
+}

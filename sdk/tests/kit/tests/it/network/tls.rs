@@ -1,0 +1,108 @@
+//! Trust: a private authority counts only when it is named, and only for the right host.
+
+use std::fs;
+use std::sync::Arc;
+
+use agent_cli_testkit::Sandbox;
+use rcgen::{BasicConstraints, CertificateParams, CertifiedIssuer, DnType, IsCa, KeyPair};
+use rustls::ServerConfig;
+use rustls::crypto::aws_lc_rs;
+use rustls::pki_types::PrivatePkcs8KeyDer;
+
+use super::origins::{assert_got_no_secret, moving_to};
+use super::server::{Script, Server};
+use super::{courier, failure};
+
+pub struct Authority(CertifiedIssuer<'static, KeyPair>);
+
+impl Authority {
+    pub fn new() -> Self {
+        let mut params = CertificateParams::default();
+        params.is_ca = IsCa::Ca(BasicConstraints::Unconstrained);
+        params.distinguished_name.push(DnType::CommonName, "Test authority");
+        Self(CertifiedIssuer::self_signed(params, KeyPair::generate().unwrap()).unwrap())
+    }
+
+    /// A server on 127.0.0.1, with a certificate for that address.
+    pub fn server(&self, script: impl Script) -> Server {
+        self.server_with(CertificateParams::new(["127.0.0.1".to_owned()]).unwrap(), script)
+    }
+
+    fn server_with(&self, params: CertificateParams, script: impl Script) -> Server {
+        let key = KeyPair::generate().unwrap();
+        let chain = vec![params.signed_by(&key, &self.0).unwrap().der().clone()];
+        let config = ServerConfig::builder_with_provider(aws_lc_rs::default_provider().into())
+            .with_safe_default_protocol_versions()
+            .unwrap()
+            .with_no_client_auth()
+            .with_single_cert(chain, PrivatePkcs8KeyDer::from(key.serialize_der()).into());
+        Server::start(Some(Arc::new(config.unwrap())), script)
+    }
+
+    /// A courier whose `SSL_CERT_FILE` is this authority.
+    pub fn trusted_by(&self, courier: Sandbox) -> Sandbox {
+        fs::write(courier.path("ca.pem"), self.0.pem()).unwrap();
+        courier.env("SSL_CERT_FILE", "ca.pem")
+    }
+}
+
+fn seven() -> impl Script {
+    |it| it.answer(200, "", "7")
+}
+
+#[test]
+fn a_private_authority_is_trusted_through_a_file_or_a_folder() {
+    let authority = Authority::new();
+    let api = authority.server(seven());
+    assert_eq!(authority.trusted_by(courier(&api.origin)).run("get").data(), 7);
+
+    let by_folder = courier(&api.origin).env("SSL_CERT_DIR", "certs");
+    fs::create_dir(by_folder.path("certs")).unwrap();
+    fs::write(by_folder.path("certs/0a1b2c3d.0"), authority.0.pem()).unwrap();
+    assert_eq!(by_folder.run("get").data(), 7);
+    assert_eq!(Authority::new().trusted_by(by_folder).run("get").data(), 7);
+}
+
+#[test]
+fn an_unknown_authority_is_refused_before_anything_is_sent() {
+    let api = Authority::new().server(seven());
+    let couriers = [
+        courier(&api.origin),
+        Authority::new().trusted_by(courier(&api.origin)),
+        courier(&api.origin).env("SSL_CERT_FILE", "absent.pem"),
+    ];
+    for courier in couriers {
+        let error = failure(&courier.run("post"), 4, "ssl_error");
+        assert!(error["hint"].to_string().contains("SSL_CERT_FILE"), "{error}");
+        assert!(!error["message"].to_string().contains("write"), "{error}");
+    }
+    assert_eq!(api.heads(), [""; 0]);
+}
+
+#[test]
+fn a_certificate_for_another_name_or_time_is_refused() {
+    let authority = Authority::new();
+    let named = |name: &str| CertificateParams::new([name.to_owned()]).unwrap();
+    let mut expired = named("127.0.0.1");
+    expired.not_after = rcgen::date_time_ymd(2001, 1, 1);
+    for (params, reason) in [(named("other.test"), "not valid for name"), (expired, "expired")] {
+        let api = authority.server_with(params, seven());
+        let error = failure(&authority.trusted_by(courier(&api.origin)).run("get"), 4, "ssl_error");
+        assert!(error["message"].to_string().contains(reason), "{error}");
+        assert_eq!(api.heads(), [""; 0]);
+    }
+}
+
+#[test]
+fn plain_http_needs_no_certificates() {
+    let courier = courier(&Server::saying("7").origin).env("SSL_CERT_FILE", "absent.pem");
+    assert_eq!(courier.run("get").data(), 7);
+}
+
+#[test]
+fn a_redirect_from_https_to_http_takes_no_credential() {
+    let (authority, plain) = (Authority::new(), Server::saying("7"));
+    let api = authority.server(moving_to(&plain.origin, 302));
+    assert_eq!(authority.trusted_by(courier(&api.origin)).run("get").data(), 7);
+    assert_got_no_secret(&plain);
+}
