@@ -1,10 +1,12 @@
 //! `/products`.
 
 use agent_cli_sdk::serde_json::{Value, json};
+use axum::body::Bytes;
 use axum::extract::{Multipart, Path, Query, State};
 use axum::http::StatusCode;
 use axum::routing::{get, post};
 use axum::{Form, Json, Router};
+use csv::{ReaderBuilder, Trim};
 use serde::Deserialize;
 
 use super::shop::{Product, Shop};
@@ -91,20 +93,18 @@ async fn add_photo(
     Ok(Json(json!({"file_name": file_name, "bytes": bytes})))
 }
 
-async fn import(State(shop): State<Shared>, csv: String) -> Answer {
-    let parse = |line: &str| {
-        let ((sku, name), cents) =
-            line.rsplit_once(',').and_then(|(rest, cents)| Some((rest.split_once(',')?, cents)))?;
-        Some(Product {
-            sku: sku.to_owned(),
-            name: name.to_owned(),
-            cents: cents.trim().parse().ok()?,
-            photos: 0,
-        })
-    };
-    let products: Option<Vec<_>> = csv.lines().filter(|line| !line.is_empty()).map(parse).collect();
-    let products = products
-        .ok_or_else(|| Refusal::invalid("Each line must be sku,name,cents, with no header"))?;
+async fn import(State(shop): State<Shared>, file: Bytes) -> Answer {
+    let mut reader = ReaderBuilder::new().has_headers(false).trim(Trim::All).from_reader(&*file);
+    let mut products = Vec::new();
+    let refuse =
+        |cause| Refusal::invalid(format!("Expected sku,name,cents and no header. {cause}"));
+    for row in reader.records() {
+        let row = row.map_err(refuse)?;
+        if !row.as_slice().is_empty() {
+            let (sku, name, cents) = row.deserialize(None).map_err(refuse)?;
+            products.push(Product { sku, name, cents, photos: 0 });
+        }
+    }
     let mut shop = shop.lock();
     products.into_iter().map(|product| add(&mut shop, product)).collect::<Answer<Value>>().map(Json)
 }
