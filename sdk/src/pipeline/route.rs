@@ -98,7 +98,7 @@ pub(crate) async fn reply_to(cx: &Context, plan: Plan, returns: Returns) -> Resu
 
 async fn payload(cx: &Context, plan: Plan) -> Result<Json> {
     let received = plan.fetch(cx).await?;
-    let payload = received.payload(&plan.route.data)?;
+    let payload = crate::reshape::apply(&plan.route.steps, received.payload(&plan.route.data)?)?;
     match cx.loaded().definition.mapper {
         Some(map) if !received.body.is_null() => map(&payload),
         _ => Ok(payload),

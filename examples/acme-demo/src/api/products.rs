@@ -48,6 +48,9 @@ async fn create(State(shop): State<Shared>, Form(product): Form<Product>) -> Ans
 }
 
 fn add(shop: &mut Shop, product: Product) -> Answer<Value> {
+    if product.name.is_empty() {
+        return Err(Refusal::invalid(format!("{} has no name", product.sku)));
+    }
     if shop.product(&product.sku).is_ok() {
         return Err(Refusal::conflict(format!("{} exists already", product.sku)));
     }

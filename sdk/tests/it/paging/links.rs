@@ -1,6 +1,5 @@
 //! Pages that are named by URL: what is followed, and what goes along.
 
-use agent_cli_sdk::manifest::Manifest;
 use agent_cli_sdk::prelude::*;
 use agent_cli_sdk::testing::Harness;
 use base64::Engine;
@@ -101,10 +100,7 @@ fn a_route_with_its_own_server_keeps_its_headers_from_page_to_page() {
         "headers": {"x-team": "red"}, "paging": {"by": "link"},
     });
     let command = json!({"name": "list", "effect": "read", "returns": "pages", "route": route});
-    let mut manifest = Manifest::new("shop", "1.0.0");
-    manifest.commands.push(agent_cli_sdk::serde_json::from_value(command).unwrap());
-
-    let cli = linking(Harness::new(imported(&manifest)), &["<?p=2>; rel=next"]);
+    let cli = linking(imported(command), &["<?p=2>; rel=next"]);
     cli.run("list --all-pages").data();
     assert_eq!(header(&cli.requests()[1], "x-team"), Some("red"));
 }

@@ -2,7 +2,6 @@
 
 use std::fs;
 
-use agent_cli_sdk::manifest::Manifest;
 use agent_cli_sdk::prelude::*;
 use agent_cli_sdk::testing::Harness;
 
@@ -65,9 +64,7 @@ fn an_imported_patch_tells_null_from_left_out() {
             optional("tags", json!({"type": "array", "items": {"type": "string"}})),
         ],
     });
-    let mut manifest = Manifest::new("shop", "1.0.0");
-    manifest.commands.push(agent_cli_sdk::serde_json::from_value(command).unwrap());
-    let sends = |line| encoded(Harness::new(imported(&manifest)), line).1;
+    let sends = |line| encoded(imported(command.clone()), line).1;
 
     assert_eq!(sends("update"), "{}");
     assert_eq!(sends("update --no-pinned"), r#"{"pinned":false}"#);

@@ -153,3 +153,13 @@ fn data_picks_the_payload_and_output_maps_it() {
     let misshapen = run(json!({"result": {"thing": {"thingId": "7"}}}));
     assert_says(&failure(&misshapen, 5, "decode_failure")["message"], "`thingId`");
 }
+
+#[test]
+fn the_steps_of_an_imported_route_reshape_its_payload() {
+    let steps = json!([{"extract": ["hits"]}, {"select": ["n"]}, {"rename": {"n": "price"}}]);
+    let route = json!({"path": "/thing", "data": "/result", "steps": steps});
+    let cli = imported(json!({"name": "get", "effect": "read", "route": route}));
+    let server = serving("application/json", r#"{"result":{"hits":[{"n":19.10,"x":0}]}}"#);
+    let run = cli.mock(server).run("get");
+    assert!(run.stdout.contains(r#""data":[{"price":19.10}]"#), "{run}");
+}

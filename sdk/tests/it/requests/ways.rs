@@ -16,8 +16,15 @@ pub fn shop(commands: Commands) -> Cli {
 }
 
 /// A CLI whose commands are data, as an imported one's are.
-pub fn imported(manifest: &Manifest) -> Cli {
+fn with_catalog(manifest: &Manifest) -> Cli {
     shop(commands![]).catalog(Catalog::from(manifest).as_str().to_owned())
+}
+
+/// A CLI with one command, written as it would stand in a manifest.
+pub fn imported(command: Value) -> Harness {
+    let mut manifest = Manifest::new("shop", "1.0.0");
+    manifest.commands.push(serde_json::from_value(command).unwrap());
+    Harness::new(with_catalog(&manifest))
 }
 
 /// The route `R`, the handler `H` that does the same, and `R` as data.
@@ -30,8 +37,12 @@ pub fn three_ways_with<R: Command, H: Command>(configure: impl Fn(Cli) -> Cli) -
     let mut manifest = shop(commands![R]).manifest().unwrap();
     manifest.commands.retain(|command| !command.local);
     manifest.groups.clear();
-    [("route", shop(commands![R])), ("handler", shop(commands![H])), ("data", imported(&manifest))]
-        .map(|(way, cli)| Harness::new(configure(cli.name(way).env_prefix("SHOP"))))
+    [
+        ("route", shop(commands![R])),
+        ("handler", shop(commands![H])),
+        ("data", with_catalog(&manifest)),
+    ]
+    .map(|(way, cli)| Harness::new(configure(cli.name(way).env_prefix("SHOP"))))
 }
 
 pub fn reply(status: u16, headers: &[(&'static str, &str)], body: impl Into<Content>) -> Response {
