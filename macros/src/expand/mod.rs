@@ -92,6 +92,7 @@ fn implement(mut item: DeriveInput, options: &Options, definition: &TokenStream)
     let (params, generics, bounds) = item.generics.split_for_impl();
     if options.route().is_none() {
         hand_written = Some(quote! {
+            #[diagnostic::do_not_recommend]
             impl #params ::agent_cli_sdk::__private::HandWritten for #ident #generics #bounds {}
         });
     }
@@ -99,6 +100,7 @@ fn implement(mut item: DeriveInput, options: &Options, definition: &TokenStream)
         #item
         #hand_written
         #[automatically_derived]
+        #[diagnostic::do_not_recommend]
         impl #params ::agent_cli_sdk::Command for #ident #generics #bounds {
             const NAME: &'static str = #name;
             const DOCS: &'static str = ::std::concat!(#(#docs, "\n"),*);

@@ -30,7 +30,7 @@ pub type Args = serde_json::Map<String, Value>;
     message = "`{Self}` is not a command",
     label = "add `#[command]` to this type"
 )]
-pub trait Command: 'static {
+pub trait Command {
     #[doc(hidden)]
     const NAME: &'static str;
     #[doc(hidden)]
