@@ -8,6 +8,7 @@ mod help;
 mod input;
 mod interrupt;
 mod parse;
+mod refusal;
 mod resolve;
 
 use std::ffi::OsString;

@@ -1,18 +1,16 @@
 //! Turns the words after a command's name into arguments and framework flags.
 
-use agent_cli_codegen::text::shorten;
-use clap::error::{ContextKind, ErrorKind};
 use serde_json::Value;
 
 use super::convert::{convert, convert_list};
-use super::grammar::{self, Form, Spelling};
+use super::grammar;
+use super::refusal::refusal;
+use crate::Result;
 use crate::cli::App;
 use crate::command::Loaded;
-use crate::error::nearest;
 use crate::manifest::Flag;
 use crate::pipeline::Flags;
 use crate::validate::{Given, Problem};
-use crate::{Error, Result};
 
 pub(crate) fn parse(app: &App, loaded: &Loaded, words: &[String]) -> Result<(Given, Flags)> {
     let (command, types) = (&loaded.definition.command, &loaded.types);
@@ -68,66 +66,4 @@ pub(crate) fn parse(app: &App, loaded: &Loaded, words: &[String]) -> Result<(Giv
         }
     }
     Ok((given, flags))
-}
-
-fn refusal(
-    app: &App,
-    loaded: &Loaded,
-    spellings: &[Spelling<'_>],
-    words: &[String],
-    error: &clap::Error,
-) -> Error {
-    let command = &loaded.definition.command;
-    let culprit = error.get(ContextKind::InvalidArg).map(ToString::to_string).unwrap_or_default();
-    let usage = crate::pipeline::usage(&app.about.name, loaded);
-    if error.kind() != ErrorKind::UnknownArgument {
-        let flag = culprit.split([' ', '[', '=']).next().unwrap_or_default();
-        let complaint = if error.kind() == ErrorKind::TooManyValues {
-            "takes no value"
-        } else {
-            "needs a value"
-        };
-        return Error::invalid(format!("{flag} {complaint}")).hint(usage).param(flag);
-    }
-    let whole =
-        words.iter().position(|it| *it == culprit || it.split('=').next() == Some(&culprit));
-    // Of a word such as `-abc`, clap names only `-a`.
-    let at = whole.or_else(|| words.iter().position(|it| it.starts_with(&culprit))).unwrap_or(0);
-    let before =
-        words[..at].last().filter(|it| it.starts_with('-') && *it != "--" && !it.contains('='));
-    let is_flag = culprit.starts_with('-') && !words[..at].iter().any(|word| word == "--");
-    // A secret with a space or a leading dash in it, left unquoted, ends up here.
-    let may_be_secret = spellings.iter().any(|it| {
-        let follows = |flag: &String| {
-            *flag == it.text || (!flag.starts_with("--") && it.param.short == flag.chars().last())
-        };
-        it.param.sensitive
-            && (it.form == Form::Positional
-                || before.is_some_and(follows)
-                || !culprit.starts_with("--"))
-    });
-    let shown = if may_be_secret { "an argument".into() } else { shorten(&culprit, 100) };
-
-    let accepted = Flag::ALL.iter().filter(|flag| flag.is_accepted_by(command));
-    let flags = accepted
-        .map(|flag| flag.name())
-        .chain(command.params.iter().map(|param| param.flag.as_str()));
-    // The word before may be part of a secret too, so only a known flag is named.
-    let is_known = |word: &&String| {
-        spellings.iter().any(|it| it.text == **word)
-            || word
-                .strip_prefix("--")
-                .and_then(Flag::named)
-                .is_some_and(|it| it.value_name().is_some())
-    };
-    let hint = match (nearest(culprit.trim_start_matches('-'), flags), before.filter(is_known)) {
-        (Some(name), _) if culprit.starts_with("--") => format!("Did you mean `--{name}`?"),
-        (_, Some(flag)) if is_flag || culprit == "true" || culprit == "false" => {
-            format!("If it is the value of {flag}, write {flag}=VALUE. {usage}")
-        }
-        (Some(name), _) if !is_flag => format!("Did you mean `--{name}`? {usage}"),
-        _ => usage,
-    };
-    let error = Error::invalid(format!("`{}` did not expect {shown}", command.name)).hint(hint);
-    if is_flag && !may_be_secret { error.param(shown) } else { error }
 }
