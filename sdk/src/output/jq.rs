@@ -3,7 +3,7 @@
 use jaq_core::data::JustLut;
 use jaq_core::load::{Arena, File, Loader};
 use jaq_core::{Compiler, Ctx, Vars, load};
-use jaq_json::Val;
+use jaq_json::{Num, Val};
 
 use crate::{Error, Limits, Result};
 
@@ -17,7 +17,11 @@ impl Jq {
         if crate::json::depth(&code.replace('(', "[").replace(')', "]")) > MAX_DEPTH {
             return Err(refusal(format!("nests deeper than {MAX_DEPTH} levels")));
         }
-        let loader = Loader::new(jaq_core::defs().chain(jaq_std::defs()).chain(jaq_json::defs()));
+        let ours =
+            load::parse(include_str!("defs.jq"), |parser| parser.defs()).into_iter().flatten();
+        let loader = Loader::new(
+            jaq_core::defs().chain(jaq_std::defs()).chain(jaq_json::defs()).chain(ours),
+        );
         let arena = Arena::default();
         let modules = loader.load(&arena, File { code, path: () }).map_err(|errors| {
             let causes = errors.iter().filter_map(|(_, error)| match error {
@@ -55,7 +59,7 @@ impl Jq {
         for result in self.0.id.run((Ctx::<JustLut<Val>>::new(&self.0.lut, Vars::new([])), input)) {
             match result.map_err(jaq_core::Exn::get_err) {
                 Ok(Val::TStr(text)) => lines.push_str(&String::from_utf8_lossy(&text)),
-                Ok(value) => lines.push_str(&value.to_string()),
+                Ok(value) => lines.push_str(&with_jq_numbers(&value).to_string()),
                 Err(Ok(error)) => return Err(refusal(format!("failed: {error}"))),
                 Err(Err(halt)) => match halt.get_halt() {
                     Ok(0) => break,
@@ -68,6 +72,22 @@ impl Jq {
             }
         }
         Ok(lines)
+    }
+}
+
+/// jaq prints computed numbers as `2.0`, `NaN` or `Infinity`. jq prints them as plain JSON.
+fn with_jq_numbers(value: &Val) -> Val {
+    match value {
+        Val::Num(Num::Float(number)) => match *number as isize {
+            _ if number.is_nan() => Val::Null,
+            whole if whole as f64 == *number && whole != isize::MAX => whole.into(),
+            _ => number.clamp(f64::MIN, f64::MAX).into(),
+        },
+        Val::Arr(items) => items.iter().map(with_jq_numbers).collect(),
+        Val::Obj(fields) => {
+            Val::obj(fields.iter().map(|(key, it)| (key.clone(), with_jq_numbers(it))).collect())
+        }
+        other => other.clone(),
     }
 }
 

@@ -66,6 +66,12 @@ fn jq_prints_strings_bare_and_the_rest_compact() {
         (".meta.count, .ok, .absent", "2\ntrue\nnull\n"),
         (".data[1].tags | join(\"+\") | ascii_upcase", "NEW+GIFT\n"),
         (".data | map(select(.price < 10).id)", "[2]\n"),
+        ("{mean: [6 / 2, 1 / 2, nan]}", "{\"mean\":[3,0.5,null]}\n"),
+        (r#"[1, null, "a"], [] | join("-")"#, "1--a\n\n"),
+        (r#"[1, null, true, "", "a\"b,"] | @csv"#, "1,,true,\"\",\"a\"\"b,\"\n"),
+        (r#"[1, null, "a\tb\\\n"] | @tsv"#, "1\t\ta\\tb\\\\\\n\n"),
+        ("(.data[].id | IN(1, 2)), IN(.data[].id; 2)", "false\ntrue\ntrue\n"),
+        (r#".data | INDEX(.id)["2"].price"#, "5\n"),
         ("empty", ""),
         ("1, halt, 2", "1\n"),
     ] {
