@@ -77,14 +77,14 @@ impl Keychain {
         action: impl FnOnce(keyring::Entry) -> keyring::Result<T>,
     ) -> Result<Option<T>> {
         let service = cx.app().namespace.as_deref().unwrap_or(cx.name());
-        match keyring::Entry::new(service, &cx.profile()?).and_then(action) {
-            Ok(value) => Ok(Some(value)),
-            Err(keyring::Error::NoEntry) => Ok(None),
-            Err(cause) => {
-                Err(Error::config("invalid_config", format!("Cannot use the keychain: {cause}"))
-                    .hint(format!("Unlock it, or set {}", cx.env_name("token"))))
-            }
-        }
+        let cause = match keyring::Entry::new(service, &cx.profile()?).and_then(action) {
+            Ok(value) => return Ok(Some(value)),
+            Err(keyring::Error::NoEntry) => return Ok(None),
+            Err(keyring::Error::NoDefaultStore) => "none is running".to_owned(),
+            Err(cause) => cause.to_string(),
+        };
+        Err(Error::config("invalid_config", format!("Cannot use the keychain: {cause}"))
+            .hint(format!("Start and unlock it, or set {}", cx.env_name("token"))))
     }
 }
 

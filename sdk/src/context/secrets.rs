@@ -1,6 +1,9 @@
 //! Keeps known secrets out of errors, previews, traces and logs.
 
 use agent_cli_codegen::text::plain;
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+use percent_encoding::percent_decode_str;
 use serde_json::Value;
 
 use super::Context;
@@ -12,9 +15,14 @@ pub(crate) const REDACTED: &str = "[REDACTED]";
 /// A shorter secret is hidden only as a whole word, or a PIN would blot out unrelated numbers.
 const DISTINCTIVE_LENGTH: usize = 8;
 
-/// Every spelling of every secret, longest first.
+const PROXY_VARIABLES: &[&str] = &["HTTPS_PROXY", "HTTP_PROXY", "ALL_PROXY"];
+
 #[derive(Default)]
-pub(super) struct Secrets(Vec<String>);
+pub(super) struct Secrets {
+    /// Every spelling of every secret, longest first.
+    spellings: Vec<String>,
+    has_proxy_logins: bool,
+}
 
 impl Context {
     /// Has `secret` replaced by `[REDACTED]` in everything that this call reports.
@@ -27,7 +35,7 @@ impl Context {
             url::form_urlencoded::byte_serialize(secret.as_bytes()).collect(),
             agent_cli_codegen::text::one_line(secret),
         ];
-        let known = &mut self.state().secrets.0;
+        let known = &mut self.state().secrets.spellings;
         for spelling in spellings.into_iter().filter(|spelling| !spelling.is_empty()) {
             if !known.contains(&spelling) {
                 known.push(spelling);
@@ -45,9 +53,35 @@ impl Context {
         }
     }
 
+    /// A proxy's error page may quote the login that it was sent. This waits until something is
+    /// redacted, so that a plain call does not pay for it.
+    fn conceal_proxy_logins(&self) {
+        if std::mem::replace(&mut self.state().secrets.has_proxy_logins, true) {
+            return;
+        }
+        let names = PROXY_VARIABLES.iter().flat_map(|name| [name.to_string(), name.to_lowercase()]);
+        for url in names.filter_map(|name| self.env(&name)) {
+            let address = url.split_once("://").map_or(url.as_str(), |(_, rest)| rest);
+            let Some((login, _)) = address.rsplit_once('@') else { continue };
+            let login = percent_decode_str(login).decode_utf8_lossy();
+            self.conceal(&BASE64_STANDARD.encode(&*login));
+            // One such as `test` would blot out ordinary words.
+            if let Some((_, password)) = login.split_once(':')
+                && password.len() >= DISTINCTIVE_LENGTH
+            {
+                self.conceal(password);
+            }
+        }
+    }
+
     /// `text` without the secrets that this call has met.
     pub fn redact(&self, text: &str) -> String {
-        self.state().secrets.0.iter().fold(text.to_owned(), |text, secret| hide(&text, secret))
+        self.conceal_proxy_logins();
+        self.state()
+            .secrets
+            .spellings
+            .iter()
+            .fold(text.to_owned(), |text, secret| hide(&text, secret))
     }
 
     /// `args` with the value of each sensitive argument replaced, for showing or logging.
@@ -103,7 +137,8 @@ impl Context {
     /// A short secret such as `type` is left alone, or it would rename the fields that callers read.
     fn redact_key(&self, key: String) -> String {
         let state = self.state();
-        let distinctive = state.secrets.0.iter().filter(|it| it.len() >= DISTINCTIVE_LENGTH);
+        let distinctive =
+            state.secrets.spellings.iter().filter(|it| it.len() >= DISTINCTIVE_LENGTH);
         distinctive.fold(key, |key, secret| hide(&key, secret))
     }
 }

@@ -128,6 +128,8 @@ pub(crate) async fn edit<T>(cx: &Context, change: impl FnOnce(&mut Profile) -> T
     let path = path(cx)?;
     let _lock = Lock::beside(&path).await?;
     let mut config = load(cx)?;
+    // The frame writes it.
+    config.other.shift_remove("format");
     let result = change(config.profiles.entry(cx.profile()?).or_default());
     files::replace(&path, to_stored(&config)?.as_bytes(), Access::Private).map(|()| result)
 }

@@ -7,7 +7,7 @@ use crate::{Error, Result};
 
 const FORMAT: u32 = 1;
 
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize)]
 struct Stored<T> {
     format: u32,
     #[serde(flatten)]
@@ -20,17 +20,25 @@ pub(crate) fn to_stored(content: &impl Serialize) -> Result<String> {
         + "\n")
 }
 
-/// The error continues "Cannot use FILE: ". It gives only a place, as serde's own words could quote
-/// a secret.
+/// The error continues "Cannot use FILE: ".
 pub(crate) fn from_stored<T: DeserializeOwned>(text: &str) -> Result<T, String> {
     #[derive(Deserialize)]
-    struct Anything {}
+    struct Version {
+        format: u32,
+    }
 
-    let damaged = |error: serde_json::Error| {
-        format!("it is damaged at line {} column {}", error.line(), error.column())
-    };
-    match serde_json::from_str::<Stored<Anything>>(text).map_err(damaged)?.format {
-        FORMAT => Ok(serde_json::from_str::<Stored<T>>(text).map_err(damaged)?.content),
+    match serde_json::from_str::<Version>(text).map_err(damage)?.format {
+        FORMAT => serde_json::from_str(text).map_err(damage),
         other => Err(format!("it has format {other}, which needs a newer release")),
+    }
+}
+
+/// serde's words on a value quote it, and it could be a secret. Those on syntax quote nothing.
+fn damage(error: serde_json::Error) -> String {
+    if error.is_data() {
+        let place = format!("line {} column {}", error.line(), error.column());
+        format!("a value is missing or of the wrong type at {place}")
+    } else {
+        format!("it is not JSON: {error}")
     }
 }

@@ -158,3 +158,17 @@ fn a_treg_token() {
     let vars = [("ACME_VIA", "treg"), ("TREG_URL", "https://treg.test"), ("TREG_TOKEN", SECRET)];
     assert_no_leak(everywhere(), &vars, &[], &[]);
 }
+
+#[test]
+fn a_proxys_login_that_its_error_page_quotes() {
+    let sent = base64::prelude::BASE64_STANDARD.encode("ada:MARKER@proxy");
+    let acme = acme(Auth::bearer()).env("http_proxy", "http://ada:MARKER%40proxy@proxy.test").on(
+        "GET /me",
+        407,
+        json!(format!("Basic {sent} has the wrong password, MARKER@proxy")),
+    );
+    assert_eq!(
+        acme.run("me").error()["message"],
+        "Basic [REDACTED] has the wrong password, [REDACTED]"
+    );
+}

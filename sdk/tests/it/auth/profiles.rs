@@ -92,6 +92,7 @@ fn a_change_keeps_what_it_does_not_know() {
         "\u{feff}{\"format\":1,\r\n\"later\":[1],\"profiles\":{\"default\":{\"x\":\"y\"}}}",
     );
     acme.run("config set base_url https://new.test").data();
+    assert_eq!(read(&path).matches("format").count(), 1);
     let profiles = json!({"default": {"base_url": "https://new.test", "x": "y"}});
     assert_eq!(
         read(path).parse::<Value>().unwrap(),
@@ -103,7 +104,11 @@ fn a_change_keeps_what_it_does_not_know() {
 fn a_damaged_or_newer_config_is_refused_and_left_alone() {
     let acme = served(cli());
     let path = state(&acme, "config.json");
-    for (content, why) in [("{\"format\":1,\n}", "line 2"), ("{\"format\":2}", "a newer release")] {
+    for (content, why) in [
+        ("{\"format\":1,\n}", "trailing comma at line 2"),
+        ("{\"format\":1,\n\"profiles\":{\"default\":{\"port\":80}}\n}", "wrong type at line 2"),
+        ("{\"format\":2}", "a newer release"),
+    ] {
         write(&path, content);
         for line in ["me", "config set base_url https://new.test"] {
             let refused = acme.run(line);

@@ -77,7 +77,7 @@ fn a_corrupt_file_is_named_and_a_login_repairs_it() {
     write(credentials(&acme), r#"{"format":1,"login":{"origin":"sec"#);
     assert_snapshot!(shown(&acme, "me"), @r#"
     $ acme me
-    ! {"ok":false,"error":{"type":"config","subtype":"invalid_config","message":"Cannot use ~/.acme/credentials/default.json: it is damaged at line 1 column 34","hint":"`acme auth login` replaces it"}}
+    ! {"ok":false,"error":{"type":"config","subtype":"invalid_config","message":"Cannot use ~/.acme/credentials/default.json: it is not JSON: EOF while parsing a string at line 1 column 34","hint":"`acme auth login` replaces it"}}
     exit 3
     "#);
     for damage in [&b""[..], b"\x80\x81", b"[]", br#"{"format":1,"login":"a-secret"}"#] {
