@@ -67,17 +67,28 @@ pub(super) fn respell(tool: &Tool, cli: &str, mut error: Error) -> Error {
         Role::Flag(flag) => Some((format!("--{}", flag.name()), &input.key)),
         Role::Param(_) => None,
     });
+    let (message, fields) = (&mut error.0.message, &mut error.0.fields);
     for (flag, key) in flags {
-        error.0.message = error.0.message.replace(&flag, key);
-        match error.0.fields.get_mut("hint") {
-            Some(Value::String(hint)) if !hint.contains(&format!("{cli} ")) => {
-                *hint = hint.replace(&flag, &format!("`{key}`"));
+        *message = message.replace(&flag, key);
+        for (name, value) in fields.iter_mut() {
+            match (name.as_str(), value) {
+                ("hint", Value::String(hint)) if !hint.contains(&format!("{cli} ")) => {
+                    *hint = hint.replace(&flag, &format!("`{key}`"));
+                }
+                ("param", param) => rename(param, &flag, key),
+                ("params", Value::Array(all)) => {
+                    let params = all.iter_mut().filter_map(|it| it.get_mut("param"));
+                    params.for_each(|param| rename(param, &flag, key));
+                }
+                _ => {}
             }
-            _ => {}
-        }
-        if error.field("param").is_some_and(|param| *param == *flag) {
-            error = error.param(key);
         }
     }
     error
+}
+
+fn rename(param: &mut Value, flag: &str, key: &str) {
+    if param == flag {
+        *param = key.into();
+    }
 }

@@ -15,6 +15,8 @@ fn a_failure_is_a_result_with_the_usual_error() {
     let faulty: Vec<_> =
         error["params"].as_array().unwrap().iter().map(|it| &it["param"]).collect();
     assert_eq!(faulty, ["titel", "title", "stars"], "{error}");
+    let error = &client.call("notes_list", json!({"max_items": 0, "limit": 1}))["error"];
+    assert_eq!([&error["param"], &error["params"][0]["param"]], ["max_items", "max_items"]);
 }
 
 #[test]
