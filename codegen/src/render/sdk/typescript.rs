@@ -107,9 +107,9 @@ fn members(namespace: Namespace<'_>, model: &mut Model<'_>, depth: usize) -> Str
             with_deprecation(&method.docs, "@deprecated", method.command.deprecated.as_deref());
         // The twin that waits comes right after the method whose arguments it shares.
         if !method.waits {
-            args = declare_args(&method, model);
+            args = declare_args(method, model);
         }
-        add(&method.word, &docs, binding(&method, &args));
+        add(&method.word, &docs, binding(method, &args));
     }
     for group in namespace.groups {
         let (word, summary) = (group.word().to_owned(), group.summary);
