@@ -1,1 +1,14 @@
-//! Tests.
+//! The importers and `cargo agent-cli`, as their users meet them.
+
+#![allow(clippy::expect_used, clippy::panic, clippy::unwrap_used, reason = "these are tests")]
+
+mod clictl;
+mod hostile;
+mod names;
+mod paging;
+mod project;
+mod real;
+mod requests;
+mod run;
+mod settings;
+mod support;

@@ -109,7 +109,19 @@ impl Document {
         });
     }
 
-    pub(super) fn within_budget(&self) -> Result<(), Error> {
+    /// Charges for the text that an operation in `item` may copy, and fails once the budget is spent.
+    pub(super) fn charge_for(&self, item: &Value) -> Result<(), Error> {
+        fn prose(document: &Document, value: &Value, depth: usize) -> usize {
+            let inner = |it| prose(document, document.follow(it).unwrap_or(it), depth - 1);
+            match value {
+                Value::String(text) => text.len(),
+                Value::Array(items) if depth > 0 => items.iter().map(inner).sum(),
+                Value::Object(fields) if depth > 0 => fields.values().map(inner).sum(),
+                _ => 0,
+            }
+        }
+        // As deep as a parameter's description.
+        self.budget.update(|left| left.saturating_sub(prose(self, item, 4)));
         if self.budget.get() == 0 {
             Err(Error::new("its references multiply it beyond the limit on memory"))
         } else {

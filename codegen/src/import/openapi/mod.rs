@@ -59,6 +59,7 @@ pub(super) fn read(
 
     let mut operations = Vec::new();
     for source in &sources {
+        document.charge_for(source.item)?;
         let mut warnings = Vec::new();
         match command(&document, source, &servers, &security, &mut warnings) {
             Ok(command) => operations
@@ -68,7 +69,17 @@ pub(super) fn read(
         import
             .warnings
             .extend(warnings.into_iter().map(|warning| format!("{}: {warning}", source.label())));
-        document.within_budget()?;
+    }
+    let prefix = [text(root, "basePath"), text(&root["servers"][0], "url")]
+        .into_iter()
+        .find(|it| it.len() > 1);
+    if let Some(prefix) =
+        prefix.filter(|_| servers.base.is_none() && importer.settings.base_url.is_none())
+    {
+        import.warnings.push(format!(
+            "The base URL should be of the form …{}",
+            shorten(&one_line(prefix), 200)
+        ));
     }
     let manifest = &mut import.manifest;
     manifest.types =

@@ -86,12 +86,12 @@ fn nouns(path: &str) -> Vec<Vec<String>> {
 
 /// Whether the ID only repeats the method and the path, as generated ones do.
 fn is_mechanical(id: &str, source: &Source<'_>) -> bool {
-    let (id_words, in_path) = (words(id), words(source.path));
-    let Some((first, rest)) = id_words.split_first() else { return true };
-    let is_known = |word: &String| {
-        word == "id" || word == "by" || in_path.iter().any(|it| singular(it) == singular(word))
+    let spelled = |text: &str| -> Vec<_> {
+        words(text).into_iter().filter(|it| it != "by" && !is_boilerplate(it)).collect()
     };
-    !id.contains('/') && first.eq_ignore_ascii_case(source.method) && rest.iter().all(is_known)
+    let anonymous = source.path.split(['{', '}']).step_by(2).collect::<Vec<_>>().join(" id ");
+    let is_made_of = |path: &str| spelled(id) == spelled(&format!("{} {path}", source.method));
+    words(id).is_empty() || is_made_of(source.path) || is_made_of(&anonymous)
 }
 
 /// With as few of the group's words as possible first.
@@ -113,21 +113,26 @@ fn by_id(id: &str, group: &[String], source: &Source<'_>) -> Vec<Vec<String>> {
         full = own.to_vec();
     }
     let abbreviates = |word: &String| {
-        word.len() > 2 && group.first().is_some_and(|first| first.starts_with(&singular(word)))
+        word.len() > 2 && group.last().is_some_and(|last| last.starts_with(&singular(word)))
     };
     let mut bare = match full.split_first() {
-        Some((first, rest)) if abbreviates(first) && group.len() == 1 => rest.to_vec(),
+        Some((first, rest)) if abbreviates(first) && !rest.is_empty() => rest.to_vec(),
         _ => full.clone(),
     };
     if bare.len() > 1 && bare[0] == "controller" {
         bare.remove(0);
     }
-    vec![shortened(&bare, group), bare, full, words(id)]
+    let short = shortened(&bare, group);
+    let shortest = short.strip_suffix(words("by id").as_slice()).unwrap_or(&short).to_vec();
+    let wishes = [shortest, short, bare, full, words(id)];
+    wishes.into_iter().filter(|wish| !without(wish, group).is_empty()).collect()
 }
 
 fn by_summary(summary: &str, group: &[String]) -> Vec<Vec<String>> {
     let mut summary = words(summary);
     summary.retain(|word| !ARTICLES.contains(&word.as_str()));
+    // "Deletes a pet" becomes "delete".
+    summary.iter_mut().take(1).for_each(|verb| *verb = singular(verb));
     let short = shortened(&summary, group);
     [short, summary].into_iter().filter(|wish| wish.len() <= LONGEST_SUMMARY).collect()
 }
