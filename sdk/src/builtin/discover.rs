@@ -59,7 +59,7 @@ fn listing(command: &Command) -> Listing {
 #[command(effect = "read", local, text = pretty)]
 pub(super) struct Explain {
     /// The command's words.
-    #[arg(positional, min_length = 1)]
+    #[arg(positional)]
     command: Vec<String>,
     /// Show all of a large output schema.
     full: bool,
@@ -69,6 +69,13 @@ impl Run for Explain {
     type Output = Value;
 
     async fn run(self, cx: &Context) -> Result<Value> {
+        if self.command.is_empty() {
+            let error = Error::validation("missing_required", "Name the command to explain");
+            return Err(match cx.builtin("commands") {
+                Some(list) => error.hint(format!("Run `{list}` to list them")),
+                None => error,
+            });
+        }
         explain(cx, &self.command.join(" "), self.full)
     }
 }
@@ -89,11 +96,17 @@ pub(super) fn explain(cx: &Context, words: &str, is_full: bool) -> Result<Value>
         }
         _ => loaded.types,
     };
-    let mut output = types.document(&command.output);
-    let is_summarised = !is_full && output.to_string().len() > LONGEST_SCHEMA;
-    if is_summarised {
-        output = summary(&command.output, &types, 2).to_json();
-    }
+    let mut is_summarised = false;
+    let mut result_schema = |schema: &Schema| {
+        let document = types.document(schema);
+        if is_full || document.to_string().len() <= LONGEST_SCHEMA {
+            return document;
+        }
+        is_summarised = true;
+        summary(schema, &types, 2).to_json()
+    };
+    let output = result_schema(&command.output);
+    let task_result = command.task.as_ref().map(|task| result_schema(&task.output));
     let line = format!("{} {name}", cx.name());
     let special = [
         Flag::AllPages,
@@ -116,8 +129,8 @@ pub(super) fn explain(cx: &Context, words: &str, is_full: bool) -> Result<Value>
         "flags": special.iter().filter(|it| it.is_accepted_by(command)).map(|it| format!("--{}", it.name())).collect::<Value>(),
         "input_schema": types.document(&command.input()),
         "output_schema": output,
+        "task_result_schema": task_result,
         "output_schema_note": is_summarised.then_some("This is a summary; --full shows all of it"),
-        "task_result_schema": command.task.as_ref().map(|task| types.document(&task.output)),
         "examples": command.examples.iter().map(|it| format!("{line} {it}")).collect::<Value>(),
     });
     if let Value::Object(fields) = &mut explanation {
@@ -149,6 +162,11 @@ pub(super) fn unknown(manifest: &Manifest, name: &str) -> Error {
 /// The names and kinds of the top fields, which is what `--pick` needs.
 fn summary(schema: &Schema, types: &Types, depth: usize) -> Schema {
     let resolved = types.resolve(schema);
+    let outline = outline(resolved, types, depth);
+    Schema { nullable: outline.kind != Kind::Any && types.allows_null(schema), ..outline }
+}
+
+fn outline(resolved: &Schema, types: &Types, depth: usize) -> Schema {
     let fields = types.fields(resolved);
     match &resolved.kind {
         Kind::Array { items, .. } if depth > 1 => Schema::array(summary(items, types, 1)),

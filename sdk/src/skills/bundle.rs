@@ -1,7 +1,7 @@
 //! Embedded skills, with their generated parts rendered afresh from the running commands.
 
 use agent_cli_codegen::render::File;
-use agent_cli_codegen::render::skill::{self, GENERATED, has_markers, splice, valid_name};
+use agent_cli_codegen::render::skill::{self, has_markers, is_generated, splice, valid_name};
 
 use crate::manifest::Manifest;
 use crate::{Error, Result};
@@ -51,11 +51,12 @@ impl Bundle {
         };
         let is_valid = |skill: &Skill| {
             let description = skill.frontmatter("description").unwrap_or_default();
-            skill.frontmatter("name") == Some(valid_name(&skill.name))
+            skill.name == valid_name(&skill.name)
+                && skill.frontmatter("name").as_ref() == Some(&skill.name)
                 && (1..=1024).contains(&description.chars().count())
         };
-        let complaint =
-            "needs its folder's name as `name`, and a `description` of up to 1,024 characters";
+        let complaint = "needs a folder named like `my-skill`, that same `name`, and a `description` \
+                         of up to 1,024 characters";
         skills
             .iter()
             .filter(|it| !is_valid(it))
@@ -81,7 +82,7 @@ impl Skill {
         }
         *main = File::new(MAIN_FILE, text);
         if let Some(mut references) = references {
-            self.files.retain(|file| !file.content.starts_with(GENERATED.as_bytes()));
+            self.files.retain(|file| !is_generated(&file.content));
             references.retain(|fresh| !self.files.iter().any(|own| own.path == fresh.path));
             self.files.append(&mut references);
         }

@@ -1,15 +1,17 @@
 //! Puts one skill into one folder whole, or takes it out, and touches nothing that is not ours.
 
 use std::collections::BTreeMap;
+use std::fs;
 use std::path::{Path, PathBuf};
-use std::{fs, io};
 
 use super::Skill;
+use super::disk::{can_run, delete, names_in, real_path, write};
 use super::record::{Record, hash_on_disk};
+use crate::files::Lock;
 use crate::{Error, Result, model};
 
 const RECORD: &str = ".agent-cli.json";
-/// What editors and interpreters leave behind is no edit.
+/// What file managers and interpreters leave behind is no edit.
 const LITTER: &[&str] = &[RECORD, ".DS_Store", "Thumbs.db", "__pycache__"];
 
 /// What became of one skill in one place.
@@ -30,21 +32,55 @@ pub(crate) enum Status {
     Failed,
 }
 
+/// Where one skill of one CLI is, or will be.
 pub(crate) struct Place<'a> {
-    pub(crate) cli: &'a str,
-    /// The skill's own folder.
+    cli: &'a str,
+    name: &'a str,
+    /// The skill's own folder, with no link on the way to it.
     pub(crate) path: PathBuf,
 }
 
-impl Place<'_> {
+/// What is at a [`Place`].
+enum Found {
+    Nothing,
+    /// Just what we put there.
+    Ours(Record),
+    Edited,
+    Foreign,
+}
+
+impl<'a> Place<'a> {
+    /// A link is followed to our own copy, or to where one could be put. A link to anything else
+    /// is itself the place, so that forcing replaces the link and never empties what it leads to.
+    pub(crate) fn new(cli: &'a str, folder: &Path, name: &'a str) -> Self {
+        let path = real_path(folder).join(name);
+        let linked = Self { cli, name, path: real_path(&path) };
+        let is_vacant = linked.path.symlink_metadata().is_err() && linked.folder().is_dir();
+        if is_vacant || linked.is_ours() { linked } else { Self { cli, name, path } }
+    }
+
+    /// The folder that holds it.
+    pub(crate) fn folder(&self) -> &Path {
+        self.path.parent().unwrap_or(&self.path)
+    }
+
+    /// Whether this CLI installed something here, edited since or not.
+    pub(crate) fn is_ours(&self) -> bool {
+        self.record().is_some()
+    }
+
     /// What installing `skill` would come to.
     pub(crate) fn plan(&self, skill: &Skill, force: bool) -> Result<Status> {
-        if self.path.symlink_metadata().is_err() {
-            return Ok(Status::Installed);
-        }
+        let scripts = || skill.files.iter().filter(|file| file.executable);
+        let is_current = |record: &Record| {
+            *record == self.record_of(skill)
+                && scripts().all(|script| can_run(&self.path.join(&script.path)))
+        };
         Ok(match self.inspect()? {
-            Ok(record) if record == Record::of(self.cli, &skill.files) => Status::Unchanged,
-            Err(obstacle) if !force => obstacle,
+            Found::Nothing => Status::Installed,
+            Found::Ours(record) if is_current(&record) => Status::Unchanged,
+            Found::Edited if !force => Status::Edited,
+            Found::Foreign if !force => Status::Foreign,
             _ => Status::Updated,
         })
     }
@@ -52,104 +88,103 @@ impl Place<'_> {
     /// What removing it would come to, or `None` if it is not ours.
     pub(crate) fn plan_removal(&self, force: bool) -> Result<Option<Status>> {
         Ok(match self.inspect()? {
-            Err(Status::Foreign) => None,
-            Err(obstacle) if !force => Some(obstacle),
-            _ => Some(Status::Removed),
+            Found::Nothing | Found::Foreign => None,
+            Found::Edited if !force => Some(Status::Edited),
+            Found::Edited | Found::Ours(_) => Some(Status::Removed),
         })
     }
 
-    /// The record, if the folder holds just what we put there.
-    fn inspect(&self) -> Result<Result<Record, Status>> {
-        let Some(record) = Record::load(&self.path.join(RECORD), self.cli) else {
-            return Ok(Err(Status::Foreign));
-        };
-        let mut found = BTreeMap::new();
-        hash_tree(&self.path, "", &mut found)?;
-        Ok(if found == record.files { Ok(record) } else { Err(Status::Edited) })
-    }
-
-    /// Builds the new copy beside the old one, and then swaps them.
+    /// Builds the new copy beside the old one, and then swaps them. The caller holds a [`claim`].
     pub(crate) fn install(&self, skill: &Skill) -> Result<()> {
-        // A link to our own copy is followed. A link to anything else is replaced, never emptied.
-        let is_ours = Record::load(&self.path.join(RECORD), self.cli).is_some();
-        let path =
-            self.path.canonicalize().ok().filter(|_| is_ours).unwrap_or_else(|| self.path.clone());
-        let (fresh, old) = (self.aside(&path, "new"), self.aside(&path, "old"));
-        let failed = |cause| Error::io("install", &path, cause);
-        [&fresh, &old].into_iter().try_for_each(|it| delete(it)).map_err(failed)?;
-        Record::of(self.cli, &skill.files).save(&fresh.join(RECORD))?;
-        // In reverse, so that a half-made copy has no SKILL.md for an agent to find.
-        for file in skill.files.iter().rev() {
-            write(&fresh.join(&file.path), &file.content, file.executable).map_err(failed)?;
+        let (fresh, old) = (self.aside("new"), self.aside("old"));
+        let swap = || {
+            // In reverse, so that a half-made copy has no SKILL.md for an agent to find.
+            for file in skill.files.iter().rev() {
+                write(&fresh.join(&file.path), &file.content, file.executable)?;
+            }
+            if self.path.symlink_metadata().is_ok() {
+                fs::rename(&self.path, &old)?;
+            }
+            fs::rename(&fresh, &self.path)?;
+            delete(&old)
+        };
+        let installed = self
+            .record_of(skill)
+            .save(&fresh.join(RECORD))
+            .and_then(|()| swap().map_err(|cause| Error::io("install", &self.path, cause)));
+        if installed.is_err() {
+            let _swept_next_time = delete(&fresh);
         }
-        if path.symlink_metadata().is_ok() {
-            fs::rename(&path, &old).map_err(failed)?;
-        }
-        fs::rename(&fresh, &path).and_then(|()| delete(&old)).map_err(failed)
+        installed
     }
 
+    /// The caller holds a [`claim`].
     pub(crate) fn remove(&self) -> Result<()> {
-        let old = self.aside(&self.path, "old");
+        let old = self.aside("old");
         fs::rename(&self.path, &old)
             .and_then(|()| delete(&old))
             .map_err(|cause| Error::io("remove", &self.path, cause))
     }
 
-    fn aside(&self, path: &Path, role: &str) -> PathBuf {
-        let name = path.file_name().unwrap_or_default().to_string_lossy();
-        path.with_file_name(format!("{}{role}-{name}", debris_prefix(self.cli)))
+    fn inspect(&self) -> Result<Found> {
+        if self.path.symlink_metadata().is_err() {
+            return Ok(Found::Nothing);
+        }
+        let Some(record) = self.record() else { return Ok(Found::Foreign) };
+        let mut hashes = BTreeMap::new();
+        hash_tree(&self.path, self.name, &mut hashes)?;
+        Ok(if hashes == record.files { Found::Ours(record) } else { Found::Edited })
+    }
+
+    /// Its paths start with the skill's name, so a user's copy under another name is not ours.
+    fn record_of(&self, skill: &Skill) -> Record {
+        let mut record = Record::of(self.cli, &skill.files);
+        let named = |(path, hash)| (format!("{}/{path}", self.name), hash);
+        record.files = record.files.into_iter().map(named).collect();
+        record
+    }
+
+    fn record(&self) -> Option<Record> {
+        let main = format!("{}/{}", self.name, super::MAIN_FILE);
+        Record::load(&self.path.join(RECORD), self.cli).filter(|it| it.files.contains_key(&main))
+    }
+
+    fn aside(&self, role: &str) -> PathBuf {
+        self.folder().join(format!("{}{role}-{}", debris_prefix(self.cli), self.name))
     }
 }
 
-/// Removes what a killed run of `cli` left in `folder`, which the caller has locked.
-pub(crate) fn sweep(folder: &Path, cli: &str) -> Result<()> {
-    let entries = folder.read_dir().into_iter().flatten().flatten();
-    let mut debris = entries
-        .filter(|entry| entry.file_name().to_string_lossy().starts_with(&debris_prefix(cli)));
-    debris.try_for_each(|entry| {
-        delete(&entry.path()).map_err(|cause| Error::io("remove", entry.path(), cause))
-    })
+/// Shuts other syncs out of `folder`, and removes what a killed run of `cli` left in it.
+pub(crate) async fn claim(folder: &Path, cli: &str) -> Result<Lock> {
+    fs::create_dir_all(folder).map_err(|cause| Error::io("create", folder, cause))?;
+    let lock = Lock::folder(folder).await?;
+    for name in names_in(folder).iter().filter(|name| name.starts_with(&debris_prefix(cli))) {
+        let debris = folder.join(name);
+        delete(&debris).map_err(|cause| Error::io("remove", debris, cause))?;
+    }
+    Ok(lock)
 }
 
 fn debris_prefix(cli: &str) -> String {
     format!(".{cli}.partial-")
 }
 
-fn hash_tree(folder: &Path, prefix: &str, found: &mut BTreeMap<String, String>) -> Result<()> {
-    for entry in folder.read_dir().map_err(|cause| Error::io("read", folder, cause))?.flatten() {
-        let name = entry.file_name().to_string_lossy().into_owned();
-        match entry.file_type() {
-            _ if LITTER.contains(&name.as_str()) => {}
-            Ok(kind) if kind.is_dir() => {
-                hash_tree(&entry.path(), &format!("{prefix}{name}/"), found)?
-            }
-            Ok(kind) if kind.is_file() => {
-                found.insert(
-                    format!("{prefix}{name}"),
-                    hash_on_disk(&entry.path())?.unwrap_or_default(),
-                );
-            }
-            // We write no links, so this is an edit.
-            _ => drop(found.insert(format!("{prefix}{name}"), String::new())),
+fn hash_tree(folder: &Path, prefix: &str, hashes: &mut BTreeMap<String, String>) -> Result<()> {
+    let unreadable = |cause| Error::io("read", folder, cause);
+    for entry in folder.read_dir().map_err(unreadable)? {
+        let entry = entry.map_err(unreadable)?;
+        let (name, kind) = (entry.file_name(), entry.file_type().map_err(unreadable)?);
+        let key = format!("{prefix}/{}", name.display());
+        if LITTER.iter().any(|litter| name == *litter) {
+            continue;
+        }
+        if kind.is_dir() {
+            hash_tree(&entry.path(), &key, hashes)?;
+        } else {
+            // We write only plain files, so anything else is an edit.
+            let hash = if kind.is_file() { hash_on_disk(&entry.path())? } else { None };
+            hashes.insert(key, hash.unwrap_or_default());
         }
     }
     Ok(())
-}
-
-fn write(path: &Path, content: &[u8], is_executable: bool) -> io::Result<()> {
-    path.parent().map_or(Ok(()), fs::create_dir_all)?;
-    let mut options = fs::File::options();
-    if is_executable {
-        #[cfg(unix)]
-        std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o777);
-    }
-    io::Write::write_all(&mut options.write(true).create_new(true).open(path)?, content)
-}
-
-fn delete(path: &Path) -> io::Result<()> {
-    match path.symlink_metadata() {
-        Ok(found) if found.is_file() => fs::remove_file(path),
-        Ok(_) => fs::remove_dir_all(path),
-        Err(_) => Ok(()),
-    }
 }

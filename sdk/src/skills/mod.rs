@@ -1,12 +1,14 @@
 //! The skills that a binary carries, and the places that it installs them to.
 
 mod bundle;
+mod disk;
 pub(crate) mod install;
 pub(crate) mod record;
 mod target;
 
 pub use bundle::Bundle;
 pub(crate) use bundle::{MAIN_FILE, Skill};
+pub(crate) use disk::names_in;
 pub use target::Target;
 
 /// Embeds a folder that holds one folder per skill. [`cli!`](crate::cli!) does this for `skills`.

@@ -36,6 +36,11 @@ pub fn splice(text: &str, block: &str) -> Result<String, Error> {
     Ok(format!("{before}{block}{after}"))
 }
 
+/// `text` with nothing in it that would pass for a marker.
+pub(super) fn defuse(text: &str) -> String {
+    text.replace("<!-- AUTO-GEN", "<!--AUTO-GEN")
+}
+
 /// Prose may mention a marker in backticks.
 fn positions(text: &str, marker: &str) -> impl Iterator<Item = usize> {
     text.match_indices(marker).map(|(at, _)| at).filter(|at| !text[..*at].ends_with('`'))

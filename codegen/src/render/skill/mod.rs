@@ -7,14 +7,14 @@ use askama::Template;
 
 pub use markers::{has_markers, splice};
 
-use self::table::{Section, row, sections};
+use self::table::{Section, marks, row, sections};
 use super::{File, literal};
 use crate::Error;
-use crate::manifest::{Command, Flow, Manifest, Returns};
+use crate::manifest::{Command, Flow, Manifest};
 use crate::text::{kebab, one_line, shorten};
 
 /// The first line of each generated reference, by which a later run knows its own.
-pub const GENERATED: &str = "<!-- AUTO-GEN:FILE -->";
+const GENERATED: &str = "<!-- AUTO-GEN:FILE -->";
 
 /// A longer table moves into `references/`, a file per group.
 const LONGEST_TABLE: usize = 7000;
@@ -62,17 +62,18 @@ struct Reference<'a> {
 }
 
 impl Block<'_> {
-    fn has_pages(&self) -> bool {
-        self.commands.iter().any(|command| command.returns == Returns::Pages)
+    fn has_keys(&self) -> bool {
+        self.commands.iter().any(|command| command.idempotency.is_some())
     }
 
-    fn has_tasks(&self) -> bool {
-        self.commands.iter().any(|command| command.task.is_some())
+    fn has_mark(&self, mark: &str) -> bool {
+        self.commands.iter().any(|command| marks(command).contains(&mark))
     }
+}
 
-    fn has_pipes(&self) -> bool {
-        self.commands.iter().flat_map(|command| &command.params).any(|param| param.piped)
-    }
+/// Whether a file is a reference that [`generate`] made, which a later run may replace or remove.
+pub fn is_generated(content: &[u8]) -> bool {
+    content.starts_with(GENERATED.as_bytes())
 }
 
 /// The nearest valid skill name to `name`.
@@ -87,8 +88,8 @@ pub fn starter(manifest: &Manifest, name: &str) -> Result<String, Error> {
     let is_word = name.starts_with(|c: char| c.is_ascii_lowercase())
         && !["true", "false", "null", "yes", "no", "on", "off", "y", "n"].contains(&name);
     let name = if is_word { name.to_owned() } else { literal(name) };
-    let starter =
-        Starter { name, description: literal(&description(manifest)), cli: &manifest.name };
+    let description = literal(&description(manifest));
+    let starter = Starter { name, description, cli: &markers::defuse(&manifest.name) };
     Ok(File::render("", &starter)?.text().into_owned())
 }
 
@@ -118,7 +119,8 @@ pub fn generate(manifest: &Manifest) -> Result<Generated, Error> {
         is_index_brief: index.len() > MOST_DESCRIBED,
         unlisted: index.len().saturating_sub(MOST_LISTED),
     };
-    Ok(Generated { block: File::render("", &block)?.text().trim().to_owned(), references })
+    let block = markers::defuse(File::render("", &block)?.text().trim());
+    Ok(Generated { block, references })
 }
 
 /// Every agent pays for this on every turn, so it is short.

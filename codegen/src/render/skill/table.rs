@@ -36,7 +36,8 @@ pub(super) fn sections(manifest: &Manifest) -> Vec<Section<'_>> {
     sections
 }
 
-pub(super) fn row(command: &Command, types: &Types) -> String {
+/// The words after a command's summary, which the block's legend explains.
+pub(super) fn marks(command: &Command) -> Vec<&'static str> {
     let marks = [
         (command.needs_confirmation(), "confirm"),
         (command.effect != Effect::Read && !command.needs_confirmation(), "write"),
@@ -46,8 +47,11 @@ pub(super) fn row(command: &Command, types: &Types) -> String {
         (command.params.iter().any(|param| param.piped), "piped"),
         (command.deprecated.is_some(), "deprecated"),
     ];
-    let marks: Vec<_> =
-        marks.into_iter().filter_map(|(is_set, mark)| is_set.then_some(mark)).collect();
+    marks.into_iter().filter_map(|(is_set, mark)| is_set.then_some(mark)).collect()
+}
+
+pub(super) fn row(command: &Command, types: &Types) -> String {
+    let marks = marks(command);
     let mut does = prose(command.summary.trim_end_matches('.'));
     if !marks.is_empty() {
         does = format!("{does} ({})", marks.join(", "));
@@ -59,7 +63,7 @@ pub(super) fn row(command: &Command, types: &Types) -> String {
             Kind::Object { .. }
         )
     });
-    if let Some(example) = command.examples.first().filter(|_| takes_json) {
+    if let Some(example) = command.examples.iter().find(|it| takes_json && !it.contains('\n')) {
         does = format!("{does}, e.g. {}", code(example));
     }
     format!(
@@ -68,15 +72,16 @@ pub(super) fn row(command: &Command, types: &Types) -> String {
     )
 }
 
+/// Plain text for a cell. Code spans survive only if none could reach past its end.
 fn prose(text: &str) -> String {
     let text =
-        shorten(&one_line(text), 160).replace('\\', "\\\\").replace('|', "\\|").replace('<', "\\<");
-    let text = text.replace("<!--", "<! --");
-    if text.matches('`').count() % 2 == 1 { text.replace('`', "\\`") } else { text }
+        shorten(&one_line(text), 160).replace('\\', r"\\").replace('|', r"\|").replace('<', r"\<");
+    let is_paired = text.matches('`').count().is_multiple_of(2) && !text.contains("``");
+    if is_paired { text } else { text.replace('`', r"\`") }
 }
 
 fn code(text: &str) -> String {
-    let text = one_line(text).replace('|', "\\|").replace("<!--", "<! --");
+    let text = text.replace(char::is_control, " ").replace('|', r"\|");
     let longest_run = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
     let (fence, pad) = ("`".repeat(longest_run + 1), if longest_run > 0 { " " } else { "" });
     format!("{fence}{pad}{text}{pad}{fence}")

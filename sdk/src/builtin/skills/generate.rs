@@ -1,14 +1,15 @@
 //! `skills gen`, which keeps the copy in the author's repository current.
 
-use std::path::{Path, PathBuf};
+use std::fmt::Display;
+use std::path::Path;
 
 use agent_cli_codegen::render::File;
-use agent_cli_codegen::render::skill::{self, GENERATED, splice, valid_name};
+use agent_cli_codegen::render::skill::{self, is_generated, splice, valid_name};
 use serde_json::{Value, json};
 
 use crate::files::{self, Access};
 use crate::manifest::Effect;
-use crate::skills::MAIN_FILE;
+use crate::skills::{MAIN_FILE, names_in};
 use crate::{Context, Error, Result, Run, command, model};
 
 /// Write a skill's generated parts, and keep the rest.
@@ -40,63 +41,30 @@ impl Run for Gen {
 
     async fn run(self, cx: &Context) -> Result<Report> {
         let name = self.name.clone().unwrap_or_else(|| valid_name(cx.name()));
-        let shown = Path::new(&self.dir).join(&name);
-        let folder = cx.path(&shown);
-        let manifest = cx.manifest()?;
-        let generated = skill::generate(&manifest).map_err(Error::contract)?;
-
-        let main = shown.join(MAIN_FILE);
-        let text = match (read(&folder.join(MAIN_FILE))?, self.init) {
-            (Some(_), true) if !self.force => return Err(in_the_way(&main)),
-            (_, true) => skill::starter(&manifest, &name).map_err(Error::contract)?,
-            (Some(text), false) => text,
-            (None, false) => {
-                let subtype = if self.check { "out_of_date" } else { "missing_config" };
-                return Err(Error::config(subtype, format!("There is no {}", main.display()))
-                    .hint("Pass --init to start one"));
-            }
-        };
-        let text = splice(&text, &generated.block).map_err(|cause| {
-            Error::config(
-                "invalid_config",
-                format!("In {}, {cause}; nothing was changed", main.display()),
-            )
-        })?;
-
-        let removed = obsolete(&folder, &generated.references);
-        let mut changed = Vec::new();
-        for file in [File::new(MAIN_FILE, text)].into_iter().chain(generated.references) {
-            match read(&folder.join(&file.path))? {
-                Some(found) if found.lines().eq(file.text().lines()) => {}
-                Some(found)
-                    if file.path != MAIN_FILE && !found.starts_with(GENERATED) && !self.force =>
-                {
-                    return Err(in_the_way(&shown.join(&file.path)));
-                }
-                _ => changed.push(file),
-            }
-        }
+        let folder = Path::new(&self.dir).join(&name);
+        let files = self.render(cx, &name, &folder)?;
+        let removed = obsolete(&cx.path(&folder), &files);
+        let changed = self.changed(cx, &folder, files)?;
         let written: Vec<_> = changed.iter().map(|file| file.path.clone()).collect();
-        if self.check && written.len() + removed.len() > 0 {
-            let message = format!(
-                "{} is out of date: {}",
-                shown.display(),
-                [written, removed].concat().join(", ")
-            );
+        if self.check && !(written.is_empty() && removed.is_empty()) {
+            let paths = [written, removed].concat().join(", ");
+            let message = format!("{} is out of date: {paths}", folder.display());
             return Err(
                 Error::config("out_of_date", message).hint("Run the same command without --check")
             );
         }
         if !cx.is_dry_run() {
-            changed.iter().try_for_each(|it| {
-                files::replace(&folder.join(&it.path), &it.content, Access::Usual)
-            })?;
-            let mut stale = removed.iter().map(|path| folder.join(path));
-            stale.try_for_each(|path| {
-                std::fs::remove_file(&path).map_err(|cause| Error::io("remove", path, cause))
-            })?;
+            for file in &changed {
+                files::replace(&cx.path(folder.join(&file.path)), &file.content, Access::Usual)?;
+            }
+            for path in removed.iter().map(|path| cx.path(folder.join(path))) {
+                std::fs::remove_file(&path).map_err(|cause| Error::io("remove", path, cause))?;
+            }
         }
-        Ok(Report { path: shown.to_string_lossy().into_owned(), written, removed })
+        if !self.check {
+            self.warn_of_unwatched_folder(cx);
+        }
+        Ok(Report { path: folder.to_string_lossy().into_owned(), written, removed })
     }
 
     async fn preview(self, cx: &Context) -> Result<Value> {
@@ -108,9 +76,62 @@ impl Run for Gen {
     }
 }
 
-/// Undecoded, so that every byte outside the markers can be written back.
-fn read(path: &Path) -> Result<Option<String>> {
-    match std::fs::read_to_string(path) {
+impl Gen {
+    /// `SKILL.md` and the generated references, as they should be.
+    fn render(&self, cx: &Context, name: &str, folder: &Path) -> Result<Vec<File>> {
+        let (manifest, main) = (cx.manifest()?, folder.join(MAIN_FILE));
+        let unusable = |cause: &dyn Display| {
+            let message = format!("In {}, {cause}; nothing was changed", main.display());
+            Error::config("invalid_config", message)
+        };
+        let text = match (read(&cx.path(&main))?, self.init) {
+            (Some(_), true) if !self.force => return Err(in_the_way(&main)),
+            (_, true) => skill::starter(&manifest, name).map_err(Error::contract)?,
+            // Not decoded, so that every byte outside the markers can be written back.
+            (Some(bytes), false) => {
+                String::from_utf8(bytes).map_err(|_| unusable(&"the text is not UTF-8"))?
+            }
+            (None, false) => {
+                let subtype = if self.check { "out_of_date" } else { "missing_config" };
+                return Err(Error::config(subtype, format!("There is no {}", main.display()))
+                    .hint("Pass --init to start one"));
+            }
+        };
+        let generated = skill::generate(&manifest).map_err(Error::contract)?;
+        let text = splice(&text, &generated.block).map_err(|cause| unusable(&cause))?;
+        Ok([File::new(MAIN_FILE, text)].into_iter().chain(generated.references).collect())
+    }
+
+    /// Those of `files` that differ from the disk in more than line endings.
+    fn changed(&self, cx: &Context, folder: &Path, files: Vec<File>) -> Result<Vec<File>> {
+        let mut changed = Vec::new();
+        for file in files {
+            let path = folder.join(&file.path);
+            if let Some(found) = read(&cx.path(&path))? {
+                if String::from_utf8_lossy(&found).lines().eq(file.text().lines()) {
+                    continue;
+                }
+                if file.path != MAIN_FILE && !is_generated(&found) && !self.force {
+                    return Err(in_the_way(&path));
+                }
+            }
+            changed.push(file);
+        }
+        Ok(changed)
+    }
+
+    /// No macro can have cargo watch a folder, so a new file would miss the next build.
+    fn warn_of_unwatched_folder(&self, cx: &Context) {
+        let beside = |name| cx.path(&self.dir).with_file_name(name).exists();
+        if beside("Cargo.toml") && !beside("build.rs") {
+            let advice = "So that cargo embeds new files, add a build.rs that prints";
+            cx.notice("unwatched", format!("{advice} `cargo::rerun-if-changed={}`", self.dir));
+        }
+    }
+}
+
+fn read(path: &Path) -> Result<Option<Vec<u8>>> {
+    match std::fs::read(path) {
         Err(cause) if cause.kind() == std::io::ErrorKind::NotFound => Ok(None),
         other => other.map(Some).map_err(|cause| Error::io("read", path, cause)),
     }
@@ -118,16 +139,12 @@ fn read(path: &Path) -> Result<Option<String>> {
 
 /// References that an earlier run generated, for groups that are gone.
 fn obsolete(folder: &Path, current: &[File]) -> Vec<String> {
-    let entries = folder.join("references").read_dir().into_iter().flatten().flatten();
-    let is_generated =
-        |path: PathBuf| std::fs::read(path).is_ok_and(|it| it.starts_with(GENERATED.as_bytes()));
-    let paths = entries
-        .filter(|it| is_generated(it.path()))
-        .map(|it| format!("references/{}", it.file_name().display()));
-    let mut paths: Vec<_> =
-        paths.filter(|path| !current.iter().any(|file| file.path == *path)).collect();
-    paths.sort();
+    let names = names_in(&folder.join("references"));
+    let paths = names.iter().map(|name| format!("references/{name}"));
     paths
+        .filter(|path| !current.iter().any(|file| file.path == *path))
+        .filter(|path| std::fs::read(folder.join(path)).is_ok_and(|it| is_generated(&it)))
+        .collect()
 }
 
 fn in_the_way(path: &Path) -> Error {

@@ -73,18 +73,23 @@ impl Run for Read {
     async fn run(self, cx: &Context) -> Result<Text> {
         let skills = skills(cx)?;
         let path = [self.name, self.file].into_iter().flatten().collect::<Vec<_>>().join("/");
-        let (first, rest) = path.split_once('/').unwrap_or((&path, MAIN_FILE));
-        let (name, file) = match first {
-            "" if path.is_empty() => (None, MAIN_FILE),
-            _ if skills.iter().any(|skill| skill.name == first) || !path.contains('.') => {
-                (Some(first), rest)
-            }
-            _ => (None, path.as_str()),
+        let (first, rest) = path.split_once('/').unwrap_or((&path, ""));
+        let (name, file) = match skills.iter().any(|skill| skill.name == first) {
+            true => (Some(first), rest),
+            false => (None, path.as_str()),
         };
+        let file = if file.is_empty() { MAIN_FILE } else { file };
+        let names: Vec<_> = skills.iter().map(|skill| skill.name.clone()).collect();
         let skill = choose(cx, skills, name)?;
-        match skill.files.iter().find(|it| it.path == file) {
-            Some(file) => Ok(Text(file.text().into_owned())),
-            None => Err(not_among("file", file, skill.files.iter().map(|it| &*it.path))),
-        }
+        let Some(found) = skill.files.iter().find(|it| it.path == file) else {
+            let files = skill.files.iter().map(|it| it.path.as_str());
+            return Err(match name {
+                Some(_) => not_among("file", file, files),
+                None => not_among("skill or file", file, names.iter().map(|it| &**it).chain(files)),
+            });
+        };
+        String::from_utf8(found.content.to_vec()).map(Text).map_err(|_| {
+            Error::invalid(format!("`{file}` is not text")).hint("Install the skill to get it")
+        })
     }
 }

@@ -7,14 +7,17 @@ use serde_json::{Value, json};
 
 use super::{not_among, skills};
 use crate::files::Lock;
-use crate::skills::install::{Place, Status, sweep};
-use crate::skills::{Skill, Target};
+use crate::skills::install::{Place, Status, claim};
+use crate::skills::{Skill, Target, names_in};
 use crate::{Context, Error, Result, Run, command, model};
+
+const FOREIGN: &str = "Left alone, as this CLI did not install it; --force replaces it";
+const EDITED: &str = "Left alone, as it was edited; --force discards the edits";
 
 /// Install the skills where agents look for them.
 #[command(local, example = "--target claude")]
 pub(super) struct Sync {
-    /// Only this agent: agents, claude, codex, cursor, zcode, openclaw or pi.
+    /// Only this agent, such as claude or codex.
     target: Vec<String>,
     /// Install into this project, not the home folder.
     project: bool,
@@ -112,9 +115,10 @@ impl Job<'_> {
             }));
         }
         let failed = changes.iter().filter(|change| change.status == Status::Failed);
-        let failures: Vec<_> = failed
+        let mut failures: Vec<_> = failed
             .map(|it| format!("{}: {}", it.target, it.note.as_deref().unwrap_or_default()))
             .collect();
+        failures.dedup();
         if failures.is_empty() {
             return Ok(changes);
         }
@@ -123,49 +127,38 @@ impl Job<'_> {
             .partial(changes.iter().map(|change| json!(change))))
     }
 
+    /// `seen` holds the places that earlier targets led to.
     async fn target(
         &self,
         key: &str,
         folder: &Path,
         seen: &mut HashSet<PathBuf>,
     ) -> Result<Vec<Change>> {
-        let (cli, real) = (self.cx.name(), real_path(folder));
-        if self.applies && !self.skills.is_empty() {
-            std::fs::create_dir_all(&real).map_err(|cause| Error::io("create", folder, cause))?;
-        }
-        let _lock = match self.applies && real.is_dir() {
-            true => {
-                Some(Lock::folder(&real).await.and_then(|lock| sweep(&real, cli).map(|()| lock))?)
-            }
-            false => None,
-        };
+        let cli = self.cx.name();
         let mut changes = Vec::new();
         for skill in self.skills {
-            let place = Place { cli, path: real.join(&skill.name) };
-            let status = match seen.insert(real_path(&place.path)) {
-                true => self.install(&place, skill),
-                false => Ok(Status::Shared),
-            };
+            let place = Place::new(cli, folder, &skill.name);
+            let is_first = seen.insert(place.path.clone());
+            let status =
+                if is_first { self.install(&place, skill).await } else { Ok(Status::Shared) };
             changes.push(change(key, &skill.name, &folder.join(&skill.name), status));
         }
-        let names = real
-            .read_dir()
-            .into_iter()
-            .flatten()
-            .flatten()
-            .map(|it| it.file_name().to_string_lossy().into_owned());
-        let mut others: Vec<_> = names
-            .filter(|name| !name.starts_with('.') && !self.skills.iter().any(|it| it.name == *name))
-            .collect();
-        others.sort();
-        for name in others.iter().filter(|name| seen.insert(real.join(name))) {
-            let status = self.remove(&Place { cli, path: real.join(name) }).transpose();
-            changes.extend(status.map(|status| change(key, name, &folder.join(name), status)));
+        if folder.is_dir() {
+            // For the debris of a killed run whose skill is gone.
+            self.claim(folder).await?;
+        }
+        for name in names_in(folder) {
+            let place = Place::new(cli, folder, &name);
+            if place.is_ours() && seen.insert(place.path.clone()) {
+                let status = self.remove(&place).await.transpose();
+                changes.extend(status.map(|it| change(key, &name, &folder.join(&name), it)));
+            }
         }
         Ok(changes)
     }
 
-    fn install(&self, place: &Place<'_>, skill: &Skill) -> Result<Status> {
+    async fn install(&self, place: &Place<'_>, skill: &Skill) -> Result<Status> {
+        let _lock = self.claim(place.folder()).await?;
         let status = place.plan(skill, self.force)?;
         if self.applies && matches!(status, Status::Installed | Status::Updated) {
             place.install(skill)?;
@@ -173,7 +166,8 @@ impl Job<'_> {
         Ok(status)
     }
 
-    fn remove(&self, place: &Place<'_>) -> Result<Option<Status>> {
+    async fn remove(&self, place: &Place<'_>) -> Result<Option<Status>> {
+        let _lock = self.claim(place.folder()).await?;
         // Forcing a sync is no leave to delete an edited skill that it no longer has.
         let status = place.plan_removal(self.force && self.skills.is_empty())?;
         if self.applies && status == Some(Status::Removed) {
@@ -181,32 +175,24 @@ impl Job<'_> {
         }
         Ok(status)
     }
+
+    async fn claim(&self, folder: &Path) -> Result<Option<Lock>> {
+        Ok(if self.applies { Some(claim(folder, self.cx.name()).await?) } else { None })
+    }
 }
 
 fn change(target: &str, skill: &str, path: &Path, status: Result<Status>) -> Change {
-    let (status, note) = match status {
-        Ok(Status::Foreign) => (
-            Status::Foreign,
-            Some("Left alone, as this CLI did not install it; --force replaces it".to_owned()),
-        ),
-        Ok(Status::Edited) => (
-            Status::Edited,
-            Some("Left alone, as it was edited; --force discards the edits".to_owned()),
-        ),
-        Ok(status) => (status, None),
-        Err(error) => (Status::Failed, Some(error.to_string())),
+    let note = match &status {
+        Ok(Status::Foreign) => Some(FOREIGN.to_owned()),
+        Ok(Status::Edited) => Some(EDITED.to_owned()),
+        Ok(_) => None,
+        Err(error) => Some(error.to_string()),
     };
     Change {
         target: target.to_owned(),
         skill: skill.to_owned(),
-        status,
+        status: status.unwrap_or(Status::Failed),
         path: path.to_string_lossy().into_owned(),
         note,
     }
-}
-
-/// Where `path` leads, also through a link whose target does not exist yet.
-fn real_path(path: &Path) -> PathBuf {
-    let target = path.parent().zip(path.read_link().ok()).map(|(folder, link)| folder.join(link));
-    path.canonicalize().unwrap_or_else(|_| target.unwrap_or_else(|| path.to_owned()))
 }
