@@ -54,19 +54,18 @@ fn steps() -> impl Strategy<Value = Vec<Step>> {
     )
 }
 
-proptest! {
-    #![proptest_config(ProptestConfig {
+#[test]
+fn each_item_comes_exactly_once() {
+    let styles: Vec<_> = NAMED.into_iter().chain(COMPUTED).map(|ways| ways()).collect();
+    let config = ProptestConfig {
         cases: 400,
         rng_seed: RngSeed::Fixed(1),
         failure_persistence: None,
         ..ProptestConfig::default()
-    })]
-
-    #[test]
-    fn each_item_comes_exactly_once((style, server) in servers(), way in 0..3_usize, steps in steps()) {
+    };
+    proptest!(config, |((style, server) in servers(), way in 0..3_usize, steps in steps())| {
         let (total, pages) = (server.sizes.iter().sum::<usize>(), server.sizes.len());
-        let ways = NAMED.into_iter().chain(COMPUTED).nth(style).unwrap();
-        let cli = server.behind(ways()[way].clone());
+        let cli = server.behind(styles[style][way].clone());
 
         let (mut seen, mut token) = (Vec::new(), None);
         for step in steps.iter().cycle().take(total + pages + 1) {
@@ -82,5 +81,5 @@ proptest! {
         }
         prop_assert_eq!(token, None, "the list never ended");
         prop_assert_eq!(seen, (0..total).collect::<Vec<_>>());
-    }
+    });
 }
