@@ -9,6 +9,7 @@ const COUNT: &str = "console.log(String(require(`gpt-tokenizer/encoding/o200k_ba
                      .countTokens(fs.readFileSync(0, `utf8`))))";
 
 #[track_caller]
+#[expect(clippy::print_stdout, reason = "the figures are for the manual")]
 fn assert_within(budget: usize, what: &str, text: &str) {
     let modules = tools().join("npm/node_modules");
     let node = Sandbox::new(tool("node")).env("NODE_PATH", modules.to_string_lossy());
