@@ -15,6 +15,7 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 
 pub(crate) use input::{decode_text, parse_input, parse_input_sequence};
+#[cfg(feature = "jq")]
 pub(crate) use lex::depth;
 pub(crate) use members::{each_member, unquote};
 pub(crate) use pick::Pick;
