@@ -1,5 +1,8 @@
 //! `next_token`: a place in a list, bound to the request that made the list.
 
+use std::hash::{BuildHasher, RandomState};
+use std::sync::LazyLock;
+
 use base64::Engine;
 use base64::prelude::BASE64_URL_SAFE_NO_PAD;
 use serde::{Deserialize, Serialize};
@@ -34,8 +37,8 @@ pub(super) struct Mark {
 }
 
 impl Mark {
-    /// This mark without the secrets that a later run adds again; `None` if it has others. Anyone
-    /// can forge a token, so one never points beyond the API.
+    /// This mark without the secrets that a later run adds again; `None` if it has others. A local
+    /// token can be forged, so one never points beyond the API.
     pub(super) fn for_token(&self, cx: &Context, plan: &Plan) -> Option<Self> {
         let Position::Url(text) = &self.position else { return Some(self.clone()) };
         let is_added_again = |name: &str| {
@@ -48,7 +51,8 @@ impl Mark {
     }
 
     pub(super) fn to_token(&self, cx: &Context, plan: &Plan) -> Result<String> {
-        let fields = Json::new(&(owner(cx, plan)?, &self.position, self.skip, self.before))?;
+        let fields =
+            Json::new(&(seal(cx, plan, &self.position)?, &self.position, self.skip, self.before))?;
         Ok(BASE64_URL_SAFE_NO_PAD.encode(fields.as_str()))
     }
 
@@ -71,16 +75,24 @@ impl Mark {
             Position::At(_) => paging.param().is_some(),
             Position::Url(url) => paging.param().is_none() && within_api(url, cx).is_some(),
         };
-        if !fits || made_for != owner(cx, plan)? {
+        if !fits || made_for != seal(cx, plan, &position)? {
             return Err(refuse("belongs to other arguments or another server"));
         }
         Ok(Self { position, skip: skip as usize, before: before as usize })
     }
 }
 
-/// Short, as agents pay for each character; it guards against slips, not attacks.
-fn owner(cx: &Context, plan: &Plan) -> Result<String> {
-    plan.fingerprint(cx).map(|hash| hash[..8].to_owned())
+/// Binds a token to its request. Agents pay for each character, so it guards only against slips,
+/// unless the caller is remote: that one must not steer the credential to a URL of its own choice.
+fn seal(cx: &Context, plan: &Plan, position: &Position) -> Result<String> {
+    /// Keyed at random by the operating system, once for the process.
+    static KEYED_HASH: LazyLock<RandomState> = LazyLock::new(RandomState::new);
+
+    let fingerprint = plan.fingerprint(cx)?;
+    if !cx.options().is_remote {
+        return Ok(fingerprint[..8].to_owned());
+    }
+    Ok(format!("{:016x}", KEYED_HASH.hash_one((fingerprint, Json::new(position)?.as_str()))))
 }
 
 fn within_api(text: &str, cx: &Context) -> Option<Url> {

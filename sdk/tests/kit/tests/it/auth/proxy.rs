@@ -1,16 +1,11 @@
 //! API and OAuth calls through a proxy that wants a password and has its own certificate authority.
 
 use std::io;
-use std::sync::Arc;
 
 use agent_cli_sdk::testing::Transcript;
 use agent_cli_testkit::Sandbox;
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
-use rcgen::{BasicConstraints, CertificateParams, CertifiedIssuer, DnType, IsCa, KeyPair};
-use rustls::ServerConfig;
-use rustls::crypto::aws_lc_rs;
-use rustls::pki_types::PrivatePkcs8KeyDer;
 use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
 use tokio::net::{TcpListener, TcpStream};
 use tokio_rustls::TlsAcceptor;
@@ -18,12 +13,14 @@ use tokio_rustls::TlsAcceptor;
 use super::browser::expire;
 use super::server::Server;
 use super::{credentials, porter};
+use crate::network::tls::Authority;
 
 const PASSWORD: &str = "MARKER-proxy";
 
 /// A CLI whose https reaches `server` only through the proxy, since the server itself speaks no TLS.
 fn behind_a_proxy(server: &Server, password: &str) -> Sandbox {
-    let (authority, tls) = private_authority();
+    let authority = Authority::new();
+    let tls = TlsAcceptor::from(authority.config());
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
     let listener = runtime.block_on(TcpListener::bind("127.0.0.1:0")).unwrap();
     let proxy = format!("https://ada:{password}@{}", listener.local_addr().unwrap());
@@ -36,25 +33,7 @@ fn behind_a_proxy(server: &Server, password: &str) -> Sandbox {
         });
     });
     let porter = porter("device", &server.origin.replace("http", "https"));
-    std::fs::write(porter.path("ca.pem"), authority).unwrap();
-    porter.env("HTTPS_PROXY", proxy).env("SSL_CERT_FILE", "ca.pem")
-}
-
-/// The authority's certificate, and an acceptor with one that it signed.
-fn private_authority() -> (String, TlsAcceptor) {
-    let mut params = CertificateParams::default();
-    params.is_ca = IsCa::Ca(BasicConstraints::Unconstrained);
-    params.distinguished_name.push(DnType::CommonName, "The proxy's authority");
-    let authority = CertifiedIssuer::self_signed(params, KeyPair::generate().unwrap()).unwrap();
-    let (leaf, key) =
-        (CertificateParams::new(["127.0.0.1".to_owned()]), KeyPair::generate().unwrap());
-    let chain = vec![leaf.unwrap().signed_by(&key, &authority).unwrap().der().clone()];
-    let config = ServerConfig::builder_with_provider(aws_lc_rs::default_provider().into())
-        .with_safe_default_protocol_versions()
-        .unwrap()
-        .with_no_client_auth()
-        .with_single_cert(chain, PrivatePkcs8KeyDer::from(key.serialize_der()).into());
-    (authority.pem(), Arc::new(config.unwrap()).into())
+    authority.trusted_by(porter).env("HTTPS_PROXY", proxy)
 }
 
 /// Speaks TLS twice: as the proxy, and inside the tunnel as the server.

@@ -5,7 +5,8 @@ mod origins;
 mod proxies;
 mod server;
 mod streams;
-mod tls;
+pub mod tls;
+mod tokens;
 mod transfers;
 
 use agent_cli_sdk::serde_json::Value;

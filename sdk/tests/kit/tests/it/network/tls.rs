@@ -24,11 +24,16 @@ impl Authority {
     }
 
     /// A server on 127.0.0.1, with a certificate for that address.
-    pub fn server(&self, script: impl Script) -> Server {
-        self.server_with(CertificateParams::new(["127.0.0.1".to_owned()]).unwrap(), script)
+    pub(super) fn server(&self, script: impl Script) -> Server {
+        Server::start(Some(self.config()), script)
     }
 
-    fn server_with(&self, params: CertificateParams, script: impl Script) -> Server {
+    /// The TLS side of such a server.
+    pub fn config(&self) -> Arc<ServerConfig> {
+        self.config_with(named("127.0.0.1"))
+    }
+
+    fn config_with(&self, params: CertificateParams) -> Arc<ServerConfig> {
         let key = KeyPair::generate().unwrap();
         let chain = vec![params.signed_by(&key, &self.0).unwrap().der().clone()];
         let config = ServerConfig::builder_with_provider(aws_lc_rs::default_provider().into())
@@ -36,14 +41,18 @@ impl Authority {
             .unwrap()
             .with_no_client_auth()
             .with_single_cert(chain, PrivatePkcs8KeyDer::from(key.serialize_der()).into());
-        Server::start(Some(Arc::new(config.unwrap())), script)
+        Arc::new(config.unwrap())
     }
 
-    /// A courier whose `SSL_CERT_FILE` is this authority.
-    pub fn trusted_by(&self, courier: Sandbox) -> Sandbox {
-        fs::write(courier.path("ca.pem"), self.0.pem()).unwrap();
-        courier.env("SSL_CERT_FILE", "ca.pem")
+    /// The same CLI, with this authority in its `SSL_CERT_FILE`.
+    pub fn trusted_by(&self, cli: Sandbox) -> Sandbox {
+        fs::write(cli.path("ca.pem"), self.0.pem()).unwrap();
+        cli.env("SSL_CERT_FILE", "ca.pem")
     }
+}
+
+fn named(name: &str) -> CertificateParams {
+    CertificateParams::new([name.to_owned()]).unwrap()
 }
 
 fn seven() -> impl Script {
@@ -82,11 +91,10 @@ fn an_unknown_authority_is_refused_before_anything_is_sent() {
 #[test]
 fn a_certificate_for_another_name_or_time_is_refused() {
     let authority = Authority::new();
-    let named = |name: &str| CertificateParams::new([name.to_owned()]).unwrap();
     let mut expired = named("127.0.0.1");
     expired.not_after = rcgen::date_time_ymd(2001, 1, 1);
     for (params, reason) in [(named("other.test"), "not valid for name"), (expired, "expired")] {
-        let api = authority.server_with(params, seven());
+        let api = Server::start(Some(authority.config_with(params)), seven());
         let error = failure(&authority.trusted_by(courier(&api.origin)).run("get"), 4, "ssl_error");
         assert!(error["message"].to_string().contains(reason), "{error}");
         assert_eq!(api.heads(), [""; 0]);
