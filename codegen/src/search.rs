@@ -51,7 +51,7 @@ pub fn rank<'a>(commands: impl IntoIterator<Item = &'a Command>, query: &str) ->
     for word in documents.iter().flat_map(|document| &document.title) {
         *frequency.entry(word).or_default() += 1.0;
     }
-    let rarity_at = |count: f64| (1.0 + documents.len() as f64 / (count + 1.0)).ln();
+    let rarity_at = |count: f64| rarity(documents.len() as f64 / (count + 1.0));
     let mut terms = words(query);
     terms.truncate(32);
     let rarities: Vec<_> = terms
@@ -150,4 +150,10 @@ fn likeness(a: &str, b: &str) -> f64 {
         () if is_start || family(a).is_some_and(|it| family(b) == Some(it)) => LOOSE,
         () => 0.0,
     }
+}
+
+/// Close to a logarithm. A real one would make every CLI load the system's maths library at
+/// start-up.
+fn rarity(share: f64) -> f64 {
+    (1.0 + share).sqrt().sqrt().sqrt() - 1.0
 }

@@ -17,7 +17,7 @@ pub(crate) use secrets::REDACTED;
 use crate::cli::App;
 use crate::command::Loaded;
 use crate::host::{Host, lock};
-use crate::manifest::{Command, Effect, Manifest};
+use crate::manifest::{Command, Effect, Flag, Manifest};
 use crate::paging::Pagination;
 use crate::pipeline::Options;
 use crate::{Error, Limits, Plugin, Result};
@@ -103,8 +103,15 @@ impl Context {
     /// The command line of a built-in such as `auth login`, under the name that this CLI gives it.
     pub fn builtin(&self, usual: &str) -> Option<String> {
         let line = format!("{} {}", self.name(), self.app().registry.builtin(usual)?);
-        let profile = self.options().profile.as_ref();
-        Some(profile.map_or_else(|| line.clone(), |profile| format!("{line} --profile {profile}")))
+        // Without these, it would act on another server.
+        let kept = self
+            .options()
+            .flags
+            .iter()
+            .filter(|(flag, _)| matches!(flag, Flag::Profile | Flag::EnvFile));
+        Some(kept.fold(line, |line, (flag, value)| {
+            format!("{line} --{} {}", flag.name(), crate::quote(value))
+        }))
     }
 
     /// The installed plugin of type `P`.

@@ -3,6 +3,8 @@
 mod input;
 mod lex;
 mod members;
+mod minify;
+mod outline;
 mod pick;
 
 use std::fmt;
@@ -20,6 +22,8 @@ pub(crate) use lex::depth;
 pub(crate) use members::{each_member, unquote};
 pub(crate) use pick::Pick;
 
+use self::minify::minify;
+use self::outline::Outline;
 use crate::{Error, Result};
 
 /// Valid, compact JSON text. Cloning it and taking parts of it copy nothing.
@@ -39,21 +43,14 @@ pub struct Json {
     outline: OnceLock<Arc<Outline>>,
 }
 
-/// What one pass over the top level finds. Validation is such a pass, so this comes free.
-#[derive(Default)]
-struct Outline {
-    len: usize,
-    fields: Vec<(String, Range<usize>)>,
-}
-
 impl Json {
     /// Checks `text` and drops its white space.
     pub fn parse(text: impl Into<Vec<u8>>) -> Result<Self> {
         let mut bytes = text.into();
-        lex::minify(&mut bytes);
+        minify(&mut bytes);
         let invalid = |cause: &dyn fmt::Display| Error::decode(format!("Invalid JSON: {cause}"));
         let json = Self::trusted(String::from_utf8(bytes).map_err(|error| invalid(&error))?);
-        let outline = json.scan().map_err(|error| invalid(&error))?;
+        let outline = Outline::of(json.as_str()).map_err(|error| invalid(&error))?;
         Ok(Self { outline: Arc::new(outline).into(), ..json })
     }
 
@@ -61,7 +58,7 @@ impl Json {
     pub fn new<T: Serialize + ?Sized>(value: &T) -> Result<Self> {
         let mut bytes = serde_json::to_vec(value).map_err(unwritable)?;
         // A `RawValue` inside may bring white space.
-        lex::minify(&mut bytes);
+        minify(&mut bytes);
         String::from_utf8(bytes).map(Self::trusted).map_err(unwritable)
     }
 
@@ -96,8 +93,10 @@ impl Json {
                 return json.items().into_iter().nth(step.parse().ok()?);
             }
             let key = step.replace("~1", "/").replace("~0", "~");
-            let (_, span) = json.outline().fields.iter().rfind(|(name, _)| *name == key)?;
-            Some(json.part(span.clone()))
+            let field = json.outline().fields.iter().rfind(|field| field.key == key)?;
+            let part = json.part(json.span_of(json.as_str().get(field.span.clone())?));
+            let outline = field.len.map(|len| Arc::new(Outline::array(len)));
+            Some(Self { outline: outline.map_or_else(OnceLock::new, OnceLock::from), ..part })
         })
     }
 
@@ -141,16 +140,7 @@ impl Json {
     }
 
     fn outline(&self) -> &Outline {
-        self.outline.get_or_init(|| Arc::new(self.scan().unwrap_or_default()))
-    }
-
-    fn scan(&self) -> serde_json::Result<Outline> {
-        let mut outline = Outline::default();
-        each_member(self.as_str(), |key, value| {
-            outline.len += 1;
-            outline.fields.extend(key.map(|key| (unquote(key).into_owned(), self.span_of(value))));
-        })?;
-        Ok(outline)
+        self.outline.get_or_init(|| Arc::new(Outline::of(self.as_str()).unwrap_or_default()))
     }
 
     fn span_of(&self, part: &str) -> Range<usize> {
@@ -193,7 +183,7 @@ impl List {
 
     pub(crate) fn finish(mut self) -> Json {
         self.text.push_str(if self.len == 0 { "[]" } else { "]" });
-        let outline = Arc::new(Outline { len: self.len, fields: Vec::new() });
+        let outline = Arc::new(Outline::array(self.len));
         Json { outline: outline.into(), ..Json::trusted(self.text) }
     }
 }

@@ -303,3 +303,15 @@ fn a_sloppy_document_imports_with_warnings_and_a_broken_operation_is_named() {
     GET /socket: it is a WebSocket or another upgraded connection
     ");
 }
+
+#[test]
+fn required_beside_all_of_applies_to_its_parts() {
+    let body = "{required: [a], allOf: [{properties: {a: {type: string}}}, {properties: {b: {type: string}}}]}";
+    let paths = format!(
+        "  /things: {{post: {{requestBody: {{content: {{application/json: {{schema: {body}}}}}}}}}}}"
+    );
+    assert_eq!(
+        harness(&import(&openapi(&paths))).run("things create --b x").error()["param"],
+        "--a"
+    );
+}

@@ -4,7 +4,7 @@ use std::cell::{Cell, Ref, RefCell};
 use std::collections::{BTreeMap, HashMap};
 
 use percent_encoding::percent_decode_str;
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use crate::Error;
 use crate::import::parse::{parse, too_large};
@@ -210,6 +210,7 @@ fn anchor(value: &mut Value, file: &str, named: &mut Vec<String>) {
                     (_, field) => anchor(field, file, named),
                 }
             }
+            share_required(fields);
             // How OpenAPI 3.1 says what 3.0 called `binary`.
             if is_binary
                 && fields.get("contentEncoding").is_none_or(|encoding| encoding == "binary")
@@ -221,6 +222,20 @@ fn anchor(value: &mut Value, file: &str, named: &mut Vec<String>) {
             }
         }
         _ => {}
+    }
+}
+
+/// A `required` beside `allOf` is about the keys of its parts, where the normal form looks for it.
+fn share_required(schema: &mut Map<String, Value>) {
+    let Some(Value::Array(required)) = schema.get("allOf").and(schema.get("required")).cloned()
+    else {
+        return;
+    };
+    let parts = schema.get_mut("allOf").and_then(Value::as_array_mut).into_iter().flatten();
+    for part in parts.filter_map(Value::as_object_mut) {
+        if let Value::Array(own) = part.entry("required").or_insert(Value::Array(Vec::new())) {
+            own.extend(required.iter().cloned());
+        }
     }
 }
 

@@ -97,8 +97,9 @@ fn is_mechanical(id: &str, source: &Source<'_>) -> bool {
 /// With as few of the group's words as possible first.
 fn by_id(id: &str, group: &[String], source: &Source<'_>) -> Vec<Vec<String>> {
     // `issues/list-for-repo` was written to be read under its group.
-    if let Some((_, own)) = id.rsplit_once('/') {
-        return vec![words(own), words(id)];
+    if let Some((prefix, own)) = id.rsplit_once('/') {
+        let own = without(&words(prefix), group).is_empty().then(|| words(own));
+        return own.into_iter().chain([words(id)]).collect();
     }
     let mut full = words(id.rsplit('.').next().unwrap_or(id));
     // FastAPI appends the path and the method, and Springfox `UsingGET`.

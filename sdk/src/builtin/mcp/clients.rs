@@ -38,7 +38,7 @@ impl Run for Config {
         let serve = cx
             .builtin("mcp serve")
             .ok_or_else(|| Error::contract("This CLI has no `mcp serve`"))?;
-        let args: Vec<_> = serve.split(' ').skip(1).collect();
+        let args: Vec<_> = shlex::Shlex::new(&serve).skip(1).collect();
         // Desktop clients do not have the shell's PATH.
         let exe = std::env::current_exe().ok().filter(|_| cx.host().is_process);
         let command =

@@ -9,6 +9,18 @@ macro_rules! pages {
 
 pages! {
     readme "README.md",
+    auth "docs/auth.md",
+    commands "docs/commands.md",
+    envelope "docs/envelope.md",
+    http "docs/http.md",
+    importing "docs/importing.md",
+    mcp "docs/mcp.md",
+    patterns "docs/patterns.md",
+    plugins "docs/plugins.md",
+    sdks "docs/sdks.md",
+    specs "docs/specs.md",
+    stored_files "docs/stored-files.md",
+    testing "docs/testing.md",
     builder_auth "skills/agent-cli-builder/references/auth.md",
     builder_commands "skills/agent-cli-builder/references/commands.md",
     builder_testing "skills/agent-cli-builder/references/testing.md",

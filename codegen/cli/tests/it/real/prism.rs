@@ -1,10 +1,11 @@
 //! Prism checks each request that we build against the document that it came from.
 
 use std::io::{BufRead, BufReader};
-use std::process::{Child, Command, Stdio};
+use std::process::{self, Child, Stdio};
 use std::sync::{Arc, Mutex};
 
-use agent_cli_codegen::manifest::Returns;
+use agent_cli_codegen::manifest::{Command, Manifest, Returns};
+use agent_cli_codegen::schema::{Kind, Schema};
 use agent_cli_sdk::http::{Request, Response};
 use agent_cli_sdk::plugin::{Next, Order};
 use agent_cli_sdk::serde_json::{self, Value};
@@ -24,7 +25,7 @@ impl Prism {
             .unwrap()
             .port()
             .to_string();
-        let mut prism = Command::new(tools().join("recent-node/bin/node"));
+        let mut prism = process::Command::new(tools().join("recent-node/bin/node"));
         prism
             .arg(tool("prism"))
             .args(["mock", "-h", "127.0.0.1", "-p", &port, "--multiprocess=false"])
@@ -56,30 +57,25 @@ impl Plugin for Verdict {
 
     async fn request(&self, cx: &Context, request: Request, next: Next<'_>) -> Result<Response> {
         let response = next.run(request).await?;
-        let violations = response
-            .headers()
-            .get("sl-violations")
-            .map(|it| String::from_utf8_lossy(it.as_bytes()).into_owned());
-        let listed: Vec<Value> =
-            violations.as_deref().and_then(|it| serde_json::from_str(it).ok()).unwrap_or_default();
-        // It also finds fault with its own responses, which are no concern of ours.
-        let objection =
-            listed.iter().find(|it| it["location"][0] == "request").map(Value::to_string);
-        let status = response.status();
         let (head, content) = response.into_parts();
         let body = content.bytes(cx).await?;
-        let refusal = status
-            .is_client_error()
-            .then(|| format!("{status} {}", String::from_utf8_lossy(&body[..body.len().min(300)])));
-        let failure = (status.is_server_error()).then(|| {
-            format!("Prism failed: {}", String::from_utf8_lossy(&body[..body.len().min(200)]))
-        });
-        *self.0.lock().unwrap() = Some(objection.or(refusal).or(failure));
+        let problem: Value = serde_json::from_slice(&body).unwrap_or_default();
+        let refusal = || {
+            format!("{} {}", head.status, problem.get("validation").unwrap_or(&problem["title"]))
+        };
+        // Lesser objections, such as to a deprecated parameter, come in this header.
+        let violations = head
+            .headers
+            .get("sl-violations")
+            .and_then(|it| serde_json::from_slice::<Vec<Value>>(it.as_bytes()).ok());
+        let objection = violations.into_iter().flatten().find(|it| it["location"][0] == "request");
+        *self.0.lock().unwrap() =
+            Some((!head.status.is_success()).then(refusal).or(objection.map(|it| it.to_string())));
         Ok(Response::from_parts(head, body.into()))
     }
 }
 
-/// Prism is asked about requests alone. Without the responses it need not invent any, which for
+/// Prism is asked about requests alone. Without the responses and their schemas it need not load them, which for
 /// cyclic schemas takes it minutes.
 fn without_responses(mut document: Value) -> Value {
     for item in
@@ -87,6 +83,19 @@ fn without_responses(mut document: Value) -> Value {
     {
         for operation in item.values_mut().filter(|it| it.get("responses").is_some()) {
             operation["responses"] = serde_json::json!({"204": {"description": "Accepted"}});
+        }
+    }
+    if let Some(schemas) = document["components"]["schemas"].as_object_mut().map(std::mem::take) {
+        let is_used =
+            |name: &str, text: &str| text.contains(&format!("\"#/components/schemas/{name}\""));
+        let mut pending = vec![document.to_string()];
+        while let Some(text) = pending.pop() {
+            for (name, schema) in schemas.iter().filter(|(name, _)| is_used(name, &text)) {
+                if document["components"]["schemas"].get(name).is_none() {
+                    document["components"]["schemas"][name] = schema.clone();
+                    pending.push(schema.to_string());
+                }
+            }
         }
     }
     document
@@ -117,27 +126,53 @@ fn accepts(name: &str) {
         .env("SHOP_TOKEN", "user:secret")
         .env("SHOP_API_KEY", "key");
 
-    let mut refused = Vec::new();
-    for command in &manifest.commands {
-        let example =
-            shop.run(&format!("{} --input-example", command.name)).data()["example"].to_string();
+    let fuller = Harness::new(cli(&with_objects_required(manifest.clone())));
+    let objection = |command: &Command, examples: &Harness| {
+        let example = examples.run(&format!("{} --input-example", command.name)).data()["example"]
+            .to_string();
         let saving = if command.returns == Returns::File { "--output-file out" } else { "" };
         let run = shop.run(&format!(
             "{} --input {} --yes {saving}",
             command.name,
             agent_cli_sdk::quote(&example)
         ));
-        let cause = verdict
+        verdict
             .0
             .lock()
             .unwrap()
             .take()
-            .unwrap_or_else(|| Some(format!("not sent: {}", run.stderr.trim())));
-        refused.extend(cause.map(|cause| format!("  {}: {cause}", command.name)));
-    }
-    let (total, accepted) = (manifest.commands.len(), manifest.commands.len() - refused.len());
-    println!("{name}: Prism accepts {accepted} of {total}\n{}", refused.join("\n"));
+            .unwrap_or_else(|| Some(format!("not sent: {}", run.stderr.trim())))
+    };
+    let doubted: Vec<_> =
+        manifest.commands.iter().filter(|command| objection(command, &shop).is_some()).collect();
+    let refused = doubted
+        .iter()
+        .filter_map(|it| Some(format!("  {}: {:.300}\n", it.name, objection(it, &fuller)?)));
+    let refused: Vec<_> = refused.collect();
+
+    let total = manifest.commands.len();
+    let (at_once, accepted) = (total - doubted.len(), total - refused.len());
+    println!(
+        "{name}: Prism accepts {accepted} of {total}, {at_once} with the fewest arguments\n{}",
+        refused.concat()
+    );
     assert!(accepted * 100 >= total * 95);
+}
+
+/// In a form, Prism takes an optional object that was left out for an empty one, and then misses its
+/// required keys. The examples of this manifest have all such objects filled in.
+fn with_objects_required(mut manifest: Manifest) -> Manifest {
+    let is_object =
+        |schema: &Schema| matches!(&schema.kind, Kind::Object { fields, .. } if !fields.is_empty());
+    for param in manifest.commands.iter_mut().flat_map(|command| &mut command.params) {
+        param.required |= is_object(&param.schema);
+        param.schema.walk_mut(&mut |part| {
+            if let Kind::Object { fields, .. } = &mut part.kind {
+                fields.iter_mut().for_each(|field| field.required |= is_object(&field.schema));
+            }
+        });
+    }
+    manifest
 }
 
 macro_rules! documents {
