@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use super::settings::selects;
+use super::words::words;
 use super::{Import, Operation, Settings, endpoint};
 use crate::manifest::{Command, Manifest, join_name};
 use crate::text::{Names, kebab};
@@ -102,8 +103,14 @@ fn negotiate(operations: &[Operation], kept: &[Option<&str>]) -> Vec<String> {
             .for_each(|(index, name)| claims.entry(name).or_default().push(index));
         let mut has_moved = false;
         for rivals in claims.values().filter(|rivals| rivals.len() > 1) {
-            // The one with the plainly shortest path has the best claim to the short name.
-            let depth = |index: &usize| endpoint(&operations[*index].command).matches('/').count();
+            // The one that is plainly the simplest has the best claim to the short name.
+            let depth = |index: &usize| {
+                let command = &operations[*index].command;
+                (
+                    command.operation.as_deref().map(|id| words(id).len()),
+                    endpoint(command).matches('/').count(),
+                )
+            };
             let least = rivals.iter().map(depth).min();
             let has_winner = rivals.iter().filter(|it| Some(depth(it)) == least).count() == 1
                 && rivals.iter().all(|it| kept[*it].is_none());

@@ -92,10 +92,11 @@ fn call(
     options.wants_records = format == Format::Ndjson;
     let cx = Context::new(Arc::clone(app), Arc::clone(host), loaded, options);
 
-    let work = pipeline::guarded(async {
+    // Boxed, or each wrapper would copy the future, and touch fresh pages of the stack to do so.
+    let work = pipeline::guarded(Box::pin(async {
         let outcome = outcome(&cx, given).await?;
         output::print(&cx, &view, outcome).await.map(|()| 0)
-    });
+    }));
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
     let runtime = runtime.map_err(|cause| Error::io("start", "the runtime", cause))?;
     let result = runtime.block_on(interrupt::unless_interrupted(&cx, work));

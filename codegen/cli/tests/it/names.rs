@@ -47,6 +47,7 @@ fn operation_ids_lose_what_their_group_says_already() {
     let import = import(&document(&[
         "GET /repos/{owner}/{repo}/issues issues/list-for-repo issues",
         "GET /repos/{owner}/{repo} repoGet repository",
+        "GET /repositories/{id} repoGetByID repository",
         "GET /containers/{id}/top ContainerTop Container",
         "GET /pet/{petId} getPetById pet",
         "GET /pet/findByTags findPetsByTags pet",
@@ -62,6 +63,7 @@ fn operation_ids_lose_what_their_group_says_already() {
         "pet find-by-tags",
         "pet get",
         "repository get",
+        "repository get-by-id",
         "users find-all",
     ];
     assert_eq!(names(&import), expected);

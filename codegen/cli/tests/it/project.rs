@@ -206,7 +206,13 @@ fn converted_commands_send_what_the_imported_ones_did() {
     let previews = || {
         cargo(&project, &["build"]);
         let shop = tool.with_binary(target().join("debug/shop"));
-        lines.map(|line| shop.run(&format!("{line} --dry-run")).data()["request"].take())
+        lines.map(|line| {
+            let mut request = shop.run(&format!("{line} --dry-run")).data()["request"].take();
+            // Without a multipart body's random boundary.
+            let content_type = &mut request["headers"]["content-type"];
+            *content_type = json!(content_type.as_str().and_then(|it| it.split(';').next()));
+            request
+        })
     };
     assert!(cargo(&project, &["test"]).contains("2 passed"));
     let imported = previews();

@@ -18,6 +18,7 @@ pages! {
     patterns "docs/patterns.md",
     plugins "docs/plugins.md",
     sdks "docs/sdks.md",
+    skills "docs/skills.md",
     specs "docs/specs.md",
     stored_files "docs/stored-files.md",
     testing "docs/testing.md",
