@@ -39,7 +39,7 @@ pub fn programs(subjects: BTreeSet<Subject>) -> Result<BTreeMap<Subject, PathBuf
 
 /// Without `--locked`, because its lock file follows the SDK's dependencies.
 fn build_ours() -> Result<PathBuf> {
-    let target = benches().join("../../target");
+    let target = checkout().join("target");
     run(&mut cargo_build(&sources(Subject::Ours), &target))?;
     Ok(target.join("release/bench"))
 }
@@ -63,6 +63,13 @@ fn benches() -> PathBuf {
     env::var_os("CARGO_MANIFEST_DIR").unwrap_or(env!("CARGO_MANIFEST_DIR").into()).into()
 }
 
+pub fn checkout() -> PathBuf {
+    let mut folder = benches();
+    folder.pop();
+    folder.pop();
+    folder
+}
+
 fn sources(subject: Subject) -> PathBuf {
     benches().join(format!("subjects/{subject}"))
 }
@@ -78,9 +85,21 @@ fn copy_if_changed(from: &Path, to: &Path) -> Result<()> {
 
 fn cargo_build(package: &Path, target: &Path) -> Command {
     let mut cargo = Command::new(env!("CARGO"));
-    cargo.current_dir(package).args(["build", "--release", "--target-dir"]).arg(target);
-    remove_variables(&mut cargo, PACKAGE_VARIABLES);
+    debug_build(&mut cargo, package, target).arg("--release");
     cargo
+}
+
+/// For what is compared only with its like, or with a limit: fat LTO would add minutes to each.
+pub fn without_lto(package: &Path, target: &Path) -> Result<()> {
+    let profile =
+        [("CARGO_PROFILE_RELEASE_LTO", "false"), ("CARGO_PROFILE_RELEASE_CODEGEN_UNITS", "16")];
+    run(cargo_build(package, target).envs(profile))
+}
+
+/// `cargo` is cargo itself, or a stopwatch around it.
+pub fn debug_build<'a>(cargo: &'a mut Command, package: &Path, target: &Path) -> &'a mut Command {
+    remove_variables(cargo, PACKAGE_VARIABLES);
+    cargo.current_dir(package).args(["build", "--target-dir"]).arg(target)
 }
 
 fn remove_variables(command: &mut Command, prefixes: &[&str]) {
@@ -91,7 +110,7 @@ fn remove_variables(command: &mut Command, prefixes: &[&str]) {
     }
 }
 
-fn run(cargo: &mut Command) -> Result<()> {
+pub fn run(cargo: &mut Command) -> Result<()> {
     let status = cargo.status()?;
     ensure!(status.success(), "cargo ended with {status}");
     Ok(())

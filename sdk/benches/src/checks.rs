@@ -1,14 +1,17 @@
 //! What a right answer looks like, because the time of a wrong one means nothing.
 
+use std::collections::HashSet;
 use std::fmt::Debug;
+use std::fs;
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Deserializer, Value, json};
 
 use crate::blob::{DOWNLOAD_FILE, Digest};
+use crate::github::{self, CATALOG, GENERATED};
 use crate::orders::{self, Order, PAGED_LENGTH, Page};
 use crate::subjects::Subject;
 
@@ -90,6 +93,34 @@ pub fn upload(output: &Output) -> Result<()> {
 
 pub fn download(output: &Output) -> Result<()> {
     same(Digest::of_file(&output.folder.join(DOWNLOAD_FILE))?, Digest::expected())
+}
+
+pub fn preview(output: &Output) -> Result<()> {
+    let Value::String(url) = output.data::<Value>()?["request"]["url"].take() else {
+        bail!("no request is shown");
+    };
+    ensure!(url.ends_with("/repos/o/r/issues"), "the request is for {url}");
+    Ok(())
+}
+
+/// Each change to the catalog gives it another base URL, which only a new binary can know.
+pub fn preview_after_change(output: &Output) -> Result<()> {
+    let catalog = fs::read_to_string(output.folder.join(CATALOG))?;
+    let url = format!("{}/repos/o/r/issues", github::base_url(&catalog)?);
+    same(output.data::<Value>()?["request"]["url"].take(), json!(url))
+}
+
+pub fn import(output: &Output) -> Result<()> {
+    same(output.data::<Value>()?["written"].take(), json!([CATALOG]))?;
+    same(github::command_names(output.folder)?.len(), github::COMMANDS)
+}
+
+/// `client` must name every command, as it does to call it.
+pub fn rendered(output: &Output, client: &str) -> Result<()> {
+    let source = fs::read_to_string(output.folder.join(GENERATED).join(client))?;
+    let quoted: HashSet<_> = source.split('"').collect();
+    let names = github::command_names(output.folder)?;
+    same(names.iter().filter(|name| quoted.contains(name.as_str())).count(), github::COMMANDS)
 }
 
 fn same<T: Debug + PartialEq>(found: T, expected: T) -> Result<()> {

@@ -3,16 +3,23 @@
 mod blob;
 mod build;
 mod checks;
+mod conversation;
+mod drivers;
+mod github;
+mod mcp;
 mod orders;
+mod outside;
 mod report;
 mod rounds;
 mod rows;
 mod sandbox;
 mod server;
+mod sizes;
 mod stopwatch;
 mod subjects;
 mod targets;
 mod trust;
+mod world;
 
 use anyhow::{Result, ensure};
 use clap::builder::RangedU64ValueParser;
@@ -53,11 +60,13 @@ fn main() -> Result<()> {
     let mut entries = rounds::entries(&rows::select(&options.filters), &options.only);
     ensure!(!entries.is_empty(), "no row matches these filters and subjects");
 
-    let programs = build::programs(entries.iter().map(|entry| entry.subject).collect())?;
-    let sandbox = Sandbox::new(programs, Lists::new(options.scale))?;
-    rounds::run(&mut entries, &sandbox, options.rounds);
-    report::print(&entries);
+    let running = entries.iter().filter(|entry| entry.row.runs_subjects());
+    let programs = build::programs(running.map(|entry| entry.subject).collect())?;
+    let sizes = sizes::stripped(&programs);
+    let mut sandbox = Sandbox::new(programs, Lists::new(options.scale))?;
+    rounds::run(&mut entries, &mut sandbox, options.rounds);
+    report::print(&entries, &sizes);
 
-    ensure!(entries.iter().all(|entry| entry.samples.is_ok()), "some runs failed; see above");
+    ensure!(entries.iter().all(|entry| entry.failure().is_none()), "some runs failed; see above");
     Ok(())
 }

@@ -2,22 +2,28 @@
 
 use std::collections::BTreeSet;
 
+use anyhow::Result;
+
 use crate::rounds::{Entry, Figures};
+use crate::rows::Row;
+use crate::sizes::{LIMIT_MB, Sizes};
 use crate::subjects::Subject;
 
-pub fn print(entries: &[Entry]) {
+pub fn print(entries: &[Entry], sizes: &Sizes) {
     print_figures(entries);
     print_targets(entries);
-    for Entry { row, subject, samples, .. } in entries {
-        if let Err(error) = samples {
-            eprintln!("\n{subject} failed on {}: {error:#}", row.name);
+    print_sizes(sizes);
+    print_notes(entries);
+    for entry in entries {
+        if let Some(error) = entry.failure() {
+            eprintln!("\n{} failed on {}: {error:#}", entry.subject, entry.row.name);
         }
     }
 }
 
 fn print_figures(entries: &[Entry]) {
     let subjects: BTreeSet<_> = entries.iter().map(|entry| entry.subject).collect();
-    println!("\nWhole-process median ms / peak MiB\n");
+    println!("\nMedian ms / peak MiB, of the whole process unless a note says otherwise\n");
     print_line("Row", subjects.iter().map(Subject::to_string));
     println!("|---|{}", "--:|".repeat(subjects.len()));
     for runs in entries.chunk_by(|a, b| a.row.name == b.row.name) {
@@ -43,11 +49,41 @@ fn print_targets(entries: &[Entry]) {
     for (row, target) in targets {
         let verdict = target.judge(row, |row, subject| find(entries, row, subject)?.figures());
         let (measured, result) = match verdict {
-            Some(verdict) => (verdict.measured, if verdict.met { "met" } else { "missed" }),
+            Some(verdict) => (verdict.measured, outcome(verdict.met)),
             None => (String::new(), "not measured"),
         };
         print_line(row, [target.describe(), measured, result.to_owned()]);
     }
+}
+
+fn print_sizes(sizes: &Sizes) {
+    if sizes.is_empty() {
+        return;
+    }
+    let describe = |(&subject, size): (&Subject, &Result<f64>)| match size {
+        Ok(mb) if subject == Subject::Ours => {
+            format!("{subject} {mb:.2} (at most {LIMIT_MB}: {})", outcome(*mb <= LIMIT_MB))
+        }
+        Ok(mb) => format!("{subject} {mb:.2}"),
+        Err(error) => format!("{subject} not measured ({error:#})"),
+    };
+    println!("\nStripped size in MB: {}", Vec::from_iter(sizes.iter().map(describe)).join(", "));
+}
+
+fn print_notes(entries: &[Entry]) {
+    println!();
+    for entry in entries.iter().filter(|entry| entry.subject == Subject::Ours) {
+        let Row { name, note, .. } = entry.row;
+        match entry.missing() {
+            Some(missing) => println!("- {name}: not run, because {missing}"),
+            None if note.is_empty() => {}
+            None => println!("- {name}: {note}"),
+        }
+    }
+}
+
+fn outcome(met: bool) -> &'static str {
+    if met { "met" } else { "missed" }
 }
 
 fn find<'a>(entries: &'a [Entry], row: &str, subject: Subject) -> Option<&'a Entry> {
@@ -55,9 +91,16 @@ fn find<'a>(entries: &'a [Entry], row: &str, subject: Subject) -> Option<&'a Ent
 }
 
 fn describe(entry: &Entry) -> String {
-    let Some(Figures { ms, peak_mib, .. }) = entry.figures() else { return "failed".to_owned() };
-    let decimals = if ms < 100.0 { 2 } else { 0 };
-    format!("{ms:.decimals$} / {peak_mib:.0}")
+    let Some(Figures { ms, peak_mib, .. }) = entry.figures() else {
+        return if entry.missing().is_some() { "not run" } else { "failed" }.to_owned();
+    };
+    let decimals = match ms {
+        ..1.0 => 3,
+        ..100.0 => 2,
+        _ => 0,
+    };
+    let peak = peak_mib.map(|mib| format!(" / {mib:.0}")).unwrap_or_default();
+    format!("{ms:.decimals$}{peak}")
 }
 
 fn print_line(label: &str, cells: impl IntoIterator<Item = String>) {

@@ -1,21 +1,22 @@
 //! Runs subjects in shuffled rounds, so that the machine's drift falls on all of them alike.
 
-use anyhow::Result;
+use anyhow::{Error, Result};
 
+use crate::outside::Missing;
 use crate::rows::{Row, Weight};
 use crate::sandbox::Sandbox;
-use crate::stopwatch::Sample;
+use crate::stopwatch::{self, Sample};
 use crate::subjects::Subject;
 
-const DEFAULT_ROUNDS: [(Weight, usize); 3] =
-    [(Weight::Light, 101), (Weight::Medium, 5), (Weight::Heavy, 3)];
+const DEFAULT_ROUNDS: [(Weight, usize); 4] =
+    [(Weight::Light, 101), (Weight::Conversation, 101), (Weight::Medium, 5), (Weight::Heavy, 3)];
 
 /// One subject on one row.
 pub struct Entry {
     pub row: &'static Row,
     pub subject: Subject,
     /// The first failure ends an entry, but not the others.
-    pub samples: Result<Vec<Sample>>,
+    samples: Result<Vec<Sample>>,
     body_bytes: Option<usize>,
 }
 
@@ -24,7 +25,7 @@ pub struct Figures {
     /// The median of the rounds.
     pub ms: f64,
     /// The highest of the rounds.
-    pub peak_mib: f64,
+    pub peak_mib: Option<f64>,
     /// The response's size, in rows that fetch a list.
     pub body_mib: Option<f64>,
 }
@@ -32,24 +33,31 @@ pub struct Figures {
 impl Entry {
     pub fn figures(&self) -> Option<Figures> {
         let samples = self.samples.as_ref().ok()?;
-        let peak_bytes = samples.iter().map(|sample| sample.peak_bytes).max()?;
-        let mut times: Vec<_> = samples.iter().map(|sample| sample.elapsed).collect();
-        times.sort();
-        let median = (times[(times.len() - 1) / 2] + times[times.len() / 2]) / 2;
+        let peak_bytes = samples.iter().filter_map(|sample| sample.peak_bytes).max();
+        let median = stopwatch::median(samples.iter().map(|sample| sample.elapsed).collect())?;
         let mib = |bytes: f64| bytes / f64::from(1 << 20);
         Some(Figures {
             ms: median.as_secs_f64() * 1000.0,
-            peak_mib: mib(peak_bytes as f64),
+            peak_mib: peak_bytes.map(|bytes| mib(bytes as f64)),
             body_mib: self.body_bytes.map(|bytes| mib(bytes as f64)),
         })
     }
 
-    fn warm_up(&mut self, sandbox: &Sandbox) {
+    /// The outside input for want of which this did not run.
+    pub fn missing(&self) -> Option<&Missing> {
+        self.samples.as_ref().err()?.downcast_ref()
+    }
+
+    pub fn failure(&self) -> Option<&Error> {
+        self.samples.as_ref().err().filter(|_| self.missing().is_none())
+    }
+
+    fn warm_up(&mut self, sandbox: &mut Sandbox) {
         self.body_bytes = sandbox.body_bytes(self.row);
         self.samples = sandbox.check(self.row, self.subject).map(|()| Vec::new());
     }
 
-    fn sample(&mut self, sandbox: &Sandbox) {
+    fn sample(&mut self, sandbox: &mut Sandbox) {
         let Ok(samples) = &mut self.samples else { return };
         match sandbox.time(self.row, self.subject) {
             Ok(sample) => samples.push(sample),
@@ -68,7 +76,7 @@ pub fn entries(rows: &[&'static Row], wanted: &[Subject]) -> Vec<Entry> {
         .collect()
 }
 
-pub fn run(entries: &mut [Entry], sandbox: &Sandbox, rounds: Option<usize>) {
+pub fn run(entries: &mut [Entry], sandbox: &mut Sandbox, rounds: Option<usize>) {
     for (weight, default_rounds) in DEFAULT_ROUNDS {
         let mut group: Vec<_> =
             entries.iter_mut().filter(|entry| entry.row.weight == weight).collect();

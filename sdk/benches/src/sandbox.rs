@@ -1,42 +1,36 @@
-//! The world that every subject sees: one server, a scratch home and a clean environment.
+//! Runs one row in its way. What a row needs is set up at its first run, which is not timed.
 
 use std::collections::BTreeMap;
-use std::env;
-use std::fs::{self, File};
-use std::io::{self, BufReader, Write};
+use std::collections::btree_map::Entry;
+use std::io::{self, Write};
 use std::path::PathBuf;
-use std::process::Stdio;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, ensure};
-use tempfile::TempDir;
+use anyhow::{Context, Result, bail};
 
-use crate::blob;
 use crate::checks::Output;
+use crate::drivers::{Driver, Language};
+use crate::github::Project;
 use crate::orders::Lists;
-use crate::rows::{Row, Work};
-use crate::server::{Server, TOKEN};
-use crate::stopwatch::{self, Sample};
+use crate::rows::{Login, Row, Way, Work};
+use crate::stopwatch::Sample;
 use crate::subjects::Subject;
-use crate::trust::Trust;
-
-const PIPE_CAPACITY: usize = 64 * 1024;
+use crate::world::World;
+use crate::{blob, github, mcp};
 
 pub struct Sandbox {
     programs: BTreeMap<Subject, PathBuf>,
     lists: Arc<Lists>,
-    trust: Trust,
-    server: Server,
-    home: TempDir,
+    drivers: BTreeMap<Language, Driver>,
+    github: Option<Project>,
+    world: World,
 }
 
 impl Sandbox {
     pub fn new(programs: BTreeMap<Subject, PathBuf>, lists: Lists) -> Result<Self> {
-        let home = TempDir::with_prefix("agent-cli-bench-")?;
         let lists = Arc::new(lists);
-        let trust = Trust::generate(home.path())?;
-        let server = Server::start(lists.clone(), &trust)?;
-        Ok(Self { programs, lists, trust, server, home })
+        let world = World::new(lists.clone())?;
+        Ok(Self { programs, lists, drivers: BTreeMap::new(), github: None, world })
     }
 
     pub fn body_bytes(&self, row: &Row) -> Option<usize> {
@@ -45,46 +39,78 @@ impl Sandbox {
     }
 
     /// Runs a subject once and checks what it did.
-    pub fn check(&self, row: &Row, subject: Subject) -> Result<()> {
+    pub fn check(&mut self, row: &Row, subject: Subject) -> Result<()> {
         let mut stdout = Vec::new();
         self.run(row, subject, &mut stdout)?;
-        let output =
-            Output { subject, stdout, folder: self.home.path(), list_length: self.lists.length };
+        let folder = match row.way {
+            Way::Github(_) => &github::project_folder(),
+            _ => self.world.home(),
+        };
+        let output = Output { subject, stdout, folder, list_length: self.lists.length };
         (row.check)(&output).context("wrong output")
     }
 
-    pub fn time(&self, row: &Row, subject: Subject) -> Result<Sample> {
-        self.run(row, subject, &mut io::sink())?;
-        stopwatch::last_sample(self.home.path())
+    pub fn time(&mut self, row: &Row, subject: Subject) -> Result<Sample> {
+        self.run(row, subject, &mut io::sink())
     }
 
-    fn run(&self, row: &Row, subject: Subject, stdout: &mut dyn Write) -> Result<()> {
-        let home = self.home.path();
+    fn run(&mut self, row: &Row, subject: Subject, stdout: &mut dyn Write) -> Result<Sample> {
+        let (answer, elapsed) = match row.way {
+            Way::Process(login) => return self.process(row, subject, login, stdout),
+            Way::Github(step) => {
+                let project = match &mut self.github {
+                    Some(project) => project,
+                    none => none.insert(Project::scaffold(&self.world)?),
+                };
+                return project.run(step, row.ours, &self.world, stdout);
+            }
+            Way::McpStart => self.mcp(row, subject).map(|it| (it.content, it.start))?,
+            Way::McpCall => self.mcp(row, subject).map(|it| (it.content, it.call))?,
+            Way::Driver(language, route) => {
+                let Work::Greet(name) = row.work else { bail!("a driver only greets") };
+                self.driver(language)?.greet(route, name)?
+            }
+        };
+        serde_json::to_writer(stdout, &answer)?;
+        Ok(elapsed.into())
+    }
+
+    fn process(
+        &self,
+        row: &Row,
+        subject: Subject,
+        login: Login,
+        stdout: &mut dyn Write,
+    ) -> Result<Sample> {
+        let (program, base_url) = (&self.programs[&subject], self.base_url(row));
         match row.work {
-            Work::Upload(_) => blob::provide_upload(home)?,
-            Work::Download(_) => blob::remove_download(home)?,
+            Work::Upload(_) => blob::provide_upload(self.world.home())?,
+            Work::Download(_) => blob::remove_download(self.world.home())?,
             Work::Greet(_) | Work::Get(_) => {}
         }
+        if let Login::Stored = login {
+            self.world.log_in(program, base_url)?;
+        }
+        let mut command = self.world.timed_command(program)?;
+        self.world.connect(&mut command, base_url, login);
+        self.world.time(command.args(subject.arguments(row, base_url)), stdout)
+    }
 
-        let base_url = if row.https { &self.server.https_url } else { &self.server.http_url };
-        let stderr_file = home.join("stderr.txt");
-        let mut child = stopwatch::command(&self.programs[&subject], home)?
-            .args(subject.arguments(row, base_url))
-            .env_clear()
-            .envs(env::var_os("PATH").map(|path| ("PATH", path)))
-            .envs(self.trust.variables.clone())
-            .env("HOME", home)
-            .env("BENCH_BASE_URL", base_url)
-            .env("BENCH_TOKEN", TOKEN)
-            .stdin(Stdio::null())
-            // A pipe, as an agent would give it. The null device would make printing free.
-            .stdout(Stdio::piped())
-            .stderr(File::create(&stderr_file)?)
-            .spawn()?;
+    fn mcp(&self, row: &Row, subject: Subject) -> Result<mcp::Session> {
+        let mut command = self.world.command(&self.programs[&subject]);
+        self.world.connect(&mut command, self.base_url(row), Login::Variable);
+        mcp::session(command.args(subject.arguments(row, self.base_url(row))), subject, row.work)
+    }
 
-        let pipe = child.stdout.take().context("stdout is not piped")?;
-        io::copy(&mut BufReader::with_capacity(PIPE_CAPACITY, pipe), stdout)?;
-        ensure!(child.wait()?.success(), "{}", fs::read_to_string(stderr_file)?.trim());
-        Ok(())
+    fn driver(&mut self, language: Language) -> Result<&mut Driver> {
+        let cli = &self.programs[&Subject::Ours];
+        Ok(match self.drivers.entry(language) {
+            Entry::Occupied(running) => running.into_mut(),
+            Entry::Vacant(place) => place.insert(Driver::start(language, cli, &self.world)?),
+        })
+    }
+
+    fn base_url(&self, row: &Row) -> &str {
+        if row.https { &self.world.server.https_url } else { &self.world.server.http_url }
     }
 }

@@ -23,6 +23,8 @@ use crate::trust::Trust;
 
 pub const HOST: &str = "127.0.0.1";
 pub const TOKEN: &str = "bench-token";
+/// Below this path a credential is refused, as its absence is everywhere else.
+pub const ANONYMOUS: &str = "/anonymous";
 
 pub struct Server {
     pub http_url: String,
@@ -59,12 +61,15 @@ fn listen(scheme: &str) -> Result<(TcpListener, String)> {
 }
 
 fn routes(lists: Arc<Lists>) -> Router {
-    Router::new()
-        .route("/orders/{number}", get(async |Path(number)| Json(Order::numbered(number))))
+    let orders = Router::new()
+        .route("/orders/{number}", get(async |Path(number)| Json(Order::numbered(number))));
+    let anonymous = orders.clone().layer(middleware::map_request(refuse_token));
+    orders
         .route("/lists/{form}", get(list))
         .route("/pages", get(page))
         .route("/blob", get(download).put(upload))
         .layer(middleware::map_request(require_token))
+        .nest(ANONYMOUS, anonymous)
         .with_state(lists)
 }
 
@@ -72,6 +77,13 @@ async fn require_token(request: Request) -> Result<Request, StatusCode> {
     match request.headers().get(AUTHORIZATION) {
         Some(value) if *value == format!("Bearer {TOKEN}") => Ok(request),
         _ => Err(StatusCode::UNAUTHORIZED),
+    }
+}
+
+async fn refuse_token(request: Request) -> Result<Request, StatusCode> {
+    match request.headers().get(AUTHORIZATION) {
+        Some(_) => Err(StatusCode::BAD_REQUEST),
+        None => Ok(request),
     }
 }
 

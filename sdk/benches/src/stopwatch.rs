@@ -19,17 +19,31 @@ const SAMPLE_FILE: &str = "sample.json";
 #[derive(Deserialize, Serialize)]
 pub struct Sample {
     pub elapsed: Duration,
-    pub peak_bytes: u64,
+    /// Only where a whole process is timed.
+    pub peak_bytes: Option<u64>,
 }
 
-/// A command that runs `program` in `folder` and leaves a sample there.
-pub fn command(program: &Path, folder: &Path) -> Result<Command> {
+impl From<Duration> for Sample {
+    fn from(elapsed: Duration) -> Self {
+        Self { elapsed, peak_bytes: None }
+    }
+}
+
+pub fn median(mut times: Vec<Duration>) -> Option<Duration> {
+    times.sort();
+    let upper = *times.get(times.len() / 2)?;
+    Some((times[(times.len() - 1) / 2] + upper) / 2)
+}
+
+/// A command that runs `program` and leaves a sample in its working folder.
+pub fn command(program: &Path) -> Result<Command> {
     let mut command = Command::new(env::current_exe()?);
-    command.arg(FLAG).arg(program).current_dir(folder);
+    command.arg(FLAG).arg(program);
     Ok(command)
 }
 
-pub fn last_sample(folder: &Path) -> Result<Sample> {
+pub fn last_sample(command: &Command) -> Result<Sample> {
+    let folder = command.get_current_dir().context("a stopwatch needs a working folder")?;
     Ok(serde_json::from_slice(&fs::read(folder.join(SAMPLE_FILE))?)?)
 }
 
@@ -45,7 +59,7 @@ pub fn requested_command() -> Option<Command> {
 pub fn time(mut command: Command) -> Result<()> {
     let start = Instant::now();
     let usage = command.spawn().with_context(|| format!("cannot start {command:?}"))?.wait4()?;
-    let sample = Sample { elapsed: start.elapsed(), peak_bytes: usage.rusage.maxrss };
+    let sample = Sample { elapsed: start.elapsed(), peak_bytes: Some(usage.rusage.maxrss) };
     ensure!(usage.status.success(), "{}", usage.status);
     Ok(fs::write(SAMPLE_FILE, serde_json::to_vec(&sample)?)?)
 }

@@ -5,7 +5,7 @@ use std::fmt;
 use clap::ValueEnum;
 
 use crate::blob::{DOWNLOAD_FILE, UPLOAD_FILE};
-use crate::rows::{Row, Work};
+use crate::rows::{Row, Way, Work};
 use crate::server::TOKEN;
 
 /// In the order of the table's columns. All but curl have a folder in `subjects/`.
@@ -22,6 +22,7 @@ impl Subject {
     pub fn arguments(self, row: &Row, base_url: &str) -> Vec<String> {
         match self {
             Self::Floor | Self::Clap => peer_arguments(row.work),
+            Self::Incurs if matches!(row.way, Way::McpStart | Way::McpCall) => owned(&["--mcp"]),
             // Its default format is TOON.
             Self::Incurs => [peer_arguments(row.work), owned(&["--json"])].concat(),
             Self::Curl => curl_arguments(row.work, base_url),

@@ -20,6 +20,12 @@ pub enum Target {
         times: f64,
         row: &'static str,
     },
+    /// We take at most this much longer than we do on another row.
+    ExtraAtMost {
+        ms: f64,
+        row: &'static str,
+    },
+    TimeUnderSeconds(f64),
     /// Our peak is at most this multiple of the response's size.
     MemoryPerBody(f64),
     MemoryUnderMib(f64),
@@ -34,7 +40,7 @@ impl Target {
     pub fn baseline_row(&self) -> Option<&'static str> {
         match *self {
             Self::Faster { on, .. } => on,
-            Self::TimeAtMost { row, .. } => Some(row),
+            Self::TimeAtMost { row, .. } | Self::ExtraAtMost { row, .. } => Some(row),
             _ => None,
         }
     }
@@ -50,6 +56,8 @@ impl Target {
                 format!("time above the floor at most {share}× that of {of}")
             }
             Self::TimeAtMost { times, row } => format!("at most {times}× the time of {row}"),
+            Self::ExtraAtMost { ms, row } => format!("at most {ms} ms more than {row}"),
+            Self::TimeUnderSeconds(limit) => format!("under {limit} s"),
             Self::MemoryPerBody(times) => format!("peak at most {times}× the body"),
             Self::MemoryUnderMib(limit) => format!("peak under {limit} MiB"),
         }
@@ -76,11 +84,19 @@ impl Target {
                 at_most((ours.ms - floor) / (baseline_ms(of)? - floor).max(f64::EPSILON), share)
             }
             Self::TimeAtMost { times, .. } => at_most(ours.ms / baseline_ms(Ours)?, times),
-            Self::MemoryPerBody(times) => at_most(ours.peak_mib / ours.body_mib?, times),
-            Self::MemoryUnderMib(limit) => Verdict {
-                measured: format!("{:.1} MiB", ours.peak_mib),
-                met: ours.peak_mib < limit,
-            },
+            Self::ExtraAtMost { ms, .. } => {
+                let extra = ours.ms - baseline_ms(Ours)?;
+                Verdict { measured: format!("{extra:+.2} ms"), met: extra <= ms }
+            }
+            Self::TimeUnderSeconds(limit) => {
+                let seconds = ours.ms / 1000.0;
+                Verdict { measured: format!("{seconds:.2} s"), met: seconds < limit }
+            }
+            Self::MemoryPerBody(times) => at_most(ours.peak_mib? / ours.body_mib?, times),
+            Self::MemoryUnderMib(limit) => {
+                let peak = ours.peak_mib?;
+                Verdict { measured: format!("{peak:.1} MiB"), met: peak < limit }
+            }
         })
     }
 }

@@ -1,46 +1,19 @@
-//! What is measured. A new row is one entry in `ROWS`.
+//! One command line at a time: start-up, requests, logins, lists and transfers.
 
+use super::{Login, Row, Way, Weight, Work};
 use crate::blob::{DOWNLOAD_FILE, UPLOAD_FILE};
-use crate::checks::{self, Check};
+use crate::checks;
 use crate::subjects::Subject::{self, Clap, Curl, Floor, Incurs};
 use crate::targets::Target::{self, *};
-
-pub struct Row {
-    pub name: &'static str,
-    /// Our CLI's arguments.
-    pub ours: &'static [&'static str],
-    /// Who else runs this row.
-    pub others: &'static [Subject],
-    /// What the others are asked to do.
-    pub work: Work,
-    pub https: bool,
-    pub weight: Weight,
-    pub check: Check,
-    pub targets: &'static [Target],
-}
-
-#[derive(Clone, Copy)]
-pub enum Work {
-    Greet(&'static str),
-    Get(&'static str),
-    Upload(&'static str),
-    Download(&'static str),
-}
-
-/// Rows of one weight are shuffled together, so that a heavy run never disturbs a light one.
-#[derive(Clone, Copy, Eq, PartialEq)]
-pub enum Weight {
-    Light,
-    Medium,
-    Heavy,
-}
 
 /// The subjects that parse what they fetch, as we do. floor and curl only copy bytes.
 const PEERS: &[Subject] = &[Clap, Incurs];
 const FLAT_MEMORY: &[Target] = &[MemoryUnderMib(32.0)];
 
-const GET: Row = Row {
+pub const GET: Row = Row {
     name: "get-http",
+    note: "",
+    way: Way::Process(Login::Variable),
     ours: &["get", "1"],
     others: &[Floor, Curl, Clap, Incurs],
     work: Work::Get("/orders/1"),
@@ -62,19 +35,30 @@ const LIST: Row = Row {
 
 const OUR_LIST: Row = Row { others: &[], targets: &[], ..LIST };
 
-const ROWS: &[Row] = &[
-    Row {
-        name: "offline",
-        ours: &["greet", "Ada"],
-        others: &[Floor, Clap, Incurs],
-        work: Work::Greet("Ada"),
-        check: |output| checks::greeting(output, "Ada"),
-        targets: &[
-            OverheadAtMost { share: 0.5, of: Incurs },
-            Faster { by: 1.0, than: &[Clap], on: None },
-        ],
-        ..GET
-    },
+pub const OFFLINE: Row = Row {
+    name: "offline",
+    ours: &["greet", "Ada"],
+    others: &[Floor, Clap, Incurs],
+    work: Work::Greet("Ada"),
+    check: |output| checks::greeting(output, "Ada"),
+    targets: &[
+        OverheadAtMost { share: 0.5, of: Incurs },
+        Faster { by: 1.0, than: &[Clap], on: None },
+    ],
+    ..GET
+};
+
+const ANONYMOUS: Row = Row {
+    name: "auth-none",
+    note: "get-http with no credential",
+    way: Way::Process(Login::None),
+    others: &[],
+    targets: &[],
+    ..GET
+};
+
+pub const ROWS: &[Row] = &[
+    OFFLINE,
     GET,
     Row {
         name: "get-https",
@@ -82,6 +66,14 @@ const ROWS: &[Row] = &[
         https: true,
         targets: &[Faster { by: 5.0, than: &[Curl, Clap, Incurs], on: None }],
         ..GET
+    },
+    ANONYMOUS,
+    Row {
+        name: "auth-stored",
+        note: "get-http with the token that `auth login --with-token` stored",
+        way: Way::Process(Login::Stored),
+        targets: &[ExtraAtMost { ms: 0.3, row: ANONYMOUS.name }],
+        ..ANONYMOUS
     },
     LIST,
     Row {
@@ -142,28 +134,19 @@ const ROWS: &[Row] = &[
         ours: &["put", "--file", UPLOAD_FILE],
         others: &[Floor, Curl],
         work: Work::Upload("/blob"),
-        https: false,
         weight: Weight::Heavy,
         check: checks::upload,
         targets: FLAT_MEMORY,
+        ..GET
     },
     Row {
         name: "download",
         ours: &["download", "--output-file", DOWNLOAD_FILE],
         others: &[Floor, Curl],
         work: Work::Download("/blob"),
-        https: false,
         weight: Weight::Heavy,
         check: checks::download,
         targets: FLAT_MEMORY,
+        ..GET
     },
 ];
-
-/// The rows that match a filter, and those that their targets refer to.
-pub fn select(filters: &[String]) -> Vec<&'static Row> {
-    let matches =
-        |row: &Row| filters.is_empty() || filters.iter().any(|filter| row.name.contains(filter));
-    let targets = ROWS.iter().filter(|row| matches(row)).flat_map(|row| row.targets);
-    let baselines: Vec<_> = targets.filter_map(Target::baseline_row).collect();
-    ROWS.iter().filter(|row| matches(row) || baselines.contains(&row.name)).collect()
-}

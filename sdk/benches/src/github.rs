@@ -1,0 +1,179 @@
+//! A project made from GitHub's description as a user would make it, and the CLIs built from it.
+
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
+use serde_json::{Value, json};
+
+use crate::stopwatch::{self, Sample};
+use crate::world::World;
+use crate::{build, outside};
+
+pub const COMMANDS: usize = 1234;
+pub const CATALOG: &str = "src/api.catalog";
+pub const GENERATED: &str = "generated";
+
+const NAME: &str = "github";
+const DOCUMENT: &str = "npm/node_modules/@octokit/openapi/generated/api.github.com.json";
+const SETTINGS: &str = "agent-cli.toml";
+const THREE_COMMANDS: [&str; 3] = ["issues list-for-repo", "issues get", "issues create"];
+
+#[derive(Clone, Copy)]
+pub enum Step {
+    /// Run the release build that has this many commands.
+    Run(Size),
+    /// Run `cargo agent-cli` on a catalog that is behind.
+    Import,
+    /// Time the debug build after a change to the catalog, and then run what it made.
+    Rebuild,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Size {
+    Three,
+    All,
+}
+
+pub struct Project {
+    folder: PathBuf,
+    tool: PathBuf,
+    /// The catalog with every command, as it was first imported.
+    catalog: String,
+    changes: usize,
+    has_debug_build: bool,
+}
+
+impl Project {
+    pub fn scaffold(world: &World) -> Result<Self> {
+        let document = outside::data(DOCUMENT)?;
+        let (checkout, folder) = (build::checkout(), project_folder());
+        build::without_lto(&checkout.join("codegen/cli"), &target())?;
+        let tool = target().join("release/cargo-agent-cli");
+
+        remove_folder(&folder)?;
+        let mut new = world.command(&tool);
+        new.args(["new", NAME, "--base-url", &world.server.http_url]);
+        new.arg("--from").arg(document).arg("--sdk-path").arg(&checkout).arg("--dir").arg(&folder);
+        outside::succeed(&mut new)?;
+        // So that it is built from the versions that the tool was, and not from the day's newest.
+        fs::copy(checkout.join("Cargo.lock"), folder.join("Cargo.lock"))?;
+        let catalog = fs::read_to_string(folder.join(CATALOG))?;
+        Ok(Self { folder, tool, catalog, changes: 0, has_debug_build: false })
+    }
+
+    pub fn run(
+        &mut self,
+        step: Step,
+        args: &[&str],
+        world: &World,
+        stdout: &mut dyn Write,
+    ) -> Result<Sample> {
+        let program = match step {
+            Step::Run(size) => {
+                remove_folder(&self.folder.join(GENERATED))?;
+                self.release_build(size, world)?
+            }
+            Step::Import => {
+                self.change_catalog()?;
+                self.tool.clone()
+            }
+            Step::Rebuild => return self.rebuild(args, world, stdout),
+        };
+        world.time(world.timed_command(&program)?.current_dir(&self.folder).args(args), stdout)
+    }
+
+    /// Built once. Both sizes come from this one project, so only their catalogs differ.
+    fn release_build(&self, size: Size, world: &World) -> Result<PathBuf> {
+        let binary = self.folder.join(format!("{size:?}")).join(NAME);
+        if binary.exists() {
+            return Ok(binary);
+        }
+        let count = match size {
+            Size::Three => {
+                self.import_only(&THREE_COMMANDS, world).map(|()| THREE_COMMANDS.len())?
+            }
+            Size::All => self.restore_catalog().map(|()| COMMANDS)?,
+        };
+        let found = command_names(&self.folder)?.len();
+        ensure!(found == count, "the catalog has {found} commands, not {count}");
+        build::without_lto(&self.folder, &target())?;
+        self.restore_catalog()?;
+        fs::create_dir_all(self.folder.join(format!("{size:?}")))?;
+        fs::copy(target().join("release").join(NAME), &binary)?;
+        Ok(binary)
+    }
+
+    fn import_only(&self, commands: &[&str], world: &World) -> Result<()> {
+        let path = self.folder.join(SETTINGS);
+        let settings = fs::read_to_string(&path)?;
+        fs::write(&path, format!("include = {}\n{settings}", json!(commands)))?;
+        let import =
+            outside::succeed(world.command(&self.tool).current_dir(&self.folder).arg("import"));
+        fs::write(&path, settings)?;
+        import.map(drop)
+    }
+
+    fn rebuild(&mut self, args: &[&str], world: &World, stdout: &mut dyn Write) -> Result<Sample> {
+        let cargo = Path::new(env!("CARGO"));
+        if !self.has_debug_build {
+            build::run(build::debug_build(&mut Command::new(cargo), &self.folder, &target()))?;
+            self.has_debug_build = true;
+        }
+        self.change_catalog()?;
+        // In the real home, where cargo keeps its registry.
+        let mut timed = stopwatch::command(cargo)?;
+        let sample = world.time(build::debug_build(&mut timed, &self.folder, &target()), stdout)?;
+        let binary = target().join("debug").join(NAME);
+        stdout.write_all(&outside::succeed(world.command(&binary).args(args))?)?;
+        Ok(sample)
+    }
+
+    fn restore_catalog(&self) -> Result<()> {
+        Ok(fs::write(self.folder.join(CATALOG), &self.catalog)?)
+    }
+
+    /// To text that it never had, so that the compiler can reuse nothing made from it.
+    fn change_catalog(&mut self) -> Result<()> {
+        self.changes += 1;
+        let url = base_url(&self.catalog)?;
+        let changed = self.catalog.replacen(&url, &format!("{url}/v{}", self.changes), 1);
+        Ok(fs::write(self.folder.join(CATALOG), changed)?)
+    }
+}
+
+/// Made afresh by each run, but in the same place, so that its dependencies stay built.
+pub fn project_folder() -> PathBuf {
+    target().join("project")
+}
+
+pub fn base_url(catalog: &str) -> Result<String> {
+    field(catalog.lines().next().unwrap_or_default(), "base_url")
+}
+
+pub fn command_names(project: &Path) -> Result<Vec<String>> {
+    let catalog = fs::read_to_string(project.join(CATALOG))?;
+    let commands = catalog.lines().filter(|line| line.starts_with("command "));
+    commands.map(|line| field(line, "name")).collect()
+}
+
+/// A catalog's line is a key, a tab, and JSON.
+fn field(line: &str, name: &str) -> Result<String> {
+    let (key, json) = line.split_once('\t').context("not a line of a catalog")?;
+    let entry: Value = serde_json::from_str(json)?;
+    Ok(entry[name].as_str().with_context(|| format!("{key} has no {name}"))?.to_owned())
+}
+
+/// Apart from the other builds, whose profile differs.
+fn target() -> PathBuf {
+    build::checkout().join("target/bench-github")
+}
+
+fn remove_folder(folder: &Path) -> Result<()> {
+    if folder.exists() {
+        fs::remove_dir_all(folder)?;
+    }
+    Ok(())
+}

@@ -1,0 +1,66 @@
+//! What a large API costs, shown with GitHub's.
+
+use super::commands::OFFLINE;
+use super::{Row, Way, Weight};
+use crate::checks;
+use crate::github::{GENERATED, Size, Step};
+use crate::targets::Target::*;
+
+const SMALL: Row = Row {
+    name: "github-offline-3",
+    note: "a dry run in a scaffolded CLI with 3 of GitHub's commands; release, without LTO",
+    way: Way::Github(Step::Run(Size::Three)),
+    ours: &["issues", "list-for-repo", "o", "r", "--dry-run"],
+    others: &[],
+    check: checks::preview,
+    targets: &[],
+    ..OFFLINE
+};
+
+const IMPORT: Row = Row {
+    name: "github-import",
+    note: "`cargo agent-cli import` over a full catalog that is behind; release, without LTO",
+    way: Way::Github(Step::Import),
+    ours: &["import"],
+    weight: Weight::Medium,
+    check: checks::import,
+    targets: &[TimeUnderSeconds(1.0)],
+    ..SMALL
+};
+
+const RENDER: Row = Row {
+    name: "github-render-typescript",
+    note: "`codegen` into an empty folder, by the binary of github-offline-all",
+    way: Way::Github(Step::Run(Size::All)),
+    ours: &["codegen", "--lang", "typescript", "--out", GENERATED],
+    check: |output| checks::rendered(output, "src/client.ts"),
+    ..IMPORT
+};
+
+pub const ROWS: &[Row] = &[
+    SMALL,
+    Row {
+        name: "github-offline-all",
+        note: "the same with all 1,234 commands; release, without LTO",
+        way: Way::Github(Step::Run(Size::All)),
+        targets: &[TimeAtMost { times: 1.25, row: SMALL.name }],
+        ..SMALL
+    },
+    IMPORT,
+    RENDER,
+    Row {
+        name: "github-render-python",
+        ours: &["codegen", "--lang", "python", "--out", GENERATED],
+        check: |output| checks::rendered(output, "src/github_sdk/_client.py"),
+        ..RENDER
+    },
+    Row {
+        name: "github-rebuild",
+        note: "`cargo build` of the scaffolded project, after a change to its catalog",
+        way: Way::Github(Step::Rebuild),
+        weight: Weight::Heavy,
+        check: checks::preview_after_change,
+        targets: &[TimeUnderSeconds(3.0)],
+        ..SMALL
+    },
+];

@@ -1,0 +1,104 @@
+//! What every subject sees: one server, a scratch home and a clean environment.
+
+use std::env;
+use std::fs::{self, File};
+use std::io::{self, BufReader, Write};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::sync::Arc;
+
+use anyhow::{Context, Result, ensure};
+use tempfile::TempDir;
+
+use crate::orders::Lists;
+use crate::outside;
+use crate::rows::Login;
+use crate::server::{ANONYMOUS, Server, TOKEN};
+use crate::stopwatch::{self, Sample};
+use crate::trust::Trust;
+
+const PIPE_CAPACITY: usize = 64 * 1024;
+const BASE_URL_VARIABLE: &str = "BENCH_BASE_URL";
+const TOKEN_VARIABLE: &str = "BENCH_TOKEN";
+
+pub struct World {
+    pub server: Server,
+    trust: Trust,
+    home: TempDir,
+}
+
+impl World {
+    pub fn new(lists: Arc<Lists>) -> Result<Self> {
+        let home = TempDir::with_prefix("agent-cli-bench-")?;
+        let trust = Trust::generate(home.path())?;
+        Ok(Self { server: Server::start(lists, &trust)?, trust, home })
+    }
+
+    pub fn home(&self) -> &Path {
+        self.home.path()
+    }
+
+    pub fn command(&self, program: &Path) -> Command {
+        self.isolate(Command::new(program))
+    }
+
+    /// A command for [`Self::time`].
+    pub fn timed_command(&self, program: &Path) -> Result<Command> {
+        Ok(self.isolate(stopwatch::command(program)?))
+    }
+
+    /// Points a command at the server, with the token in the place that `login` names.
+    pub fn connect(&self, command: &mut Command, base_url: &str, login: Login) {
+        command.env(BASE_URL_VARIABLE, base_url);
+        match login {
+            Login::Variable => command.env(TOKEN_VARIABLE, TOKEN),
+            Login::Stored => command.env("HOME", self.logged_in_home()),
+            Login::None => command.env(BASE_URL_VARIABLE, format!("{base_url}{ANONYMOUS}")),
+        };
+    }
+
+    /// Has `cli` store the token, once, in a home that the other rows do not see.
+    pub fn log_in(&self, cli: &Path, base_url: &str) -> Result<()> {
+        let home = self.logged_in_home();
+        if home.exists() {
+            return Ok(());
+        }
+        fs::create_dir(&home)?;
+        let token_file = home.join("token.txt");
+        fs::write(&token_file, TOKEN)?;
+        let mut login = self.command(cli);
+        self.connect(&mut login, base_url, Login::Stored);
+        login.args(["auth", "login", "--with-token"]).stdin(File::open(token_file)?);
+        outside::succeed(&mut login).map(drop)
+    }
+
+    /// Runs a stopwatch's command to its end.
+    pub fn time(&self, command: &mut Command, stdout: &mut dyn Write) -> Result<Sample> {
+        let stderr_file = self.home().join("stderr.txt");
+        let mut child = command
+            .stdin(Stdio::null())
+            // A pipe, as an agent would give it. The null device would make printing free.
+            .stdout(Stdio::piped())
+            .stderr(File::create(&stderr_file)?)
+            .spawn()?;
+
+        let pipe = child.stdout.take().context("stdout is not piped")?;
+        io::copy(&mut BufReader::with_capacity(PIPE_CAPACITY, pipe), stdout)?;
+        ensure!(child.wait()?.success(), "{}", fs::read_to_string(stderr_file)?.trim());
+        stopwatch::last_sample(command)
+    }
+
+    fn logged_in_home(&self) -> PathBuf {
+        self.home().join("logged-in")
+    }
+
+    fn isolate(&self, mut command: Command) -> Command {
+        command
+            .current_dir(self.home())
+            .env_clear()
+            .envs(env::var_os("PATH").map(|path| ("PATH", path)))
+            .envs(self.trust.variables.clone())
+            .env("HOME", self.home());
+        command
+    }
+}
