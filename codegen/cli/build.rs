@@ -1,5 +1,7 @@
 //! Has cargo notice new files among the embedded skills.
 
 fn main() {
-    println!("cargo::rerun-if-changed=skills");
+    // In a checkout without symlinks, `skills` is a file that holds the link's target.
+    let folder = if std::path::Path::new("skills").is_dir() { "skills" } else { "../../skills" };
+    println!("cargo::rerun-if-changed={folder}");
 }

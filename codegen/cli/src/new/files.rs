@@ -3,14 +3,14 @@
 use agent_cli_codegen::manifest::{AuthScheme, Binding, Flow, Place};
 use askama::Template;
 
+use super::origin::Origin;
 use crate::project::{COMMANDS, SETTINGS};
 
 pub struct Project<'a> {
     pub name: &'a str,
     pub description: &'a str,
     pub env_prefix: &'a str,
-    /// The SDK dependency, as TOML.
-    pub sdk: String,
+    pub sdk: Origin,
     /// Whether its commands come from a document.
     pub is_imported: bool,
     pub base_url: &'a str,

@@ -14,6 +14,7 @@ use agent_cli_sdk::prelude::*;
 use agent_cli_sdk::quote;
 
 use self::files::{Project, SettingsFile};
+use self::origin::Origin;
 use crate::document::{Findings, Job, Location, describe};
 use crate::project::{self, CATALOG, SETTINGS};
 
@@ -101,9 +102,9 @@ impl New {
             (Some(_), Some(_)) => {
                 return Err(invalid("--sdk-git", &"--sdk-path and --sdk-git exclude each other"));
             }
-            (Some(path), None) => origin::from_path(&cx.path(path))?,
-            (None, Some(url)) => origin::from_git(url),
-            (None, None) => origin::same_as_tool()?,
+            (Some(path), None) => Origin::from_path(&cx.path(path))?,
+            (None, Some(url)) => Origin::from_git(url),
+            (None, None) => Origin::same_as_tool()?,
         };
         let auth = parse_auth(self.auth.as_deref().unwrap_or("bearer"))
             .map_err(|cause| invalid("--auth", &cause))?;
@@ -133,7 +134,7 @@ impl New {
             name: &self.name,
             description: &manifest.description,
             env_prefix: &manifest.env_prefix,
-            sdk: sdk.to_string(),
+            sdk,
             is_imported: self.from.is_some(),
             base_url: self.base_url.as_deref().unwrap_or("https://api.example.com"),
             auth: manifest.auth.as_ref(),
