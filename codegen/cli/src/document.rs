@@ -63,9 +63,11 @@ impl Job<'_> {
             Location::Url(url) => {
                 let bytes = cx.get(url).download().await?.bytes(cx).await?;
                 let shown = url.split('?').next().unwrap_or(url).to_owned();
-                let text =
-                    String::from_utf8(bytes).map_err(|_| invalid(&shown, "it is not UTF-8"))?;
-                (shown, text)
+                let (text, encoding, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
+                if is_malformed {
+                    return Err(invalid(&shown, format!("it is not valid {}", encoding.name())));
+                }
+                (shown, text.into_owned())
             }
         };
         let read = |reference: &str| self.read_referred(cx, reference);

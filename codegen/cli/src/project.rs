@@ -15,8 +15,11 @@ const SETTINGS_FORMAT: u32 = 1;
 
 /// The nearest folder, from `start` upwards, that has import settings.
 pub fn find(start: &Path) -> Result<PathBuf> {
-    let start =
-        std::path::absolute(start.join(".")).map_err(|cause| Error::io("find", start, cause))?;
+    // Resolved, or a mistyped path or one with `..` would lead up into another project.
+    let start = start.join(".").canonicalize().map_err(|cause| {
+        let message = format!("Cannot open {}: {cause}", start.display());
+        Error::validation("invalid_argument", message).param("--dir")
+    })?;
     start.ancestors().find(|folder| folder.join(SETTINGS).is_file()).map(Path::to_owned).ok_or_else(
         || {
             Error::config("missing_config", format!("There is no {SETTINGS} here or above"))
@@ -45,13 +48,18 @@ pub fn read(cx: &Context, path: &Path) -> Result<String> {
     cx.read_text(&path.to_string_lossy())
 }
 
-/// Replaces the file whole, so that an interruption loses nothing.
+/// Replaces the file whole, so that an interruption loses nothing. A link to it and its permissions
+/// are kept.
 pub fn write(path: &Path, text: &str) -> Result<()> {
     let replace = || {
+        let path = &path.canonicalize().unwrap_or_else(|_| path.to_owned());
         let folder = path.parent().unwrap_or(path);
         std::fs::create_dir_all(folder)?;
         let mut file =
             tempfile::Builder::new().make_in(folder, |path| std::fs::File::create_new(path))?;
+        if let Ok(old) = path.metadata() {
+            file.as_file().set_permissions(old.permissions())?;
+        }
         file.write_all(text.as_bytes())?;
         file.persist(path).map(drop).map_err(std::io::Error::from)
     };

@@ -4,6 +4,7 @@ mod files;
 mod origin;
 mod starter;
 
+use std::fs::ReadDir;
 use std::path::Path;
 
 use agent_cli_codegen::Catalog;
@@ -49,8 +50,10 @@ pub struct New {
     /// Take the SDK from this folder.
     sdk_path: Option<String>,
     /// Take the SDK from this git repository.
+    #[arg(min_length = 1)]
     sdk_git: Option<String>,
     /// The folder to make; by default NAME.
+    #[arg(min_length = 1)]
     dir: Option<String>,
 }
 
@@ -91,13 +94,7 @@ impl New {
         if RESERVED.contains(&self.name.as_str()) {
             return Err(invalid("NAME", &format!("cargo does not allow the name `{}`", self.name)));
         }
-        if folder.exists() && !folder.read_dir().is_ok_and(|mut entries| entries.next().is_none()) {
-            return Err(Error::api(
-                "already_exists",
-                format!("{path} exists; nothing was changed"),
-            )
-            .hint("Pass another NAME or --dir"));
-        }
+        require_vacant(&folder)?;
         let sdk = match (&self.sdk_path, &self.sdk_git) {
             (Some(_), Some(_)) => {
                 return Err(invalid("--sdk-git", &"--sdk-path and --sdk-git exclude each other"));
@@ -191,6 +188,19 @@ fn skill_files(manifest: &Manifest) -> Result<Files, agent_cli_codegen::Error> {
     Ok(files.map(|(path, text)| (format!("skills/{}/{path}", manifest.name), text)).collect())
 }
 
+/// A fresh clone of an empty repository counts as vacant.
+fn require_vacant(folder: &Path) -> Result<()> {
+    let is_empty = |entries: ReadDir| entries.flatten().all(|entry| entry.file_name() == ".git");
+    if !folder.exists() || folder.read_dir().is_ok_and(is_empty) {
+        return Ok(());
+    }
+    let message = format!("{} exists; nothing was changed", folder.display());
+    Err(Error::api("already_exists", message).hint("Pass another NAME or --dir"))
+}
+
 fn create(folder: &Path, files: &Files) -> Result<()> {
+    std::fs::create_dir_all(folder).map_err(|cause| Error::io("make", folder, cause))?;
+    // Again, since a path such as `new/..` leads somewhere only now.
+    require_vacant(folder)?;
     files.iter().try_for_each(|(path, text)| project::write(&folder.join(path), text))
 }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use agent_cli_sdk::serde_json::json;
-use agent_cli_testkit::{Sandbox, succeed};
+use agent_cli_testkit::{Sandbox, serve, succeed};
 
 use crate::support::{read, tool, write};
 
@@ -26,6 +26,70 @@ fn new_points_to_the_sdk_that_the_tool_was_built_with() {
 }
 
 #[test]
+fn an_unpacked_sdk_brings_its_companions() {
+    let tool = tool();
+    let version = env!("CARGO_PKG_VERSION");
+    for name in ["agent-cli-sdk", "agent-cli-codegen", "agent-cli-macros"] {
+        write(&tool, &format!("{name}-{version}/Cargo.toml"), &format!("package.name = '{name}'"));
+    }
+    tool.run(&format!("new shop --sdk-path agent-cli-sdk-{version}")).data();
+    let manifest: toml_edit::DocumentMut = read(&tool, "shop/Cargo.toml").parse().unwrap();
+    for name in ["agent-cli-codegen", "agent-cli-macros"] {
+        let unpacked = tool.path(format!("{name}-{version}")).canonicalize().unwrap();
+        assert_eq!(manifest["patch"]["crates-io"][name]["path"].as_str(), unpacked.to_str());
+    }
+}
+
+#[test]
+fn new_never_writes_over_a_file() {
+    let tool = tool();
+    write(&tool, "README.md", "Mine");
+    for dir in ["''", ".", "missing/..", "README.md"] {
+        assert_ne!(tool.run(&format!("new shop --dir {dir}")).code, 0, "{dir}");
+    }
+    assert_eq!(read(&tool, "README.md"), "Mine");
+}
+
+#[test]
+fn new_fills_an_empty_repository() {
+    let tool = tool();
+    write(&tool, "shop/.git/HEAD", "ref: refs/heads/main");
+    assert_eq!(tool.run("new shop").data()["path"], "shop");
+}
+
+#[test]
+fn import_does_not_stray_into_another_project() {
+    let tool = shop();
+    write(&tool, "other/README.md", "");
+    assert_eq!(tool.run("import --dir shop/typo").error()["param"], "--dir");
+    assert_eq!(tool.run("import --dir shop/../other").error()["subtype"], "missing_config");
+}
+
+#[test]
+#[cfg(unix)]
+fn import_keeps_a_linked_settings_file_and_its_permissions() {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+
+    let tool = shop();
+    let (link, real) = (tool.path("shop/agent-cli.toml"), tool.path("settings.toml"));
+    std::fs::rename(&link, &real).unwrap();
+    std::fs::set_permissions(&real, PermissionsExt::from_mode(0o600)).unwrap();
+    symlink(&real, &link).unwrap();
+    write(&tool, "next.yaml", SHOP);
+    tool.run("import --dir shop --from next.yaml").data();
+    assert!(read(&tool, "settings.toml").contains("next.yaml"));
+    assert_eq!(real.metadata().unwrap().permissions().mode() & 0o777, 0o600);
+}
+
+#[test]
+fn a_document_at_a_url_is_decoded_as_a_file_is() {
+    let utf16: Vec<u8> =
+        format!("\u{feff}{SHOP}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let origin = serve(axum::Router::new().route("/shop.yaml", axum::routing::get(utf16)));
+    assert_eq!(tool().run(&format!("new shop --from {origin}/shop.yaml")).data()["commands"], 4);
+}
+
+#[test]
 fn a_tool_installed_from_git_points_to_that_revision() {
     let tool = tool();
     write(
@@ -34,13 +98,15 @@ fn a_tool_installed_from_git_points_to_that_revision() {
         "[v1]\n'cargo-agent-cli 0.1.0 (git+https://git.test/sdk?branch=main#abc123)' = ['cargo-agent-cli']",
     );
     write(&tool, "root/bin/.keep", "");
-    // Copied by another process: a descriptor that a test thread holds while another forks makes the file busy.
-    succeed(
-        Command::new("cp")
-            .arg(env!("CARGO_BIN_EXE_cargo-agent-cli"))
-            .arg(tool.path("root/bin/tool")),
-    );
-    tool.with_binary(tool.path("root/bin/tool")).run("new shop").data();
+    let built = env!("CARGO_BIN_EXE_cargo-agent-cli");
+    let installed = tool.path("root/bin/tool").with_extension(std::env::consts::EXE_EXTENSION);
+    // By another process, since a child that inherits an open copy would make it busy.
+    if cfg!(unix) {
+        succeed(Command::new("cp").arg(built).arg(&installed));
+    } else {
+        std::fs::copy(built, &installed).unwrap();
+    }
+    tool.with_binary(installed).run("new shop").data();
     assert!(
         read(&tool, "shop/Cargo.toml")
             .contains(r#"agent-cli-sdk = { git = "https://git.test/sdk", rev = "abc123" }"#)
