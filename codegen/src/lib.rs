@@ -22,9 +22,15 @@ pub mod import;
 pub mod manifest;
 pub mod render;
 pub mod schema;
+
+// What the SDK shares with the renderers. It may change in any release.
+#[doc(hidden)]
 pub mod search;
+#[doc(hidden)]
 pub mod text;
+#[doc(hidden)]
 pub mod tools;
+#[doc(hidden)]
 pub mod usage;
 
 pub use catalog::Catalog;

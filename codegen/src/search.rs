@@ -145,10 +145,12 @@ fn likeness(a: &str, b: &str) -> f64 {
     // `repo` for `repository`, `merge` for `merging`.
     let is_start = short.len() >= 3
         && long.starts_with(short.strip_suffix('e').filter(|it| it.len() > 3).unwrap_or(short));
-    match () {
-        () if a == b => 1.0,
-        () if is_start || family(a).is_some_and(|it| family(b) == Some(it)) => LOOSE,
-        () => 0.0,
+    if a == b {
+        1.0
+    } else if is_start || family(a).is_some_and(|it| family(b) == Some(it)) {
+        LOOSE
+    } else {
+        0.0
     }
 }
 

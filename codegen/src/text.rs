@@ -35,6 +35,38 @@ pub fn split_summary(docs: &str) -> (String, String) {
     (one_line(summary), rest.trim().to_owned())
 }
 
+/// Those of `paragraphs` that are not empty, with a blank line between them.
+pub fn join_paragraphs<'a>(paragraphs: impl IntoIterator<Item = &'a str>) -> String {
+    paragraphs.into_iter().filter(|text| !text.is_empty()).collect::<Vec<_>>().join("\n\n")
+}
+
+/// Whether `c` changes the direction of the text around it, and so can disguise that text.
+pub fn is_bidi_control(c: char) -> bool {
+    matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// Up to three numbers from the start of a version such as `1.2.3-beta`.
+pub fn version_numbers(version: &str) -> Vec<u64> {
+    version.split(['.', '-', '+']).take(3).map_while(|part| part.parse().ok()).collect()
+}
+
+/// `key` as one step of a JSON pointer (RFC 6901).
+///
+/// ```
+/// use agent_cli_codegen::text::{escape_step, unescape_step};
+///
+/// assert_eq!(escape_step("a/~1"), "a~1~01");
+/// assert_eq!(unescape_step("a~1~01"), "a/~1");
+/// ```
+pub fn escape_step(key: &str) -> String {
+    key.replace('~', "~0").replace('/', "~1")
+}
+
+/// The inverse of [`escape_step`].
+pub fn unescape_step(step: &str) -> String {
+    step.replace("~1", "/").replace("~0", "~")
+}
+
 /// Any name as lower-case ASCII words joined by hyphens. Comparisons are spelled out, so that
 /// `Date<` and `Date>` stay apart.
 ///

@@ -130,13 +130,16 @@ pub fn expectation(schema: &Schema, types: &Types) -> String {
 /// Each value as one word of a shell, so that a list of them can be read back.
 pub fn labels(variants: &[Variant]) -> Vec<String> {
     let is_plain = |c: char| c.is_alphanumeric() || "_-./+:,=@%".contains(c);
-    let word = |label: String| match !label.is_empty() && label.chars().all(is_plain) {
-        true => label,
-        false => format!("'{}'", one_line(&label).replace('\'', r"'\''")),
+    let word = |label: String| {
+        if !label.is_empty() && label.chars().all(is_plain) {
+            return label;
+        }
+        format!("'{}'", one_line(&label).replace('\'', r"'\''"))
     };
     variants.iter().map(Variant::label).map(word).collect()
 }
 
-fn element<'a>(schema: &'a Schema, types: &'a Types) -> &'a Schema {
+/// The type of one value: an item's if `schema` is a list, and otherwise its own.
+pub fn element<'a>(schema: &'a Schema, types: &'a Types) -> &'a Schema {
     types.resolve(types.items(schema).unwrap_or(schema))
 }

@@ -135,6 +135,16 @@ impl Command {
         self.confirm || self.effect == Effect::Destructive
     }
 
+    /// Its words before this CLI renamed it, if it did.
+    pub fn usual_name(&self) -> &str {
+        self.renamed_from.as_ref().unwrap_or(&self.name)
+    }
+
+    /// The argument that takes records from stdin.
+    pub fn piped_param(&self) -> Option<&Param> {
+        self.params.iter().find(|param| param.piped)
+    }
+
     /// The argument with this name.
     pub fn param(&self, name: &str) -> Option<&Param> {
         self.params.iter().find(|param| param.name == name)

@@ -1,5 +1,7 @@
 //! The framework's flags, defined once for the parser, the help and the renderers.
 
+use std::fmt;
+
 use super::{Command, Effect, Returns};
 
 macro_rules! flags {
@@ -21,7 +23,7 @@ macro_rules! flags {
 
             /// What stands for its value in the help, if it takes one.
             pub fn value_name(self) -> Option<&'static str> {
-                match self { $(Self::$variant => None$(.or(Some(stringify!($value))))?,)* }
+                match self { $(Self::$variant => [$(stringify!($value))?].first().copied(),)* }
             }
 
             /// One line on what it does.
@@ -73,7 +75,7 @@ impl Flag {
             Self::IdempotencyKey => command.idempotency.is_some(),
             Self::AllPages | Self::MaxItems | Self::NextToken => command.returns == Returns::Pages,
             Self::Await | Self::ResumeTask => command.task.is_some(),
-            Self::AllowPartial => command.params.iter().any(|param| param.piped),
+            Self::AllowPartial => command.piped_param().is_some(),
             Self::Pick | Self::Jq => command.returns != Returns::Text,
             _ => true,
         }
@@ -91,5 +93,12 @@ impl Flag {
             Self::OutputFile | Self::RequestTimeout | Self::Debug => !command.local,
             _ => self.is_accepted_by(command),
         }
+    }
+}
+
+/// As it is typed, with its dashes.
+impl fmt::Display for Flag {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "--{}", self.name())
     }
 }

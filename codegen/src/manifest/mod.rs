@@ -103,6 +103,11 @@ impl Manifest {
         }
     }
 
+    /// The name of this CLI's variable for `key`: `ACME_BASE_URL` for `base_url`.
+    pub fn env_name(&self, key: &str) -> String {
+        format!("{}{}", self.env_prefix, key.to_ascii_uppercase())
+    }
+
     /// The command with these words, such as `orders list`.
     pub fn command(&self, name: &str) -> Option<&Command> {
         self.commands.iter().find(|command| command.name == name)
@@ -111,7 +116,7 @@ impl Manifest {
     /// The words of a built-in such as `auth login` in this CLI, unless it was dropped.
     pub fn builtin(&self, usual: &str) -> Option<&str> {
         let mut local = self.commands.iter().filter(|command| command.local);
-        Some(&local.find(|it| it.renamed_from.as_ref().unwrap_or(&it.name) == usual)?.name)
+        Some(&local.find(|it| it.usual_name() == usual)?.name)
     }
 
     /// The commands that SDKs, skills and MCP offer: all but the [local](Command::local) ones.
@@ -135,6 +140,19 @@ pub fn split_name(name: &str) -> (&str, &str) {
 /// The inverse of [`split_name`].
 pub fn join_name(parent: &str, word: &str) -> String {
     if parent.is_empty() { word.to_owned() } else { format!("{parent} {word}") }
+}
+
+/// Whether `name` is `group` itself, or lies inside it at any depth.
+///
+/// ```
+/// use agent_cli_codegen::manifest::is_within;
+///
+/// assert!(is_within("orders refunds list", "orders"));
+/// assert!(is_within("orders", "orders"));
+/// assert!(!is_within("orders-api list", "orders"));
+/// ```
+pub fn is_within(name: &str, group: &str) -> bool {
+    name.strip_prefix(group).is_some_and(|rest| rest.is_empty() || rest.starts_with(' '))
 }
 
 pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {

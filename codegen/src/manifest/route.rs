@@ -138,6 +138,13 @@ pub enum PagingStyle {
     },
 }
 
+impl Route {
+    /// The method and the path, as in `GET /orders/{id}`.
+    pub fn endpoint(&self) -> String {
+        format!("{} {}", self.method.as_str(), self.path)
+    }
+}
+
 impl Method {
     /// The name on the wire.
     pub fn as_str(self) -> &'static str {

@@ -40,7 +40,7 @@ impl File {
     }
 
     pub(crate) fn render(path: impl Into<String>, template: &impl Template) -> Result<Self, Error> {
-        Ok(Self::new(path, format!("{}\n", template.render()?.replace("\r\n", "\n").trim_end())))
+        Ok(Self::new(path, tidy(&template.render()?)))
     }
 
     fn json(path: &str, value: &impl Serialize) -> Result<Self, Error> {
@@ -50,7 +50,13 @@ impl File {
     }
 }
 
+/// A template's output with one final newline, and none of the `\r` that a checkout on Windows adds.
+fn tidy(rendered: &str) -> String {
+    format!("{}\n", rendered.replace("\r\n", "\n").trim_end())
+}
+
 /// The SHA-256 of `bytes`, in lower-case hex.
+#[doc(hidden)]
 pub fn sha256(bytes: impl AsRef<[u8]>) -> String {
     Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
 }

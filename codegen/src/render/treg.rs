@@ -17,7 +17,7 @@ pub fn treg(manifest: &Manifest) -> Result<Vec<File>, Error> {
             "treg sends a secret as it is, so it cannot do basic auth's encoding",
         ));
     }
-    let env = |binding: &Binding| format!("{}{}", manifest.env_prefix, binding.secret);
+    let env = |binding: &Binding| manifest.env_name(&binding.secret);
     let name = |binding: &Binding| kebab(&env(binding));
     let each = |describe: &dyn Fn(&Binding) -> Value| {
         let mut entries: Vec<_> = bindings.iter().map(describe).collect();

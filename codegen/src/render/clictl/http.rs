@@ -86,7 +86,7 @@ pub(super) fn auth(manifest: &Manifest) -> Result<Option<Auth>, Error> {
         [one] if !one.base64 && (one.place != Place::Query || one.format == "{secret}") => one,
         _ => return Err(Error::new("clictl's http protocol cannot express this CLI's auth")),
     };
-    let env = format!("{}{}", manifest.env_prefix, binding.secret);
+    let env = manifest.env_name(&binding.secret);
     let (name, value) = (&binding.name, binding.format.replace("{secret}", &format!("${{{env}}}")));
     Ok(Some(match binding.place {
         Place::Header => Auth { env, key: "header", value: format!("{name}: {value}") },

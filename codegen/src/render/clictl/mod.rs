@@ -103,7 +103,7 @@ pub fn spec(manifest: &Manifest, protocol: Protocol<'_>) -> Result<Vec<File>, Er
             spec.actions = tools(manifest.exported(), &manifest.types).iter().map(action).collect();
         }
         Protocol::Endpoint(_) => {
-            let env = format!("{}MCP_TOKEN", manifest.env_prefix);
+            let env = manifest.env_name("mcp_token");
             spec.auth = Some(Auth {
                 key: "header",
                 value: format!("Authorization: Bearer ${{{env}}}"),
@@ -113,10 +113,9 @@ pub fn spec(manifest: &Manifest, protocol: Protocol<'_>) -> Result<Vec<File>, Er
             spec.actions = tools(served, &manifest.types).iter().map(action).collect();
         }
         Protocol::Http => {
-            manifest
-                .base_url
-                .as_ref()
-                .ok_or_else(|| Error::new("An http spec needs the CLI's base URL"))?;
+            if manifest.base_url.is_none() {
+                return Err(Error::new("An http spec needs the CLI's base URL"));
+            }
             spec.auth = http::auth(manifest)?;
             spec.actions = http::actions(manifest);
         }
@@ -143,9 +142,8 @@ fn variables(manifest: &Manifest) -> Vec<String> {
         "BASE_URL PROFILE HOME TOKEN API_KEY BEARER_TOKEN TOKEN_FILE CLIENT_ID CLIENT_SECRET";
     let secrets = manifest.auth.iter().flat_map(|auth| &auth.bindings).map(|it| it.secret.as_str());
     let settings = manifest.settings.iter().map(|it| it.key.as_str());
-    let keys: BTreeSet<_> =
-        USUAL.split(' ').chain(secrets).chain(settings).map(str::to_ascii_uppercase).collect();
-    keys.iter().map(|key| format!("{}{key}", manifest.env_prefix)).collect()
+    let keys = USUAL.split(' ').chain(secrets).chain(settings);
+    keys.map(|key| manifest.env_name(key)).collect::<BTreeSet<_>>().into_iter().collect()
 }
 
 fn action(tool: &Tool) -> Action {

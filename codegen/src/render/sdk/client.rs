@@ -3,7 +3,7 @@
 use super::model::Model;
 use super::types::{Member, Type};
 use crate::manifest::{Command, Effect, Idempotency, Manifest, Param, Returns, Task, split_name};
-use crate::text::plain;
+use crate::text::{join_paragraphs, plain};
 
 /// The client itself, or one of its groups.
 pub(super) struct Namespace<'a> {
@@ -86,7 +86,7 @@ impl<'a> Method<'a> {
         };
         let output =
             output.map_or(Type::Any, |it| model.lower(it, &format!("{} data", command.name)));
-        let paragraphs = [
+        let docs = join_paragraphs([
             command.summary.as_str(),
             command.description.as_str(),
             if task.is_some() { "Waits for the task to end, and returns its result." } else { "" },
@@ -95,11 +95,10 @@ impl<'a> Method<'a> {
             } else {
                 ""
             },
-        ];
-        let paragraphs: Vec<_> = paragraphs.into_iter().filter(|it| !it.is_empty()).collect();
+        ]);
         let suffix = if task.is_some() { "-and-wait" } else { "" };
         let word = format!("{}{suffix}", split_name(&command.name).1);
-        Self { command, word, docs: paragraphs.join("\n\n"), args, output, waits: task.is_some() }
+        Self { command, word, docs, args, output, waits: task.is_some() }
     }
 
     /// A call with no arguments but the required ones, which `required` stands for.

@@ -12,6 +12,7 @@ pub use python::python;
 pub use typescript::typescript;
 
 use crate::manifest::Manifest;
+use crate::text::{is_bidi_control, version_numbers};
 
 /// Declares a package's templates, and `files`, which renders them. `{}` in a path is the
 /// package's name.
@@ -35,9 +36,9 @@ use templates;
 
 /// The numbers of the CLI's version, which npm and pip both accept.
 fn package_version(manifest: &Manifest) -> String {
-    let mut numbers =
-        manifest.version.split(['.', '-', '+']).map_while(|part| part.parse::<u32>().ok());
-    [(); 3].map(|()| numbers.next().unwrap_or(0).to_string()).join(".")
+    let mut numbers = version_numbers(&manifest.version);
+    numbers.resize(3, 0);
+    numbers.iter().map(u64::to_string).collect::<Vec<_>>().join(".")
 }
 
 /// `docs`, and then the advice on something deprecated, after the language's `mark` for that.
@@ -55,7 +56,8 @@ fn either(spellings: impl Iterator<Item = String>) -> String {
 fn doc_lines(docs: &str) -> Vec<String> {
     let is_invisible = |c: char| {
         c.is_control()
-            || matches!(c, '\u{200b}'..='\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{feff}')
+            || is_bidi_control(c)
+            || matches!(c, '\u{200b}'..='\u{200f}' | '\u{2028}' | '\u{2029}' | '\u{feff}')
     };
     let visible = |c| if is_invisible(c) || char::is_whitespace(c) { ' ' } else { c };
     let line = |line: &str| line.chars().map(visible).collect::<String>().trim_end().to_owned();

@@ -13,7 +13,7 @@ use super::model::Model;
 use super::{package_version, templates};
 use crate::Error;
 use crate::manifest::Manifest;
-use crate::render::{File, literal};
+use crate::render::{File, literal, tidy};
 use crate::text::{Names, one_line};
 
 /// What the generated modules import or define.
@@ -123,12 +123,11 @@ struct Class<'a> {
 fn class(namespace: &Namespace<'_>, is_async: bool, module: &mut Module) -> String {
     let flavour = if is_async { "Async" } else { "" };
     let is_root = namespace.name.is_empty();
-    let name = match is_root {
-        true => format!("{flavour}Client"),
-        false => module.names.claim(
-            &format!("{flavour}{}Commands", identifier(namespace.name).to_upper_camel_case()),
-            "",
-        ),
+    let name = if is_root {
+        format!("{flavour}Client")
+    } else {
+        let words = identifier(namespace.name).to_upper_camel_case();
+        module.names.claim(&format!("{flavour}{words}Commands"), "")
     };
     let name =
         if name.starts_with(|c: char| c.is_ascii_digit()) { format!("_{name}") } else { name };
@@ -155,6 +154,6 @@ fn class(namespace: &Namespace<'_>, is_async: bool, module: &mut Module) -> Stri
         groups,
         methods,
     };
-    module.classes.push(format!("{}\n", class.to_string().replace("\r\n", "\n").trim_end()));
+    module.classes.push(tidy(&class.to_string()));
     name
 }

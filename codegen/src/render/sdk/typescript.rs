@@ -1,7 +1,5 @@
 //! The TypeScript package.
 
-use std::fmt::Write;
-
 use askama::Template;
 use heck::ToLowerCamelCase;
 use serde_json::Value;
@@ -99,7 +97,7 @@ fn members(namespace: Namespace<'_>, model: &mut Model<'_>, depth: usize) -> Str
         } else {
             format!("{name}: {value},")
         };
-        let _infallible = writeln!(source, "{}{indent}{member}", comment(docs, &indent));
+        source += &format!("{}{indent}{member}\n", comment(docs, &indent));
     };
     let mut args = String::new();
     for method in &namespace.methods {
