@@ -1,5 +1,7 @@
 //! Applies a route's steps to its payload. Values keep their text, as everywhere.
 
+use agent_cli_codegen::text::escape_step;
+
 use crate::json::{each_member, unquote};
 use crate::manifest::Step;
 use crate::{Error, Json, Result};
@@ -28,10 +30,10 @@ fn extract(json: &Json, path: &[String]) -> Option<Json> {
             };
             Some(Json::array(list.items().iter().map(each)))
         }
-        None => json.at(&path
-            .iter()
-            .map(|key| format!("/{}", key.replace('~', "~0").replace('/', "~1")))
-            .collect::<String>()),
+        None => {
+            let pointer: String = path.iter().map(|key| format!("/{}", escape_step(key))).collect();
+            json.at(&pointer)
+        }
     }
 }
 

@@ -111,7 +111,7 @@ fn framework(flag: Flag, is_shown: bool) -> Known {
         Flag::OutputFormat => Some(Format::NAMES.map(|(name, _)| Offer::new(name, "")).into()),
         _ => flag.value_name().map(|_| Vec::new()),
     };
-    Known { offer: Offer::new(format!("--{}", flag.name()), flag.help()), is_shown, values }
+    Known { offer: Offer::new(flag.to_string(), flag.help()), is_shown, values }
 }
 
 fn positional(loaded: &Loaded, index: usize) -> Vec<Offer> {

@@ -1,7 +1,7 @@
 //! Help, laid out by clap from the manifest.
 
-use agent_cli_codegen::text::{one_line, plain, split_summary};
-use agent_cli_codegen::usage::{is_switch, labels, limits, value_name, variants};
+use agent_cli_codegen::text::{join_paragraphs, one_line, plain, split_summary};
+use agent_cli_codegen::usage::{element, is_switch, labels, limits, value_name, variants};
 use clap::{Arg, ArgAction};
 
 use super::grammar::{self, Form, Spelling};
@@ -11,7 +11,7 @@ use crate::command::Loaded;
 use crate::host::Host;
 use crate::manifest::{Command, Flag, Group, Param, split_name};
 use crate::output::harmless;
-use crate::schema::{Kind, Types};
+use crate::schema::{Kind, Types, Variant};
 
 const FRAMEWORK: &str = "Framework flags";
 
@@ -57,13 +57,14 @@ pub(super) fn of_command(app: &App, host: &Host, loaded: &Loaded) -> String {
 }
 
 fn about(command: &Command) -> String {
+    let stdin = "Given no arguments, it reads them from stdin as JSON.";
     let deprecation = command.deprecated.as_ref().map(|advice| format!("Deprecated: {advice}"));
-    let stdin = command
-        .stdin_json
-        .then(|| "Given no arguments, it reads them from stdin as JSON.".to_owned());
-    let paragraphs =
-        [Some(command.summary.clone()), Some(command.description.clone()), stdin, deprecation];
-    paragraphs.into_iter().flatten().filter(|it| !it.is_empty()).collect::<Vec<_>>().join("\n\n")
+    join_paragraphs([
+        command.summary.as_str(),
+        command.description.as_str(),
+        if command.stdin_json { stdin } else { "" },
+        deprecation.as_deref().unwrap_or_default(),
+    ])
 }
 
 fn own_arg(spelling: &Spelling<'_>, command: &Command, types: &Types) -> Arg {
@@ -88,43 +89,56 @@ fn own_arg(spelling: &Spelling<'_>, command: &Command, types: &Types) -> Arg {
 
 fn describe(param: &Param, types: &Types) -> String {
     let schema = &param.schema;
+    let documented = if schema.description.is_empty() { types.resolve(schema) } else { schema };
+    let mut text = one_line(&documented.description);
+    for note in notes(param, types) {
+        text += &format!(" [{}]", one_line(&note));
+    }
     let variants = variants(schema, types);
-    let is_documented = variants.iter().any(|variant| !variant.description.is_empty());
+    if are_documented(variants) {
+        for variant in variants {
+            let (summary, _) = split_summary(&variant.description);
+            let colon = if summary.is_empty() { "" } else { ": " };
+            text += &format!("\n- {}{colon}{summary}", variant.label());
+        }
+    }
+    text.trim_start().to_owned()
+}
+
+/// What follows an argument's description, each in brackets.
+fn notes(param: &Param, types: &Types) -> Vec<String> {
+    let schema = &param.schema;
     let mut notes = Vec::new();
-    let mut note = |is_true: bool, text: String| notes.extend(is_true.then_some(text));
-    note(param.required && !param.piped, "required".to_owned());
-    note(param.piped, "or pipe records to stdin".to_owned());
-    note(types.items(schema).is_some() && !param.piped, "repeatable".to_owned());
-    note(
-        !variants.is_empty() && !is_documented,
-        format!("values: {}", labels(variants).join(", ")),
-    );
-    if let Kind::Object { fields, .. } = &types.resolve(types.items(schema).unwrap_or(schema)).kind
-    {
-        note(
-            !fields.is_empty(),
-            format!("keys: {}", fields.iter().map(|it| &*it.name).collect::<Vec<_>>().join(", ")),
-        );
+    if param.piped {
+        notes.push("or pipe records to stdin".to_owned());
+    } else {
+        notes.extend(param.required.then(|| "required".to_owned()));
+        notes.extend(types.items(schema).map(|_| "repeatable".to_owned()));
+    }
+    match &element(schema, types).kind {
+        Kind::Enum(variants) if !variants.is_empty() && !are_documented(variants) => {
+            notes.push(format!("values: {}", labels(variants).join(", ")));
+        }
+        Kind::Object { fields, .. } if !fields.is_empty() => {
+            let keys: Vec<_> = fields.iter().map(|field| field.name.as_str()).collect();
+            notes.push(format!("keys: {}", keys.join(", ")));
+        }
+        _ => {}
     }
     notes.extend(param.shown_default().map(|default| format!("default: {}", plain(default))));
-    notes.extend(Some(limits(schema, types).join(", ")).filter(|limits| !limits.is_empty()));
+    let limits = limits(schema, types);
+    if !limits.is_empty() {
+        notes.push(limits.join(", "));
+    }
     notes.extend(schema.examples.first().map(|example| format!("example: {}", plain(example))));
     notes.extend(param.aliases.iter().map(|alias| format!("alias: --{alias}")));
     notes.extend(param.deprecated.as_ref().map(|advice| format!("deprecated: {advice}")));
+    notes
+}
 
-    let docs = if schema.description.is_empty() {
-        &types.resolve(schema).description
-    } else {
-        &schema.description
-    };
-    let notes: String = notes.iter().map(|note| format!(" [{}]", one_line(note))).collect();
-    let values = variants.iter().filter(|_| is_documented).map(|variant| {
-        match split_summary(&variant.description).0 {
-            summary if summary.is_empty() => format!("\n- {}", variant.label()),
-            summary => format!("\n- {}: {summary}", variant.label()),
-        }
-    });
-    format!("{}{notes}{}", one_line(docs), values.collect::<String>()).trim_start().to_owned()
+/// Such values get a line each.
+fn are_documented(variants: &[Variant]) -> bool {
+    variants.iter().any(|variant| !variant.description.is_empty())
 }
 
 fn framework_arg(flag: Flag) -> Arg {

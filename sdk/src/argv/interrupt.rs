@@ -4,6 +4,7 @@ use std::pin::pin;
 
 use futures_util::future::{Either, select};
 
+use crate::manifest::is_within;
 use crate::{Context, Result};
 
 /// The work's exit code, or the shell's for the signal. For other commands, signals act as usual.
@@ -23,8 +24,9 @@ pub(super) async fn unless_interrupted(
 
 fn writes_files(cx: &Context) -> bool {
     let command = cx.command();
-    let usual_name = command.renamed_from.as_ref().unwrap_or(&command.name);
-    cx.options().output_file.is_some() || (command.local && usual_name.starts_with("skills "))
+
+    cx.options().output_file.is_some()
+        || (command.local && is_within(command.usual_name(), "skills"))
 }
 
 #[cfg(unix)]

@@ -59,9 +59,7 @@ pub(crate) fn parse(app: &App, loaded: &Loaded, words: &[String]) -> Result<(Giv
     for flag in framework() {
         for value in matches.get_many::<String>(flag.name()).into_iter().flatten() {
             if flags.insert(flag, value.clone()).is_some_and(|earlier| earlier != *value) {
-                given
-                    .problems
-                    .push(Problem::invalid(format!("--{}", flag.name()), "is given twice"));
+                given.problems.push(Problem::invalid(flag.to_string(), "is given twice"));
             }
         }
     }

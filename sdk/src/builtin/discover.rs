@@ -1,10 +1,11 @@
 //! `commands` and `explain`: any command can be found and understood in two calls.
 
 use agent_cli_codegen::search::rank;
+use agent_cli_codegen::text::{one_line, shorten};
 use agent_cli_codegen::usage::signature;
 use serde_json::{Value, json};
 
-use crate::manifest::{Command, Flag, Manifest};
+use crate::manifest::{Command, Flag, Manifest, Route, is_within};
 use crate::schema::{Extra, Field, Kind, Schema, Types};
 use crate::{Context, Error, Result, Run, command, model};
 
@@ -31,17 +32,15 @@ impl Run for List {
 
     async fn run(self, cx: &Context) -> Result<Vec<Listing>> {
         let manifest = cx.app().manifest(false)?;
-        Ok(match self.words.is_empty() {
-            true => {
-                manifest.commands.iter().filter(|it| !is_builtin(cx, it)).map(listing).collect()
-            }
-            false => matches(&manifest.commands, &self.words.join(" ")),
-        })
+        if !self.words.is_empty() {
+            return Ok(matches(&manifest.commands, &self.words.join(" ")));
+        }
+        Ok(manifest.commands.iter().filter(|it| !is_builtin(cx, it)).map(listing).collect())
     }
 }
 
 fn is_builtin(cx: &Context, command: &Command) -> bool {
-    command.local && cx.builtin(command.renamed_from.as_ref().unwrap_or(&command.name)).is_some()
+    command.local && cx.builtin(command.usual_name()).is_some()
 }
 
 pub(super) fn matches<'a>(
@@ -85,7 +84,7 @@ fn pretty(explanation: &Value) -> String {
 }
 
 pub(super) fn explain(cx: &Context, words: &str, is_full: bool) -> Result<Value> {
-    let (name, registry) = (agent_cli_codegen::text::one_line(words), &cx.app().registry);
+    let (name, registry) = (one_line(words), &cx.app().registry);
     let Some(loaded) = registry.load(&name)? else {
         return Err(unknown(&cx.app().manifest(false)?, &name));
     };
@@ -125,8 +124,8 @@ pub(super) fn explain(cx: &Context, words: &str, is_full: bool) -> Result<Value>
         "needs_confirmation": command.needs_confirmation(),
         "deprecated": command.deprecated,
         "scopes": command.scopes,
-        "request": command.route.as_ref().map(|route| format!("{} {}", route.method.as_str(), route.path)),
-        "flags": special.iter().filter(|it| it.is_accepted_by(command)).map(|it| format!("--{}", it.name())).collect::<Value>(),
+        "request": command.route.as_ref().map(Route::endpoint),
+        "flags": special.iter().filter(|it| it.is_accepted_by(command)).map(Flag::to_string).collect::<Value>(),
         "input_schema": types.document(&command.input()),
         "output_schema": output,
         "task_result_schema": task_result,
@@ -141,17 +140,14 @@ pub(super) fn explain(cx: &Context, words: &str, is_full: bool) -> Result<Value>
 
 pub(super) fn unknown(manifest: &Manifest, name: &str) -> Error {
     let close = crate::error::nearest(name, manifest.commands.iter().map(|command| &command.name));
-    let inside = manifest.commands.iter().filter(|it| it.name.starts_with(&format!("{name} ")));
+    let inside = manifest.commands.iter().filter(|it| it.name != name && is_within(&it.name, name));
     let mut names: Vec<_> = inside.take(30).map(|command| command.name.as_str()).collect();
     if names.is_empty() {
         names.extend(
             close.or(rank(&manifest.commands, name).first().map(|it| &it.name)).map(String::as_str),
         );
     }
-    let error = Error::invalid(format!(
-        "There is no command `{}`",
-        agent_cli_codegen::text::shorten(name, 100)
-    ));
+    let error = Error::invalid(format!("There is no command `{}`", shorten(name, 100)));
     if names.is_empty() {
         error
     } else {

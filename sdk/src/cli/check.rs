@@ -93,7 +93,7 @@ fn params(loaded: &Loaded, found: &mut Vec<String>) {
             }
         }
     }
-    if command.stdin_json && command.params.iter().any(|param| param.piped) {
+    if command.stdin_json && command.piped_param().is_some() {
         found.push("stdin cannot hold both its arguments and its records".to_owned());
     }
 }
@@ -106,7 +106,7 @@ fn route(loaded: &Loaded, found: &mut Vec<String>) {
         }
     }
     let Some(route) = &command.route else { return };
-    let piped = command.params.iter().find(|param| param.piped);
+    let piped = command.piped_param();
     let record = piped.and_then(|piped| types.items(&piped.schema)).map(|it| types.fields(it));
     if piped.is_some() && (command.returns != Returns::Json || command.task.is_some()) {
         found.push("a route that takes piped records returns plain JSON".to_owned());

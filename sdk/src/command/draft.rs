@@ -76,7 +76,7 @@ impl<'a> Draft<'a> {
     /// Sets the command's output from the type of one response's payload.
     fn with_payload(mut self, payload: Schema) -> Self {
         let command = &mut self.definition.command;
-        let is_list = command.params.iter().any(|param| param.piped)
+        let is_list = command.piped_param().is_some()
             || (command.returns == Returns::Pages && payload.is_blank());
         command.output = if is_list { Schema::array(payload) } else { payload };
         self

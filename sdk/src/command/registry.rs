@@ -6,7 +6,7 @@ use agent_cli_codegen::Catalog;
 use agent_cli_codegen::text::split_summary;
 
 use super::{Definition, Schemas};
-use crate::manifest::{self, Group, Manifest, join_name, split_name};
+use crate::manifest::{self, Group, Manifest, is_within, join_name, split_name};
 use crate::schema::Types;
 use crate::{Error, Result};
 
@@ -72,24 +72,17 @@ impl Commands {
 
     /// Renames a command or a group, or drops it. Returns whether there was one.
     pub(crate) fn rename(&mut self, from: &str, to: Option<&str>) -> bool {
-        let rest = |name: &str| {
-            name.strip_prefix(from)
-                .filter(|it| it.is_empty() || it.starts_with(' '))
-                .map(str::to_owned)
-        };
-        let existed = self.names_mut().any(|name| rest(name).is_some());
+        let existed = self.names_mut().any(|name| is_within(name, from));
         let Some(to) = to else {
-            self.entries.retain(|entry| rest(&entry.name).is_none());
-            self.groups.retain(|group| rest(&group.name).is_none());
+            self.entries.retain(|entry| !is_within(&entry.name, from));
+            self.groups.retain(|group| !is_within(&group.name, from));
             return existed;
         };
-        for entry in self.entries.iter_mut().filter(|entry| rest(&entry.name).is_some()) {
+        for entry in self.entries.iter_mut().filter(|entry| is_within(&entry.name, from)) {
             entry.renamed_from.get_or_insert_with(|| entry.name.clone());
         }
-        for name in self.names_mut() {
-            if let Some(rest) = rest(name) {
-                *name = format!("{to}{rest}");
-            }
+        for name in self.names_mut().filter(|name| is_within(name, from)) {
+            name.replace_range(..from.len(), to);
         }
         existed
     }

@@ -13,7 +13,7 @@ impl Context {
 
     /// The name of this CLI's variable for `key`: `ACME_BASE_URL` for `base_url`.
     pub fn env_name(&self, key: &str) -> String {
-        format!("{}{}", self.app().about.env_prefix, key.to_ascii_uppercase())
+        self.app().about.env_name(key)
     }
 
     /// The user's home folder.

@@ -49,7 +49,7 @@ pub(super) fn command_line(cx: &Context, args: &Args, changes: &[(Flag, String)]
     }
     words.extend(flags.iter().map(|(flag, value)| match flag.value_name() {
         Some(_) => option(flag.name(), value),
-        None => format!("--{}", flag.name()),
+        None => flag.to_string(),
     }));
     words.join(" ")
 }

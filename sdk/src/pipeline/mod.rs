@@ -195,7 +195,7 @@ async fn preview(cx: &Context, args: Args) -> Result<Outcome> {
         }
     }
     let mut requests = std::mem::take(&mut cx.state().previews);
-    if requests.len() > 1 || cx.command().params.iter().any(|param| param.piped) {
+    if requests.len() > 1 || cx.command().piped_param().is_some() {
         data["requests"] = requests.into();
     } else if let Some(request) = requests.pop() {
         data["request"] = request;

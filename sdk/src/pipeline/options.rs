@@ -39,7 +39,7 @@ impl Options {
         let mut valid = Flags::new();
         for (&flag, value) in &flags {
             match complaint(flag, value, command) {
-                Some(it) => problems.push(Problem::invalid(format!("--{}", flag.name()), it)),
+                Some(it) => problems.push(Problem::invalid(flag.to_string(), it)),
                 None => drop(valid.insert(flag, value.clone())),
             }
         }

@@ -25,7 +25,7 @@ pub(super) fn plans<'a>(
                 plan.bind(param, value.clone(), cx);
             }
         }
-        let piped = command.params.iter().find(|param| param.piped);
+        let piped = command.piped_param();
         let fields = piped.map(|piped| record_fields(cx, route, piped)).unwrap_or_default();
         let records = match piped.and_then(|piped| args.get(&piped.name)?.as_array()) {
             Some(records) => records.as_slice(),
@@ -62,7 +62,7 @@ fn record_fields(cx: &Context, route: &Route, piped: &Param) -> Vec<Param> {
 }
 
 pub(super) async fn run(cx: &Context, args: &Args) -> Result<Outcome> {
-    if cx.command().params.iter().any(|param| param.piped) {
+    if cx.command().piped_param().is_some() {
         let records = plans(cx, args).map(|(record, _)| record).collect();
         let mut plans = plans(cx, args);
         let results = cx.each(records, |_| payload(cx, plans.next().unwrap_or_default().1)).await?;
