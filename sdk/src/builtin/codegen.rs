@@ -5,9 +5,9 @@ use std::path::Path;
 use agent_cli_codegen::render::{self, File, clictl};
 use serde_json::{Value, json};
 
-use crate::files::{self, Access};
 use crate::manifest::{Effect, Manifest};
 use crate::skills::record::{Record, hash_on_disk};
+use crate::skills::remove_files;
 use crate::{Context, Error, Result, Run, command, model};
 
 #[model]
@@ -81,10 +81,8 @@ impl Run for Codegen {
         }
         let folder = cx.path(&report.out);
         let record_path = folder.join(format!(".agent-cli-{}-{lang}.json", cx.name()));
-        let (old, new) = (
-            Record::load(&record_path, cx.name()).unwrap_or_default(),
-            Record::of(cx.name(), &files),
-        );
+        let old = Record::load(&record_path, cx.name()).unwrap_or_default();
+        let new = Record::of(cx.name(), &files);
         let foreign = compare(&folder, &old, &new, &mut report)?;
 
         if self.check && report.written.len() + report.removed.len() > 0 {
@@ -104,7 +102,10 @@ impl Run for Codegen {
             );
         }
         if !self.check && !cx.is_dry_run() {
-            write(&folder, &files, &report)?;
+            for file in files.iter().filter(|file| report.written.contains(&file.path)) {
+                cx.write_file(Path::new(&report.out).join(&file.path), &file.content)?;
+            }
+            remove_files(&folder, &report.removed)?;
             if old != new {
                 new.save(&record_path)?;
             }
@@ -197,14 +198,4 @@ fn compare(folder: &Path, old: &Record, new: &Record, report: &mut Report) -> Re
         }
     }
     Ok(foreign)
-}
-
-fn write(folder: &Path, files: &[File], report: &Report) -> Result<()> {
-    for file in files.iter().filter(|file| report.written.contains(&file.path)) {
-        files::replace(&folder.join(&file.path), &file.content, Access::Usual)?;
-    }
-    let mut stale = report.removed.iter().map(|path| folder.join(path));
-    stale.try_for_each(|path| {
-        std::fs::remove_file(&path).map_err(|cause| Error::io("remove", path, cause))
-    })
 }

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::Context;
+use crate::files::{self, Access};
 use crate::{Error, Result};
 
 impl Context {
@@ -35,13 +36,11 @@ impl Context {
     /// Refuses if the caller is on another machine, as under `mcp serve --http`. A handler that
     /// opens a path from its arguments by itself calls this first.
     pub fn allow_local_files(&self) -> Result<()> {
-        match self.options().is_remote {
-            true => Err(Error::policy(
-                "access_denied",
-                "A remote caller cannot use this machine's files",
-            )),
-            false => Ok(()),
+        if self.options().is_remote {
+            let message = "A remote caller cannot use this machine's files";
+            return Err(Error::policy("access_denied", message));
         }
+        Ok(())
     }
 
     /// The text of a user's file, or of stdin for `-`, up to the limit on input.
@@ -53,5 +52,22 @@ impl Context {
         let source = if path == "-" { "stdin" } else { path };
         let text = self.host().read_text(path, self.limits());
         text.map_err(|cause| Error::invalid(format!("Cannot read {source}: {cause}")))
+    }
+
+    /// Replaces a user's file whole, so that an interruption leaves the old one. Its folder is made
+    /// if need be, and a link to it and its permissions survive. A dry run writes nothing.
+    ///
+    /// ```
+    /// # use agent_cli_sdk::prelude::*;
+    /// # fn save(cx: &Context) -> Result<()> {
+    /// cx.write_file("notes/today.md", "Called back")
+    /// # }
+    /// ```
+    pub fn write_file(&self, path: impl AsRef<Path>, content: impl AsRef<[u8]>) -> Result<()> {
+        self.allow_local_files()?;
+        if self.is_dry_run() {
+            return Ok(());
+        }
+        files::replace(&self.path(path), content.as_ref(), Access::Usual)
     }
 }

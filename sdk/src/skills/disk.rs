@@ -3,6 +3,24 @@
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
+use crate::{Error, Result};
+
+/// The bytes of a file, or `None` if there is none.
+pub(crate) fn read(path: &Path) -> Result<Option<Vec<u8>>> {
+    match fs::read(path) {
+        Ok(content) => Ok(Some(content)),
+        Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(None),
+        Err(cause) => Err(Error::io("read", path, cause)),
+    }
+}
+
+pub(crate) fn remove_files(folder: &Path, paths: &[String]) -> Result<()> {
+    for path in paths.iter().map(|path| folder.join(path)) {
+        fs::remove_file(&path).map_err(|cause| Error::io("remove", path, cause))?;
+    }
+    Ok(())
+}
+
 /// In order; none if `folder` cannot be read.
 pub(crate) fn names_in(folder: &Path) -> Vec<String> {
     let entries = folder.read_dir().into_iter().flatten().flatten();

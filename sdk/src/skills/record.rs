@@ -6,9 +6,9 @@ use std::path::{Component, Path};
 use agent_cli_codegen::render::{File, sha256};
 use serde::{Deserialize, Serialize};
 
+use crate::Result;
 use crate::files::{self, Access};
 use crate::settings::{from_stored, to_stored};
-use crate::{Error, Result};
 
 #[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Record {
@@ -43,11 +43,7 @@ impl Record {
 
 /// The hash of the file at `path`, or `None` if there is none.
 pub(crate) fn hash_on_disk(path: &Path) -> Result<Option<String>> {
-    match std::fs::read(path) {
-        Ok(content) => Ok(Some(hash(&content))),
-        Err(cause) if cause.kind() == std::io::ErrorKind::NotFound => Ok(None),
-        Err(cause) => Err(Error::io("read", path, cause)),
-    }
+    Ok(super::read(path)?.map(|content| hash(&content)))
 }
 
 /// Line endings do not count, since git may change them.

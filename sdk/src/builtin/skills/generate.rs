@@ -7,9 +7,8 @@ use agent_cli_codegen::render::File;
 use agent_cli_codegen::render::skill::{self, is_generated, splice, valid_name};
 use serde_json::{Value, json};
 
-use crate::files::{self, Access};
 use crate::manifest::Effect;
-use crate::skills::{MAIN_FILE, names_in};
+use crate::skills::{MAIN_FILE, names_in, read, remove_files};
 use crate::{Context, Error, Result, Run, command, model};
 
 /// Write a skill's generated parts, and keep the rest.
@@ -55,11 +54,9 @@ impl Run for Gen {
         }
         if !cx.is_dry_run() {
             for file in &changed {
-                files::replace(&cx.path(folder.join(&file.path)), &file.content, Access::Usual)?;
+                cx.write_file(folder.join(&file.path), &file.content)?;
             }
-            for path in removed.iter().map(|path| cx.path(folder.join(path))) {
-                std::fs::remove_file(&path).map_err(|cause| Error::io("remove", path, cause))?;
-            }
+            remove_files(&cx.path(&folder), &removed)?;
         }
         if !self.check {
             self.warn_of_unwatched_folder(cx);
@@ -127,13 +124,6 @@ impl Gen {
             let advice = "So that cargo embeds new files, add a build.rs that prints";
             cx.notice("unwatched", format!("{advice} `cargo::rerun-if-changed={}`", self.dir));
         }
-    }
-}
-
-fn read(path: &Path) -> Result<Option<Vec<u8>>> {
-    match std::fs::read(path) {
-        Err(cause) if cause.kind() == std::io::ErrorKind::NotFound => Ok(None),
-        other => other.map(Some).map_err(|cause| Error::io("read", path, cause)),
     }
 }
 

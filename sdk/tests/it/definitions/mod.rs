@@ -3,6 +3,7 @@
 mod builder;
 mod catalog;
 mod check;
+mod handlers;
 mod macros;
 pub(crate) mod random;
 mod validator;
