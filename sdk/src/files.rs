@@ -43,8 +43,12 @@ impl Replacement {
             .prefix(&temporary_prefix(&path))
             .make_in(path.parent().unwrap_or(&path), create);
         let (file, temporary) = made?.into_parts();
-        if let Some(old) = old.filter(|_| access == Access::Usual) {
-            file.set_permissions(old.permissions())?;
+        if access == Access::Usual {
+            old.map_or(Ok(()), |old| file.set_permissions(old.permissions()))?;
+            // Where files cannot be locked, a leftover cannot be told from work in progress.
+            if file.try_lock().is_ok() {
+                remove_leftovers(&path, is_abandoned);
+            }
         }
         Ok(Self { file, access, rename: Some((temporary, path)) })
     }
@@ -54,7 +58,6 @@ impl Replacement {
         if self.access == Access::Private {
             self.file.sync_all()?;
         }
-        drop(self.file);
         temporary.persist(&path)?;
         // Or a power cut could undo the rename, and bring back a refresh token that is spent.
         if let Some(folder) = path.parent().filter(|_| self.access == Access::Private) {
@@ -135,13 +138,7 @@ impl Lock {
                 .and_then(|()| open_options(Access::Private).create(true).open(&sidecar))
         };
         let lock = Self::acquire(open(), &sidecar).await?;
-        let siblings =
-            path.parent().and_then(|folder| folder.read_dir().ok()).into_iter().flatten().flatten();
-        for sibling in siblings
-            .filter(|it| it.file_name().to_string_lossy().starts_with(&temporary_prefix(path)))
-        {
-            let _harmless_if_it_stays = fs::remove_file(sibling.path());
-        }
+        remove_leftovers(path, |_| true);
         Ok(lock)
     }
 
@@ -175,4 +172,43 @@ impl Lock {
 fn temporary_prefix(path: &Path) -> String {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     format!(".{}.partial-", &name[..name.floor_char_boundary(100)])
+}
+
+/// Removes temporary files that killed writers of `path` left beside it.
+fn remove_leftovers(path: &Path, is_leftover: impl Fn(&Path) -> bool) {
+    let Some(Ok(siblings)) = path.parent().map(Path::read_dir) else { return };
+    let prefix = temporary_prefix(path);
+    for sibling in siblings.flatten() {
+        if sibling.file_name().to_string_lossy().starts_with(&prefix)
+            && is_leftover(&sibling.path())
+        {
+            let _harmless_if_it_stays = fs::remove_file(sibling.path());
+        }
+    }
+}
+
+/// A live writer holds the lock on its temporary file from before the first byte.
+fn is_abandoned(temporary: &Path) -> bool {
+    temporary.symlink_metadata().is_ok_and(|it| it.is_file() && it.len() > 0)
+        && File::open(temporary).is_ok_and(|file| file.try_lock_shared().is_ok())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_write_removes_what_a_killed_writer_left_and_spares_a_live_one() -> io::Result<()> {
+        let folder = tempfile::tempdir()?;
+        let (path, leftover) = (folder.path().join("a"), folder.path().join(".a.partial-killed"));
+        let mut live = Replacement::begin(&path, Access::Usual)?;
+        live.write_all(b"live")?;
+        fs::write(&leftover, "half")?;
+
+        Replacement::begin(&path, Access::Usual)?.commit()?;
+        assert!(!leftover.exists());
+        live.commit()?;
+        assert_eq!(fs::read_to_string(path)?, "live");
+        Ok(())
+    }
 }

@@ -71,10 +71,10 @@ impl Job<'_> {
             }
         };
         let read = |reference: &str| self.read_referred(cx, reference);
-        let importer = self
-            .previous
-            .into_iter()
-            .fold(Importer::new(self.name, self.settings), Importer::previous);
+        let mut importer = Importer::new(self.name, self.settings);
+        if let Some(previous) = self.previous {
+            importer = importer.previous(previous);
+        }
         let importer = match self.location {
             Location::File(_) => importer.files(&read),
             Location::Url(url) => importer.url(url),

@@ -64,6 +64,7 @@ impl Run for RunDocument {
     type Output = Text;
 
     async fn run(self, cx: &Context) -> Result<Text> {
+        refuse_misplaced_flags()?;
         let path = self.settings.map(|path| cx.path(path));
         let mut settings = match &path {
             Some(path) => project::parse_settings(&project::read(cx, path)?, path)?,
@@ -103,6 +104,19 @@ impl Run for RunDocument {
     }
 }
 
+/// These choose whose account a call uses. Before `--` they would reach only this tool, and the call
+/// would go ahead on another account.
+fn refuse_misplaced_flags() -> Result<()> {
+    for word in std::env::args_os().take_while(|word| word != "--") {
+        let word = word.to_string_lossy();
+        if let Some(flag @ ("--profile" | "--env-file")) = word.split('=').next() {
+            let message = format!("{flag} goes after `--`, with the command that it is for");
+            return Err(Error::validation("invalid_argument", message).param(flag));
+        }
+    }
+    Ok(())
+}
+
 /// A client secret is a credential too, so it goes only to the API's origin or a trusted one. What
 /// is left is a plain bearer token.
 fn distrust_foreign_oauth(manifest: &mut Manifest) {
@@ -120,5 +134,7 @@ fn distrust_foreign_oauth(manifest: &mut Manifest) {
         let urls = [&oauth.token_url, &oauth.device_url, &oauth.authorization_url];
         !urls.into_iter().flatten().chain([&oauth.issuer]).all(|url| is_allowed(url))
     };
-    manifest.auth.iter_mut().for_each(|auth| drop(auth.oauth.take_if(is_foreign)));
+    if let Some(auth) = &mut manifest.auth {
+        auth.oauth.take_if(is_foreign);
+    }
 }

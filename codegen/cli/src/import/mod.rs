@@ -90,9 +90,10 @@ impl Import {
                 },
             )?;
         let previous = previous.unwrap_or_else(|| Manifest::new("api", "0"));
-        let (mut report, files) = match self.rust {
-            true => (Report::default(), convert::files(cx, &folder, &previous, &self.operation)?),
-            false => self.refresh(cx, &folder, &previous, old_text.as_deref()).await?,
+        let (mut report, files) = if self.rust {
+            (Report::default(), convert::files(cx, &folder, &previous, &self.operation)?)
+        } else {
+            self.refresh(cx, &folder, &previous, old_text.as_deref()).await?
         };
         if self.check && !files.is_empty() {
             return Err(Error::config("out_of_date", format!("{CATALOG} is out of date"))

@@ -45,6 +45,18 @@ fn a_document_runs_with_its_built_ins_and_exit_codes() {
 }
 
 #[test]
+fn a_flag_that_chooses_the_account_is_never_dropped() {
+    let tool = with_document(&document(&echo(), json!({})));
+    write(&tool, "env", "SHOP_TOKEN=12345");
+    for (flag, param) in [("--profile=live", "--profile"), ("--env-file env", "--env-file")] {
+        let run = tool.run(&format!("run api/doc.json --name shop {flag} -- things list"));
+        assert_eq!(run.error()["param"], param);
+    }
+    let run = tool.run("run api/doc.json --name shop -- things list --env-file env");
+    assert_eq!(run.data()["auth"], "Bearer 12345".len());
+}
+
+#[test]
 fn credentials_are_read_only_under_a_name_that_the_user_gave() {
     let mut tool = with_document(&document(&echo(), json!({})));
     for variable in
