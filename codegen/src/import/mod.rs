@@ -18,6 +18,7 @@
 //! # Ok::<(), agent_cli_codegen::Error>(())
 //! ```
 
+mod budget;
 mod changes;
 mod clictl;
 mod naming;
@@ -111,7 +112,7 @@ impl<'a> Importer<'a> {
         let operations = if root.get("openapi").or(root.get("swagger")).is_some() {
             openapi::read(root, text.len(), self, &mut import)?
         } else if root.get("actions").is_some() {
-            clictl::read(&root, &mut import)?
+            clictl::read(&root, text.len(), &mut import)?
         } else {
             return Err(Error::new(
                 "it has no `openapi`, `swagger` or `actions` key, so it is not an API description",

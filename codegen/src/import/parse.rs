@@ -9,11 +9,10 @@ use serde::de::{
 use serde_json::{Map, Value};
 
 use super::MAX_DOCUMENT_BYTES;
+use super::budget::NODE_BYTES;
 use crate::Error;
 use crate::text::plain;
 
-/// Roughly what a value takes in memory besides its text.
-const NODE_BYTES: usize = 64;
 /// libyaml takes quadratic time on brackets that are never closed.
 const MAX_OPEN_BRACKETS: usize = 2000;
 

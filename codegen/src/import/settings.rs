@@ -171,15 +171,15 @@ impl Settings {
             oauth.scopes = self.scopes.clone().unwrap_or(std::mem::take(&mut oauth.scopes));
         }
         manifest.trusted_origins.clone_from(&self.trust);
-        let described = std::mem::take(&mut manifest.groups);
+        let described = std::mem::take(&mut manifest.groups).into_iter().rev();
+        let described: BTreeMap<_, _> = described.map(|it| (it.name, it.summary)).collect();
         let names: BTreeSet<_> =
             commands.iter().flat_map(|command| parents(&command.name)).collect();
-        let group = |name: &str| described.iter().find(|it| it.name == name).cloned();
-        let undescribed = |name: &str| Group { name: name.to_owned(), summary: String::new() };
-        manifest.groups = names
-            .into_iter()
-            .map(|name| group(name).unwrap_or_else(|| undescribed(name)))
-            .collect();
+        let group = |name: &str| Group {
+            name: name.to_owned(),
+            summary: described.get(name).cloned().unwrap_or_default(),
+        };
+        manifest.groups = names.into_iter().map(group).collect();
         manifest.types = manifest.types.used_by(commands.iter().flat_map(Command::schemas));
         manifest.commands = commands;
         Ok(())

@@ -1,5 +1,7 @@
 //! Makes up arguments that fit a command, for `--input-example`.
 
+use std::cell::Cell;
+
 use serde_json::{Value, json};
 
 use super::Checker;
@@ -10,12 +12,15 @@ use crate::schema::{Bound, Kind, Range, Schema, Types};
 /// Circular types that require themselves are cut here.
 const MAX_DEPTH: usize = 8;
 const MAX_LENGTH: u64 = 4096;
+/// So are those that multiply, at this many values in all.
+const MAX_VALUES: usize = 10_000;
 
 /// The required arguments, and those that have an example or a default.
 pub(crate) fn example(command: &Command, types: &Types) -> Args {
+    let values_left = Cell::new(MAX_VALUES);
     let shown = command.params.iter().filter_map(|param| {
         let stated = stated(&param.schema, types).or_else(|| param.default.clone());
-        let made_up = || param.required.then(|| sample(&param.schema, types, 0));
+        let made_up = || param.required.then(|| sample(&param.schema, types, 0, &values_left));
         Some((param.name.clone(), stated.or_else(made_up)?))
     });
     shown.collect()
@@ -27,13 +32,14 @@ fn stated(schema: &Schema, types: &Types) -> Option<Value> {
     examples.find_map(|mut it| Checker::accepts(types, &mut it, schema).then_some(it))
 }
 
-fn sample(schema: &Schema, types: &Types, depth: usize) -> Value {
+fn sample(schema: &Schema, types: &Types, depth: usize, values_left: &Cell<usize>) -> Value {
+    values_left.update(|left| left.saturating_sub(1));
     if let Some(example) = stated(schema, types) {
         return example;
     }
-    let inner = |schema| sample(schema, types, depth + 1);
+    let inner = |schema| sample(schema, types, depth + 1, values_left);
     match &schema.kind {
-        _ if depth > MAX_DEPTH => Value::Null,
+        _ if depth > MAX_DEPTH || (depth > 0 && values_left.get() == 0) => Value::Null,
         Kind::Null => Value::Null,
         Kind::Any => "value".into(),
         Kind::Boolean => true.into(),

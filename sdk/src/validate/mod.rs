@@ -3,13 +3,14 @@
 mod example;
 mod value;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use serde_json::{Value, json};
 
 pub(crate) use example::example;
 pub(crate) use value::Checker;
 
+use self::value::MAX_PROBLEMS;
 use crate::command::Loaded;
 use crate::error::nearest;
 use crate::manifest::{Location, Param};
@@ -75,7 +76,8 @@ impl Given {
     ) -> Vec<(String, String)> {
         let command = &loaded.definition.command;
         let is_typed = loaded.definition.typed.is_some();
-        for key in self.args.keys().filter(|key| command.param(key).is_none()) {
+        let known: HashSet<_> = command.params.iter().map(|param| &param.name).collect();
+        for key in self.args.keys().filter(|key| !known.contains(key)).take(MAX_PROBLEMS) {
             let names = command.params.iter().map(|param| param.name.as_str());
             self.problems.push(Problem::unknown(key.clone(), key, names));
         }
@@ -86,8 +88,8 @@ impl Given {
             let given = self.args.get_mut(&param.name).map(Value::take);
             self.spellings.insert(param.name.clone(), spelling.clone());
             let Some(mut value) = given.or_else(|| param.default.clone()) else {
-                let is_reported = self.problems.iter().any(|problem| problem.param == spelling);
-                if param.required && is_needed(param) && !is_reported {
+                let is_reported = || self.problems.iter().any(|problem| problem.param == spelling);
+                if param.required && is_needed(param) && !is_reported() {
                     self.problems.push(Problem::missing(spelling));
                 }
                 continue;

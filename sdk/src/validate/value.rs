@@ -14,8 +14,9 @@ use crate::schema::{Extra, Field, Kind, Length, Range, Schema, Types, Variant};
 /// Bounds on the work for one value, since nested unions multiply it.
 const MAX_DEPTH: usize = 400;
 const MAX_STEPS: usize = 50_000_000;
+const STEPS_PER_PART: usize = 50_000;
 /// More than an error shows.
-const MAX_PROBLEMS: usize = 21;
+pub(super) const MAX_PROBLEMS: usize = 21;
 
 pub(crate) struct Checker<'a> {
     /// Whether an object that declares keys, and says nothing of others, refuses them.
@@ -31,7 +32,7 @@ pub(crate) struct Checker<'a> {
     /// The named types that the value at `place` is being checked against.
     entered: Vec<&'a str>,
     depth: usize,
-    steps: usize,
+    steps_left: usize,
 }
 
 impl<'a> Checker<'a> {
@@ -47,15 +48,17 @@ impl<'a> Checker<'a> {
             trial: None,
             entered: Vec::new(),
             depth: 0,
-            steps: 0,
+            steps_left: 0,
         }
     }
 
     pub(crate) fn accepts(types: &'a Types, value: &mut Value, schema: &'a Schema) -> bool {
-        Self::new(types, "").fits(value, schema)
+        let mut checker = Self { steps_left: allowance(value), ..Self::new(types, "") };
+        checker.attempt(value, schema, true).is_none()
     }
 
     pub(crate) fn check(&mut self, value: &mut Value, schema: &'a Schema) {
+        self.steps_left = allowance(value);
         self.check_part(value, schema, true);
     }
 
@@ -65,10 +68,10 @@ impl<'a> Checker<'a> {
         if self.problems.len() >= most || (schema.nullable && value.is_null()) {
             return;
         }
-        self.steps += 1;
-        if self.depth == MAX_DEPTH || self.steps > MAX_STEPS {
+        if self.depth == MAX_DEPTH || self.steps_left == 0 {
             return self.complain("invalid_argument", "is too intricate to check".to_owned());
         }
+        self.steps_left -= 1;
         self.depth += 1;
         self.canonicalise(value, &schema.kind);
         match (&schema.kind, &mut *value) {
@@ -115,10 +118,6 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn fits(&mut self, value: &mut Value, schema: &'a Schema) -> bool {
-        self.attempt(value, schema, true).is_none()
-    }
-
     /// The first problem that `value` has as a `schema`, which is not reported.
     fn attempt(
         &mut self,
@@ -156,7 +155,9 @@ impl<'a> Checker<'a> {
 
     fn items(&mut self, values: &mut [Value], schemas: impl Iterator<Item = &'a Schema>) {
         for (index, (value, schema)) in values.iter_mut().zip(schemas).enumerate() {
-            self.within(format_args!("[{index}]"), |checker| checker.check(value, schema));
+            self.within(format_args!("[{index}]"), |checker| {
+                checker.check_part(value, schema, true)
+            });
         }
     }
 
@@ -172,7 +173,7 @@ impl<'a> Checker<'a> {
         for field in fields.iter().filter(is_tag).chain(fields.iter().filter(|it| !is_tag(it))) {
             self.within(format_args!(".{}", field.name), |checker| {
                 match object.get_mut(&field.name) {
-                    Some(value) => checker.check(value, &field.schema),
+                    Some(value) => checker.check_part(value, &field.schema, true),
                     None if field.required && !field.schema.read_only => {
                         checker.problems.push(Problem::missing(&checker.place));
                     }
@@ -185,10 +186,14 @@ impl<'a> Checker<'a> {
             Extra::Unstated => self.refuses_unknown_keys && is_whole && !fields.is_empty(),
             extra => *extra == Extra::Denied && is_whole,
         };
-        for (key, value) in object.iter_mut().filter(|(key, _)| !names().any(|name| name == *key)) {
+        if !is_closed && !matches!(extra, Extra::Typed(_)) {
+            return;
+        }
+        let known: HashSet<_> = names().collect();
+        for (key, value) in object.iter_mut().filter(|(key, _)| !known.contains(key.as_str())) {
             self.within(format_args!(".{key}"), |checker| match extra {
-                Extra::Typed(values) => checker.check(value, values),
-                _ if is_closed && checker.problems.len() < MAX_PROBLEMS => {
+                Extra::Typed(values) => checker.check_part(value, values, true),
+                _ if checker.problems.len() < MAX_PROBLEMS => {
                     checker.problems.push(Problem::unknown(checker.place.clone(), key, names()));
                 }
                 _ => {}
@@ -286,6 +291,16 @@ impl<'a> Checker<'a> {
     fn complain(&mut self, subtype: &'static str, complaint: String) {
         self.problems.push(Problem { subtype, ..Problem::invalid(&self.place, complaint) });
     }
+}
+
+/// How many steps checking `value` may take.
+fn allowance(value: &Value) -> usize {
+    let inner = match value {
+        Value::Array(items) => items.iter().map(allowance).fold(0, usize::saturating_add),
+        Value::Object(fields) => fields.values().map(allowance).fold(0, usize::saturating_add),
+        _ => 0,
+    };
+    inner.saturating_add(STEPS_PER_PART).min(MAX_STEPS)
 }
 
 /// Adds the ends that a format such as `int32` implies.

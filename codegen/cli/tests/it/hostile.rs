@@ -36,15 +36,80 @@ fn yaml_aliases_cannot_multiply_a_small_file() {
     );
 }
 
+/// 400 paths that are all `item`, beside the keys of `rest`.
+fn repeating(item: &Value, mut rest: Value) -> Value {
+    rest["openapi"] = "3.1.0".into();
+    rest["paths"] = (0..400).map(|it| (format!("/p{it}"), item.clone())).collect();
+    rest
+}
+
+fn taking(schema: &Value) -> Value {
+    json!({"post": {"requestBody": {"required": true, "content": {"application/json": {"schema": schema}}}}})
+}
+
 #[test]
 fn shared_parts_cannot_multiply_a_small_file() {
-    let paths: Value =
-        (0..2000).map(|it| (format!("/p{it}"), json!({"$ref": "#/x-item"}))).collect();
-    let item = json!({"get": {"description": "x".repeat(1 << 20)}});
-    assert!(
-        refusal(&json!({"openapi": "3.0.0", "paths": paths, "x-item": item}).to_string())
-            .contains("limit on memory")
-    );
+    let (big, shared) = ("x".repeat(1 << 20), json!({"$ref": "#/x"}));
+    let field = |it: Value| repeating(&taking(&shared), json!({"x": {"properties": {"a": it}}}));
+    let example = json!({"name": "a", "in": "query", "examples": {"a": shared}});
+    let circle: Value = (0..500).map(|it| (format!("k{it}"), json!({"$ref": "#/y"}))).collect();
+    let actions = vec![json!({"name": "a", "path": "/a"}); 400];
+    for (case, document) in [
+        ("description", repeating(&shared, json!({"x": {"get": {"description": big}}}))),
+        ("default", field(json!({"default": big}))),
+        ("enum", field(json!({"enum": [big]}))),
+        ("pattern", field(json!({"type": "string", "pattern": big}))),
+        ("key", field(json!({"properties": {&big: {}}}))),
+        (
+            "example",
+            repeating(&json!({"get": {"parameters": [example]}}), json!({"x": {"value": big}})),
+        ),
+        ("scope", repeating(&json!({"get": {}}), json!({"security": [{"oauth": [big]}]}))),
+        (
+            "circle",
+            repeating(&json!({"get": {}, "x": circle}), json!({"y": {"a": vec![0; 20_000]}})),
+        ),
+        ("header", json!({"server": {"headers": {"a": big}}, "actions": actions})),
+        ("step", json!({"transforms": {"a": [{"select": [big]}]}, "actions": actions})),
+    ] {
+        let settings = Settings::default();
+        let error = Importer::new("shop", &settings).import(&document.to_string()).err();
+        assert!(error.is_some_and(|it| it.to_string().contains("limit on memory")), "{case}");
+    }
+}
+
+#[test]
+fn variables_cannot_multiply_an_address() {
+    let url = format!("https://api.test/{}", "{v}".repeat(100));
+    let server = json!({"url": url, "variables": {"v": {"default": "x".repeat(1000)}}});
+    let import = import(&json!({"openapi": "3.1.0", "servers": [server]}).to_string());
+    assert_eq!(import.warnings.last().unwrap(), "The document names no server; set `base_url`");
+}
+
+/// A CLI whose `things create --a` takes the first of `types`, which refer to each other by index.
+fn with_types(types: Vec<Value>) -> agent_cli_sdk::testing::Harness {
+    let body = json!({"properties": {"a": {"$ref": "#/x/0"}}, "required": ["a"]});
+    let document = json!({"openapi": "3.1.0", "paths": {"/things": taking(&body)}, "x": types});
+    harness(&import(&document.to_string()))
+}
+
+#[test]
+fn the_example_of_a_type_that_multiplies_is_cut_short() {
+    let keys: Vec<_> = (0..200).map(|it| format!("k{it}")).collect();
+    let fields: Value = keys.iter().map(|key| (key, json!({"$ref": "#/x/0"}))).collect();
+    let shop = with_types(vec![json!({"properties": fields, "required": keys})]);
+    let run = shop.run("things create --input-example");
+    assert!(run.data()["example"]["a"].is_object() && run.stdout.len() < 1 << 20);
+}
+
+#[test]
+fn a_check_against_choices_that_multiply_ends() {
+    let level = |next: usize| {
+        let next = json!({"$ref": format!("#/x/{next}")});
+        json!({"oneOf": [next, {"type": "integer"}, next]})
+    };
+    let shop = with_types((1..60).map(level).chain([json!({"type": "string"})]).collect());
+    assert_eq!(shop.run("things create --input '{\"a\":{}}' --dry-run").error()["param"], "a");
 }
 
 #[test]

@@ -2,8 +2,11 @@
 
 mod steps;
 
+use std::collections::{HashMap, HashSet};
+
 use serde_json::Value;
 
+use super::budget::{Budget, weight};
 use super::naming::Wishes;
 use super::words::words;
 use super::{Import, Operation, Remark, entries, list, text};
@@ -12,9 +15,13 @@ use crate::manifest::{
     AuthScheme, Binding, Command, Effect, Location, Method, Param, Place, Route,
 };
 use crate::schema::{Kind, Range, Schema, Variant};
-use crate::text::{Names, one_line, placeholders, plain};
+use crate::text::{one_line, placeholders, plain};
 
-pub(super) fn read(spec: &Value, import: &mut Import) -> Result<Vec<Operation>, Error> {
+pub(super) fn read(
+    spec: &Value,
+    size: usize,
+    import: &mut Import,
+) -> Result<Vec<Operation>, Error> {
     if !matches!(text(spec, "protocol"), "" | "http") {
         return Err(Error::new(format!(
             "only clictl's `http` specs can be imported, and this one is `{}`",
@@ -37,8 +44,11 @@ pub(super) fn read(spec: &Value, import: &mut Import) -> Result<Vec<Operation>, 
             value => drop(route.headers.insert(name.to_ascii_lowercase(), value.into_owned())),
         }
     }
-    let mut operations = Vec::new();
+    let (budget, mut operations) = (Budget::new(size), Vec::new());
     for action in list(spec, "actions") {
+        let shared = [&spec["server"]["headers"], &spec["transforms"][text(action, "name")]];
+        budget.spend(shared.map(weight).iter().sum());
+        budget.check()?;
         let name = one_line(text(action, "name"));
         let mut unapplied = Vec::new();
         match command(spec, action, route.clone(), &mut unapplied) {
@@ -123,22 +133,7 @@ fn command(
             .map(str::to_owned),
     );
 
-    let mut in_path: Vec<_> = placeholders(&route.path).collect();
-    let mut seen = std::collections::HashSet::new();
-    in_path.retain(|name| seen.insert(*name));
-    let declared = list(action, "params");
-    let undeclared = in_path
-        .iter()
-        .filter(|name| !declared.iter().any(|it| it["name"] == **name))
-        .map(|name| serde_json::json!({"name": name}));
-    let mut names = Names::default();
-    let mut params: Vec<_> = declared
-        .iter()
-        .cloned()
-        .chain(undeclared)
-        .map(|json| param(&json, &in_path, route.method))
-        .collect();
-    params.retain(|param| !param.name.is_empty() && names.claim(&param.name, " ") == param.name);
+    let params = params(list(action, "params"), &route);
     let effect = if action["mutable"] == true {
         route.method.effect().max(Effect::Write)
     } else {
@@ -153,9 +148,22 @@ fn command(
     })
 }
 
-fn param(json: &Value, in_path: &[&str], method: Method) -> Param {
-    let name = text(json, "name");
-    let position = in_path.iter().position(|it| *it == name);
+/// The first of each name, and then the placeholders that none stands for.
+fn params(declared: &[Value], route: &Route) -> Vec<Param> {
+    let mut positions = HashMap::new();
+    for name in placeholders(&route.path) {
+        let next = positions.len();
+        positions.entry(name).or_insert(next);
+    }
+    let undeclared = placeholders(&route.path).map(|name| (name, &Value::Null));
+    let all = declared.iter().map(|json| (text(json, "name"), json)).chain(undeclared);
+    let mut seen = HashSet::new();
+    all.filter(|(name, _)| !name.is_empty() && seen.insert(*name))
+        .map(|(name, json)| param(name, json, positions.get(name).copied(), route.method))
+        .collect()
+}
+
+fn param(name: &str, json: &Value, position: Option<usize>, method: Method) -> Param {
     let location = match text(json, "in") {
         _ if position.is_some() => Location::Path,
         "query" => Location::Query,

@@ -77,7 +77,11 @@ pub(super) fn read(
         route.headers.insert("content-type".to_owned(), body.media_type.to_owned());
     }
     let params = arguments(&body, &schema, route.body, &types);
-    params.iter().for_each(|param| document.note(&param.schema, &mut Vec::new()));
+    document.budget.spend(body.media_type.len());
+    for param in &params {
+        document.budget.spend(param.name.len());
+        document.note(&param.schema, &mut Vec::new());
+    }
     command.params.extend(params);
     Ok(())
 }

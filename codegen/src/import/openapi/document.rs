@@ -1,22 +1,21 @@
 //! A document with the files that it refers to, and the types that its references name.
 
-use std::cell::{Cell, Ref, RefCell};
-use std::collections::{BTreeMap, HashMap};
+use std::cell::{Ref, RefCell};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use percent_encoding::percent_decode_str;
 use serde_json::{Map, Value};
 
 use crate::Error;
+use crate::import::budget::{Budget, NODE_BYTES, own_weight};
 use crate::import::parse::{parse, too_large};
-use crate::import::{Files, MAX_DOCUMENT_BYTES};
+use crate::import::{Files, MAX_DOCUMENT_BYTES, entries};
 use crate::manifest::Command;
 use crate::schema::{Kind, Schema, Types};
 use crate::text::Names;
 
 const MAX_FILES: usize = 10_000;
 const MAX_HOPS: usize = 32;
-/// Roughly what a part of a schema takes in memory besides its text.
-const PART_BYTES: usize = 256;
 
 pub(super) struct Document {
     root: Value,
@@ -25,9 +24,7 @@ pub(super) struct Document {
     /// By `file#pointer`, until they get their real names.
     types: RefCell<Types>,
     broken: RefCell<Vec<String>>,
-    /// How many more bytes may be made. Each use of a shared part copies it, so a small document
-    /// could otherwise fill any memory.
-    budget: Cell<usize>,
+    pub(super) budget: Budget,
 }
 
 impl Document {
@@ -51,7 +48,7 @@ impl Document {
             file.iter_mut().for_each(|file| anchor(file, &path, &mut pending));
             others.insert(path, file);
         }
-        let budget = Cell::new((size * 40).max(256 << 20));
+        let budget = Budget::new(size);
         Ok(Self { root, others, types: RefCell::default(), broken: RefCell::default(), budget })
     }
 
@@ -63,6 +60,7 @@ impl Document {
     pub(super) fn follow<'a>(&'a self, mut value: &'a Value) -> Result<&'a Value, String> {
         for _ in 0..MAX_HOPS {
             let Some(reference) = value["$ref"].as_str() else { return Ok(value) };
+            self.budget.spend(4 * NODE_BYTES + reference.len());
             value = self.target(&unescape(&percent_decode_str(reference).decode_utf8_lossy()))?;
         }
         Err("its references go round in a circle".to_owned())
@@ -82,10 +80,13 @@ impl Document {
 
     /// `json` in normal form. The types that it leads to become known.
     pub(super) fn schema(&self, json: &Value) -> Schema {
+        if self.budget.check().is_err() {
+            return Schema::default();
+        }
         let schema = Schema::from_json(json);
         let mut pending = Vec::new();
         self.note(&schema, &mut pending);
-        while let Some(key) = pending.pop() {
+        while let Some(key) = pending.pop().filter(|_| self.budget.check().is_ok()) {
             if !self.types.borrow().0.contains_key(&key) {
                 let target = self.target(&key).map_err(|why| self.broken.borrow_mut().push(why));
                 let named = target.map(Schema::from_json).unwrap_or_default();
@@ -99,33 +100,25 @@ impl Document {
     /// Charges `schema` to the budget, and lists its references.
     pub(super) fn note(&self, schema: &Schema, references: &mut Vec<String>) {
         schema.walk(&mut |part| {
-            let variants = if let Kind::Enum(variants) = &part.kind { variants.len() } else { 0 };
-            self.budget.update(|left| {
-                left.saturating_sub(PART_BYTES + part.description.len() + 64 * variants)
-            });
+            self.budget.spend(own_weight(part));
             if let Kind::Ref(key) = &part.kind {
                 references.push(key.clone());
             }
         });
     }
 
-    /// Charges for the text that an operation in `item` may copy, and fails once the budget is spent.
-    pub(super) fn charge_for(&self, item: &Value) -> Result<(), Error> {
-        fn prose(document: &Document, value: &Value, depth: usize) -> usize {
-            let inner = |it| prose(document, document.follow(it).unwrap_or(it), depth - 1);
-            match value {
-                Value::String(text) => text.len(),
-                Value::Array(items) if depth > 0 => items.iter().map(inner).sum(),
-                Value::Object(fields) if depth > 0 => fields.values().map(inner).sum(),
-                _ => 0,
+    /// Charges for reading `value` this deep, through its references.
+    pub(super) fn charge_for(&self, value: &Value, depth: usize) -> Result<(), Error> {
+        self.budget.spend(NODE_BYTES / 2 + value.as_str().map_or(0, str::len));
+        self.budget.check()?;
+        let inner = |it| self.charge_for(self.follow(it).unwrap_or(it), depth - 1);
+        match value {
+            Value::Array(items) if depth > 0 => items.iter().try_for_each(inner),
+            Value::Object(fields) if depth > 0 => {
+                self.budget.spend(fields.keys().map(String::len).sum());
+                fields.values().try_for_each(inner)
             }
-        }
-        // As deep as a parameter's description.
-        self.budget.update(|left| left.saturating_sub(prose(self, item, 4)));
-        if self.budget.get() == 0 {
-            Err(Error::new("its references multiply it beyond the limit on memory"))
-        } else {
-            Ok(())
+            _ => Ok(()),
         }
     }
 
@@ -231,10 +224,13 @@ fn share_required(schema: &mut Map<String, Value>) {
     else {
         return;
     };
+    let required: HashSet<_> = required.iter().filter_map(Value::as_str).collect();
     let parts = schema.get_mut("allOf").and_then(Value::as_array_mut).into_iter().flatten();
     for part in parts.filter_map(Value::as_object_mut) {
+        let keys = part.get("properties").into_iter().flat_map(entries).map(|(key, _)| key);
+        let shared: Vec<_> = keys.filter(|key| required.contains(key)).map(Value::from).collect();
         if let Value::Array(own) = part.entry("required").or_insert(Value::Array(Vec::new())) {
-            own.extend(required.iter().cloned());
+            own.extend(shared);
         }
     }
 }

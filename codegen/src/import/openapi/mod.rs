@@ -30,6 +30,13 @@ struct Source<'a> {
 }
 
 impl Source<'_> {
+    /// Pays for what it shares with other operations, as deep as a parameter's description.
+    fn charge_to(&self, document: &Document) -> Result<(), Error> {
+        document.budget.spend(self.path.len());
+        let inherited = ["security", "consumes", "produces"].map(|key| &document.root()[key]);
+        inherited.into_iter().chain([self.item]).try_for_each(|it| document.charge_for(it, 4))
+    }
+
     fn label(&self) -> String {
         let id = Some(text(self.operation, "operationId")).filter(|id| !id.is_empty());
         let id = id.map(|id| format!(" ({id})")).unwrap_or_default();
@@ -52,23 +59,26 @@ pub(super) fn read(
     }
     let document = Document::new(root, size, importer.files)?;
     let root = document.root();
-    let sources = sources(&document, import);
+    let sources = sources(&document, import)?;
     let servers = Servers::new(root, importer);
     let security = Security::choose(&document, &sources, &servers, &mut import.warnings);
     let grouping = names::Grouping::of(&sources);
 
     let mut operations = Vec::new();
     for source in &sources {
-        document.charge_for(source.item)?;
         let mut warnings = Vec::new();
         match command(&document, source, &servers, &security, &mut warnings) {
             Ok(command) => operations
                 .push(Operation { wishes: grouping.wishes(source, &command, &document), command }),
             Err(reason) => import.skipped.push(Remark { name: source.label(), reason }),
         }
-        import
-            .warnings
-            .extend(warnings.into_iter().map(|warning| format!("{}: {warning}", source.label())));
+        for warning in warnings {
+            let warning = format!("{}: {warning}", source.label());
+            document.budget.spend(warning.len());
+            document.budget.check()?;
+            import.warnings.push(warning);
+        }
+        document.budget.check()?;
     }
     let prefix = [text(root, "basePath"), text(&root["servers"][0], "url")]
         .into_iter()
@@ -94,7 +104,7 @@ pub(super) fn read(
     Ok(operations)
 }
 
-fn sources<'a>(document: &'a Document, import: &mut Import) -> Vec<Source<'a>> {
+fn sources<'a>(document: &'a Document, import: &mut Import) -> Result<Vec<Source<'a>>, Error> {
     const METHODS: &[&str] =
         &["get", "head", "options", "trace", "query", "post", "put", "patch", "delete"];
     let mut sources = Vec::new();
@@ -105,18 +115,16 @@ fn sources<'a>(document: &'a Document, import: &mut Import) -> Vec<Source<'a>> {
             Ok(item) => {
                 let usual = entries(item)
                     .filter(|(key, _)| METHODS.contains(&key.to_ascii_lowercase().as_str()));
-                let all = usual.chain(entries(&item["additionalOperations"]));
-                sources.extend(all.map(|(method, operation)| Source {
-                    method,
-                    path,
-                    item,
-                    operation,
-                }));
+                for (method, operation) in usual.chain(entries(&item["additionalOperations"])) {
+                    let source = Source { method, path, item, operation };
+                    source.charge_to(document)?;
+                    sources.push(source);
+                }
             }
             Err(reason) => import.skipped.push(Remark { name: one_line(path), reason }),
         }
     }
-    sources
+    Ok(sources)
 }
 
 fn command(

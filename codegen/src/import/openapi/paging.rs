@@ -2,6 +2,7 @@
 //! evidence on both sides: a parameter that takes the position, and a sure sign of the end.
 
 use super::document::Document;
+use crate::import::budget::NODE_BYTES;
 use crate::manifest::{
     Command, Effect, Location, Method, Paging, PagingStyle, Param, Returns, Route,
 };
@@ -66,10 +67,11 @@ pub(super) fn detect(
     {
         return;
     }
+    let keys = types.fields(&command.output).into_iter().map(|field| &field.name);
+    document.budget.spend(keys.map(|key| NODE_BYTES + key.len()).sum());
     let evidence = Evidence { command, types };
-    let style =
-        evidence.list().and_then(|(data, items)| Some((data, evidence.style(has_link, items)?)));
-    let Some((data, style)) = style else {
+    let found = evidence.list().and_then(|list| Some((evidence.style(has_link, list.1)?, list)));
+    let Some((style, (data, items))) = found else {
         let looks_paged =
             evidence.param(&["page", "offset", "cursor", "pagetoken"], |_| true).is_some();
         warnings.extend(looks_paged.then(|| {
@@ -78,6 +80,8 @@ pub(super) fn detect(
         return;
     };
     let is_counted = matches!(style, PagingStyle::Page { .. } | PagingStyle::Offset { .. });
+    // The command's output will be a copy of the items' type.
+    document.note(items, &mut Vec::new());
     route.data = data;
     route.paging = Some(Paging {
         has_more: evidence.has_more(),

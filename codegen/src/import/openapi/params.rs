@@ -1,12 +1,13 @@
 //! An operation's path, query, header and cookie parameters.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use serde_json::Value;
 
 use super::Source;
 use super::document::{Document, without_files};
 use super::security::Security;
+use crate::import::budget::weight;
 use crate::import::{entries, list, text};
 use crate::manifest::{Command, Idempotency, Location, Param, Place, Route, Style};
 use crate::schema::{Kind, Schema};
@@ -63,14 +64,15 @@ pub(super) fn read(
     command: &mut Command,
     warnings: &mut Vec<String>,
 ) {
+    let in_path = declared.iter().rev().filter(|it| it["in"] == "path");
+    let in_path: HashMap<_, _> =
+        in_path.map(|it| (text(it, "name").trim_matches(GREEDY), it)).collect();
     let mut seen = HashSet::new();
     for (position, placeholder) in
         placeholders(&route.path).filter(|name| seen.insert(*name)).enumerate()
     {
         let name = placeholder.trim_matches(GREEDY);
-        let json = declared
-            .iter()
-            .find(|it| it["in"] == "path" && text(it, "name").trim_matches(GREEDY) == name);
+        let json = in_path.get(name);
         warnings.extend(
             json.is_none()
                 .then(|| format!("`{name}` is not declared, so it is taken for a string")),
@@ -92,6 +94,7 @@ pub(super) fn read(
             ..own
         });
     }
+    let placed: HashSet<_> = seen.iter().map(|it| it.trim_matches(GREEDY)).collect();
     for &json in declared {
         let name = text(json, "name");
         let (location, place) = match text(json, "in") {
@@ -99,11 +102,7 @@ pub(super) fn read(
             "header" if is_token(name) => (Location::Header, Place::Header),
             "cookie" if !name.is_empty() => (Location::Cookie, Place::Cookie),
             "body" | "formData" => continue,
-            "path"
-                if seen.iter().any(|it| it.trim_matches(GREEDY) == name.trim_matches(GREEDY)) =>
-            {
-                continue;
-            }
+            "path" if placed.contains(name.trim_matches(GREEDY)) => continue,
             _ => {
                 warnings.push(format!(
                     "the parameter `{name}` has no place in the request, so it is left out"
@@ -129,6 +128,7 @@ pub(super) fn read(
             }
             // There is nothing to choose, as with a version header.
             Kind::Enum(only) if only.len() == 1 && param.required && place == Place::Header => {
+                document.budget.spend(weight(&only[0].value));
                 route.headers.insert(lower, plain(&only[0].value).into_owned());
             }
             _ => command.params.push(param),
@@ -149,9 +149,11 @@ pub(super) fn param(document: &Document, json: &Value, location: Location) -> Pa
     }
     let named = entries(&json["examples"])
         .filter_map(|(_, example)| document.follow(example).ok()?.get("value"));
-    schema
-        .examples
-        .extend(json.get("example").or(json.get("x-example")).into_iter().chain(named).cloned());
+    let example = json.get("example").or(json.get("x-example")).into_iter().chain(named).next();
+    if let Some(example) = example.filter(|_| document.budget.check().is_ok()) {
+        document.budget.spend(weight(example));
+        schema.examples.push(example.clone());
+    }
 
     let mut param = argument(text(json, "name"), schema, json["required"] == true, location);
     param.deprecated = param

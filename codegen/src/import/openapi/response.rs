@@ -49,6 +49,7 @@ pub(super) fn read(
         }
         return Ok(false);
     };
+    document.budget.spend(media_type.len());
     if media_type != "application/json" {
         route.headers.insert(
             "accept".to_owned(),

@@ -12,6 +12,9 @@ use crate::import::{entries, list, text};
 use crate::manifest::{AuthScheme, Binding, Command, Flow, OAuthScheme, Place};
 use crate::text::kebab;
 
+/// Choosing each takes a pass over all operations, and no user would set more variables.
+const MOST_REQUIREMENTS: usize = 16;
+
 pub(super) struct Security {
     pub(super) scheme: AuthScheme,
     /// The document's names for the schemes in use.
@@ -60,20 +63,20 @@ impl Security {
         let preference = |names: &[String]| {
             names.iter().filter_map(|it| declared.get(it.as_str())).map(|it| preference(it)).min()
         };
-        while let Some(best) = {
-            let distinct: BTreeSet<_> = unmet.iter().flatten().collect();
-            distinct
-                .into_iter()
-                .take(64)
-                .max_by_key(|it| {
-                    (unmet.iter().filter(|choices| choices.contains(it)).count(), preference(it))
-                })
-                .cloned()
-        } {
+        for _ in 0..MOST_REQUIREMENTS {
+            let mut takers = BTreeMap::<_, usize>::new();
+            for choice in unmet.iter().flat_map(BTreeSet::from_iter) {
+                *takers.entry(choice).or_default() += 1;
+            }
+            let best = takers.into_iter().max_by_key(|(it, count)| (*count, preference(it)));
+            let Some(best) = best.map(|(it, _)| it.clone()) else { break };
             unmet.retain(|choices| !choices.contains(&best));
             best.iter()
                 .filter_map(|name| Some((name, *declared.get(name.as_str())?)))
                 .for_each(|(name, it)| security.add(name, it, warnings));
+        }
+        if !unmet.is_empty() {
+            warnings.push(format!("{} operations need further credentials", unmet.len()));
         }
         if let [only] = security.chosen.as_slice() {
             security.scheme.oauth =

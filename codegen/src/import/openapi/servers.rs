@@ -7,6 +7,9 @@ use super::Source;
 use crate::import::{Importer, list, text};
 use crate::text::{Piece, pieces, plain};
 
+/// Variables can multiply an address.
+const LONGEST_ADDRESS: usize = 8000;
+
 pub(super) struct Servers<'a> {
     /// The document's own address for the API.
     pub(super) base: Option<String>,
@@ -57,14 +60,17 @@ impl<'a> Servers<'a> {
 
     fn first(&self, owner: &Value) -> Option<String> {
         let server = list(owner, "servers").first()?;
-        let filled = pieces(text(server, "url")).map(|piece| match piece {
+        let mut filled = pieces(text(server, "url")).map(|piece| match piece {
             Piece::Literal(text) => Some(text.into()),
             Piece::Placeholder(name) => {
                 let chosen = self.importer.settings.variables.get(name).map(Into::into);
                 chosen.or_else(|| server["variables"][name].get("default").map(plain))
             }
         });
-        self.absolute(&filled.collect::<Option<String>>()?)
+        let address = filled.try_fold(String::new(), |address, piece| {
+            Some(address + &*piece?).filter(|address| address.len() <= LONGEST_ADDRESS)
+        });
+        self.absolute(&address?)
     }
 
     fn absolute(&self, address: &str) -> Option<String> {

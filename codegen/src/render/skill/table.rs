@@ -1,5 +1,7 @@
 //! The rows of a skill's command table. Whatever a description holds, a row stays one row.
 
+use std::collections::HashMap;
+
 use crate::manifest::{Command, Effect, Manifest, Returns};
 use crate::schema::{Kind, Types};
 use crate::text::{Names, one_line, shorten};
@@ -17,15 +19,18 @@ pub(super) fn sections(manifest: &Manifest) -> Vec<Section<'_>> {
     let mut sections: Vec<Section<'_>> = Vec::new();
     let ungrouped =
         Names::reserving(manifest.groups.iter().map(|it| it.name.as_str())).claim("top-level", "-");
+    let summaries: HashMap<_, _> =
+        manifest.groups.iter().map(|it| (&it.name, &it.summary)).collect();
+    let mut places = HashMap::new();
     for command in manifest.exported() {
         let group = command.name.split_once(' ').map(|(group, _)| group);
         let name = crate::text::kebab(group.unwrap_or(&ungrouped));
-        if let Some(section) = sections.iter_mut().rfind(|section| section.name == name) {
+        let place = *places.entry(name.clone()).or_insert(sections.len());
+        if let Some(section) = sections.get_mut(place) {
             section.commands.push(command);
             continue;
         }
-        let summary =
-            manifest.groups.iter().find(|it| it.name == name).map(|it| prose(&it.summary));
+        let summary = summaries.get(&name).map(|summary| prose(summary));
         sections.push(Section {
             name,
             summary: summary.unwrap_or_default(),
