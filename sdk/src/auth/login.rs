@@ -72,6 +72,8 @@ pub(super) struct Registered {
     pub(super) token_url: String,
     pub(super) id: String,
     pub(super) secret: Option<String>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(super) secret_in_body: bool,
 }
 
 /// Seconds since 1970.

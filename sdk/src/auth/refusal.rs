@@ -1,6 +1,7 @@
 //! Says why the API refused a credential, and what to do about it.
 
 use http::header::WWW_AUTHENTICATE;
+use regex_lite::Regex;
 
 use super::Auth;
 use super::login::Grant;
@@ -15,8 +16,9 @@ pub(super) async fn explain(
     credential: &Credential,
     response: Response,
 ) -> Error {
-    let challenge = response.headers().get(WWW_AUTHENTICATE).and_then(|it| it.to_str().ok());
-    let challenge = challenge.unwrap_or_default().to_owned();
+    let challenges = response.headers().get_all(WWW_AUTHENTICATE).iter();
+    let challenges: Vec<_> = challenges.map(|it| String::from_utf8_lossy(it.as_bytes())).collect();
+    let challenge = challenges.join(", ");
     let mut error = cx.error_for(response).await;
     if let Some(note) = credential.withholding() {
         error = error.noting(note);
@@ -66,10 +68,13 @@ fn for_scopes(cx: &Context, error: Error, grant: Option<&Grant>, challenge: &str
     error.recast(Category::Authorization, "missing_scope").missing_scopes(missing).hint(hint)
 }
 
-/// The `scope` attribute of a bearer challenge (RFC 6750, section 3).
+/// The `scope` attribute of a bearer challenge (RFC 6750, section 3), quoted or not and in any
+/// letter case (RFC 9110, section 11.2).
 fn scopes_in(challenge: &str) -> Option<&str> {
-    let (_, rest) = challenge.split_once(" scope=\"").or(challenge.split_once(",scope=\""))?;
-    rest.split('"').next()
+    let attribute = Regex::new(r#"([^\s,=]+)\s*=\s*("(?:[^"\\]|\\.)*"|[^\s,]*)"#).ok()?;
+    let scope =
+        attribute.captures_iter(challenge).find(|it| it[1].eq_ignore_ascii_case("scope"))?;
+    Some(scope.get(2)?.as_str().trim_matches('"'))
 }
 
 pub(super) fn how_to_log_in(cx: &Context, auth: &Auth) -> String {

@@ -83,9 +83,7 @@ pub(super) async fn log_in(
             format!("The browser did not return within {} s", PATIENCE.as_secs()),
         )
     })?;
-    // RFC 9207: a code from another server is not taken to this one.
-    if query.get("iss").zip(server.issuer.as_ref()).is_some_and(|(sender, issuer)| sender != issuer)
-    {
+    if !server.may_be_sender(query.get("iss")) {
         return Err(Error::authentication(
             "login_denied",
             "The answer came from another OAuth server",

@@ -177,10 +177,13 @@ impl Run for Register {
             .as_str()
             .filter(|_| status.is_success())
             .ok_or_else(|| refusal(cx, oauth, &reply))?;
+        // The server may choose another method than was asked for (RFC 7591, section 3.2.1).
+        let method = &reply["token_endpoint_auth_method"];
         let registered = Registered {
             token_url,
             id: id.to_owned(),
-            secret: reply["client_secret"].as_str().map(str::to_owned),
+            secret: reply["client_secret"].as_str().filter(|_| method != "none").map(str::to_owned),
+            secret_in_body: method == "client_secret_post",
         };
         Saved::update(cx, &oauth.auth, |saved| saved.registered = Some(registered)).await?;
         Ok(Registration { client_id: id.to_owned() })

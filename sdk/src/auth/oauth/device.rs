@@ -129,7 +129,11 @@ async fn poll(
         }
         sleep(wait).await;
     };
-    let polling = protocol.exchange_device_access_token(&request).request_async(wire, pause, None);
+    let polling = protocol
+        .exchange_device_access_token(&request)
+        // After a failure the crate would otherwise wait 10 s at most, whatever the interval.
+        .set_max_backoff_interval(Duration::from_secs(pending.interval.max(60)))
+        .request_async(wire, pause, None);
     if let Either::Left((tokens, _)) = select(pin!(polling), pin!(stop.notified())).await {
         let grant = asking(Flow::Device, pending.client.clone(), pending.scopes.clone());
         return Ok(Some(wire.login(

@@ -12,12 +12,13 @@ use crate::{Context, Error, Result};
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub(super) struct Server {
-    pub(super) issuer: Option<String>,
+    issuer: Option<String>,
     pub(super) authorization_endpoint: Option<String>,
     pub(super) device_authorization_endpoint: Option<String>,
     pub(super) token_endpoint: Option<String>,
     pub(super) registration_endpoint: Option<String>,
     revocation_endpoint: Option<String>,
+    authorization_response_iss_parameter_supported: Option<bool>,
     token_endpoint_auth_methods_supported: Vec<String>,
 }
 
@@ -91,6 +92,14 @@ impl Server {
         Err(Error::config("invalid_config", format!("{issuer} publishes no OAuth metadata")))
     }
 
+    /// Whether a browser's answer with this `iss` may be this server's own (RFC 9207, section 2.4).
+    pub(super) fn may_be_sender(&self, iss: Option<&String>) -> bool {
+        match iss {
+            Some(iss) => self.issuer.as_ref().is_none_or(|issuer| issuer == iss),
+            None => self.authorization_response_iss_parameter_supported != Some(true),
+        }
+    }
+
     pub(super) fn takes_secret_in_body(&self, oauth: &OAuth) -> bool {
         let offers =
             |method: &str| self.token_endpoint_auth_methods_supported.iter().any(|it| it == method);
@@ -106,7 +115,7 @@ impl Server {
             .filter(|it| it.token_url == token_url);
         let id = cx
             .setting("client_id")?
-            .or(registered.map(|it| it.id))
+            .or(registered.as_ref().map(|it| it.id.clone()))
             .or(oauth.scheme().client_id)
             .ok_or_else(|| {
                 let register = cx
@@ -117,12 +126,9 @@ impl Server {
                     .hint(format!("Set {}{register}", cx.env_name("client_id")))
             })?;
         let revocation_url = endpoint(cx, self.revocation_endpoint.as_deref(), "revocation").ok();
-        Ok(Client {
-            id,
-            token_url,
-            revocation_url,
-            secret_in_body: self.takes_secret_in_body(oauth),
-        })
+        let secret_in_body = self.takes_secret_in_body(oauth)
+            || registered.is_some_and(|it| it.id == id && it.secret_in_body);
+        Ok(Client { id, token_url, revocation_url, secret_in_body })
     }
 }
 

@@ -128,9 +128,12 @@ impl Wire {
         origin: String,
         earlier: Grant,
     ) -> Login {
-        let granted = tokens.scopes().map(|scopes| {
-            scopes.iter().flat_map(|it| it.split_terminator(',')).map(str::to_owned).collect()
-        });
+        // Some servers part scopes with commas, though a scope may also hold one.
+        let parted = |scope: &Scope| -> Vec<String> {
+            let is_whole = earlier.scopes.contains(scope);
+            scope.split_terminator(|c| c == ',' && !is_whole).map(str::to_owned).collect()
+        };
+        let granted = tokens.scopes().map(|scopes| scopes.iter().flat_map(parted).collect());
         let grant = Grant {
             refresh_token: tokens
                 .refresh_token()

@@ -105,3 +105,21 @@ fn the_scopes_that_the_server_names_win_and_stay_text_in_the_hint() {
     assert_eq!(error["missing_scopes"], json!(["$(id)"]));
     assert_eq!(error["hint"], "acme auth login --scope orders --scope '$(id)'");
 }
+
+#[test]
+fn a_scope_is_found_in_any_challenge_and_notation() {
+    for bearer in [
+        "Bearer error=insufficient_scope,Scope = admin",
+        r#"Bearer error_description="not \" scope=other", scope="admin""#,
+    ] {
+        let acme = acme(device_flow()).mock(move |_| {
+            let mut refusal = response(403, "");
+            for challenge in [r#"Basic realm="shop""#, bearer] {
+                refusal.headers_mut().append("www-authenticate", challenge.parse().unwrap());
+            }
+            Ok(refusal)
+        });
+        store_grant(&acme, 3600);
+        assert_eq!(acme.run("pay").error()["missing_scopes"], json!(["admin"]), "{bearer}");
+    }
+}

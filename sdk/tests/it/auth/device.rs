@@ -144,3 +144,39 @@ fn openid_metadata_is_the_second_choice_and_must_be_the_issuers_own_and_encrypte
         "3 invalid_config"
     );
 }
+
+#[test]
+fn an_outage_does_not_shorten_a_long_interval() {
+    let acme = started(503, "down");
+    let mut stored: Value = read(credentials(&acme)).parse().unwrap();
+    stored["pending"]["interval"] = 30.into();
+    write(credentials(&acme), stored.to_string());
+    assert_eq!(failure(&acme.run("auth login --resume --wait 15")), "1 server_error");
+    assert_eq!(requests_to(&acme, "/token").len(), 1);
+}
+
+#[test]
+fn commas_part_granted_scopes_unless_one_was_asked_for_so() {
+    let tokens = json!({"access_token": "granted", "scope": "orders,refunds read:a,b"});
+    let acme = polled(device_flow().scope("read:a,b"), 200, tokens);
+    acme.run("auth login").data();
+    let session = acme.run("auth login --resume").data();
+    assert_eq!(session["scopes"], json!(["orders", "refunds", "read:a,b"]));
+}
+
+#[test]
+fn a_registered_client_authenticates_as_the_server_decided() {
+    for (method, places) in [
+        ("none", (false, false)),
+        ("client_secret_basic", (true, false)),
+        ("client_secret_post", (false, true)),
+    ] {
+        let client = json!({"client_id": "own", "client_secret": "hush-hush", "token_endpoint_auth_method": method});
+        let acme = approving(device_flow().registration_url("https://auth.test/register"));
+        let acme = acme.on("POST /register", 201, client);
+        acme.run("auth register").data();
+        let request = sent(&acme, "auth login");
+        let in_header = header(&request, "authorization").is_some();
+        assert_eq!((in_header, form(&request).contains_key("client_secret")), places, "{method}");
+    }
+}

@@ -44,15 +44,14 @@ fn strays_are_turned_away_and_the_login_goes_on() {
 }
 
 #[test]
-fn a_denial_stores_nothing() {
-    let porter = porter("code", &Server::start().origin);
-    let login = log_in_with(&porter, |url| {
-        let query = query(url);
-        Browser::open(&format!(
-            "{}?error=access_denied&state={}",
-            query["redirect_uri"], query["state"]
-        ));
-    });
-    assert_eq!(login.error()["subtype"], "login_denied");
-    assert!(!credentials(&porter).exists());
+fn a_denial_or_an_answer_without_its_promised_issuer_stores_nothing() {
+    for (promises, answer) in [(false, "error=access_denied"), (true, "code=right")] {
+        let porter = porter("code", &Server::promising_iss(promises).origin);
+        let login = log_in_with(&porter, |url| {
+            let query = query(url);
+            Browser::open(&format!("{}?{answer}&state={}", query["redirect_uri"], query["state"]));
+        });
+        assert_eq!(login.error()["subtype"], "login_denied");
+        assert!(!credentials(&porter).exists());
+    }
 }

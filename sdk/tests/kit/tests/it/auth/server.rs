@@ -22,7 +22,13 @@ pub struct Server {
 
 impl Server {
     pub fn start() -> Self {
+        Self::promising_iss(false)
+    }
+
+    /// One whose metadata says whether its answers to a browser name their issuer.
+    pub fn promising_iss(promises: bool) -> Self {
         let metadata = json!({
+            "authorization_response_iss_parameter_supported": promises,
             "authorization_endpoint": "/authorize",
             "device_authorization_endpoint": "/device",
             "token_endpoint": "/token",
