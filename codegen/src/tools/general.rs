@@ -1,6 +1,6 @@
 //! The few tools that stand in for all the commands of a large CLI.
 
-use super::{Input, Job, Role, Tool, effect, flag_input, offers};
+use super::{Input, Job, Role, Tool, effect, flag_input, may_overwrite, offers};
 use crate::manifest::{Command, Effect, Flag};
 use crate::schema::{Extra, Kind, Schema};
 use crate::text::Names;
@@ -14,6 +14,7 @@ pub(super) fn tools(commands: &[&Command]) -> Vec<Tool> {
             commands.len()
         ),
         effect: Effect::Read,
+        may_overwrite: false,
         job: Job::Search,
         inputs: vec![input("query", "The task, in a few words", Schema::string())],
     };
@@ -21,6 +22,7 @@ pub(super) fn tools(commands: &[&Command]) -> Vec<Tool> {
         name: "explain_command".to_owned(),
         description: "Show a command's arguments, result and effect.".to_owned(),
         effect: Effect::Read,
+        may_overwrite: false,
         job: Job::Explain,
         inputs: vec![command_input()],
     };
@@ -43,6 +45,7 @@ fn caller(name: &str, description: &str, commands: &[&Command]) -> Option<Tool> 
         name: name.to_owned(),
         description: description.to_owned(),
         effect: commands.iter().map(|it| effect(it)).max()?,
+        may_overwrite: commands.iter().any(|it| may_overwrite(it)),
         job: Job::Call,
         inputs: [command_input(), Input { required: false, ..args }]
             .into_iter()

@@ -24,6 +24,8 @@ pub struct Tool {
     pub description: String,
     /// The most that it may do.
     pub effect: Effect,
+    /// Whether it may replace or remove what exists, which is what MCP calls destructive.
+    pub may_overwrite: bool,
     /// What calling it means.
     pub job: Job,
     /// Its arguments.
@@ -83,6 +85,13 @@ pub fn effect(command: &Command) -> Effect {
         Returns::File => command.effect.max(Effect::Write),
         _ => command.effect,
     }
+}
+
+fn may_overwrite(command: &Command) -> bool {
+    let updates = command.route.as_ref().is_some_and(|route| route.method.updates());
+    command.effect == Effect::Destructive
+        || (command.effect == Effect::Write && updates)
+        || command.returns == Returns::File
 }
 
 /// Whether `command` cannot run without reading or writing a local file, which a remote caller may
@@ -170,6 +179,7 @@ fn own_tool(name: String, command: &Command, types: &Types) -> Tool {
         name,
         description: paragraphs.join("\n\n"),
         effect: effect(command),
+        may_overwrite: may_overwrite(command),
         job: Job::Run(command.name.clone()),
         inputs,
     }

@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use agent_cli_codegen::tools::{MOST_TOOLS, Tool, effect, needs_local_file, tools};
 use rmcp::model::{
-    CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation,
-    ListToolsResult, PaginatedRequestParams, ServerCapabilities, ServerConfig, ToolAnnotations,
+    CacheScope, CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock,
+    Implementation, ListToolsResult, PaginatedRequestParams, ServerCapabilities, ServerConfig,
+    ToolAnnotations,
 };
 use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler};
@@ -89,7 +90,9 @@ impl ServerHandler for Server {
         _: Option<PaginatedRequestParams>,
         _: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        Ok(ListToolsResult::with_all_items(self.0.tools.iter().map(describe).collect()))
+        let list = ListToolsResult::with_all_items(self.0.tools.iter().map(describe).collect());
+        // Revision 2026-07-28 requires both, and rmcp sets neither. A restart may change the list.
+        Ok(list.with_ttl_ms(0).with_cache_scope(CacheScope::Private))
     }
 
     async fn call_tool(
@@ -127,7 +130,7 @@ fn describe(tool: &Tool) -> rmcp::model::Tool {
     let is_read = tool.effect == Effect::Read;
     let annotations = ToolAnnotations::new()
         .read_only(is_read)
-        .destructive(tool.effect == Effect::Destructive)
+        .destructive(tool.may_overwrite)
         .idempotent(is_read)
         .open_world(true);
     let schema = rmcp::model::object(tool.input_schema());

@@ -60,6 +60,9 @@ fn revision_2026_07_28_needs_no_handshake() {
     assert!(
         about["result"]["supportedVersions"].as_array().unwrap().contains(&json!("2026-07-28"))
     );
+    let list = &client.request("tools/list", stateless(json!({})))["result"];
+    let required = ["resultType", "ttlMs", "cacheScope"].map(|key| &list[key]);
+    assert_eq!(json!(required), json!(["complete", 0, "private"]));
     let call = stateless(json!({"name": "notes_get", "arguments": {"id": "7"}}));
     assert_eq!(envelope(&client.request("tools/call", call.clone()))["data"]["id"], "7");
 
