@@ -122,6 +122,7 @@ fn own_type(keywords: &Keywords) -> Schema {
         _ if keywords.contains_key("properties") => vec!["object"],
         _ if keywords.contains_key("additionalProperties") => vec!["object"],
         _ if keywords.contains_key("items") => vec!["array"],
+        _ if raw_media_type(keywords).is_some() => vec!["file"],
         _ => vec!["any"],
     };
     // Documents that put an array's `enum` on the array itself mean it for the items.
@@ -145,7 +146,7 @@ fn named_type(name: &str, keywords: &Keywords) -> Kind {
         "integer" => Kind::Integer(range(keywords)),
         "number" => Kind::Number(range(keywords)),
         "file" => Kind::File,
-        "string" if matches!(text(keywords, "format"), Some("binary" | "file-path")) => Kind::File,
+        "string" if is_binary(keywords) => Kind::File,
         "string" => Kind::String {
             length: length(keywords, "minLength", "maxLength"),
             pattern: text(keywords, "pattern").map(str::to_owned),
@@ -154,6 +155,20 @@ fn named_type(name: &str, keywords: &Keywords) -> Kind {
         "object" => object(keywords),
         _ => Kind::Any,
     }
+}
+
+/// How OpenAPI 3.1 marks a file, in place of `format: binary`. Encoded content is only a string.
+fn raw_media_type(keywords: &Keywords) -> Option<&str> {
+    text(keywords, "contentMediaType").filter(|_| !keywords.contains_key("contentEncoding"))
+}
+
+fn is_binary(keywords: &Keywords) -> bool {
+    let is_text = |media_type: &str| {
+        media_type.starts_with("text/")
+            || ["json", "xml", "yaml", "jwt"].iter().any(|ending| media_type.ends_with(ending))
+    };
+    matches!(text(keywords, "format"), Some("binary" | "file-path"))
+        || raw_media_type(keywords).is_some_and(|media_type| !is_text(media_type))
 }
 
 fn array(keywords: &Keywords) -> Kind {

@@ -96,6 +96,8 @@ impl Types {
                     for field in fields {
                         let place = *places.entry(&field.name).or_insert(found.len());
                         match found.get_mut(place) {
+                            // Every part holds, so one that names no type leaves the earlier.
+                            Some(_) if field.schema.kind == Kind::Any => {}
                             Some(earlier) => *earlier = field,
                             None => found.push(field),
                         }

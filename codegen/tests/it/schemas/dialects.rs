@@ -1,6 +1,6 @@
 //! Each dialect's way to say a thing reads as one normal form.
 
-use agent_cli_codegen::schema::Schema;
+use agent_cli_codegen::schema::{Schema, Types};
 use serde_json::{Value, json};
 
 #[track_caller]
@@ -52,7 +52,19 @@ fn exclusive_bounds() {
 fn files_and_maps() {
     assert_all_read_as(
         &json!({"type": "string", "format": "file-path"}),
-        &[json!({"type": "file"}), json!({"type": "string", "format": "binary"})],
+        &[
+            json!({"type": "file"}),
+            json!({"type": "string", "format": "binary"}),
+            json!({"contentMediaType": "text/csv"}),
+            json!({"type": "string", "contentMediaType": "application/octet-stream"}),
+        ],
+    );
+    assert_all_read_as(
+        &json!({"type": "string"}),
+        &[
+            json!({"type": "string", "contentMediaType": "application/json"}),
+            json!({"type": "string", "contentMediaType": "image/png", "contentEncoding": "base64"}),
+        ],
     );
     assert_all_read_as(
         &json!({"type": "object", "properties": {}, "additionalProperties": {"type": "boolean"}}),
@@ -69,4 +81,15 @@ fn what_is_not_understood_accepts_anything() {
         &json!({}),
         &[json!(true), json!(7), json!({"type": "date"}), json!({"not": {}})],
     );
+}
+
+#[test]
+fn a_part_that_only_describes_a_field_keeps_its_type() {
+    let schema = Schema::from_json(&json!({"allOf": [
+        {"properties": {"zip": {"type": "string"}}, "required": ["zip"]},
+        {"properties": {"zip": {"description": "Where it goes"}}},
+    ]}));
+    let types = Types::default();
+    let [zip] = types.fields(&schema).try_into().unwrap();
+    assert_eq!((&zip.schema.kind, zip.required), (&Schema::string().kind, true));
 }
