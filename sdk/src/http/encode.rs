@@ -39,17 +39,43 @@ pub(super) fn expand(param: &Param, value: &Value, escape: Escape) -> String {
         Some(Style::Matrix) if explode && value.is_object() => (";".to_owned(), ";".to_owned()),
         Some(Style::Matrix) if explode => (format!(";{name}="), format!(";{name}=")),
         Some(Style::Matrix) => (format!(";{name}="), ",".to_owned()),
-        _ => (String::new(), ",".to_owned()),
+        _ => (String::new(), delimiter(param).map_or(",".to_owned(), escape)),
     };
     prefix + &joined(value, &separator, if explode { "=" } else { &separator }, escape)
 }
 
+/// What parts the items of a delimited style. Unlike a comma, it is escaped just as they are.
+fn delimiter(param: &Param) -> Option<&'static str> {
+    match param.style? {
+        Style::SpaceDelimited => Some(" "),
+        Style::PipeDelimited => Some("|"),
+        Style::TabDelimited => Some("\t"),
+        _ => None,
+    }
+}
+
+/// The delimiter, if an item holds it, so that the server would read that item as two.
+pub(super) fn stray_delimiter(param: &Param, value: &Value) -> Option<&'static str> {
+    let delimiter = delimiter(param).filter(|_| param.explode != Some(true))?;
+    let has_it = |value| plain(value).contains(delimiter);
+    let is_stray = match value {
+        Value::Array(items) => items.iter().any(has_it),
+        Value::Object(fields) => {
+            fields.iter().any(|(key, it)| key.contains(delimiter) || has_it(it))
+        }
+        _ => false,
+    };
+    is_stray.then_some(delimiter)
+}
+
+/// A `null` inside is left out, as RFC 6570 says.
 fn joined(value: &Value, separator: &str, equals: &str, escape: Escape) -> String {
     let text = |value| escape(&plain(value));
     let parts: Vec<String> = match value {
-        Value::Array(items) => items.iter().map(text).collect(),
+        Value::Array(items) => items.iter().filter(|it| !it.is_null()).map(text).collect(),
         Value::Object(fields) => {
-            fields.iter().map(|(key, value)| [escape(key), text(value)].join(equals)).collect()
+            let fields = fields.iter().filter(|(_, value)| !value.is_null());
+            fields.map(|(key, value)| [escape(key), text(value)].join(equals)).collect()
         }
         scalar => vec![text(scalar)],
     };
@@ -65,12 +91,7 @@ pub(super) fn pairs(
 ) -> Vec<(String, String)> {
     let name = param.wire_name();
     let style = param.style.unwrap_or(default);
-    let separator = match style {
-        Style::SpaceDelimited => escape(" "),
-        Style::PipeDelimited => escape("|"),
-        Style::TabDelimited => escape("\t"),
-        _ => ",".to_owned(),
-    };
+    let separator = delimiter(param).map_or(",".to_owned(), escape);
     let explode = param.explode.unwrap_or(style == Style::Form);
     let mut found = Vec::new();
     let mut add = |key: &str, value: &Value| {

@@ -60,7 +60,10 @@ fn form(fields: &[Bound]) -> String {
         let nests = |value: &Value| value.is_object() || value.is_array();
         let is_nested =
             value.is_object() || value.as_array().is_some_and(|it| it.iter().any(nests));
-        pairs(param, value, if is_nested { Style::DeepObject } else { Style::Form }, percent_encode)
+        // In OpenAPI, `explode` alone implies the style `form`.
+        let style =
+            if is_nested && param.explode.is_none() { Style::DeepObject } else { Style::Form };
+        pairs(param, value, style, percent_encode)
     };
     join_pairs(fields.iter().flat_map(encode), "&")
 }
@@ -87,7 +90,7 @@ fn multipart(fields: &[Bound], cx: &Context) -> Result<(Body, Option<String>)> {
         parts.extend([text(head), content, text("\r\n".to_owned())]);
     };
     for Bound { param, value, is_file } in fields {
-        if param.style.is_some() && !is_file {
+        if (param.style.is_some() || param.explode.is_some()) && !is_file {
             for (name, value) in pairs(param, value, Style::Form, str::to_owned) {
                 add(&name, String::new(), text(value));
             }

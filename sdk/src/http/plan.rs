@@ -8,7 +8,7 @@ use serde_json::Value;
 use sha2::{Digest, Sha256};
 use url::Url;
 
-use super::encode::{expand, join_pairs, pairs, path_value, percent_encode};
+use super::encode::{expand, join_pairs, pairs, path_value, percent_encode, stray_delimiter};
 use super::{Body, Request, parse_address, payload, to_uri};
 use crate::manifest::{Effect, Location, Param, Route, Style};
 use crate::schema::{Kind, Schema};
@@ -95,6 +95,12 @@ impl Plan {
     }
 
     pub(crate) fn request(&self, cx: &Context) -> Result<Request> {
+        for Bound { param, value, .. } in &self.values {
+            if let Some(stray) = stray_delimiter(param, value) {
+                let complaint = format!("must not have {stray:?} in an item, as that parts them");
+                return Err(bad_value(param, complaint));
+            }
+        }
         let url = self.target(cx)?;
         let mut request = Request::default();
         *request.uri_mut() = to_uri(&url)?;
@@ -183,9 +189,11 @@ impl Plan {
         let mut set = |param: &Param, text: &str| {
             let name = HeaderName::try_from(param.wire_name());
             let name = name.map_err(|_| bad_value(param, "is not a valid header name"))?;
-            let mut value = HeaderValue::try_from(text).map_err(|_| {
-                bad_value(param, "must not hold a line break or a control character")
-            })?;
+            // HTTP/1.1 drops outer blanks, and HTTP/2 refuses the request over them.
+            let mut value =
+                HeaderValue::try_from(text.trim_matches([' ', '\t'])).map_err(|_| {
+                    bad_value(param, "must not hold a line break or a control character")
+                })?;
             value.set_sensitive(param.sensitive);
             headers.try_insert(name, value).map(drop).map_err(Error::invalid)
         };

@@ -1,12 +1,26 @@
 //! Follows redirects above the plugins, so that each hop is judged by its own origin.
 
-use http::header::{ACCEPT, CONTENT_TYPE, LOCATION};
+use http::header::{ACCEPT, LOCATION};
 use http::{Method, StatusCode};
 use url::Url;
 
 use super::{Body, Request, Response, failure, resolve, to_uri};
 use crate::plugin::Next;
 use crate::{Context, Error, Result};
+
+/// These describe a body, and go when it does (RFC 9110, section 15.4).
+const BODY_HEADERS: &[&str] = &[
+    "content-digest",
+    "content-encoding",
+    "content-language",
+    "content-length",
+    "content-location",
+    "content-md5",
+    "content-range",
+    "content-type",
+    "digest",
+    "last-modified",
+];
 
 /// Where a response came from in the end.
 #[derive(Clone)]
@@ -60,7 +74,9 @@ fn redirect(
     let (target, method) = (resolve(from, location)?, request.method().clone());
     if status == StatusCode::SEE_OTHER && method != Method::HEAD {
         (*request.method_mut(), *request.body_mut()) = (Method::GET, Body::default());
-        request.headers_mut().remove(CONTENT_TYPE);
+        for name in BODY_HEADERS {
+            request.headers_mut().remove(*name);
+        }
     } else if !method.is_safe() && status.as_u16() <= 302 {
         return Err(format!("it would turn a {method} into a GET of {}", bare(&target)));
     }

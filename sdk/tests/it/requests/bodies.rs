@@ -251,3 +251,15 @@ fn a_raw_string_is_sent_as_it_is_and_never_read_as_a_path() {
         assert_eq!((&*content_type, &*body), ("text/markdown", "it's.csv"));
     }
 }
+
+#[test]
+fn explode_alone_means_the_style_form() {
+    let sends = |kind: &str| {
+        let param = json!({"name": "size", "flag": "size", "in": "body", "explode": true, "schema": {"type": "object"}});
+        let route = json!({"method": "POST", "path": "/boxes", "body": kind});
+        let cli = imported(json!({"name": "add", "route": route, "params": [param]}));
+        encoded(cli, r#"add --size '{"w":1,"h":2}'"#).1
+    };
+    assert_eq!(sends("form"), "w=1&h=2");
+    assert!(sends("multipart").contains("name=\"w\"\r\n\r\n1\r\n"));
+}

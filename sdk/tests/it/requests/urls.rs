@@ -182,3 +182,41 @@ fn style_and_explode_are_honoured() {
         assert_eq!(header(&request, "api-version"), Some("7"));
     }
 }
+
+#[test]
+fn an_item_that_holds_its_delimiter_is_refused_unsent() {
+    let cli = Harness::new(shop(commands![Search])).on("GET /v1/search", 200, json!([]));
+    for (line, flag) in [("search --space 'a b'", "--space"), ("search --pipe 'a|b'", "--pipe")] {
+        assert_eq!(failure(&cli.run(line), 2, "invalid_argument")["param"], flag);
+    }
+    assert_eq!(sent(&cli), [""; 0]);
+}
+
+#[test]
+fn a_path_and_a_header_keep_their_delimiter_and_leave_out_null() {
+    let list = |name: &str, place: &str| json!({"name": name, "flag": name, "in": place, "style": "pipeDelimited", "schema": {"type": "array"}});
+    let cli = imported(json!({
+        "name": "read",
+        "route": {"method": "GET", "path": "/things/{ids}"},
+        "params": [list("ids", "path"), list("tags", "header")],
+    }));
+    let cli = cli.mock(serving("application/json", "{}"));
+    cli.run(r#"read --input '{"ids":[1,null,2],"tags":[" a","b "]}'"#).data();
+    let request = only_request(&cli);
+    assert_eq!(request.uri().path(), "/v1/things/1%7C2");
+    assert_eq!(header(&request, "tags"), Some("a|b"));
+}
+
+/// Add a thing.
+#[command(post = "/things", header = "Content-Language: de")]
+struct Add;
+
+#[test]
+fn a_303_drops_the_headers_of_the_body() {
+    let answers = in_turn(|turn| reply([303, 200][turn], &[("location", "things/1#top")], ""));
+    let cli = Harness::new(shop(commands![Add])).mock(answers);
+    cli.run("add").data();
+    let [post, get] = cli.requests().try_into().unwrap();
+    assert_eq!([&post, &get].map(|it| header(it, "content-language")), [Some("de"), None]);
+    assert_eq!(get.uri().to_string(), "https://api.test/v1/things/1");
+}

@@ -1,6 +1,7 @@
 //! A real process and real sockets, wherever the transport matters.
 
 mod faults;
+mod http2;
 mod origins;
 mod proxies;
 mod server;
