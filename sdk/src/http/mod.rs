@@ -6,6 +6,7 @@ mod body;
 mod call;
 mod content;
 mod encode;
+mod gzip;
 mod label;
 mod network;
 mod payload;

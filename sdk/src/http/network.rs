@@ -9,7 +9,7 @@ use http::header::CONTENT_LENGTH;
 use reqwest::{Client, NoProxy, Proxy};
 
 use super::tls::Trust;
-use super::{Content, Request, Response, Transport};
+use super::{Content, Request, Response, Transport, gzip};
 use crate::host::Host;
 use crate::{Error, Result};
 
@@ -33,6 +33,7 @@ impl Network {
             // Both happen above the plugins, where the write policy is known.
             .redirect(reqwest::redirect::Policy::none())
             .retry(reqwest::retry::never())
+            .no_gzip()
             .no_proxy();
         // Read from the host, so that `--env-file` counts.
         let either_case = |name: &str| host.env(name).or_else(|| host.env(&name.to_lowercase()));
@@ -65,6 +66,7 @@ impl Network {
         if head.uri.scheme_str() == Some("https") {
             self.trust.prefetch();
         }
+        gzip::ask(&mut head.headers);
         // Some servers refuse a write without a length, even an empty one.
         if !body.is_empty() || matches!(head.method.as_str(), "POST" | "PUT" | "PATCH") {
             head.headers.insert(CONTENT_LENGTH, body.len().into());
@@ -79,9 +81,9 @@ impl Network {
         let mut answer = answer.map_err(|cause| self.suspect_proxies(classify(cause, &server)))?;
 
         let (status, len) = (answer.status(), answer.content_length());
-        let headers = std::mem::take(answer.headers_mut());
+        let mut headers = std::mem::take(answer.headers_mut());
         let chunks = answer.bytes_stream().map_err(move |cause| classify(cause, &server)).boxed();
-        let mut response = Response::new(Content { chunks, len });
+        let mut response = Response::new(gzip::undo(&mut headers, Content { chunks, len }));
         (*response.status_mut(), *response.headers_mut()) = (status, headers);
         Ok(response)
     }

@@ -99,6 +99,24 @@ fn gzip_is_asked_for_and_undone() {
     assert!(head.contains("accept-encoding: gzip") && head.contains("user-agent: courier/1.0.0"));
 }
 
+#[test]
+fn every_member_of_a_gzip_stream_arrives_under_any_of_its_names() {
+    for name in ["gzip", "GZIP", "x-gzip"] {
+        let members = [gzip(b"one\n"), gzip(b"two\n")].concat();
+        let header = format!("content-encoding: {name}\r\n");
+        let server = Server::new(move |it| it.answer(200, &header, &members));
+        let courier = courier(&server.origin);
+        courier.run("save --output-file out").data();
+        assert_eq!(std::fs::read_to_string(courier.path("out")).unwrap(), "one\ntwo\n");
+    }
+}
+
+#[test]
+fn an_empty_body_may_be_labelled_gzip() {
+    let server = Server::new(|it| it.answer(200, GZIP, ""));
+    assert!(courier(&server.origin).run("get").data().is_null());
+}
+
 /// Neither server ever finishes, so only a refusal at the limit ends the run before its timeout.
 #[test]
 fn a_body_past_the_limit_is_refused_without_reading_on() {
