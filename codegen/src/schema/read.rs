@@ -1,5 +1,7 @@
 //! Normalises every dialect of JSON Schema (schemars, Swagger 2, OpenAPI 3) into a [`Schema`].
 
+use std::collections::HashSet;
+
 use percent_encoding::percent_decode_str;
 use serde_json::{Map, Value};
 
@@ -188,11 +190,12 @@ fn array(keywords: &Keywords) -> Kind {
 
 fn object(keywords: &Keywords) -> Kind {
     let entries = |key| keywords.get(key).and_then(Value::as_object).into_iter().flatten();
-    let required = list(keywords, "required");
+    let required: HashSet<_> =
+        list(keywords, "required").iter().filter_map(Value::as_str).collect();
     let fields = entries("properties").map(|(name, schema)| Field {
         name: name.clone(),
         schema: Schema::from_json(schema),
-        required: required.iter().any(|key| key == name),
+        required: required.contains(name.as_str()),
     });
     let other = keywords.get("additionalProperties").or(keywords.get("unevaluatedProperties"));
     let mut maps: Vec<&Value> = entries("patternProperties").map(|(_, values)| values).collect();

@@ -32,12 +32,13 @@ fn warn_of_environment(cx: &Context, auth: &Auth) {
 /// Reads each secret from a hidden prompt, or from a line of stdin.
 pub(super) async fn with_token(cx: &Context, auth: &Auth) -> Result<Session> {
     let (origin, names) = (api_origin(cx)?, auth.secret_names());
-    let lines: Vec<String> = match cx.host().terminal.stdin {
-        true => names
+    let lines: Vec<String> = if cx.host().terminal.stdin {
+        names
             .iter()
             .map(|it| crate::output::ask(cx, &format!("{}: ", cx.env_name(it)), true))
-            .collect::<Result<_>>()?,
-        false => cx.read_text("-")?.lines().map(|line| line.trim().to_owned()).collect(),
+            .collect::<Result<_>>()?
+    } else {
+        cx.read_text("-")?.lines().map(|line| line.trim().to_owned()).collect()
     };
     let secrets: Vec<_> =
         lines.into_iter().filter(|line| !line.is_empty()).inspect(|it| cx.conceal(it)).collect();

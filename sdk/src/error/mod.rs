@@ -177,8 +177,10 @@ impl Error {
 
     /// Makes `command` the hint, and keeps an earlier hint in the message.
     pub(crate) fn advising(self, command: String) -> Self {
-        let earlier = self.field("hint").and_then(Value::as_str).map(str::to_owned);
-        earlier.into_iter().fold(self, Self::noting).hint(command)
+        match self.field("hint").and_then(Value::as_str).map(str::to_owned) {
+            Some(earlier) => self.noting(earlier).hint(command),
+            None => self.hint(command),
+        }
     }
 
     /// Marks it as having come when the server may have acted already.

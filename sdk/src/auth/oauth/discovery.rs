@@ -37,9 +37,10 @@ impl Server {
         if let Some(issuer) = chosen {
             return Self::discover(cx, &issuer).await;
         }
-        let mut server = match starts_at.is_some() && scheme.token_url.is_some() {
-            true => Self::default(),
-            false => Self::discover(cx, &scheme.issuer).await?,
+        let mut server = if starts_at.is_some() && scheme.token_url.is_some() {
+            Self::default()
+        } else {
+            Self::discover(cx, &scheme.issuer).await?
         };
         for (found, given) in [
             (&mut server.authorization_endpoint, scheme.authorization_url),

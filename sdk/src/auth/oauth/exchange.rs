@@ -36,9 +36,10 @@ pub(super) fn protocol(cx: &Context, oauth: &OAuth, client: &Client) -> Result<P
         } else {
             AuthType::BasicAuth
         });
-    Ok(secret(cx, oauth, Some(client))
-        .into_iter()
-        .fold(protocol, |it, secret| it.set_client_secret(ClientSecret::new(secret))))
+    Ok(match secret(cx, oauth, Some(client)) {
+        Some(secret) => protocol.set_client_secret(ClientSecret::new(secret)),
+        None => protocol,
+    })
 }
 
 /// The secret of the registered client if that is `client`, or else the environment's.
@@ -77,12 +78,16 @@ impl Wire {
 
     pub(super) async fn send(&self, request: HttpRequest) -> Result<(StatusCode, Value)> {
         let (cx, mut request) = (&self.cx, request.map(Body::from));
-        self.destination.iter().for_each(|uri| request.uri_mut().clone_from(uri));
+        if let Some(uri) = &self.destination {
+            request.uri_mut().clone_from(uri);
+        }
         let basic = request
             .headers()
             .get(header::AUTHORIZATION)
             .and_then(|it| it.to_str().ok()?.split_once(' '));
-        basic.inspect(|(_, credential)| cx.conceal(credential));
+        if let Some((_, credential)) = basic {
+            cx.conceal(credential);
+        }
         let (head, content) = cx.send_direct(request).await?.into_parts();
         let (status, bytes) = (head.status, content.bytes(cx).await?);
         let mut body: Value = serde_json::from_slice(&bytes).unwrap_or_default();

@@ -149,7 +149,9 @@ impl Plugin for OAuth {
     }
 
     async fn command(&self, cx: &Context, args: Args, next: NextCommand<'_>) -> Result<Outcome> {
-        cx.env(&cx.env_name("client_secret")).inspect(|secret| cx.conceal(secret));
+        if let Some(secret) = cx.env(&cx.env_name("client_secret")) {
+            cx.conceal(&secret);
+        }
         self.auth.command(cx, args, next).await
     }
 

@@ -19,13 +19,15 @@ pub(super) fn split(tool: &Tool, arguments: Args) -> Result<(Args, Flags)> {
     for (key, value) in arguments {
         let role = tool.inputs.iter().find(|input| input.key == key).map(|input| &input.role);
         match role {
-            Some(Role::Param(name)) => args.extend([(name.clone(), value)]),
+            Some(Role::Param(name)) => {
+                args.insert(name.clone(), value);
+            }
             Some(Role::Flag(_)) if value.is_null() => {}
             Some(Role::Flag(flag)) if flag.value_name().is_some() => {
-                flags.extend([(*flag, plain(&value).into_owned())]);
+                flags.insert(*flag, plain(&value).into_owned());
             }
             Some(Role::Flag(flag)) if plain(&value) == "true" => {
-                flags.extend([(*flag, String::new())])
+                flags.insert(*flag, String::new());
             }
             Some(Role::Flag(_)) if plain(&value) == "false" => {}
             Some(Role::Flag(_)) => {
@@ -33,7 +35,9 @@ pub(super) fn split(tool: &Tool, arguments: Args) -> Result<(Args, Flags)> {
             }
             None if IGNORED_KEYS.contains(&key.as_str()) => {}
             // The validator refuses it, and suggests the nearest name.
-            None => args.extend([(key, value)]),
+            None => {
+                args.insert(key, value);
+            }
         }
     }
     Ok((args, flags))
