@@ -6,6 +6,7 @@ use percent_encoding::percent_decode_str;
 use serde_json::{Map, Value};
 
 use super::{Bound, Extra, Field, Kind, Length, Range, Schema, Variant};
+use crate::text::unescape_step;
 
 type Keywords = Map<String, Value>;
 
@@ -22,7 +23,7 @@ impl Schema {
         if let Some(reference) = text(keywords, "$ref") {
             let segment = reference.rsplit('/').next().unwrap_or(reference);
             let name = percent_decode_str(segment).decode_utf8_lossy();
-            parts.push(Kind::Ref(name.replace("~1", "/").replace("~0", "~")).into());
+            parts.push(Kind::Ref(unescape_step(&name)).into());
         }
         parts.extend(list(keywords, "allOf").iter().map(Self::from_json));
         for choice in ["oneOf", "anyOf"].map(|key| list(keywords, key)) {

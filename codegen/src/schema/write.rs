@@ -4,6 +4,7 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Map, Value, json};
 
 use super::{Extra, Kind, Length, Range, Schema, Variant};
+use crate::text::escape_step;
 
 /// A reference is a URI, in which these are escaped.
 const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~');
@@ -93,7 +94,7 @@ impl Keywords {
             Kind::Union(choices) => self.set("anyOf", each(choices)),
             Kind::All(parts) => self.set("allOf", each(parts)),
             Kind::Ref(name) => {
-                let step = name.replace('~', "~0").replace('/', "~1");
+                let step = escape_step(name);
                 self.set("$ref", format!("#/$defs/{}", utf8_percent_encode(&step, RESERVED)));
             }
         }

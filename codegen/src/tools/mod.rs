@@ -9,7 +9,7 @@ use self::portable::portable;
 use crate::manifest::{Command, Effect, Flag, Idempotency, Location, Param, Returns};
 use crate::render::sha256;
 use crate::schema::{Extra, Field, Kind, Range, Schema, Types};
-use crate::text::{Names, shorten};
+use crate::text::{Names, join_paragraphs, shorten};
 
 /// With more commands than this, a few general tools stand in for them all.
 pub const MOST_TOOLS: usize = 40;
@@ -168,16 +168,11 @@ fn own_tool(name: String, command: &Command, types: &Types) -> Tool {
         inputs.push(flag_input(flag, is_required, &mut keys));
     }
     let deprecation = command.deprecated.as_ref().map(|advice| format!("Deprecated: {advice}"));
-    let paragraphs = [
-        Some(command.summary.clone()),
-        Some(shorten(&command.description, 600).into()),
-        deprecation,
-    ];
-    let paragraphs: Vec<_> =
-        paragraphs.into_iter().flatten().filter(|text| !text.is_empty()).collect();
+    let (details, deprecation) =
+        (shorten(&command.description, 600), deprecation.unwrap_or_default());
     Tool {
         name,
-        description: paragraphs.join("\n\n"),
+        description: join_paragraphs([&*command.summary, &details, &deprecation]),
         effect: effect(command),
         may_overwrite: may_overwrite(command),
         job: Job::Run(command.name.clone()),

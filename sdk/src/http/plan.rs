@@ -2,6 +2,7 @@
 //! [`Plan`], and only a plan becomes a request.
 
 use agent_cli_codegen::text::{Piece, pieces};
+use agent_cli_codegen::usage::element;
 use http::header::{ACCEPT, CONTENT_TYPE, COOKIE};
 use http::{HeaderMap, HeaderName, HeaderValue};
 use serde_json::Value;
@@ -42,9 +43,7 @@ impl Plan {
     }
 
     pub(crate) fn bind(&mut self, param: &Param, value: Value, cx: &Context) {
-        let types = &cx.loaded().types;
-        let element = types.items(&param.schema).unwrap_or(&param.schema);
-        let is_file = types.resolve(element).kind == Kind::File;
+        let is_file = element(&param.schema, &cx.loaded().types).kind == Kind::File;
         let param = Param { schema: Schema::default(), ..param.clone() };
         self.values.push(Bound { param, value, is_file });
     }

@@ -42,8 +42,8 @@ impl Plan {
     fn permitted_request(&self, cx: &Context) -> Result<Request> {
         let allowed = if cx.is_dry_run() { Effect::Read } else { cx.effect() };
         if self.effect > allowed {
-            let (method, path) = (self.route.method.as_str(), &self.route.path);
-            let message = format!("{method} {path} goes beyond the effect `{}`", allowed.as_str());
+            let endpoint = self.route.endpoint();
+            let message = format!("{endpoint} goes beyond the effect `{}`", allowed.as_str());
             return Err(Error::contract(message).hint(
                 "The CLI's author must declare the effect of the command, or of this request",
             ));
@@ -55,7 +55,7 @@ impl Plan {
         let mut request = self.request(cx)?;
         let key = cx.options().idempotency_key.clone().filter(|_| self.effect > Effect::Read);
         let Some(mut key) = key else { return Ok(request) };
-        let piped = cx.command().params.iter().find(|param| param.piped);
+        let piped = cx.command().piped_param();
         if piped.is_some() {
             // A record keeps its key when a later run pipes in fewer of them.
             key = format!("{key}-{}", self.fingerprint(cx)?);

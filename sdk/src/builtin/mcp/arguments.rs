@@ -68,7 +68,7 @@ pub(super) fn typed(mut args: Args, loaded: &Loaded, limits: &Limits) -> Args {
 /// Names the flags in `error` as the arguments of `tool`. A command line stays as it is.
 pub(super) fn respell(tool: &Tool, cli: &str, mut error: Error) -> Error {
     let flags = tool.inputs.iter().filter_map(|input| match input.role {
-        Role::Flag(flag) => Some((format!("--{}", flag.name()), &input.key)),
+        Role::Flag(flag) => Some((flag.to_string(), &input.key)),
         Role::Param(_) => None,
     });
     let (message, fields) = (&mut error.0.message, &mut error.0.fields);

@@ -15,7 +15,7 @@ use serde_json::Value;
 
 use super::arguments::respell;
 use super::call::Caller;
-use crate::manifest::{Command, Effect, Manifest};
+use crate::manifest::{Command, Effect, Manifest, is_within};
 use crate::output::Envelope;
 use crate::{Context, Error, Result};
 
@@ -42,15 +42,9 @@ impl Server {
         only: &[String],
         is_remote: bool,
     ) -> Result<Self> {
-        let is_under = |command: &Command, name: &str| {
-            command
-                .name
-                .strip_prefix(name)
-                .is_some_and(|rest| rest.is_empty() || rest.starts_with(' '))
-        };
         let mut manifest = cx.app().manifest(false)?;
         if let Some(name) =
-            only.iter().find(|name| !manifest.exported().any(|it| is_under(it, name)))
+            only.iter().find(|name| !manifest.exported().any(|it| is_within(&it.name, name)))
         {
             return Err(Error::invalid(format!(
                 "--only names `{name}`, which is no group or command"
@@ -61,7 +55,7 @@ impl Server {
             !it.local
                 && (!is_remote || !needs_local_file(it))
                 && (!read_only || effect(it) == Effect::Read)
-                && (only.is_empty() || only.iter().any(|name| is_under(it, name)))
+                && (only.is_empty() || only.iter().any(|name| is_within(&it.name, name)))
         };
         // Only tools of their own need the named types.
         if cx.app().registry.catalog.is_some()
