@@ -22,12 +22,19 @@ impl Cli {
     pub fn imported(self, catalog: impl Into<Cow<'static, str>>) -> Self {
         let catalog = catalog.into();
         let header = Catalog::new(first_line(&catalog)).header();
-        let cli = self.catalog(catalog);
+        let mut cli = self.catalog(catalog);
         // `Cli::check` and the first command that is looked up report a damaged catalog.
         let Ok(header) = header else { return cli };
-        let cli = header.base_url.into_iter().fold(cli, Self::base_url);
-        let cli = header.trusted_origins.into_iter().fold(cli, Self::trust_origin);
-        header.auth.into_iter().fold(cli, Self::authenticated)
+        if let Some(url) = header.base_url {
+            cli = cli.base_url(url);
+        }
+        for origin in header.trusted_origins {
+            cli = cli.trust_origin(origin);
+        }
+        match header.auth {
+            Some(scheme) => cli.authenticated(scheme),
+            None => cli,
+        }
     }
 
     fn authenticated(self, scheme: AuthScheme) -> Self {
@@ -35,13 +42,10 @@ impl Cli {
         if let Some(oauth) = scheme.oauth {
             return self.plugin(crate::auth::OAuth::from(oauth));
         }
-        scheme
-            .bindings
-            .into_iter()
-            .map(Auth::from)
-            .reduce(Auth::and)
-            .into_iter()
-            .fold(self, Self::plugin)
+        match scheme.bindings.into_iter().map(Auth::from).reduce(Auth::and) {
+            Some(auth) => self.plugin(auth),
+            None => self,
+        }
     }
 }
 

@@ -34,8 +34,9 @@ pub(super) fn gather(cx: &Context, given: &mut Given) -> Result<()> {
         (None, None) => {}
     }
     let is_given = |name| given.args.contains_key(name) || given.spellings.contains_key(name);
-    if let Some(param) =
-        command.params.iter().find(|it| it.piped && has_stdin && !is_given(&it.name))
+    if let Some(param) = command.piped_param()
+        && has_stdin
+        && !is_given(&param.name)
     {
         given.args.insert(param.name.clone(), records(cx)?.into());
         given.spellings.insert(param.name.clone(), "stdin".to_owned());
@@ -60,7 +61,9 @@ fn merge(cx: &Context, given: &mut Given, source: &str, text: &str) -> Result<()
             Some(flag) => {
                 given.problems.push(Problem::invalid(flag, format!("is also given in {source}")))
             }
-            None => drop(given.args.insert(name, value)),
+            None => {
+                given.args.insert(name, value);
+            }
         }
     }
     Ok(())
@@ -84,7 +87,8 @@ fn records(cx: &Context) -> Result<Vec<Value>> {
         if value["ok"] == false && value["error"]["type"].is_string() {
             return Err(refuse("holds the error of an earlier command"));
         }
-        if value["notice"]["type"].is_string() || value["dry_run"] == true && value["ok"] == true {
+        if value["notice"]["type"].is_string() || (value["dry_run"] == true && value["ok"] == true)
+        {
             return Err(refuse("holds a notice or a preview, not records"));
         }
         if value["ok"] == true && value["source"].is_string() && value.get("data").is_some() {

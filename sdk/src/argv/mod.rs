@@ -35,11 +35,8 @@ use crate::{Context, Error, Outcome, Result};
 /// Runs one command line, less the program's name, and returns the exit code.
 pub(crate) fn execute(app: &Arc<App>, host: &Arc<Host>, args: &[OsString]) -> u8 {
     let words: Vec<String> = args.iter().map(|arg| arg.to_string_lossy().into_owned()).collect();
-    let usual = app.default_format.unwrap_or(if host.terminal.stdout {
-        Format::Text
-    } else {
-        Format::Json
-    });
+    let for_reader = if host.terminal.stdout { Format::Text } else { Format::Json };
+    let usual = app.default_format.unwrap_or(for_reader);
     // Known first, since even a command line that cannot be parsed gets its error in this format.
     let flags = resolve::scan(&words);
     let asked = Format::asked(&flags);
@@ -49,14 +46,13 @@ pub(crate) fn execute(app: &Arc<App>, host: &Arc<Host>, args: &[OsString]) -> u8
         if let Some(index) = args.iter().position(|arg| arg.to_str().is_none()) {
             return Err(Error::invalid(format!("Argument {} is not valid UTF-8", index + 1)));
         }
-        flags
-            .get(&Flag::ExpectCli)
-            .map_or(Ok(()), |expected| expect::check(&app.about, expected))?;
+        if let Some(expected) = flags.get(&Flag::ExpectCli) {
+            expect::check(&app.about, expected)?;
+        }
         dispatch(app, host, &words, format)
     };
-    match catch_unwind(AssertUnwindSafe(run))
-        .unwrap_or_else(|panic| Err(Error::from_panic(&*panic)))
-    {
+    let caught = catch_unwind(AssertUnwindSafe(run));
+    match caught.unwrap_or_else(|panic| Err(Error::from_panic(&*panic))) {
         Ok(code) => code,
         Err(error) => {
             output::print_error(host, format == Format::Text, &error);

@@ -1,9 +1,9 @@
 //! Turns the words after a command's name into arguments and framework flags.
 
-use serde_json::Value;
+use clap::ArgMatches;
 
 use super::convert::{convert, convert_list};
-use super::grammar;
+use super::grammar::{self, Spelling};
 use super::refusal::refusal;
 use crate::Result;
 use crate::cli::App;
@@ -19,11 +19,10 @@ pub(crate) fn parse(app: &App, loaded: &Loaded, words: &[String]) -> Result<(Giv
     let is_used = |long: &str| {
         words.iter().any(|it| it.strip_prefix("--").is_some_and(|it| it.starts_with(long)))
     };
-    let used = || {
-        spellings
-            .iter()
-            .filter(|it| it.text.strip_prefix("--").is_none_or(is_used) || it.param.short.is_some())
+    let may_be_used = |spelling: &&Spelling<'_>| {
+        spelling.text.strip_prefix("--").is_none_or(is_used) || spelling.param.short.is_some()
     };
+    let used = || spellings.iter().filter(may_be_used);
     let framework = || Flag::ALL.iter().copied().filter(|flag| is_used(flag.name()));
     let matches = grammar::bare(&command.name)
         .args(used().map(|spelling| spelling.arg(types)))
@@ -33,25 +32,18 @@ pub(crate) fn parse(app: &App, loaded: &Loaded, words: &[String]) -> Result<(Giv
 
     let mut given = Given { on_command_line: true, ..Given::default() };
     for param in &command.params {
-        // In the caller's order, whichever spelling each value came by.
-        let mut found = Vec::new();
-        for spelling in used().filter(|spelling| spelling.param.name == param.name) {
-            let indices = matches.indices_of(&spelling.text).into_iter().flatten();
-            let texts = matches.get_many::<String>(&spelling.text).into_iter().flatten();
-            found.extend(
-                indices.zip(texts).map(|(index, text)| (index, text.as_str(), &spelling.text)),
-            );
-        }
-        found.sort();
-        let Some(&(_, first, spelling)) = found.first() else { continue };
-        let texts: Vec<_> = found.iter().map(|(_, text, _)| *text).collect();
-        let value: Result<Value, String> = match types.items(&param.schema) {
+        let found = values(&matches, used().filter(|it| it.param.name == param.name));
+        let Some(&(first, spelling)) = found.first() else { continue };
+        let texts: Vec<_> = found.iter().map(|(text, _)| *text).collect();
+        let value = match types.items(&param.schema) {
             None if texts.len() == 1 => convert(first, &param.schema, types, &app.limits),
             _ => convert_list(&texts, &param.schema, types, &app.limits),
         };
-        given.spellings.insert(param.name.clone(), spelling.clone());
+        given.spellings.insert(param.name.clone(), spelling.to_owned());
         match value {
-            Ok(value) => drop(given.args.insert(param.name.clone(), value)),
+            Ok(value) => {
+                given.args.insert(param.name.clone(), value);
+            }
             Err(complaint) => given.problems.push(Problem::invalid(spelling, complaint)),
         }
     }
@@ -64,4 +56,19 @@ pub(crate) fn parse(app: &App, loaded: &Loaded, words: &[String]) -> Result<(Giv
         }
     }
     Ok((given, flags))
+}
+
+/// Each value that came by one of `spellings`, with that spelling, in the caller's order.
+fn values<'a>(
+    matches: &'a ArgMatches,
+    spellings: impl Iterator<Item = &'a Spelling<'a>>,
+) -> Vec<(&'a str, &'a str)> {
+    let mut found = Vec::new();
+    for Spelling { text: spelling, .. } in spellings {
+        let indices = matches.indices_of(spelling).into_iter().flatten();
+        let texts = matches.get_many::<String>(spelling).into_iter().flatten();
+        found.extend(indices.zip(texts).map(|(index, text)| (index, text, spelling)));
+    }
+    found.sort();
+    found.into_iter().map(|(_, text, spelling)| (text.as_str(), spelling.as_str())).collect()
 }

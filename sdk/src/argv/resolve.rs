@@ -76,19 +76,7 @@ fn unknown(app: &App, parent: &str, word: &str) -> Result<Error> {
     let line = format!("{} {parent}", app.about.name);
     let line = line.trim_end();
     if word.starts_with('-') {
-        // Without its value, which may be a secret.
-        let flag = match word.starts_with("--") {
-            true => shorten(word.split('=').next().unwrap_or(word), 100),
-            false => word.chars().take(2).collect(),
-        };
-        let hint =
-            match nearest(flag.trim_start_matches('-'), Flag::ALL.iter().map(|flag| flag.name())) {
-                Some(name) => {
-                    format!("Did you mean `--{name}`? A command's own flags go after its name")
-                }
-                None => "A command's own flags go after its name".to_owned(),
-            };
-        return Ok(Error::invalid(format!("`{line}` has no flag {flag}")).hint(hint).param(flag));
+        return Ok(unknown_flag(line, word));
     }
     let children = app.registry.children(parent)?;
     let hint = match nearest(word, children.iter().map(|child| split_name(&child.name).1)) {
@@ -97,6 +85,22 @@ fn unknown(app: &App, parent: &str, word: &str) -> Result<Error> {
     };
     let word = shorten(word, 100);
     Ok(Error::invalid(format!("`{line}` has no command `{word}`")).hint(hint))
+}
+
+/// `line` leads to a group, and so takes only framework flags.
+fn unknown_flag(line: &str, word: &str) -> Error {
+    const ADVICE: &str = "A command's own flags go after its name";
+    // Without its value, which may be a secret.
+    let flag = if word.starts_with("--") {
+        shorten(word.split('=').next().unwrap_or(word), 100)
+    } else {
+        word.chars().take(2).collect()
+    };
+    let hint = match nearest(flag.trim_start_matches('-'), Flag::ALL.iter().map(|it| it.name())) {
+        Some(name) => format!("Did you mean `--{name}`? {ADVICE}"),
+        None => ADVICE.to_owned(),
+    };
+    Error::invalid(format!("`{line}` has no flag {flag}")).hint(hint).param(flag)
 }
 
 fn choices(app: &App, parent: &str) -> Result<String> {

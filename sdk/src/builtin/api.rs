@@ -52,11 +52,14 @@ impl Api {
         if self.path.starts_with("//") {
             return Err(Error::invalid("PATH must stay under the base URL").param("PATH"));
         }
-        let pairs = self.query.iter().filter_map(|pair| pair.split_once('='));
-        let call = pairs.fold(cx.request(self.method(), &self.path), |call, (name, value)| {
-            call.query(name, value)
-        });
-        Ok(self.body.into_iter().fold(call, Call::json))
+        let mut call = cx.request(self.method(), &self.path);
+        for (name, value) in self.query.iter().filter_map(|pair| pair.split_once('=')) {
+            call = call.query(name, value);
+        }
+        Ok(match self.body {
+            Some(body) => call.json(body),
+            None => call,
+        })
     }
 }
 

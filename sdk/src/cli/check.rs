@@ -7,6 +7,7 @@ use agent_cli_codegen::text::{kebab, placeholders};
 
 use super::App;
 use crate::command::Loaded;
+use crate::http::parse_address;
 use crate::manifest::{Flag, Location, Manifest, Param, Returns, split_name};
 use crate::pipeline::Options;
 use crate::validate::Checker;
@@ -33,11 +34,9 @@ fn whole(app: &App, found: &mut Vec<String>) -> Result<()> {
     }
     found.extend(app.bundle.mistakes(&manifest));
     for address in manifest.base_url.iter().chain(&app.trusted_origins) {
-        found.extend(
-            crate::http::parse_address(address)
-                .err()
-                .map(|it| format!("an address is invalid: {it}")),
-        );
+        if let Err(cause) = parse_address(address) {
+            found.push(format!("an address is invalid: {cause}"));
+        }
     }
     for command in &manifest.commands {
         let Some(loaded) = app.registry.load(&command.name)? else { continue };
@@ -45,11 +44,9 @@ fn whole(app: &App, found: &mut Vec<String>) -> Result<()> {
         params(&loaded, &mut own);
         route(&loaded, &mut own);
         for example in &command.examples {
-            own.extend(
-                parses(app, &loaded, example)
-                    .err()
-                    .map(|it| format!("the example `{example}` fails: {it}")),
-            );
+            if let Err(error) = parses(app, &loaded, example) {
+                own.push(format!("the example `{example}` fails: {error}"));
+            }
         }
         found.extend(own.into_iter().map(|mistake| format!("`{}`: {mistake}", command.name)));
     }

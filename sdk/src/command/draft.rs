@@ -63,7 +63,8 @@ impl<'a> Draft<'a> {
                 param.required = param.default.is_none();
             }
         }
-        (command.returns, command.route) = (returns, Some(route));
+        command.returns = returns;
+        command.route = Some(route);
         self.with_payload(Schema::default())
     }
 

@@ -103,7 +103,9 @@ fn constrain(schema: &mut Schema, arg: &Arg, types: &Types) -> Result<(), &'stat
 /// A named type is copied first, so that its other users keep it as it is.
 fn own_kind<'a>(schema: &'a mut Schema, types: &Types) -> &'a mut Kind {
     let Schema { kind, format, .. } = types.resolve(schema).clone();
-    (schema.nullable, schema.kind, schema.format) = (types.allows_null(schema), kind, format);
+    schema.nullable = types.allows_null(schema);
+    schema.kind = kind;
+    schema.format = format;
     &mut schema.kind
 }
 

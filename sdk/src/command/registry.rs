@@ -118,7 +118,8 @@ impl Entry {
     fn definition(&self, schemas: &mut Schemas) -> Definition {
         let mut definition = (self.define)(schemas);
         let command = &mut definition.command;
-        (command.name, command.renamed_from) = (self.name.clone(), self.renamed_from.clone());
+        command.name = self.name.clone();
+        command.renamed_from = self.renamed_from.clone();
         (command.summary, command.description) = self.docs();
         definition
     }

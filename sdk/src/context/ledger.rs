@@ -18,11 +18,16 @@ impl Ledger {
     }
 
     pub(crate) fn succeed(&mut self) {
-        self.refuse();
+        self.settle();
         self.done += 1;
     }
 
+    /// The server has said no, so nothing happened.
     pub(crate) fn refuse(&mut self) {
+        self.settle();
+    }
+
+    fn settle(&mut self) {
         self.unsure = self.unsure.saturating_sub(1);
     }
 

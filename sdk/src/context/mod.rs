@@ -102,16 +102,14 @@ impl Context {
 
     /// The command line of a built-in such as `auth login`, under the name that this CLI gives it.
     pub fn builtin(&self, usual: &str) -> Option<String> {
-        let line = format!("{} {}", self.name(), self.app().registry.builtin(usual)?);
+        let mut line = format!("{} {}", self.name(), self.app().registry.builtin(usual)?);
         // Without these, it would act on another server.
-        let kept = self
-            .options()
-            .flags
-            .iter()
-            .filter(|(flag, _)| matches!(flag, Flag::Profile | Flag::EnvFile));
-        Some(kept.fold(line, |line, (flag, value)| {
-            format!("{line} --{} {}", flag.name(), crate::quote(value))
-        }))
+        for flag in [Flag::Profile, Flag::EnvFile] {
+            if let Some(value) = self.options().flags.get(&flag) {
+                line += &format!(" {flag} {}", crate::quote(value));
+            }
+        }
+        Some(line)
     }
 
     /// The installed plugin of type `P`.
@@ -162,7 +160,9 @@ impl Context {
             self.redact_error(error)
         });
         let observers = std::mem::take(&mut self.state().observers);
-        observers.into_iter().rev().for_each(|observer| observer(self, result.as_ref().err()));
+        for observer in observers.into_iter().rev() {
+            observer(self, result.as_ref().err());
+        }
         result
     }
 

@@ -125,19 +125,19 @@ fn confirm(cx: &Context) -> Result<()> {
     if !is_needed || cx.options().yes || cx.is_dry_run() {
         return Ok(());
     }
-    let name = &command.name;
+    let refusal = |what: &str| {
+        let message = format!("`{}` {what}; nothing was done", command.name);
+        Error::confirmation("high_risk_write", message)
+    };
     if !cx.is_interactive() {
-        return Err(Error::confirmation("high_risk_write", format!("`{name}` needs confirmation; nothing was done"))
-            .hint("Ask the user. If they agree, run it again with --yes; --dry-run shows what it would do"));
+        let hint = "Ask the user. If they agree, run it again with --yes; --dry-run shows what it would do";
+        return Err(refusal("needs confirmation").hint(hint));
     }
     let answer = crate::output::ask(cx, &format!("{} Go ahead? [y/N] ", command.summary), false)?;
-    if ["y", "yes"].contains(&answer.to_lowercase().as_str()) {
-        return Ok(());
+    match answer.to_lowercase().as_str() {
+        "y" | "yes" => Ok(()),
+        _ => Err(refusal("was not confirmed")),
     }
-    Err(Error::confirmation(
-        "high_risk_write",
-        format!("`{name}` was not confirmed; nothing was done"),
-    ))
 }
 
 /// What the innermost plugin wraps.

@@ -40,7 +40,9 @@ impl Options {
         for (&flag, value) in &flags {
             match complaint(flag, value, command) {
                 Some(it) => problems.push(Problem::invalid(flag.to_string(), it)),
-                None => drop(valid.insert(flag, value.clone())),
+                None => {
+                    valid.insert(flag, value.clone());
+                }
             }
         }
         let has = |flag| valid.contains_key(&flag);

@@ -61,7 +61,6 @@ struct Started {
 
 impl Started {
     fn record(self, cx: &Context, error: Option<&Error>) -> Result<()> {
-        let kind = |error: &Error| json!({"type": error.category(), "subtype": error.subtype(), "code": error.field("code")});
         let entry = json!({
             "format": 1,
             "time": humantime::format_rfc3339_millis(self.time).to_string(),
@@ -81,6 +80,11 @@ impl Started {
         };
         append(&log, &entry).map_err(|cause| Error::io("write", log, cause))
     }
+}
+
+/// What kind of failure it was. The message is left out, as it may quote the caller's data.
+fn kind(error: &Error) -> Value {
+    json!({"type": error.category(), "subtype": error.subtype(), "code": error.field("code")})
 }
 
 /// In one write, so that the lines of concurrent processes do not mix.

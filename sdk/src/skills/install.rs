@@ -113,7 +113,8 @@ impl<'a> Place<'a> {
             .save(&fresh.join(RECORD))
             .and_then(|()| swap().map_err(|cause| Error::io("install", &self.path, cause)));
         if installed.is_err() {
-            let _swept_next_time = delete(&fresh);
+            // The first error is the one to report, and the next claim sweeps up what stays.
+            delete(&fresh).ok();
         }
         installed
     }

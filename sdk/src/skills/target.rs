@@ -47,9 +47,10 @@ impl Target {
 
     /// Its folder of skills, unless that would be under a home folder and there is none.
     pub(crate) fn folder(&self, cx: &Context, in_project: bool) -> Option<PathBuf> {
-        let root = match in_project {
-            true => cx.path(self.top()),
-            false => self.moved(cx).or_else(|| Some(cx.home_dir()?.join(self.root)))?,
+        let root = if in_project {
+            cx.path(self.top())
+        } else {
+            self.moved(cx).or_else(|| Some(cx.home_dir()?.join(self.root)))?
         };
         Some(root.join("skills"))
     }

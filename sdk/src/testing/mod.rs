@@ -59,14 +59,12 @@ pub struct Harness {
 impl Harness {
     /// With an empty home folder and an empty working folder, which last until it is dropped.
     pub fn new(cli: Cli) -> Self {
-        let root = Arc::new(TempDir::new().expect("a temporary folder"));
-        let (vars, stdin, terminal) = Default::default();
         let harness = Self {
             app: Arc::new(cli.app),
-            root,
-            vars,
-            stdin,
-            terminal,
+            root: Arc::new(TempDir::new().expect("a temporary folder")),
+            vars: BTreeMap::new(),
+            stdin: Vec::new(),
+            terminal: Terminal::default(),
             mock: Some(Mock::default()),
         };
         for folder in [harness.home(), harness.path("")] {

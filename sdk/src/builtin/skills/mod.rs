@@ -74,10 +74,8 @@ impl Run for Read {
         let skills = skills(cx)?;
         let path = [self.name, self.file].into_iter().flatten().collect::<Vec<_>>().join("/");
         let (first, rest) = path.split_once('/').unwrap_or((&path, ""));
-        let (name, file) = match skills.iter().any(|skill| skill.name == first) {
-            true => (Some(first), rest),
-            false => (None, path.as_str()),
-        };
+        let is_skill = skills.iter().any(|skill| skill.name == first);
+        let (name, file) = if is_skill { (Some(first), rest) } else { (None, path.as_str()) };
         let file = if file.is_empty() { MAIN_FILE } else { file };
         let names: Vec<_> = skills.iter().map(|skill| skill.name.clone()).collect();
         let skill = choose(cx, skills, name)?;
