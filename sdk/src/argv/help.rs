@@ -40,10 +40,9 @@ pub(super) fn of_command(app: &App, host: &Host, loaded: &Loaded) -> String {
     let spellings = grammar::spellings(command, types);
     let own = spellings.iter().filter(|it| matches!(it.form, Form::Positional | Form::Main));
     let framework = Flag::ALL.iter().copied().filter(|flag| flag.is_shown_for(command));
-    let usage = crate::pipeline::usage(&app.about.name, loaded);
     let mut help = grammar::bare(&command.name)
         .about(text(&about(command)))
-        .override_usage(text(usage.trim_start_matches("Usage: ")))
+        .override_usage(text(&loaded.usage(&app.about.name)))
         .args(own.map(|spelling| own_arg(spelling, command, types)))
         .args(framework.map(framework_arg));
     if !command.examples.is_empty() {

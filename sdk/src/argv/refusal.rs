@@ -18,7 +18,7 @@ pub(super) fn refusal(
     error: &clap::Error,
 ) -> Error {
     let culprit = error.get(ContextKind::InvalidArg).map(ToString::to_string).unwrap_or_default();
-    let usage = crate::pipeline::usage(&app.about.name, loaded);
+    let usage = loaded.usage_hint(&app.about.name);
     let complaint = match error.kind() {
         ErrorKind::UnknownArgument => {
             return Stray::find(&culprit, words).error(loaded, spellings, usage);

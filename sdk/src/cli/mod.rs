@@ -2,6 +2,7 @@
 
 mod app;
 mod check;
+mod imported;
 
 use std::borrow::Cow;
 use std::path::PathBuf;

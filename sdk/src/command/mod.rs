@@ -2,6 +2,8 @@
 
 mod definition;
 mod draft;
+mod list;
+mod loaded;
 mod params;
 mod registry;
 
@@ -14,9 +16,11 @@ pub(crate) use definition::{Action, Mapper};
 pub use definition::{Definition, Schemas};
 pub use draft::Draft;
 pub(crate) use draft::through;
+pub use list::Commands;
+pub(crate) use list::Found;
+pub(crate) use loaded::Loaded;
 pub use params::Arg;
-pub use registry::Commands;
-pub(crate) use registry::{Found, Loaded, Registry};
+pub(crate) use registry::Registry;
 
 use crate::manifest::Effect;
 use crate::schema::Schema;

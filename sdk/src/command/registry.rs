@@ -3,134 +3,11 @@
 use std::collections::HashSet;
 
 use agent_cli_codegen::Catalog;
-use agent_cli_codegen::text::split_summary;
 
-use super::{Definition, Schemas};
-use crate::manifest::{self, Group, Manifest, is_within, join_name, split_name};
-use crate::schema::Types;
+use super::list::Entry;
+use super::{Commands, Definition, Found, Loaded, Schemas};
+use crate::manifest::{self, Group, Manifest};
 use crate::{Error, Result};
-
-/// A list of commands and groups, usually from [`commands!`](crate::commands).
-///
-/// ```
-/// # use agent_cli_sdk::prelude::*;
-/// # /// List.
-/// # #[command(get = "/orders")] struct List;
-/// # /// Create.
-/// # #[command(post = "/refunds")] struct Create;
-/// // `orders list` and `orders refunds create`
-/// let orders = commands![List].group("refunds", "Return money", commands![Create]);
-/// let cli = cli!().group("orders", "Work with orders", orders);
-/// ```
-#[derive(Debug, Default)]
-#[must_use]
-pub struct Commands {
-    entries: Vec<Entry>,
-    groups: Vec<Group>,
-}
-
-#[derive(Debug)]
-struct Entry {
-    name: String,
-    renamed_from: Option<String>,
-    docs: &'static str,
-    define: fn(&mut Schemas) -> Definition,
-    /// The index of the plugin that added it.
-    owner: Option<usize>,
-}
-
-impl Commands {
-    /// Adds one command.
-    pub fn with<C: super::Command>(mut self) -> Self {
-        let name = C::NAME.to_owned();
-        self.entries.push(Entry {
-            name,
-            renamed_from: None,
-            docs: C::DOCS,
-            define: C::define,
-            owner: None,
-        });
-        self
-    }
-
-    /// Adds a group that holds `commands`.
-    pub fn group(mut self, name: &str, summary: &str, mut commands: Self) -> Self {
-        commands.names_mut().for_each(|inner| *inner = join_name(name, inner));
-        commands.groups.insert(0, Group { name: name.to_owned(), summary: summary.to_owned() });
-        self.append(commands, None);
-        self
-    }
-
-    pub(crate) fn append(&mut self, other: Self, owner: Option<usize>) {
-        self.entries.extend(other.entries.into_iter().map(|entry| Entry { owner, ..entry }));
-        for group in other.groups {
-            if !self.groups.iter().any(|known| known.name == group.name) {
-                self.groups.push(group);
-            }
-        }
-    }
-
-    /// Renames a command or a group, or drops it. Returns whether there was one.
-    pub(crate) fn rename(&mut self, from: &str, to: Option<&str>) -> bool {
-        let existed = self.names_mut().any(|name| is_within(name, from));
-        let Some(to) = to else {
-            self.entries.retain(|entry| !is_within(&entry.name, from));
-            self.groups.retain(|group| !is_within(&group.name, from));
-            return existed;
-        };
-        for entry in self.entries.iter_mut().filter(|entry| is_within(&entry.name, from)) {
-            entry.renamed_from.get_or_insert_with(|| entry.name.clone());
-        }
-        for name in self.names_mut().filter(|name| is_within(name, from)) {
-            name.replace_range(..from.len(), to);
-        }
-        existed
-    }
-
-    fn find(&self, name: &str) -> Option<Found> {
-        let command = self.entries.iter().find(|entry| entry.name == name);
-        let group = || self.groups.iter().find(|group| group.name == name).cloned();
-        command.map(|it| Found::Command(Box::new(it.load()))).or_else(|| group().map(Found::Group))
-    }
-
-    fn children(&self, parent: &str) -> Vec<Group> {
-        let is_child = |name: &str| split_name(name).0 == parent;
-        let groups = self.groups.iter().filter(|group| is_child(&group.name)).cloned();
-        let commands = self.entries.iter().filter(|entry| is_child(&entry.name));
-        groups
-            .chain(commands.map(|it| Group { name: it.name.clone(), summary: it.docs().0 }))
-            .collect()
-    }
-
-    fn names_mut(&mut self) -> impl Iterator<Item = &mut String> {
-        let groups = self.groups.iter_mut().map(|group| &mut group.name);
-        self.entries.iter_mut().map(|entry| &mut entry.name).chain(groups)
-    }
-}
-
-impl Entry {
-    /// The summary and the rest of the doc comment.
-    fn docs(&self) -> (String, String) {
-        let lines = self.docs.lines().map(|line| line.strip_prefix(' ').unwrap_or(line));
-        split_summary(&lines.collect::<Vec<_>>().join("\n"))
-    }
-
-    fn definition(&self, schemas: &mut Schemas) -> Definition {
-        let mut definition = (self.define)(schemas);
-        let command = &mut definition.command;
-        command.name = self.name.clone();
-        command.renamed_from = self.renamed_from.clone();
-        (command.summary, command.description) = self.docs();
-        definition
-    }
-
-    fn load(&self) -> Loaded {
-        let mut schemas = Schemas::new();
-        let mut definition = self.definition(&mut schemas);
-        let types = schemas.into_types([&mut definition.command].into_iter());
-        Loaded { definition, types, owner: self.owner }
-    }
-}
 
 /// Commands as types, and commands as data. Of two with one name, the author's type wins, and
 /// then the built-in.
@@ -140,19 +17,6 @@ pub(crate) struct Registry {
     /// Those of the framework and of plugins, which an author can drop or rename.
     pub(crate) builtins: Commands,
     pub(crate) catalog: Option<Catalog>,
-}
-
-pub(crate) enum Found {
-    Command(Box<Loaded>),
-    Group(Group),
-}
-
-/// One command, ready to run.
-pub(crate) struct Loaded {
-    pub(crate) definition: Definition,
-    /// At least the types of its arguments.
-    pub(crate) types: Types,
-    pub(crate) owner: Option<usize>,
 }
 
 impl Registry {

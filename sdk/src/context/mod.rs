@@ -1,5 +1,6 @@
 //! What one call knows about itself and the world. The app is shared; each call has its own.
 
+mod each;
 mod ledger;
 mod machine;
 mod requests;

@@ -1,13 +1,10 @@
 //! Where a call's requests start, and where they may go.
 
 use http::Uri;
-use serde::Serialize;
-use serde_json::json;
 use url::Url;
 
 use super::Context;
 use crate::http::{Call, Request, Response};
-use crate::json::to_value;
 use crate::manifest::Method;
 use crate::{Error, Result};
 
@@ -26,35 +23,6 @@ impl Context {
     /// Starts a request with any method; see [`Call`].
     pub fn request<T>(&self, method: Method, path: impl Into<String>) -> Call<T> {
         Call::new(self, method, path.into())
-    }
-
-    /// Works through `records` in order. If one fails, the error's `partial` lists those that were
-    /// done, with their results.
-    pub async fn each<T: Serialize, U: Serialize, F: Future<Output = Result<U>>>(
-        &self,
-        records: Vec<T>,
-        mut work: impl FnMut(T) -> F,
-    ) -> Result<Vec<U>> {
-        let total = records.len();
-        let (mut seen, mut results) = (Vec::new(), Vec::new());
-        let progress = crate::output::Progress::count(self, "records", Some(total as u64));
-        for record in records {
-            seen.push(crate::Json::new(&record)?);
-            match work(record).await {
-                Ok(result) => results.push(result),
-                Err(error) => {
-                    let done = results.len();
-                    let items = seen.iter().zip(&results).enumerate().map(|(index, (record, data))| {
-                        json!({"index": index, "record": to_value(record).ok(), "data": to_value(data).ok()})
-                    });
-                    let sentence =
-                        format!("{done} of {total} records were done; the next one failed");
-                    return Err(error.noting(sentence).partial(items));
-                }
-            }
-            progress.advance(1);
-        }
-        Ok(results)
     }
 
     /// The API's address.

@@ -1,24 +1,11 @@
 //! Command lines for hints, quoted so that they run as they stand.
 
 use agent_cli_codegen::text::plain;
-use agent_cli_codegen::usage::signature;
 use serde_json::Value;
 
-use crate::command::Loaded;
 use crate::manifest::Flag;
 use crate::schema::Kind;
 use crate::{Args, Context};
-
-pub(crate) fn usage(cli: &str, loaded: &Loaded) -> String {
-    const LONGEST: usize = 400;
-    let mut command = loaded.definition.command.clone();
-    let mut arguments = signature(&command, &loaded.types);
-    if arguments.len() > LONGEST {
-        command.params.retain(|param| param.required || param.position.is_some());
-        arguments = format!("{} [OPTIONS]", signature(&command, &loaded.types));
-    }
-    format!("Usage: {cli} {} {}", command.name, arguments.trim_start()).trim_end().to_owned()
-}
 
 /// The running command with these arguments, its own framework flags, and `changes` to those.
 pub(super) fn command_line(cx: &Context, args: &Args, changes: &[(Flag, String)]) -> String {

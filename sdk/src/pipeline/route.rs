@@ -3,6 +3,7 @@
 use agent_cli_codegen::text::placeholders;
 use serde_json::Value;
 
+use super::reshape;
 use crate::http::Plan;
 use crate::manifest::{Location, Param, Returns, Route};
 use crate::paging::Pager;
@@ -98,7 +99,7 @@ pub(crate) async fn reply_to(cx: &Context, plan: Plan, returns: Returns) -> Resu
 
 async fn payload(cx: &Context, plan: Plan) -> Result<Json> {
     let received = plan.fetch(cx).await?;
-    let payload = crate::reshape::apply(&plan.route.steps, received.payload(&plan.route.data)?)?;
+    let payload = reshape::apply(&plan.route.steps, received.payload(&plan.route.data)?)?;
     match cx.loaded().definition.mapper {
         Some(map) if !received.body.is_null() => map(&payload),
         _ => Ok(payload),

@@ -1,6 +1,7 @@
-//! Settings, from the environment and then from the profile, and the folder that holds them.
+//! Settings, from the environment and then from the profile.
 
 mod env_file;
+mod folders;
 mod stored;
 
 use std::collections::BTreeMap;
@@ -44,48 +45,6 @@ impl Context {
     pub fn setting(&self, key: &str) -> Result<Option<String>> {
         self.env(&self.env_name(key)).map_or_else(|| in_profile(self, key), |value| Ok(Some(value)))
     }
-
-    /// The folder for this CLI's own files. It may not exist yet.
-    pub fn state_dir(&self) -> Result<PathBuf> {
-        match &self.app().state_dir {
-            Some(path) => self
-                .folder(|| path.is_absolute().then(PathBuf::new).or_else(|| self.home_dir()), path),
-            None => self.folder(|| self.config_dir(), self.name()),
-        }
-    }
-
-    pub(crate) fn credentials_dir(&self) -> Result<PathBuf> {
-        let shared = self
-            .app()
-            .namespace
-            .as_ref()
-            .map(|namespace| self.folder(|| self.config_dir(), namespace));
-        Ok(shared.unwrap_or_else(|| self.state_dir())?.join("credentials"))
-    }
-
-    fn folder(
-        &self,
-        base: impl FnOnce() -> Option<PathBuf>,
-        name: impl AsRef<std::path::Path>,
-    ) -> Result<PathBuf> {
-        let variable = self.env_name("home");
-        self.env(&variable)
-            .map(|path| self.path(path))
-            .or_else(|| Some(base()?.join(name)))
-            .ok_or_else(|| {
-                Error::config("missing_config", "There is no home folder")
-                    .hint(format!("Set {variable} to a folder"))
-            })
-    }
-
-    /// Worked out from the host's variables, which a library would not see.
-    fn config_dir(&self) -> Option<PathBuf> {
-        let variable = if cfg!(windows) { "APPDATA" } else { "XDG_CONFIG_HOME" };
-        let usual =
-            if cfg!(target_os = "macos") { "Library/Application Support" } else { ".config" };
-        let chosen = self.env(variable).map(PathBuf::from).filter(|path| path.is_absolute());
-        chosen.or_else(|| Some(self.home_dir()?.join(usual)))
-    }
 }
 
 /// The profile's own value, whatever the environment says.
@@ -93,7 +52,7 @@ pub(crate) fn in_profile(cx: &Context, key: &str) -> Result<Option<String>> {
     Ok(cached(cx)?.profiles.remove(&cx.profile()?).and_then(|mut profile| profile.remove(key)))
 }
 
-pub(crate) fn profile_names(cx: &Context) -> Result<Vec<String>> {
+fn profile_names(cx: &Context) -> Result<Vec<String>> {
     Ok(cached(cx)?.profiles.into_keys().collect())
 }
 

@@ -6,7 +6,7 @@ use crate::json::{each_member, unquote};
 use crate::manifest::Step;
 use crate::{Error, Json, Result};
 
-pub(crate) fn apply(steps: &[Step], payload: Json) -> Result<Json> {
+pub(super) fn apply(steps: &[Step], payload: Json) -> Result<Json> {
     steps.iter().try_fold(payload, |json, step| match step {
         _ if json.is_null() => Ok(json),
         Step::Extract(path) => extract(&json, path).ok_or_else(|| {

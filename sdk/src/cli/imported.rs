@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use agent_cli_codegen::Catalog;
 
-use crate::Cli;
+use super::Cli;
 use crate::auth::Auth;
 use crate::manifest::AuthScheme;
 

@@ -1,0 +1,35 @@
+//! One command, built and ready to run.
+
+use agent_cli_codegen::usage::signature;
+
+use super::Definition;
+use crate::schema::Types;
+
+/// A longer signature lists only the arguments that a caller cannot do without.
+const LONGEST_SIGNATURE: usize = 400;
+
+pub(crate) struct Loaded {
+    pub(crate) definition: Definition,
+    /// At least the types of its arguments.
+    pub(crate) types: Types,
+    /// The index of the plugin that added it.
+    pub(crate) owner: Option<usize>,
+}
+
+impl Loaded {
+    /// How `cli` calls it, on one line.
+    pub(crate) fn usage(&self, cli: &str) -> String {
+        let mut command = self.definition.command.clone();
+        let mut arguments = signature(&command, &self.types);
+        if arguments.len() > LONGEST_SIGNATURE {
+            command.params.retain(|param| param.required || param.position.is_some());
+            arguments = format!("{} [OPTIONS]", signature(&command, &self.types));
+        }
+        format!("{cli} {} {}", command.name, arguments.trim_start()).trim_end().to_owned()
+    }
+
+    /// The hint for a caller who got the arguments wrong.
+    pub(crate) fn usage_hint(&self, cli: &str) -> String {
+        format!("Usage: {}", self.usage(cli))
+    }
+}
