@@ -7,7 +7,7 @@ use crate::error::StatusRule;
 use crate::manifest::{Manifest, Setting};
 use crate::plugin::Installed;
 use crate::skills::{Bundle, Target};
-use crate::{Error, Format, Json, Limits, Result};
+use crate::{Commands, Error, Format, Json, Limits, Result};
 
 type Classifier = Box<dyn Fn(&Json) -> Option<Error> + Send + Sync>;
 
@@ -28,16 +28,14 @@ pub(crate) struct App {
     pub(crate) health_route: Option<String>,
     pub(crate) bundle: Bundle,
     pub(crate) sync_targets: Option<Vec<Target>>,
-    /// Builder calls that had no effect, for `Cli::check`.
-    pub(super) mistakes: Vec<String>,
 }
 
 impl App {
-    pub(super) fn new(mut about: Manifest) -> Self {
+    pub(crate) fn new(mut about: Manifest, builtins: Commands) -> Self {
         about.settings.push(Setting::new("base_url", "The API's address"));
         Self {
             about,
-            registry: Registry { builtins: crate::builtin::standard(), ..Registry::default() },
+            registry: Registry { builtins, ..Registry::default() },
             plugins: Vec::new(),
             limits: Limits::default(),
             default_format: None,
@@ -50,7 +48,6 @@ impl App {
             health_route: None,
             bundle: Bundle::default(),
             sync_targets: None,
-            mistakes: Vec::new(),
         }
     }
 

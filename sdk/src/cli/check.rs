@@ -8,7 +8,7 @@ use agent_cli_codegen::text::{kebab, placeholders};
 use super::App;
 use crate::command::Loaded;
 use crate::http::parse_address;
-use crate::manifest::{Flag, Location, Manifest, Param, Returns, split_name};
+use crate::manifest::{Flag, Location, Manifest, Param, Returns, Setting, split_name};
 use crate::pipeline::Options;
 use crate::validate::Checker;
 use crate::{Error, Result};
@@ -16,8 +16,7 @@ use crate::{Error, Result};
 /// What [`Cli::check`](crate::Cli::check) found, a line each.
 pub struct Mistakes(Vec<String>);
 
-pub(super) fn check(app: &App) -> Result<(), Mistakes> {
-    let mut found = app.mistakes.clone();
+pub(super) fn check(app: &App, mut found: Vec<String>) -> Result<(), Mistakes> {
     if let Err(error) = whole(app, &mut found) {
         found.push(error.to_string());
     }
@@ -27,6 +26,7 @@ pub(super) fn check(app: &App) -> Result<(), Mistakes> {
 fn whole(app: &App, found: &mut Vec<String>) -> Result<()> {
     let manifest = app.manifest(false)?;
     names(&manifest, found);
+    settings(&manifest, found);
     for name in app.registry.hidden_by_builtins() {
         found.push(format!(
             "the built-in `{name}` hides a command of the catalog; rename or drop it"
@@ -69,6 +69,16 @@ fn names(manifest: &Manifest, found: &mut Vec<String>) {
             found.push(format!(
                 "`{name}` is not one lower-case word, or words joined by hyphens, in a group"
             ));
+        }
+    }
+}
+
+/// `config` and the environment could not reach a key in any other form.
+fn settings(manifest: &Manifest, found: &mut Vec<String>) {
+    let is_snake = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit() || c == '_';
+    for Setting { key, .. } in &manifest.settings {
+        if key.is_empty() || !key.chars().all(is_snake) {
+            found.push(format!("the setting `{key}` is not in snake case"));
         }
     }
 }

@@ -50,19 +50,26 @@ macro_rules! cli {
 #[must_use]
 pub struct Cli {
     pub(crate) app: App,
+    has_own_prefix: bool,
+    /// Builder calls that had no effect, for [`Cli::check`].
+    mistakes: Vec<String>,
 }
 
 impl Cli {
     /// A CLI with only the built-in commands.
     pub fn new(name: impl Into<String>, version: impl Into<String>) -> Self {
-        Self { app: App::new(Manifest::new(name, version)) }
+        let app = App::new(Manifest::new(name, version), crate::builtin::standard());
+        Self { app, has_own_prefix: false, mistakes: Vec::new() }
     }
 
-    /// Renames the CLI, and its environment prefix with it, where the binary's name is not the
-    /// package's.
+    /// Renames the CLI, where the binary's name is not the package's. The environment prefix
+    /// follows, unless [`env_prefix`](Cli::env_prefix) sets it.
     pub fn name(mut self, name: impl Into<String>) -> Self {
         let Manifest { name, env_prefix, .. } = Manifest::new(name, "");
-        (self.app.about.name, self.app.about.env_prefix) = (name, env_prefix);
+        self.app.about.name = name;
+        if !self.has_own_prefix {
+            self.app.about.env_prefix = env_prefix;
+        }
         self
     }
 
@@ -93,6 +100,7 @@ impl Cli {
     /// Sets what environment variables start with, such as `ACME_`.
     pub fn env_prefix(mut self, prefix: &str) -> Self {
         self.app.about.env_prefix = format!("{}_", prefix.trim_end_matches('_'));
+        self.has_own_prefix = true;
         self
     }
 
@@ -110,7 +118,13 @@ impl Cli {
     }
 
     /// Declares a setting that `config set` accepts and [`Context::setting`](crate::Context::setting)
-    /// reads.
+    /// reads. Its key is in snake case.
+    ///
+    /// ```
+    /// # use agent_cli_sdk::prelude::*;
+    /// // Also read from the variable REGION, under the CLI's prefix.
+    /// let cli = cli!().setting("region", "Where orders are kept");
+    /// ```
     pub fn setting(mut self, key: &str, description: &str) -> Self {
         self.app.about.settings.push(Setting::new(key, description));
         self
@@ -173,7 +187,7 @@ impl Cli {
 
     fn edit_builtin(mut self, builtin: &str, name: Option<&str>) -> Self {
         if !self.app.registry.builtins.rename(builtin, name) {
-            self.app.mistakes.push(format!("there is no built-in `{builtin}` to drop or rename"));
+            self.mistakes.push(format!("there is no built-in `{builtin}` to drop or rename"));
         }
         self
     }
@@ -235,7 +249,7 @@ impl Cli {
     /// cli!().check().unwrap();
     /// ```
     pub fn check(&self) -> Result<(), Mistakes> {
-        check::check(&self.app)
+        check::check(&self.app, self.mistakes.clone())
     }
 
     /// Runs the process's command line.

@@ -22,6 +22,7 @@ fn the_environment_prefix_follows_the_name_unless_it_is_set() {
         (cli(), "SHOP_BASE_URL"),
         (cli().name("my-shop"), "MY_SHOP_BASE_URL"),
         (cli().env_prefix("TILL"), "TILL_BASE_URL"),
+        (cli().env_prefix("TILL").name("my-shop"), "TILL_BASE_URL"),
     ] {
         let run = Harness::new(cli).env(variable, "https://other.test").run("build --dry-run");
         assert_eq!(run.data()["request"]["url"], "https://other.test/builds");

@@ -86,6 +86,12 @@ fn it_finds_each_mistake_in_the_builder() {
 }
 
 #[test]
+fn it_finds_a_setting_that_config_could_not_reach() {
+    let cli = offline().setting("api-version", "").setting("region_2", "");
+    assert_snapshot!(cli.check().unwrap_err(), @"the setting `api-version` is not in snake case");
+}
+
+#[test]
 fn a_field_that_shadows_a_framework_flag_stays_reachable() {
     let cli = answering(offline().commands(commands![Fields]), "{}");
     assert_eq!(args(&cli, "fields --count 1 --param-profile a")["profile"], "a");
