@@ -18,8 +18,9 @@ pub use target::Target;
 /// `cargo::rerun-if-changed=skills`.
 ///
 /// ```
-/// # use agent_cli_sdk::{cli, skills};
-/// let cli = cli!().skills(skills!("tests/fixtures/skills"));
+/// # use agent_cli_sdk::skills;
+/// // For another folder: skills!("assets/skills")
+/// let cli = agent_cli_sdk::Cli::new("acme", "1.0.0").skills(skills!());
 /// ```
 #[macro_export]
 macro_rules! skills {
