@@ -1,7 +1,7 @@
 //! Small conversions of text that the runtime and the renderers share.
 
 use std::borrow::Cow;
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use heck::ToKebabCase;
 use serde_json::Value;
@@ -87,20 +87,29 @@ pub fn kebab(name: &str) -> String {
 
 /// Hands out names that differ from each other.
 #[derive(Debug, Default)]
-pub struct Names(HashSet<String>);
+pub struct Names {
+    taken: HashSet<String>,
+    /// The last number tried after each stem, so that many equal wishes do not each count from 2.
+    numbers: HashMap<String, usize>,
+}
 
 impl Names {
     /// Starts with `taken` already in use.
     pub fn reserving<'a>(taken: impl IntoIterator<Item = &'a str>) -> Self {
-        Self(taken.into_iter().map(str::to_owned).collect())
+        Self { taken: taken.into_iter().map(str::to_owned).collect(), ..Self::default() }
     }
 
     /// `wanted` if it is free, or else `wanted`, `separator` and the lowest free number.
+    ///
+    /// ```
+    /// let mut names = agent_cli_codegen::text::Names::reserving(["get-3"]);
+    /// assert_eq!(["get"; 3].map(|wanted| names.claim(wanted, "-")), ["get", "get-2", "get-4"]);
+    /// ```
     pub fn claim(&mut self, wanted: &str, separator: &str) -> String {
         let mut name = wanted.to_owned();
-        let mut number = 1;
-        while !self.0.insert(name.clone()) {
-            number += 1;
+        while !self.taken.insert(name.clone()) {
+            let number = self.numbers.entry(format!("{wanted}{separator}")).or_insert(1);
+            *number += 1;
             name = format!("{wanted}{separator}{number}");
         }
         name

@@ -22,17 +22,17 @@ pub(crate) fn parse(app: &App, loaded: &Loaded, words: &[String]) -> Result<(Giv
     let may_be_used = |spelling: &&Spelling<'_>| {
         spelling.text.strip_prefix("--").is_none_or(is_used) || spelling.param.short.is_some()
     };
-    let used = || spellings.iter().filter(may_be_used);
+    let used: Vec<_> = spellings.iter().filter(may_be_used).collect();
     let framework = || Flag::ALL.iter().copied().filter(|flag| is_used(flag.name()));
     let matches = grammar::bare(&command.name)
-        .args(used().map(|spelling| spelling.arg(types)))
+        .args(used.iter().map(|spelling| spelling.arg(types)))
         .args(framework().map(grammar::framework_arg))
         .try_get_matches_from(words)
         .map_err(|error| refusal(app, loaded, &spellings, words, &error))?;
 
     let mut given = Given { on_command_line: true, ..Given::default() };
     for param in &command.params {
-        let found = values(&matches, used().filter(|it| it.param.name == param.name));
+        let found = values(&matches, used.iter().copied().filter(|it| it.param.name == param.name));
         let Some(&(first, spelling)) = found.first() else { continue };
         let texts: Vec<_> = found.iter().map(|(text, _)| *text).collect();
         let value = match types.items(&param.schema) {

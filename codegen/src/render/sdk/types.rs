@@ -70,6 +70,15 @@ impl Type {
         if kept.len() > 1 { Self::Union(kept) } else { kept.pop().unwrap_or(Self::Never) }
     }
 
+    /// The declared types that this one is, or is a choice among.
+    fn bare_names(&self) -> Vec<&str> {
+        match self {
+            Self::Named(name) => vec![name],
+            Self::Union(choices) => choices.iter().flat_map(Self::bare_names).collect(),
+            _ => Vec::new(),
+        }
+    }
+
     fn into_choices(self) -> Vec<Self> {
         match self {
             Self::Union(choices) => choices,
@@ -93,8 +102,12 @@ pub(super) fn untangle(declarations: &mut [Declaration]) {
             Shape::Record { .. } => None,
         })
         .collect();
+    let suspects = reached_from_cycles(&aliases);
     for Declaration { name, shape, .. } in declarations {
         let Shape::Alias(of) = shape else { continue };
+        if !suspects.contains(name.as_str()) {
+            continue;
+        }
         let (mut pending, mut seen, mut ends) = (vec![&*of], HashSet::new(), Vec::new());
         while let Some(next) = pending.pop() {
             match next {
@@ -112,4 +125,25 @@ pub(super) fn untangle(declarations: &mut [Declaration]) {
             };
         }
     }
+}
+
+/// What is left once each alias that no other leads to is peeled away. Following every alias of a
+/// long chain to its end would take quadratic time.
+fn reached_from_cycles(aliases: &HashMap<String, Type>) -> HashSet<&str> {
+    let mut uses: HashMap<&str, usize> = HashMap::new();
+    for name in aliases.values().flat_map(Type::bare_names) {
+        *uses.entry(name).or_default() += 1;
+    }
+    let mut unused: Vec<&str> = aliases.keys().map(String::as_str).collect();
+    unused.retain(|name| !uses.contains_key(name));
+    while let Some(name) = unused.pop() {
+        for target in aliases.get(name).into_iter().flat_map(Type::bare_names) {
+            let count = uses.entry(target).or_insert(1);
+            *count -= 1;
+            if *count == 0 {
+                unused.push(target);
+            }
+        }
+    }
+    uses.into_iter().filter(|(_, count)| *count > 0).map(|(name, _)| name).collect()
 }
