@@ -30,6 +30,7 @@
 // The macros name this crate, and the built-in commands use them.
 extern crate self as agent_cli_sdk;
 
+mod app;
 mod argv;
 pub mod auth;
 pub mod builtin;
@@ -42,6 +43,7 @@ mod host;
 pub mod http;
 mod json;
 mod limits;
+mod options;
 mod output;
 mod paging;
 mod pipeline;

@@ -6,7 +6,7 @@ use agent_cli_codegen::usage::{is_switch, variants};
 use super::grammar::{self, Form};
 use super::resolve::{self, Target};
 use crate::Format;
-use crate::cli::App;
+use crate::app::App;
 use crate::command::Loaded;
 use crate::manifest::{Flag, Param, split_name};
 use crate::schema::Types;

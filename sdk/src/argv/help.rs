@@ -6,7 +6,7 @@ use clap::{Arg, ArgAction};
 
 use super::grammar::{self, Form, Spelling};
 use crate::Result;
-use crate::cli::App;
+use crate::app::App;
 use crate::command::Loaded;
 use crate::host::Host;
 use crate::manifest::{Command, Flag, Group, Param, split_name};

@@ -23,12 +23,13 @@ pub(crate) use convert::convert;
 pub(crate) use parse::parse;
 
 use self::resolve::Target;
-use crate::cli::App;
+use crate::app::App;
 use crate::command::Loaded;
 use crate::host::Host;
 use crate::manifest::Flag;
+use crate::options::Options;
 use crate::output::{self, Format, View};
-use crate::pipeline::{self, Options};
+use crate::pipeline;
 use crate::validate::{Given, example};
 use crate::{Context, Error, Outcome, Result};
 

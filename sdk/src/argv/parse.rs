@@ -6,10 +6,10 @@ use super::convert::{convert, convert_list};
 use super::grammar::{self, Spelling};
 use super::refusal::refusal;
 use crate::Result;
-use crate::cli::App;
+use crate::app::App;
 use crate::command::Loaded;
 use crate::manifest::Flag;
-use crate::pipeline::Flags;
+use crate::options::Flags;
 use crate::validate::{Given, Problem};
 
 pub(crate) fn parse(app: &App, loaded: &Loaded, words: &[String]) -> Result<(Given, Flags)> {

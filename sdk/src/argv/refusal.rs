@@ -5,7 +5,7 @@ use clap::error::{ContextKind, ErrorKind};
 
 use super::grammar::{Form, Spelling};
 use crate::Error;
-use crate::cli::App;
+use crate::app::App;
 use crate::command::Loaded;
 use crate::error::nearest;
 use crate::manifest::Flag;

@@ -2,12 +2,12 @@
 
 use agent_cli_codegen::text::shorten;
 
-use crate::cli::App;
+use crate::app::App;
 use crate::command::{Found, Loaded};
 use crate::error::nearest;
 use crate::manifest::{Flag, Group, join_name, split_name};
+use crate::options::Flags;
 use crate::output::Format;
-use crate::pipeline::Flags;
 use crate::{Error, Result};
 
 pub(super) enum Target {

@@ -31,7 +31,7 @@ impl Run for List {
     type Output = Vec<Listing>;
 
     async fn run(self, cx: &Context) -> Result<Vec<Listing>> {
-        let manifest = cx.app().manifest(false)?;
+        let manifest = cx.app().outline()?;
         if !self.words.is_empty() {
             return Ok(matches(&manifest.commands, &self.words.join(" ")));
         }
@@ -86,7 +86,7 @@ fn pretty(explanation: &Value) -> String {
 pub(super) fn explain(cx: &Context, words: &str, is_full: bool) -> Result<Value> {
     let (name, registry) = (one_line(words), &cx.app().registry);
     let Some(loaded) = registry.load(&name)? else {
-        return Err(unknown(&cx.app().manifest(false)?, &name));
+        return Err(unknown(&cx.app().outline()?, &name));
     };
     let command = &loaded.definition.command;
     let types = match &registry.catalog {

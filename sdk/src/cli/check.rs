@@ -5,11 +5,11 @@ use std::fmt;
 
 use agent_cli_codegen::text::{kebab, placeholders};
 
-use super::App;
+use crate::app::App;
 use crate::command::Loaded;
 use crate::http::parse_address;
 use crate::manifest::{Flag, Location, Manifest, Param, Returns, Setting, split_name};
-use crate::pipeline::Options;
+use crate::options::Options;
 use crate::validate::Checker;
 use crate::{Error, Result};
 
@@ -24,7 +24,7 @@ pub(super) fn check(app: &App, mut found: Vec<String>) -> Result<(), Mistakes> {
 }
 
 fn whole(app: &App, found: &mut Vec<String>) -> Result<()> {
-    let manifest = app.manifest(false)?;
+    let manifest = app.outline()?;
     names(&manifest, found);
     settings(&manifest, found);
     for name in app.registry.hidden_by_builtins() {

@@ -1,6 +1,5 @@
 //! The builder that an author's `main` calls.
 
-mod app;
 mod check;
 mod imported;
 
@@ -11,9 +10,9 @@ use std::sync::Arc;
 
 use agent_cli_codegen::Catalog;
 
-pub(crate) use app::App;
 pub use check::Mistakes;
 
+use crate::app::App;
 use crate::error::StatusRule;
 use crate::host::Host;
 use crate::manifest::{Manifest, Setting};
@@ -238,7 +237,7 @@ impl Cli {
 
     /// The description from which skills, SDKs and specs are rendered.
     pub fn manifest(&self) -> Result<Manifest> {
-        self.app.manifest(true)
+        self.app.manifest()
     }
 
     /// Finds the mistakes that the compiler cannot: names used twice, a field that shadows a

@@ -20,7 +20,7 @@ pub use list::Commands;
 pub(crate) use list::Found;
 pub(crate) use loaded::Loaded;
 pub use params::Arg;
-pub(crate) use registry::Registry;
+pub(crate) use registry::{ReadCatalog, Registry};
 
 use crate::manifest::Effect;
 use crate::schema::Schema;

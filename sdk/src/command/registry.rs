@@ -9,6 +9,8 @@ use super::{Commands, Definition, Found, Loaded, Schemas};
 use crate::manifest::{self, Group, Manifest};
 use crate::{Error, Result};
 
+pub(crate) type ReadCatalog = fn(&Catalog) -> Result<Manifest, agent_cli_codegen::Error>;
+
 /// Commands as types, and commands as data. Of two with one name, the author's type wins, and
 /// then the built-in.
 #[derive(Debug, Default)]
@@ -75,17 +77,15 @@ impl Registry {
         Ok(children)
     }
 
-    /// Fills `manifest` with every command. The named types of commands that are data take long to
-    /// read, so they are left out unless `with_types`.
-    pub(crate) fn describe(&self, manifest: &mut Manifest, with_types: bool) -> Result<()> {
+    /// Fills `manifest` with every command, and with as much of the catalog as `read` gives.
+    pub(crate) fn describe(&self, manifest: &mut Manifest, read: ReadCatalog) -> Result<()> {
         let mut schemas = Schemas::new();
         let typed = self.entries().map(|entry| entry.definition(&mut schemas).command);
         let mut commands: Vec<manifest::Command> = typed.collect();
         manifest.types = schemas.into_types(commands.iter_mut());
         manifest.groups = self.groups().cloned().collect();
         if let Some(catalog) = &self.catalog {
-            let data = if with_types { catalog.manifest() } else { catalog.outline() };
-            let mut data = data.map_err(Error::contract)?;
+            let mut data = read(catalog).map_err(Error::contract)?;
             data.commands.retain(|it| !commands.iter().any(|typed| typed.name == it.name));
             data.groups.retain(|it| !manifest.groups.iter().any(|typed| typed.name == it.name));
             let typed = std::mem::replace(&mut manifest.types, data.types);

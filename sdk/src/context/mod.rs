@@ -15,12 +15,12 @@ use serde_json::{Value, json};
 pub(crate) use ledger::Ledger;
 pub(crate) use secrets::REDACTED;
 
-use crate::cli::App;
+use crate::app::App;
 use crate::command::Loaded;
 use crate::host::{Host, lock};
 use crate::manifest::{Command, Effect, Flag, Manifest};
+use crate::options::Options;
 use crate::paging::Pagination;
-use crate::pipeline::Options;
 use crate::{Error, Limits, Plugin, Result};
 
 /// A handler's way to the API and to the machine. Clones are cheap, and stand for the same call.
@@ -98,7 +98,7 @@ impl Context {
 
     /// The description of the whole CLI. It is built on each call.
     pub fn manifest(&self) -> Result<Manifest> {
-        self.app().manifest(true)
+        self.app().manifest()
     }
 
     /// The command line of a built-in such as `auth login`, under the name that this CLI gives it.

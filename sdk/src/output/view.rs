@@ -4,7 +4,7 @@ use crate::command::Loaded;
 use crate::error::nearest;
 use crate::json::Pick;
 use crate::manifest::Flag;
-use crate::pipeline::Flags;
+use crate::options::Flags;
 use crate::schema::{Extra, Kind, Schema, Types};
 use crate::{Error, Json, Result};
 

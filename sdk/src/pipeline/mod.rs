@@ -2,7 +2,6 @@
 
 mod again;
 mod gates;
-mod options;
 mod reshape;
 mod route;
 mod save;
@@ -13,7 +12,6 @@ use std::panic::AssertUnwindSafe;
 use futures_util::{FutureExt, StreamExt, TryStreamExt};
 use serde_json::json;
 
-pub(crate) use options::{Flags, Options, PROFILE_RULE, is_profile_name};
 pub(crate) use route::reply_to;
 
 use crate::command::Action;

@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 pub(crate) use stored::{from_stored, to_stored};
 
 use crate::files::{self, Access, Lock};
-use crate::pipeline::{PROFILE_RULE, is_profile_name};
+use crate::options::{PROFILE_RULE, is_profile_name};
 use crate::{Context, Error, Result};
 
 const DEFAULT_PROFILE: &str = "default";

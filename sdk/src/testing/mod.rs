@@ -39,7 +39,7 @@ pub use mock::response;
 pub use transcript::Transcript;
 
 use self::mock::Mock;
-use crate::cli::App;
+use crate::app::App;
 use crate::host::{Host, Terminal, lock};
 use crate::http::{Request, Response, Transport};
 use crate::{Cli, Result};

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use crate::command::Loaded;
 use crate::json::parse_input;
-use crate::pipeline::Flags;
+use crate::options::Flags;
 use crate::validate::Checker;
 use crate::{Args, Error, Limits, Result};
 

@@ -42,7 +42,7 @@ impl Server {
         only: &[String],
         is_remote: bool,
     ) -> Result<Self> {
-        let mut manifest = cx.app().manifest(false)?;
+        let mut manifest = cx.app().outline()?;
         if let Some(name) =
             only.iter().find(|name| !manifest.exported().any(|it| is_within(&it.name, name)))
         {

@@ -2,7 +2,9 @@
 
 use std::path::PathBuf;
 
-use crate::command::Registry;
+use agent_cli_codegen::Catalog;
+
+use crate::command::{ReadCatalog, Registry};
 use crate::error::StatusRule;
 use crate::manifest::{Manifest, Setting};
 use crate::plugin::Installed;
@@ -12,7 +14,7 @@ use crate::{Commands, Error, Format, Json, Limits, Result};
 type Classifier = Box<dyn Fn(&Json) -> Option<Error> + Send + Sync>;
 
 pub(crate) struct App {
-    /// The manifest without its commands.
+    /// What the builder set, before plugins and commands are added.
     pub(crate) about: Manifest,
     pub(crate) registry: Registry,
     /// Outermost first.
@@ -53,17 +55,29 @@ impl App {
 
     /// The manifest without its commands, which is quick to make.
     pub(crate) fn header(&self) -> Manifest {
-        let mut manifest = self.about.clone();
-        self.plugins.iter().for_each(|installed| installed.plugin.describe(&mut manifest));
-        manifest
+        self.described_by_plugins(self.about.clone())
     }
 
-    /// See [`Registry::describe`] for `with_types`.
-    pub(crate) fn manifest(&self, with_types: bool) -> Result<Manifest> {
+    /// The manifest without a catalog's named types, which take long to read.
+    pub(crate) fn outline(&self) -> Result<Manifest> {
+        self.with_commands(Catalog::outline)
+    }
+
+    pub(crate) fn manifest(&self) -> Result<Manifest> {
+        self.with_commands(Catalog::manifest)
+    }
+
+    fn with_commands(&self, read: ReadCatalog) -> Result<Manifest> {
         let mut manifest = self.about.clone();
-        self.registry.describe(&mut manifest, with_types)?;
-        self.plugins.iter().for_each(|installed| installed.plugin.describe(&mut manifest));
-        Ok(manifest)
+        self.registry.describe(&mut manifest, read)?;
+        Ok(self.described_by_plugins(manifest))
+    }
+
+    fn described_by_plugins(&self, mut manifest: Manifest) -> Manifest {
+        for installed in &self.plugins {
+            installed.plugin.describe(&mut manifest);
+        }
+        manifest
     }
 }
 
