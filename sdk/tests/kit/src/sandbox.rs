@@ -19,14 +19,18 @@ pub struct Sandbox {
 }
 
 impl Sandbox {
-    /// With no variables but `HOME` and `PATH`.
+    /// With no variables but `HOME` and `PATH`, and on Windows the two that it cannot do without.
     pub fn new(binary: impl Into<PathBuf>) -> Self {
         let root = Arc::new(TempDir::new().expect("a temporary folder"));
-        let sandbox = Self { binary: binary.into(), root, vars: BTreeMap::new() };
+        let mut sandbox = Self { binary: binary.into(), root, vars: BTreeMap::new() };
         for folder in [sandbox.home(), sandbox.path("")] {
             std::fs::create_dir(folder).expect("a temporary folder");
         }
         let home = sandbox.home().display().to_string();
+        if cfg!(windows) {
+            let system = std::env::var("SystemRoot").unwrap_or_default();
+            sandbox = sandbox.env("USERPROFILE", &home).env("SystemRoot", system);
+        }
         sandbox.env("HOME", home).env("PATH", std::env::var("PATH").unwrap_or_default())
     }
 
