@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet};
 
 use heck::ToKebabCase;
 use serde_json::Value;
+use sha2::{Digest, Sha256};
 
 /// A string as it is, and any other value as JSON.
 pub fn plain(value: &Value) -> Cow<'_, str> {
@@ -48,6 +49,11 @@ pub fn is_bidi_control(c: char) -> bool {
 /// Up to three numbers from the start of a version such as `1.2.3-beta`.
 pub fn version_numbers(version: &str) -> Vec<u64> {
     version.split(['.', '-', '+']).take(3).map_while(|part| part.parse().ok()).collect()
+}
+
+/// The SHA-256 of `bytes`, in lower-case hex.
+pub fn sha256(bytes: impl AsRef<[u8]>) -> String {
+    Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
 /// `key` as one step of a JSON pointer (RFC 6901).

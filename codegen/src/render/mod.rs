@@ -9,7 +9,6 @@ use std::borrow::Cow;
 
 use askama::Template;
 use serde::Serialize;
-use sha2::{Digest, Sha256};
 
 pub use sdk::{python, typescript};
 pub use treg::treg;
@@ -53,12 +52,6 @@ impl File {
 /// A template's output with one final newline, and none of the `\r` that a checkout on Windows adds.
 fn tidy(rendered: &str) -> String {
     format!("{}\n", rendered.replace("\r\n", "\n").trim_end())
-}
-
-/// The SHA-256 of `bytes`, in lower-case hex.
-#[doc(hidden)]
-pub fn sha256(bytes: impl AsRef<[u8]>) -> String {
-    Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
 /// The manifest itself, as `manifest.json`.

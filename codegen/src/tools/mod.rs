@@ -7,9 +7,8 @@ use serde_json::Value;
 
 use self::portable::portable;
 use crate::manifest::{Command, Effect, Flag, Idempotency, Location, Param, Returns};
-use crate::render::sha256;
 use crate::schema::{Extra, Field, Kind, Range, Schema, Types};
-use crate::text::{Names, join_paragraphs, shorten};
+use crate::text::{Names, join_paragraphs, sha256, shorten};
 
 /// With more commands than this, a few general tools stand in for them all.
 pub const MOST_TOOLS: usize = 40;

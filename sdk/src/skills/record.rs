@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 use std::path::{Component, Path};
 
-use agent_cli_codegen::render::{File, sha256};
+use agent_cli_codegen::render::File;
+use agent_cli_codegen::text::sha256;
 use serde::{Deserialize, Serialize};
 
 use crate::Result;

@@ -6,11 +6,11 @@ use std::collections::BTreeSet;
 
 use askama::Template;
 
-use super::{File, literal, sha256};
+use super::{File, literal};
 use crate::Error;
 use crate::manifest::{Effect, Manifest};
 use crate::schema::{Kind, Schema, Types};
-use crate::text::{kebab, one_line};
+use crate::text::{kebab, one_line, sha256};
 use crate::tools::{Tool, needs_local_file, tools};
 use crate::usage::variants;
 
