@@ -7,9 +7,11 @@ use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
 
+use crate::outside;
 use crate::subjects::Subject;
 
-const PEER_FILES: &[&str] = &["Cargo.toml", "Cargo.lock", "src/main.rs"];
+pub const RUST_FILES: &[&str] = &["Cargo.toml", "Cargo.lock", "src/main.rs"];
+const INCUR_FILES: &[&str] = &["package.json", "package-lock.json", "main.js"];
 
 /// Prefixes of variables that describe this package. Build scripts that watch them would rerun.
 const PACKAGE_VARIABLES: &[&str] = &["CARGO_MANIFEST_", "CARGO_PKG_"];
@@ -20,9 +22,11 @@ const TUNING_VARIABLES: &[&str] = &[
     "CARGO_ENCODED_RUSTFLAGS",
     "CARGO_PROFILE_",
     "CARGO_TARGET_",
+    "RUSTC_WRAPPER",
     "RUSTFLAGS",
 ];
 
+/// All but incur, whose outside inputs may be missing: see [`install_incur`].
 pub fn programs(subjects: BTreeSet<Subject>) -> Result<BTreeMap<Subject, PathBuf>> {
     let build = |subject| match subject {
         Subject::Curl => Ok("curl".into()),
@@ -31,6 +35,7 @@ pub fn programs(subjects: BTreeSet<Subject>) -> Result<BTreeMap<Subject, PathBuf
     };
     subjects
         .into_iter()
+        .filter(|&subject| subject != Subject::Incur)
         .map(|subject| {
             Ok((subject, build(subject).with_context(|| format!("cannot build {subject}"))?))
         })
@@ -41,21 +46,46 @@ pub fn programs(subjects: BTreeSet<Subject>) -> Result<BTreeMap<Subject, PathBuf
 fn build_ours() -> Result<PathBuf> {
     let target = checkout().join("target");
     run(&mut cargo_build(&sources(Subject::Ours), &target))?;
-    Ok(target.join("release/bench"))
+    Ok(target.join("release").join(Subject::Ours.binary_name()))
+}
+
+fn build_peer(peer: Subject) -> Result<PathBuf> {
+    let (package, target) = (peers().join(peer.to_string()), peers().join("target"));
+    copy_sources(peer, &package, RUST_FILES)?;
+    run(untuned(&mut cargo_build(&package, &target)).arg("--locked"))?;
+    Ok(target.join("release").join(peer.binary_name()))
+}
+
+/// Returns the node that runs [`incur_script`].
+pub fn install_incur() -> Result<PathBuf> {
+    let (node, npm) = (outside::program("node")?, outside::program("npm")?);
+    let package = peers().join(Subject::Incur.to_string());
+    copy_sources(Subject::Incur, &package, INCUR_FILES)?;
+    let mut npm = Command::new(npm);
+    npm.current_dir(package).env("PATH", outside::search_path()?);
+    outside::succeed(npm.args(["ci", "--engine-strict", "--ignore-scripts", "--no-audit"]))?;
+    Ok(node)
+}
+
+pub fn incur_script() -> PathBuf {
+    peers().join("incur/main.js")
 }
 
 /// Outside the checkout, where cargo does not find our `.cargo/config.toml`.
-fn build_peer(peer: Subject) -> Result<PathBuf> {
-    let peers = env::temp_dir().join("agent-cli-bench");
-    let (package, target) = (peers.join(peer.to_string()), peers.join("target"));
+fn peers() -> PathBuf {
+    env::temp_dir().join("agent-cli-bench")
+}
+
+pub fn copy_sources(subject: Subject, package: &Path, files: &[&str]) -> Result<()> {
     fs::create_dir_all(package.join("src"))?;
-    for file in PEER_FILES {
-        copy_if_changed(&sources(peer).join(file), &package.join(file))?;
-    }
-    let mut cargo = cargo_build(&package, &target);
-    remove_variables(&mut cargo, TUNING_VARIABLES);
-    run(cargo.arg("--locked"))?;
-    Ok(target.join(format!("release/bench-{peer}")))
+    files
+        .iter()
+        .try_for_each(|file| copy_if_changed(&sources(subject).join(file), &package.join(file)))
+}
+
+pub fn untuned(cargo: &mut Command) -> &mut Command {
+    remove_variables(cargo, TUNING_VARIABLES);
+    cargo
 }
 
 /// The value at run time comes first, because cargo does not rebuild a checkout that was copied.

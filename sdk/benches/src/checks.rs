@@ -12,7 +12,7 @@ use serde_json::{Deserializer, Value, json};
 
 use crate::blob::{DOWNLOAD_FILE, Digest};
 use crate::github::{self, CATALOG, GENERATED};
-use crate::orders::{self, Order, PAGED_LENGTH, Page};
+use crate::orders::{self, LIST_LENGTH, Order, PAGED_LENGTH, Page};
 use crate::subjects::Subject;
 
 pub type Check = fn(&Output) -> Result<()>;
@@ -21,7 +21,7 @@ pub struct Output<'a> {
     pub subject: Subject,
     pub stdout: Vec<u8>,
     pub folder: &'a Path,
-    pub list_length: usize,
+    pub scale: usize,
 }
 
 #[derive(Deserialize)]
@@ -39,7 +39,7 @@ impl Output<'_> {
     }
 
     fn expected_list(&self) -> impl Iterator<Item = Order> {
-        orders::numbered(0..self.list_length)
+        orders::numbered(0..LIST_LENGTH * self.scale)
     }
 }
 
@@ -70,13 +70,17 @@ pub fn ids_and_names(output: &Output) -> Result<()> {
 }
 
 pub fn list_length(output: &Output) -> Result<()> {
-    same(serde_json::from_slice(&output.stdout)?, output.list_length)
+    same(serde_json::from_slice(&output.stdout)?, LIST_LENGTH * output.scale)
+}
+
+pub fn count<const LENGTH: usize>(output: &Output) -> Result<()> {
+    same(output.data()?, LENGTH * output.scale)
 }
 
 /// Any layout will do, as long as each order appears in turn on a line of its own.
-pub fn table(output: &Output) -> Result<()> {
+pub fn table<const LENGTH: usize>(output: &Output) -> Result<()> {
     let mut lines = str::from_utf8(&output.stdout)?.lines();
-    for Order { id, .. } in output.expected_list() {
+    for Order { id, .. } in orders::numbered(0..LENGTH * output.scale) {
         ensure!(lines.any(|line| line.contains(&id)), "{id} is missing");
     }
     Ok(())
@@ -112,7 +116,7 @@ pub fn preview_after_change(output: &Output) -> Result<()> {
 
 pub fn import(output: &Output) -> Result<()> {
     same(output.data::<Value>()?["written"].take(), json!([CATALOG]))?;
-    same(github::command_names(output.folder)?.len(), github::COMMANDS)
+    same(github::command_names(output.folder)?.len(), github::COMMANDS * output.scale)
 }
 
 /// `client` must name every command, as it does to call it.
@@ -120,7 +124,30 @@ pub fn rendered(output: &Output, client: &str) -> Result<()> {
     let source = fs::read_to_string(output.folder.join(GENERATED).join(client))?;
     let quoted: HashSet<_> = source.split('"').collect();
     let names = github::command_names(output.folder)?;
-    same(names.iter().filter(|name| quoted.contains(name.as_str())).count(), github::COMMANDS)
+    same(
+        names.iter().filter(|name| quoted.contains(name.as_str())).count(),
+        github::COMMANDS * output.scale,
+    )
+}
+
+/// Each word that may follow `prefix` must start a line.
+pub fn names_children(output: &Output, prefix: &str) -> Result<()> {
+    let lines = str::from_utf8(&output.stdout)?.lines();
+    let shown: HashSet<_> = lines.filter_map(|line| line.split_whitespace().next()).collect();
+    let names = github::command_names(output.folder)?;
+    let children: Vec<_> =
+        names.iter().filter_map(|name| name.strip_prefix(prefix)?.split(' ').next()).collect();
+    ensure!(!children.is_empty(), "no command starts with `{prefix}`");
+    same(children.into_iter().find(|child| !shown.contains(child)), None).context("one is left out")
+}
+
+pub fn installed_skill(output: &Output) -> Result<()> {
+    let report = output.data::<Value>()?[0].take();
+    same(&report["status"], &json!("installed"))?;
+    let installed = Path::new(report["path"].as_str().context("no path is named")?);
+    let references = |skill: &Path| fs::read_dir(skill.join("references")).map(Iterator::count);
+    ensure!(installed.join("SKILL.md").is_file(), "SKILL.md is missing");
+    same(references(installed)?, references(&output.folder.join("skills/github"))?)
 }
 
 fn same<T: Debug + PartialEq>(found: T, expected: T) -> Result<()> {

@@ -2,6 +2,7 @@
 
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
+use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
@@ -28,13 +29,32 @@ impl Conversation {
 
     /// The reply, and how long it took to arrive.
     pub fn ask(&mut self, request: &Value) -> Result<(Value, Duration)> {
-        let mut reply = String::new();
         let start = Instant::now();
         self.tell(request)?;
-        ensure!(self.replies.read_line(&mut reply)? > 0, "it ended without a reply to {request}");
+        let reply = read_reply(&mut self.replies)?;
         let elapsed = start.elapsed();
         Ok((serde_json::from_str(&reply)?, elapsed))
     }
+
+    /// Sends all without waiting. The replies are in the order of their arrival.
+    pub fn ask_all(&mut self, requests: &[Value]) -> Result<(Vec<Value>, Duration)> {
+        let lines: String = requests.iter().map(|request| format!("{request}\n")).collect();
+        let start = Instant::now();
+        let replies: Vec<_> = thread::scope(|scope| {
+            // From a thread, or both pipes could fill. A failed write shows as a missing reply.
+            scope.spawn(|| self.requests.write_all(lines.as_bytes()));
+            requests.iter().map(|_| read_reply(&mut self.replies)).collect::<Result<_>>()
+        })?;
+        let elapsed = start.elapsed();
+        let parsed = replies.iter().map(|reply| serde_json::from_str(reply));
+        Ok((parsed.collect::<Result<_, _>>()?, elapsed))
+    }
+}
+
+fn read_reply(replies: &mut impl BufRead) -> Result<String> {
+    let mut reply = String::new();
+    ensure!(replies.read_line(&mut reply)? > 0, "it ended without a reply");
+    Ok(reply)
 }
 
 impl Drop for Conversation {

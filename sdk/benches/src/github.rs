@@ -19,12 +19,15 @@ pub const GENERATED: &str = "generated";
 const NAME: &str = "github";
 const DOCUMENT: &str = "npm/node_modules/@octokit/openapi/generated/api.github.com.json";
 const SETTINGS: &str = "agent-cli.toml";
+const SKILLS_HOME: &str = ".agents";
 const THREE_COMMANDS: [&str; 3] = ["issues list-for-repo", "issues get", "issues create"];
 
 #[derive(Clone, Copy)]
 pub enum Step {
     /// Run the release build that has this many commands.
     Run(Size),
+    /// Ask the one that has them all to complete this line.
+    Complete(&'static str),
     /// Run `cargo agent-cli` on a catalog that is behind.
     Import,
     /// Time the debug build after a change to the catalog, and then run what it made.
@@ -42,17 +45,21 @@ pub struct Project {
     tool: PathBuf,
     /// The catalog with every command, as it was first imported.
     catalog: String,
+    commands: usize,
     changes: usize,
     has_debug_build: bool,
 }
 
 impl Project {
-    pub fn scaffold(world: &World) -> Result<Self> {
-        let document = outside::data(DOCUMENT)?;
+    pub fn scaffold(world: &World, scale: usize) -> Result<Self> {
+        let mut document = outside::data(DOCUMENT)?;
         let (checkout, folder) = (build::checkout(), project_folder());
         build::without_lto(&checkout.join("codegen/cli"), &target())?;
         let tool = target().join("release/cargo-agent-cli");
 
+        if scale > 1 {
+            document = enlarge(&document, scale)?;
+        }
         remove_folder(&folder)?;
         let mut new = world.command(&tool);
         new.args(["new", NAME, "--base-url", &world.server.http_url]);
@@ -61,7 +68,14 @@ impl Project {
         // So that it is built from the versions that the tool was, and not from the day's newest.
         fs::copy(checkout.join("Cargo.lock"), folder.join("Cargo.lock"))?;
         let catalog = fs::read_to_string(folder.join(CATALOG))?;
-        Ok(Self { folder, tool, catalog, changes: 0, has_debug_build: false })
+        Ok(Self {
+            folder,
+            tool,
+            catalog,
+            commands: COMMANDS * scale,
+            changes: 0,
+            has_debug_build: false,
+        })
     }
 
     pub fn run(
@@ -74,15 +88,21 @@ impl Project {
         let program = match step {
             Step::Run(size) => {
                 remove_folder(&self.folder.join(GENERATED))?;
+                remove_folder(&world.home().join(SKILLS_HOME))?;
                 self.release_build(size, world)?
             }
+            Step::Complete(_) => self.release_build(Size::All, world)?,
             Step::Import => {
                 self.change_catalog()?;
                 self.tool.clone()
             }
             Step::Rebuild => return self.rebuild(args, world, stdout),
         };
-        world.time(world.timed_command(&program)?.current_dir(&self.folder).args(args), stdout)
+        let mut command = world.timed_command(&program)?;
+        if let Step::Complete(line) = step {
+            command.env("AGENT_CLI_COMPLETE", line);
+        }
+        world.time(command.current_dir(&self.folder).args(args), stdout)
     }
 
     /// Built once. Both sizes come from this one project, so only their catalogs differ.
@@ -95,7 +115,7 @@ impl Project {
             Size::Three => {
                 self.import_only(&THREE_COMMANDS, world).map(|()| THREE_COMMANDS.len())?
             }
-            Size::All => self.restore_catalog().map(|()| COMMANDS)?,
+            Size::All => self.restore_catalog().map(|()| self.commands)?,
         };
         let found = command_names(&self.folder)?.len();
         ensure!(found == count, "the catalog has {found} commands, not {count}");
@@ -142,6 +162,26 @@ impl Project {
         let changed = self.catalog.replacen(&url, &format!("{url}/v{}", self.changes), 1);
         Ok(fs::write(self.folder.join(CATALOG), changed)?)
     }
+}
+
+/// Writes a description that has each operation `scale` times, under prefixes, in the same groups.
+fn enlarge(document: &Path, scale: usize) -> Result<PathBuf> {
+    let mut description: Value = serde_json::from_slice(&fs::read(document)?)?;
+    let paths = description["paths"].as_object_mut().context("the description has no paths")?;
+    for (path, item) in paths.clone() {
+        for copy in 1..scale {
+            let mut item = item.clone();
+            for operation in item.as_object_mut().into_iter().flat_map(|it| it.values_mut()) {
+                if let Some(Value::String(id)) = operation.get_mut("operationId") {
+                    id.push_str(&format!("-copy{copy}"));
+                }
+            }
+            paths.insert(format!("/copy{copy}{path}"), item);
+        }
+    }
+    let enlarged = target().join("enlarged.json");
+    fs::write(&enlarged, serde_json::to_vec(&description)?)?;
+    Ok(enlarged)
 }
 
 /// Made afresh by each run, but in the same place, so that its dependencies stay built.

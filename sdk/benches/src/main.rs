@@ -3,6 +3,7 @@
 mod blob;
 mod build;
 mod checks;
+mod clean_build;
 mod conversation;
 mod drivers;
 mod github;
@@ -33,6 +34,7 @@ use crate::subjects::Subject;
 #[derive(Parser)]
 struct Options {
     /// Run the rows whose names contain one of these, and the rows that they are judged against.
+    /// Without one, all but the clean builds run; an empty one ("") matches those too.
     #[arg(value_name = "ROW-FILTER")]
     filters: Vec<String>,
     /// Timed rounds of every selected row. By default, the heavier the row the fewer.
@@ -42,7 +44,7 @@ struct Options {
     #[arg(long, value_name = "SUBJECT", num_args = 1..)]
     #[arg(default_values_t = Subject::value_variants().to_vec())]
     only: Vec<Subject>,
-    /// Make the list this many times longer.
+    /// Multiply the lists, the input file, GitHub's commands and the concurrent calls by this.
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = positive())]
     scale: usize,
 }
@@ -65,7 +67,7 @@ fn main() -> Result<()> {
     let sizes = sizes::stripped(&programs);
     let mut sandbox = Sandbox::new(programs, Lists::new(options.scale))?;
     rounds::run(&mut entries, &mut sandbox, options.rounds);
-    report::print(&entries, &sizes);
+    report::print(&entries, &sizes, options.scale);
 
     ensure!(entries.iter().all(|entry| entry.failure().is_none()), "some runs failed; see above");
     Ok(())

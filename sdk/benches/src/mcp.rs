@@ -11,54 +11,77 @@ use crate::rows::Work;
 use crate::stopwatch;
 use crate::subjects::Subject;
 
-const CALLS: usize = 11;
+const CALLS_IN_TURN: usize = 11;
+pub const CALLS_AT_ONCE: usize = 100;
 
+/// A running server, and the one call that it is sent. Each measure also returns that call's result.
 pub struct Session {
-    /// From the start to the reply to `initialize`.
-    pub start: Duration,
-    /// The median of the calls.
-    pub call: Duration,
-    /// What the last call returned.
-    pub content: Value,
+    server: Conversation,
+    start: Duration,
+    call: Value,
+    /// Where a reply has the result.
+    pointer: &'static str,
 }
 
-/// Starts a server, has it do `work` a few times, and stops it.
-pub fn session(command: &mut Command, subject: Subject, work: Work) -> Result<Session> {
-    let client = json!({ "name": "agent-cli-bench", "version": "0" });
-    let hello =
-        json!({ "protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": client });
-    let call = tool_call(subject, work)?;
-
-    let spawned = Instant::now();
-    let mut server = Conversation::start(command)?;
-    request(&mut server, 0, "initialize", &hello)?;
-    let start = spawned.elapsed();
-    server.tell(&json!({ "jsonrpc": "2.0", "method": "notifications/initialized" }))?;
-
-    let (mut times, mut content) = (Vec::new(), Value::Null);
-    for id in 1..=CALLS {
-        let (mut result, elapsed) = request(&mut server, id, "tools/call", &call)?;
-        ensure!(result["isError"] != true, "the call failed: {result}");
-        content = match (subject, work) {
+impl Session {
+    pub fn open(command: &mut Command, subject: Subject, work: Work) -> Result<Self> {
+        let client = json!({ "name": "agent-cli-bench", "version": "0" });
+        let hello =
+            json!({ "protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": client });
+        let initialize = request(0, "initialize", &hello);
+        let pointer = match (subject, work) {
             // It wraps a result that has no declared type.
-            (Subject::Incurs, Work::Get(_)) => result["structuredContent"]["data"].take(),
-            _ => result["structuredContent"].take(),
+            (Subject::Incurs, Work::Get(_)) => "/result/structuredContent/data",
+            _ => "/result/structuredContent",
         };
-        times.push(elapsed);
+
+        let spawned = Instant::now();
+        let mut server = Conversation::start(command)?;
+        let (reply, _) = server.ask(&initialize)?;
+        let start = spawned.elapsed();
+        ensure!(reply["result"]["serverInfo"].is_object(), "initialize got {reply}");
+        server.tell(&json!({ "jsonrpc": "2.0", "method": "notifications/initialized" }))?;
+        Ok(Self { server, start, call: tool_call(subject, work)?, pointer })
     }
-    Ok(Session { start, call: stopwatch::median(times).context("no call was made")?, content })
+
+    /// From the start to the reply to `initialize`.
+    pub fn start(mut self) -> Result<(Value, Duration)> {
+        let (reply, _) = self.server.ask(&request(1, "tools/call", &self.call))?;
+        Ok((self.result(vec![reply])?, self.start))
+    }
+
+    /// The median of a few calls, each sent after the reply to the last.
+    pub fn call(mut self) -> Result<(Value, Duration)> {
+        let calls = self.calls(CALLS_IN_TURN);
+        let (replies, times) =
+            calls.iter().map(|call| self.server.ask(call)).collect::<Result<_>>()?;
+        Ok((self.result(replies)?, stopwatch::median(times).context("no call was made")?))
+    }
+
+    pub fn burst(mut self, count: usize) -> Result<(Value, Duration)> {
+        let (replies, elapsed) = self.server.ask_all(&self.calls(count))?;
+        Ok((self.result(replies)?, elapsed))
+    }
+
+    fn calls(&self, count: usize) -> Vec<Value> {
+        (1..=count).map(|id| request(id, "tools/call", &self.call)).collect()
+    }
+
+    /// What every call returned. Each must have had one reply, and all of them the same.
+    fn result(&self, mut replies: Vec<Value>) -> Result<Value> {
+        replies.sort_by_key(|reply| reply["id"].as_u64());
+        let first = replies.first().and_then(|reply| reply.pointer(self.pointer));
+        for (id, reply) in (1..).zip(&replies) {
+            let is_right =
+                reply["result"]["isError"] != true && reply.pointer(self.pointer) == first;
+            ensure!(reply["id"] == id && is_right, "call {id} got {reply}");
+        }
+        first.cloned().with_context(|| format!("no result in {:?}", replies.first()))
+    }
 }
 
-fn request(
-    server: &mut Conversation,
-    id: usize,
-    method: &str,
-    params: &Value,
-) -> Result<(Value, Duration)> {
-    let request = json!({ "jsonrpc": "2.0", "id": id, "method": method, "params": params });
-    let (mut reply, elapsed) = server.ask(&request)?;
-    ensure!(reply["id"] == id && reply["result"].is_object(), "{method} got {reply}");
-    Ok((reply["result"].take(), elapsed))
+fn request(id: usize, method: &str, params: &Value) -> Value {
+    json!({ "jsonrpc": "2.0", "id": id, "method": method, "params": params })
 }
 
 fn tool_call(subject: Subject, work: Work) -> Result<Value> {
@@ -69,7 +92,9 @@ fn tool_call(subject: Subject, work: Work) -> Result<Value> {
             ("get", json!({ "number": number }))
         }
         (Work::Get(path), _) => ("get", json!({ "path": path })),
-        (Work::Upload(_) | Work::Download(_), _) => bail!("files are not moved over MCP"),
+        (Work::Upload(_) | Work::Download(_) | Work::ReadInput, _) => {
+            bail!("files are not moved over MCP")
+        }
     };
     let call = json!({ "name": name, "arguments": arguments });
     Ok(match subject {

@@ -1,13 +1,20 @@
 //! Order records that follow from their number, so that any output can be checked without a copy.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
+use std::path::Path;
 use std::sync::{LazyLock, OnceLock};
+use std::{fs, io};
 
 use axum::body::Bytes;
 use serde::{Deserialize, Serialize};
 
 /// 53 MB as a compact array.
-const LIST_LENGTH: usize = 222_000;
+pub const LIST_LENGTH: usize = 222_000;
+pub const TABLE_LENGTH: usize = 100_000;
+/// 16 MiB.
+pub const INPUT_LENGTH: usize = 70_000;
+pub const INPUT_FILE: &str = "input.json";
 const PAGE_LENGTH: usize = 1_000;
 pub const PAGED_LENGTH: usize = 1_000_000;
 
@@ -74,29 +81,47 @@ pub fn numbered(numbers: Range<usize>) -> impl Iterator<Item = Order> {
     numbers.map(Order::numbered)
 }
 
-/// One list in three forms, each made when first asked for.
+/// One list in several forms, each made when first asked for.
 #[derive(Default)]
 pub struct Lists {
-    pub length: usize,
+    pub scale: usize,
     array: OnceLock<Bytes>,
     wrapped: OnceLock<Bytes>,
     pretty: OnceLock<Bytes>,
+    table: OnceLock<Bytes>,
 }
 
 impl Lists {
     pub fn new(scale: usize) -> Self {
-        Self { length: LIST_LENGTH * scale, ..Self::default() }
+        Self { scale, ..Self::default() }
     }
 
     pub fn body(&self, path: &str) -> Option<Bytes> {
-        let orders = || Vec::from_iter(numbered(0..self.length));
+        let length = LIST_LENGTH * self.scale;
+        let orders = || self.first(LIST_LENGTH);
         let body = match path.strip_prefix("/lists/")? {
             "array" => self.array.get_or_init(|| encode(serde_json::to_vec, &orders())),
             "pretty" => self.pretty.get_or_init(|| encode(serde_json::to_vec_pretty, &orders())),
-            "wrapped" => self.wrapped.get_or_init(|| encode_page(0..self.length, self.length)),
+            "wrapped" => self.wrapped.get_or_init(|| encode_page(0..length, length)),
+            "table" => {
+                self.table.get_or_init(|| encode(serde_json::to_vec, &self.first(TABLE_LENGTH)))
+            }
             _ => return None,
         };
         Some(body.clone())
+    }
+
+    pub fn provide_input(&self, folder: &Path) -> io::Result<()> {
+        let path = folder.join(INPUT_FILE);
+        if path.exists() {
+            return Ok(());
+        }
+        let input = BTreeMap::from([("orders", self.first(INPUT_LENGTH))]);
+        fs::write(path, encode(serde_json::to_vec, &input))
+    }
+
+    fn first(&self, length: usize) -> Vec<Order> {
+        numbered(0..length * self.scale).collect()
     }
 }
 

@@ -9,7 +9,9 @@ use anyhow::{Context, Result, ensure};
 
 /// Names the folder that `.ci/install-tools` fills.
 const TOOLS: &str = "INTEROP_TOOLS";
-const PROGRAM_FOLDERS: [&str; 3] = ["npm/node_modules/.bin", "venv/bin", "conda/bin"];
+/// The recent node comes before the oldest that we support, because incur needs 22.
+const PROGRAM_FOLDERS: [&str; 4] =
+    ["npm/node_modules/.bin", "venv/bin", "recent-node/bin", "conda/bin"];
 
 /// Why a row cannot run here. Unlike a failure, it says nothing against the subject.
 #[derive(Debug)]

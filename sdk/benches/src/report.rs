@@ -9,11 +9,11 @@ use crate::rows::Row;
 use crate::sizes::{LIMIT_MB, Sizes};
 use crate::subjects::Subject;
 
-pub fn print(entries: &[Entry], sizes: &Sizes) {
+pub fn print(entries: &[Entry], sizes: &Sizes, scale: usize) {
     print_figures(entries);
     print_targets(entries);
     print_sizes(sizes);
-    print_notes(entries);
+    print_notes(entries, scale);
     for entry in entries {
         if let Some(error) = entry.failure() {
             eprintln!("\n{} failed on {}: {error:#}", entry.subject, entry.row.name);
@@ -70,13 +70,18 @@ fn print_sizes(sizes: &Sizes) {
     println!("\nStripped size in MB: {}", Vec::from_iter(sizes.iter().map(describe)).join(", "));
 }
 
-fn print_notes(entries: &[Entry]) {
+fn print_notes(entries: &[Entry], scale: usize) {
     println!();
-    for entry in entries.iter().filter(|entry| entry.subject == Subject::Ours) {
+    if scale > 1 {
+        println!(
+            "- Lists, input, commands and concurrent calls are {scale} times what the notes say"
+        );
+    }
+    for entry in entries {
         let Row { name, note, .. } = entry.row;
         match entry.missing() {
-            Some(missing) => println!("- {name}: not run, because {missing}"),
-            None if note.is_empty() => {}
+            Some(missing) => println!("- {name}: not run for {}, because {missing}", entry.subject),
+            None if note.is_empty() || entry.subject != Subject::Ours => {}
             None => println!("- {name}: {note}"),
         }
     }

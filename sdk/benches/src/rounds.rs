@@ -8,8 +8,13 @@ use crate::sandbox::Sandbox;
 use crate::stopwatch::{self, Sample};
 use crate::subjects::Subject;
 
-const DEFAULT_ROUNDS: [(Weight, usize); 4] =
-    [(Weight::Light, 101), (Weight::Conversation, 101), (Weight::Medium, 5), (Weight::Heavy, 3)];
+const DEFAULT_ROUNDS: [(Weight, usize); 5] = [
+    (Weight::Light, 101),
+    (Weight::Conversation, 101),
+    (Weight::Medium, 5),
+    (Weight::Heavy, 3),
+    (Weight::Build, 1),
+];
 
 /// One subject on one row.
 pub struct Entry {
@@ -54,7 +59,9 @@ impl Entry {
 
     fn warm_up(&mut self, sandbox: &mut Sandbox) {
         self.body_bytes = sandbox.body_bytes(self.row);
-        self.samples = sandbox.check(self.row, self.subject).map(|()| Vec::new());
+        let counts = self.row.weight == Weight::Build;
+        let first = sandbox.check(self.row, self.subject);
+        self.samples = first.map(|sample| Vec::from_iter(counts.then_some(sample)));
     }
 
     fn sample(&mut self, sandbox: &mut Sandbox) {
@@ -89,7 +96,8 @@ pub fn run(entries: &mut [Entry], sandbox: &mut Sandbox, rounds: Option<usize>) 
         eprintln!("Timing {}; rounds: {rounds}", names.join(", "));
 
         group.iter_mut().for_each(|entry| entry.warm_up(sandbox));
-        for _ in 0..rounds {
+        // A build gains nothing from a warm-up, which so counts as its first round.
+        for _ in usize::from(weight == Weight::Build)..rounds {
             fastrand::shuffle(&mut group);
             group.iter_mut().for_each(|entry| entry.sample(sandbox));
         }

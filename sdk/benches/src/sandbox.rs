@@ -16,7 +16,7 @@ use crate::rows::{Login, Row, Way, Work};
 use crate::stopwatch::Sample;
 use crate::subjects::Subject;
 use crate::world::World;
-use crate::{blob, github, mcp};
+use crate::{blob, build, clean_build, github, mcp};
 
 pub struct Sandbox {
     programs: BTreeMap<Subject, PathBuf>,
@@ -39,15 +39,16 @@ impl Sandbox {
     }
 
     /// Runs a subject once and checks what it did.
-    pub fn check(&mut self, row: &Row, subject: Subject) -> Result<()> {
+    pub fn check(&mut self, row: &Row, subject: Subject) -> Result<Sample> {
         let mut stdout = Vec::new();
-        self.run(row, subject, &mut stdout)?;
+        let sample = self.run(row, subject, &mut stdout)?;
         let folder = match row.way {
             Way::Github(_) => &github::project_folder(),
             _ => self.world.home(),
         };
-        let output = Output { subject, stdout, folder, list_length: self.lists.length };
-        (row.check)(&output).context("wrong output")
+        let output = Output { subject, stdout, folder, scale: self.lists.scale };
+        (row.check)(&output).context("wrong output")?;
+        Ok(sample)
     }
 
     pub fn time(&mut self, row: &Row, subject: Subject) -> Result<Sample> {
@@ -60,12 +61,19 @@ impl Sandbox {
             Way::Github(step) => {
                 let project = match &mut self.github {
                     Some(project) => project,
-                    none => none.insert(Project::scaffold(&self.world)?),
+                    none => none.insert(Project::scaffold(&self.world, self.lists.scale)?),
                 };
                 return project.run(step, row.ours, &self.world, stdout);
             }
-            Way::McpStart => self.mcp(row, subject).map(|it| (it.content, it.start))?,
-            Way::McpCall => self.mcp(row, subject).map(|it| (it.content, it.call))?,
+            Way::CleanBuild(features) => {
+                let args = subject.arguments(row, self.base_url(row));
+                return clean_build::run(subject, features, &args, &self.world, stdout);
+            }
+            Way::McpStart => self.mcp(row, subject)?.start()?,
+            Way::McpCall => self.mcp(row, subject)?.call()?,
+            Way::McpBurst => {
+                self.mcp(row, subject)?.burst(mcp::CALLS_AT_ONCE * self.lists.scale)?
+            }
             Way::Driver(language, route) => {
                 let Work::Greet(name) = row.work else { bail!("a driver only greets") };
                 self.driver(language)?.greet(route, name)?
@@ -76,16 +84,20 @@ impl Sandbox {
     }
 
     fn process(
-        &self,
+        &mut self,
         row: &Row,
         subject: Subject,
         login: Login,
         stdout: &mut dyn Write,
     ) -> Result<Sample> {
+        if let (Subject::Incur, Entry::Vacant(place)) = (subject, self.programs.entry(subject)) {
+            place.insert(build::install_incur()?);
+        }
         let (program, base_url) = (&self.programs[&subject], self.base_url(row));
         match row.work {
             Work::Upload(_) => blob::provide_upload(self.world.home())?,
             Work::Download(_) => blob::remove_download(self.world.home())?,
+            Work::ReadInput => self.lists.provide_input(self.world.home())?,
             Work::Greet(_) | Work::Get(_) => {}
         }
         if let Login::Stored = login {
@@ -99,7 +111,11 @@ impl Sandbox {
     fn mcp(&self, row: &Row, subject: Subject) -> Result<mcp::Session> {
         let mut command = self.world.command(&self.programs[&subject]);
         self.world.connect(&mut command, self.base_url(row), Login::Variable);
-        mcp::session(command.args(subject.arguments(row, self.base_url(row))), subject, row.work)
+        mcp::Session::open(
+            command.args(subject.arguments(row, self.base_url(row))),
+            subject,
+            row.work,
+        )
     }
 
     fn driver(&mut self, language: Language) -> Result<&mut Driver> {

@@ -21,11 +21,13 @@ pub struct Sample {
     pub elapsed: Duration,
     /// Only where a whole process is timed.
     pub peak_bytes: Option<u64>,
+    /// Likewise, and with that of its children.
+    pub cpu: Option<Duration>,
 }
 
 impl From<Duration> for Sample {
     fn from(elapsed: Duration) -> Self {
-        Self { elapsed, peak_bytes: None }
+        Self { elapsed, peak_bytes: None, cpu: None }
     }
 }
 
@@ -59,7 +61,11 @@ pub fn requested_command() -> Option<Command> {
 pub fn time(mut command: Command) -> Result<()> {
     let start = Instant::now();
     let usage = command.spawn().with_context(|| format!("cannot start {command:?}"))?.wait4()?;
-    let sample = Sample { elapsed: start.elapsed(), peak_bytes: Some(usage.rusage.maxrss) };
+    let sample = Sample {
+        elapsed: start.elapsed(),
+        peak_bytes: Some(usage.rusage.maxrss),
+        cpu: Some(usage.rusage.utime + usage.rusage.stime),
+    };
     ensure!(usage.status.success(), "{}", usage.status);
     Ok(fs::write(SAMPLE_FILE, serde_json::to_vec(&sample)?)?)
 }

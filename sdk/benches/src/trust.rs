@@ -30,12 +30,16 @@ impl Trust {
         let roots = fs::read_to_string(system.cert_file.context("found no system CA bundle")?)?;
         let bundle = folder.join("bundle.pem");
         fs::write(&bundle, format!("{roots}\n{}", authority.pem()))?;
+        // node has its roots built in.
+        let extra = folder.join("authority.pem");
+        fs::write(&extra, authority.pem())?;
 
         let variables = vec![
             ("SSL_CERT_FILE", bundle.clone().into()),
             ("SSL_CERT_DIR", env::join_paths(system.cert_dir.first())?),
             // Some versions of curl ignore `SSL_CERT_FILE` when `SSL_CERT_DIR` is set.
             ("CURL_CA_BUNDLE", bundle.into()),
+            ("NODE_EXTRA_CA_CERTS", extra.into()),
         ];
         Ok(Self { certificate_pem: certificate.pem(), key_pem: key.serialize_pem(), variables })
     }

@@ -51,6 +51,17 @@ pub const ROWS: &[Row] = &[
         check: GET.check,
         ..MCP_CALL
     },
+    Row {
+        name: "mcp-concurrent",
+        note: "100 calls of `get`, sent at once, until the last reply",
+        way: Way::McpBurst,
+        others: &[],
+        work: GET.work,
+        weight: Weight::Medium,
+        check: GET.check,
+        targets: &[],
+        ..MCP_CALL
+    },
     SPAWN_NODE,
     Row {
         name: "sdk-typescript",

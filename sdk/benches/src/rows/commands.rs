@@ -3,11 +3,12 @@
 use super::{Login, Row, Way, Weight, Work};
 use crate::blob::{DOWNLOAD_FILE, UPLOAD_FILE};
 use crate::checks;
-use crate::subjects::Subject::{self, Clap, Curl, Floor, Incurs};
+use crate::orders::{INPUT_FILE, INPUT_LENGTH, LIST_LENGTH, TABLE_LENGTH};
+use crate::subjects::Subject::{self, Clap, Curl, Floor, Incur, Incurs};
 use crate::targets::Target::{self, *};
 
 /// The subjects that parse what they fetch, as we do. floor and curl only copy bytes.
-const PEERS: &[Subject] = &[Clap, Incurs];
+const PEERS: &[Subject] = &[Clap, Incurs, Incur];
 const FLAT_MEMORY: &[Target] = &[MemoryUnderMib(32.0)];
 
 pub const GET: Row = Row {
@@ -15,7 +16,7 @@ pub const GET: Row = Row {
     note: "",
     way: Way::Process(Login::Variable),
     ours: &["get", "1"],
-    others: &[Floor, Curl, Clap, Incurs],
+    others: &[Floor, Curl, Clap, Incurs, Incur],
     work: Work::Get("/orders/1"),
     https: false,
     weight: Weight::Light,
@@ -38,7 +39,7 @@ const OUR_LIST: Row = Row { others: &[], targets: &[], ..LIST };
 pub const OFFLINE: Row = Row {
     name: "offline",
     ours: &["greet", "Ada"],
-    others: &[Floor, Clap, Incurs],
+    others: &[Floor, Clap, Incurs, Incur],
     work: Work::Greet("Ada"),
     check: |output| checks::greeting(output, "Ada"),
     targets: &[
@@ -62,9 +63,9 @@ pub const ROWS: &[Row] = &[
     GET,
     Row {
         name: "get-https",
-        others: &[Curl, Clap, Incurs],
+        others: &[Curl, Clap, Incurs, Incur],
         https: true,
-        targets: &[Faster { by: 5.0, than: &[Curl, Clap, Incurs], on: None }],
+        targets: &[Faster { by: 5.0, than: &[Curl, Clap, Incurs, Incur], on: None }],
         ..GET
     },
     ANONYMOUS,
@@ -111,13 +112,29 @@ pub const ROWS: &[Row] = &[
     Row {
         name: "list-csv",
         ours: &["list", "array", "--output-format", "csv"],
-        check: checks::table,
+        check: checks::table::<LIST_LENGTH>,
         ..OUR_LIST
     },
     Row {
         name: "list-text",
         ours: &["list", "array", "--output-format", "text"],
-        check: checks::table,
+        check: checks::table::<LIST_LENGTH>,
+        ..OUR_LIST
+    },
+    Row {
+        name: "table",
+        note: "100,000 orders as text",
+        ours: &["list", "table", "--output-format", "text"],
+        work: Work::Get("/lists/table"),
+        check: checks::table::<TABLE_LENGTH>,
+        ..OUR_LIST
+    },
+    Row {
+        name: "input-file",
+        note: "16 MiB of orders, validated and given to a handler as structs",
+        ours: &["count", "--input-file", INPUT_FILE],
+        work: Work::ReadInput,
+        check: checks::count::<INPUT_LENGTH>,
         ..OUR_LIST
     },
     Row {

@@ -37,6 +37,15 @@ const RENDER: Row = Row {
     ..IMPORT
 };
 
+const HELP: Row = Row {
+    name: "github-help",
+    note: "by the binary of github-offline-all, as are the other rows of help, completion and skills",
+    way: Way::Github(Step::Run(Size::All)),
+    ours: &["--help"],
+    check: |output| checks::names_children(output, ""),
+    ..SMALL
+};
+
 pub const ROWS: &[Row] = &[
     SMALL,
     Row {
@@ -45,6 +54,30 @@ pub const ROWS: &[Row] = &[
         way: Way::Github(Step::Run(Size::All)),
         targets: &[TimeAtMost { times: 1.25, row: SMALL.name }],
         ..SMALL
+    },
+    HELP,
+    Row {
+        name: "github-help-group",
+        note: "for `repos`, the largest group",
+        ours: &["repos", "--help"],
+        check: |output| checks::names_children(output, "repos "),
+        ..HELP
+    },
+    Row {
+        name: "github-complete",
+        note: "one press of Tab after `github repos `",
+        way: Way::Github(Step::Complete("github repos ")),
+        ours: &["completions", "bash"],
+        check: |output| checks::names_children(output, "repos "),
+        ..HELP
+    },
+    Row {
+        name: "github-skills-sync",
+        note: "into a home that has no skills",
+        ours: &["skills", "sync"],
+        weight: Weight::Medium,
+        check: checks::installed_skill,
+        ..HELP
     },
     IMPORT,
     RENDER,

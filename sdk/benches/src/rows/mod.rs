@@ -1,10 +1,12 @@
 //! What is measured. A new row is one entry in the `ROWS` of one of these modules.
 
+mod builds;
 mod callers;
 mod commands;
 mod large_api;
 
 use crate::checks::Check;
+use crate::clean_build::Features;
 use crate::drivers::{Language, Route};
 use crate::github::Step;
 use crate::subjects::Subject;
@@ -36,10 +38,14 @@ pub enum Way {
     McpStart,
     /// A call to that server once it runs.
     McpCall,
+    /// Many calls to it at once, until the last reply.
+    McpBurst,
     /// A call to our CLI from a program in another language.
     Driver(Language, Route),
     /// A step in the life of a project made from GitHub's description.
     Github(Step),
+    /// A subject's compilation.
+    CleanBuild(Features),
 }
 
 /// Where the token comes from.
@@ -56,6 +62,7 @@ pub enum Work {
     Get(&'static str),
     Upload(&'static str),
     Download(&'static str),
+    ReadInput,
 }
 
 /// Rows of one weight are shuffled together, so that a heavy run never disturbs a light one.
@@ -66,20 +73,25 @@ pub enum Weight {
     Conversation,
     Medium,
     Heavy,
+    /// Too slow to run unasked, or to warm up.
+    Build,
 }
 
 impl Row {
-    /// GitHub's rows build programs of their own.
+    /// The others build programs of their own.
     pub fn runs_subjects(&self) -> bool {
-        !matches!(self.way, Way::Github(_))
+        !matches!(self.way, Way::Github(_) | Way::CleanBuild(_))
     }
 }
 
 /// The rows that match a filter, and those that their targets refer to.
 pub fn select(filters: &[String]) -> Vec<&'static Row> {
-    let all = || [commands::ROWS, callers::ROWS, large_api::ROWS].into_iter().flatten();
-    let matches =
-        |row: &Row| filters.is_empty() || filters.iter().any(|filter| row.name.contains(filter));
+    let all =
+        || [commands::ROWS, callers::ROWS, large_api::ROWS, builds::ROWS].into_iter().flatten();
+    let matches = |row: &Row| match filters {
+        [] => row.weight != Weight::Build,
+        _ => filters.iter().any(|filter| row.name.contains(filter)),
+    };
     let targets = all().filter(|row| matches(row)).flat_map(|row| row.targets);
     let baselines: Vec<_> = targets.filter_map(Target::baseline_row).collect();
     all().filter(|row| matches(row) || baselines.contains(&row.name)).collect()

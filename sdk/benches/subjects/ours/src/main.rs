@@ -49,6 +49,21 @@ impl Run for Greet {
     }
 }
 
+/// Count orders.
+#[command(effect = "read")]
+struct Count {
+    /// Orders to count.
+    orders: Vec<Order>,
+}
+
+impl Run for Count {
+    type Output = usize;
+
+    async fn run(self, _: &Context) -> Result<usize> {
+        Ok(self.orders.len())
+    }
+}
+
 /// Show an order.
 #[command(get = "/orders/{number}")]
 struct Get {
@@ -68,6 +83,10 @@ struct Wrapped {}
 /// List orders from an indented array.
 #[command(get = "/lists/pretty")]
 struct Pretty {}
+
+/// List fewer orders.
+#[command(get = "/lists/table")]
+struct Table {}
 
 /// List orders through their model.
 #[command(get = "/lists/array", output = Vec<Order>)]
@@ -92,8 +111,10 @@ struct Download {}
 fn main() -> ExitCode {
     cli!()
         .base_url("https://api.example.com")
+        // Room for the benchmark's `--scale`.
+        .limits(|limits| (limits.input_bytes, limits.response_bytes) = (1 << 30, 1 << 31))
         .plugin(Auth::bearer())
-        .commands(commands![Greet, Get, Put, Download])
-        .group("list", "List orders", commands![Array, Wrapped, Pretty, Typed, Pages])
+        .commands(commands![Greet, Count, Get, Put, Download])
+        .group("list", "List orders", commands![Array, Wrapped, Pretty, Table, Typed, Pages])
         .run()
 }
