@@ -69,8 +69,11 @@ impl Host {
     }
 
     pub(crate) fn allows_colour(&self) -> bool {
-        self.env("NO_COLOR").is_none()
-            && self.env("TERM").as_deref() != Some("dumb")
+        self.env("NO_COLOR").is_none() && self.takes_escapes()
+    }
+
+    pub(crate) fn takes_escapes(&self) -> bool {
+        self.env("TERM").as_deref() != Some("dumb")
             // Asking is also what switches colour on in a Windows console.
             && (!cfg!(windows) || console::colors_enabled())
     }

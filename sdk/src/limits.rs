@@ -2,8 +2,6 @@
 
 use std::time::Duration;
 
-use indicatif::BinaryBytes;
-
 const MIB: usize = 1 << 20;
 
 /// The limits of a CLI. Past one comes a quick error that names it.
@@ -55,16 +53,23 @@ impl Default for Limits {
 
 impl Limits {
     pub(crate) fn input_too_large(&self) -> String {
-        format!("it is larger than the limit of {}", size(self.input_bytes))
+        format!("it is larger than the limit of {}", size(self.input_bytes as u64))
     }
 
     /// The error for `what`, such as "The response", when it outgrows memory.
     pub(crate) fn too_large(&self, what: &str) -> crate::Error {
-        let limit = size(self.response_bytes);
+        let limit = size(self.response_bytes as u64);
         crate::Error::decode(format!("{what} is larger than the limit of {limit}"))
     }
 }
 
-fn size(bytes: usize) -> String {
-    BinaryBytes(bytes as u64).to_string().replace(".00", "")
+/// Such as `16 MiB` or `1.5 KiB`.
+pub(crate) fn size(bytes: u64) -> String {
+    let power = bytes.checked_ilog(1024).unwrap_or(0).min(4);
+    let amount = format!("{:.1}", bytes as f64 / 1024_u64.pow(power) as f64);
+    format!(
+        "{} {}",
+        amount.trim_end_matches(".0"),
+        ["B", "KiB", "MiB", "GiB", "TiB"][power as usize]
+    )
 }

@@ -27,7 +27,7 @@ struct Row {
     cents: u64,
 }
 
-/// Build a sales report.
+/// Add up all orders, paid or not, by group.
 #[command(post = "/reports", output = Report,
           task(id = "/id", poll = "/reports/{task}", status = "/state", done = "ready", failed = "failed",
                result = "/rows", output = Vec<Row>),

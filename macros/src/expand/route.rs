@@ -25,7 +25,10 @@ pub(super) fn action(options: &Entries, method: &Ident, path: &LitStr) -> TokenS
     let returns = kinds.iter().find(|(key, _)| options.has(key)).map_or("json", |(_, kind)| kind);
     let returns = variant("Returns", returns);
 
-    let mapping = options.tokens("output").map(|it| quote_spanned!(it.span()=> .output::<#it>()));
+    let mapping = options.tokens("output").map(|output| match item_type(output) {
+        Some(item) => quote_spanned!(output.span()=> .list_output::<#item>()),
+        None => quote_spanned!(output.span()=> .output::<#output>()),
+    });
     quote! {
         .route(#returns, __sdk::Route {
             method: #method,
@@ -38,6 +41,13 @@ pub(super) fn action(options: &Entries, method: &Ident, path: &LitStr) -> TokenS
         })
         #mapping
     }
+}
+
+/// `T`, if `output` is written `Vec<T>`.
+fn item_type(output: &TokenStream) -> Option<syn::GenericArgument> {
+    let segment: syn::PathSegment = syn::parse2(output.clone()).ok()?;
+    let syn::PathArguments::AngleBracketed(generics) = segment.arguments else { return None };
+    generics.args.into_iter().next().filter(|_| segment.ident == "Vec")
 }
 
 /// The type of a route's data. One that runs for each piped record returns a list.

@@ -2,6 +2,7 @@
 
 mod check;
 mod imported;
+mod header;
 
 use std::borrow::Cow;
 use std::path::PathBuf;

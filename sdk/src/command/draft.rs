@@ -74,6 +74,13 @@ impl<'a> Draft<'a> {
         self.with_payload(payload)
     }
 
+    /// For `output = Vec<T>`.
+    pub fn list_output<T: Model>(mut self) -> Self {
+        self.definition.mapper = Some(T::map_list);
+        let payload = Schema::array(T::schema(self.schemas));
+        self.with_payload(payload)
+    }
+
     /// Sets the command's output from the type of one response's payload.
     fn with_payload(mut self, payload: Schema) -> Self {
         let command = &mut self.definition.command;

@@ -59,6 +59,7 @@ pub trait HandWritten {}
 pub trait Model {
     fn schema(schemas: &mut Schemas) -> Schema;
     fn map(payload: &Json) -> Result<Json>;
+    fn map_list(payload: &Json) -> Result<Json>;
 }
 
 #[diagnostic::do_not_recommend]
@@ -69,6 +70,10 @@ impl<T: Serialize + DeserializeOwned + JsonSchema> Model for T {
 
     fn map(payload: &Json) -> Result<Json> {
         through::<T>(payload)
+    }
+
+    fn map_list(payload: &Json) -> Result<Json> {
+        payload.through_items::<T>()
     }
 }
 

@@ -6,6 +6,7 @@ mod members;
 mod minify;
 mod outline;
 mod pick;
+mod through;
 
 use std::fmt;
 use std::ops::Range;
@@ -56,7 +57,11 @@ impl Json {
 
     /// Serialises `value`.
     pub fn new<T: Serialize + ?Sized>(value: &T) -> Result<Self> {
-        let mut bytes = serde_json::to_vec(value).map_err(unwritable)?;
+        Self::written(serde_json::to_vec(value).map_err(unwritable)?)
+    }
+
+    /// Wraps what serde has written.
+    fn written(mut bytes: Vec<u8>) -> Result<Self> {
         // A `RawValue` inside may bring white space.
         minify(&mut bytes);
         String::from_utf8(bytes).map(Self::trusted).map_err(unwritable)

@@ -4,9 +4,10 @@ use std::fmt;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use serde::de::{DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
+use serde_json::Value;
 use serde_json::value::RawValue;
 
-use super::{Json, unquote};
+use super::Json;
 use crate::{Context, Error, Result};
 
 /// The fields to keep.
@@ -62,9 +63,12 @@ impl Pick {
     }
 }
 
+/// A path, and whether it has matched anything yet.
+type Path<'a> = (&'a str, &'a AtomicBool);
+
 struct Copier<'a> {
     /// What is left of each path at this depth.
-    paths: &'a [(&'a str, &'a AtomicBool)],
+    paths: &'a [Path<'a>],
     out: &'a mut String,
 }
 
@@ -115,25 +119,18 @@ impl<'de> Visitor<'de> for Copier<'_> {
     fn visit_map<A: MapAccess<'de>>(self, mut fields: A) -> Result<(), A::Error> {
         self.out.push('{');
         let mut deeper = Vec::new();
-        while let Some(quoted) = fields.next_key::<&RawValue>()? {
-            let key = unquote(quoted.get());
-            let mut is_whole = false;
-            deeper.clear();
-            for &(path, matched) in self.paths {
-                match path.strip_prefix(&*key) {
-                    Some("") => {
-                        is_whole = true;
-                        matched.store(true, Relaxed);
-                    }
-                    Some(rest) => deeper.extend(rest.strip_prefix('.').map(|it| (it, matched))),
-                    None => {}
-                }
-            }
-            if !is_whole && deeper.is_empty() {
+        while let Some(found) =
+            fields.next_key_seed(Key { paths: self.paths, deeper: &mut deeper })?
+        {
+            let Some((key, is_whole)) = found else {
                 fields.next_value::<IgnoredAny>()?;
                 continue;
+            };
+            if key.contains(|c| matches!(c, '"' | '\\' | ..' ')) {
+                self.out.push_str(&Value::from(key).to_string());
+            } else {
+                self.out.extend(["\"", key, "\""]);
             }
-            self.out.push_str(quoted.get());
             self.out.push(':');
             if is_whole {
                 deeper.iter().for_each(|(_, matched)| matched.store(true, Relaxed));
@@ -145,5 +142,52 @@ impl<'de> Visitor<'de> for Copier<'_> {
         }
         self.close('}');
         Ok(())
+    }
+}
+
+/// Matches one key against the paths, as bytes, which need no check and no copy. It gives the key if
+/// it is wanted, with whether all of its value is.
+struct Key<'a, 'p> {
+    paths: &'p [Path<'p>],
+    /// Receives what is left of the paths that go on below the key.
+    deeper: &'a mut Vec<Path<'p>>,
+}
+
+impl<'de, 'p> DeserializeSeed<'de> for Key<'_, 'p> {
+    type Value = Option<(&'p str, bool)>;
+
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Self::Value, D::Error> {
+        deserializer.deserialize_bytes(self)
+    }
+}
+
+impl<'p> Visitor<'_> for Key<'_, 'p> {
+    type Value = Option<(&'p str, bool)>;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a key")
+    }
+
+    fn visit_bytes<E>(self, key: &[u8]) -> Result<Self::Value, E> {
+        let mut found = None;
+        self.deeper.clear();
+        for &(path, matched) in self.paths {
+            let is_boundary = matches!(path.as_bytes().get(key.len()), None | Some(b'.'));
+            if !is_boundary || !path.as_bytes().starts_with(key) {
+                continue;
+            }
+            let (name, rest) = path.split_at(key.len());
+            match rest.strip_prefix('.') {
+                Some(rest) => {
+                    self.deeper.push((rest, matched));
+                    found = found.or(Some((name, false)));
+                }
+                None => {
+                    matched.store(true, Relaxed);
+                    found = Some((name, true));
+                }
+            }
+        }
+        Ok(found)
     }
 }

@@ -1,52 +1,76 @@
 //! Progress bars, which show only to a person at a terminal.
+//!
+//! They are drawn here and not by indicatif, whose rate estimate links the system's maths library.
+//! Loading that costs every run of every command a twentieth of its time.
 
-use std::sync::Arc;
+use std::io::Write;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::time::Duration;
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
 
-use indicatif::{ProgressBar, ProgressStyle};
+use agent_cli_codegen::text::one_line;
 
 use super::harmless;
 use crate::Context;
+use crate::host::{Host, lock};
+use crate::limits::size;
 
-/// A count of work done. Its bar is cleared when the last clone is dropped.
-#[derive(Clone, Debug)]
+const FRAME: Duration = Duration::from_millis(100);
+const BAR_CELLS: u64 = 24;
+const CLEAR_LINE: &str = "\r\x1b[2K";
+
+/// A count of work done. Its line is cleared when the last clone is dropped.
+#[derive(Clone, Default)]
 pub(crate) struct Progress {
     position: Arc<AtomicU64>,
-    bar: Option<ProgressBar>,
+    line: Option<Arc<Line>>,
+}
+
+struct Line {
+    host: Arc<Host>,
+    label: &'static str,
+    unit: Unit,
+    total: Option<u64>,
+    started: Instant,
+    drawn_at: Mutex<Option<Instant>>,
+}
+
+#[derive(Clone, Copy)]
+enum Unit {
+    Bytes,
+    Count,
 }
 
 impl Progress {
-    pub(crate) fn bytes(cx: &Context, verb: &str, total: Option<u64>) -> Self {
-        let gauge = if total.is_some() { "{wide_bar} {bytes}/{total_bytes}" } else { "{bytes}" };
-        Self::new(cx, &format!("{verb} {gauge} {{bytes_per_sec}}"), total)
+    pub(crate) fn bytes(cx: &Context, verb: &'static str, total: Option<u64>) -> Self {
+        Self::new(cx, verb, Unit::Bytes, total)
     }
 
-    pub(crate) fn count(cx: &Context, noun: &str, total: Option<u64>) -> Self {
-        let gauge =
-            if total.is_some() { "{wide_bar} {pos}/{len}" } else { "{spinner} {human_pos}" };
-        Self::new(cx, &format!("{gauge} {noun}"), total)
+    pub(crate) fn count(cx: &Context, noun: &'static str, total: Option<u64>) -> Self {
+        Self::new(cx, noun, Unit::Count, total)
     }
 
+    /// One that only shows what it is [told](Progress::say).
     pub(crate) fn spinner(cx: &Context) -> Self {
-        let progress = Self::new(cx, "{spinner} {wide_msg} {elapsed}", None);
-        progress.bar.iter().for_each(|bar| bar.enable_steady_tick(Duration::from_millis(100)));
-        progress
+        Self::new(cx, "", Unit::Count, None)
     }
 
-    fn new(cx: &Context, template: &str, total: Option<u64>) -> Self {
+    fn new(cx: &Context, label: &'static str, unit: Unit, total: Option<u64>) -> Self {
         let (host, options) = (cx.host(), cx.options());
-        let is_seen = host.is_process && host.terminal.stderr && options.is_text && !options.debug;
-        let style = is_seen.then(|| ProgressStyle::with_template(template).ok()).flatten();
-        let bar = style.map(|style| {
-            total.map_or_else(ProgressBar::no_length, ProgressBar::new).with_style(style)
+        let is_person = host.is_process && host.terminal.stderr && options.is_text;
+        let is_seen = is_person && !options.debug && host.takes_escapes();
+        let line = is_seen.then(|| {
+            let (host, started) = (Arc::clone(host), Instant::now());
+            Arc::new(Line { host, label, unit, total, started, drawn_at: Mutex::default() })
         });
-        Self { position: Arc::default(), bar }
+        Self { position: Arc::default(), line }
     }
 
     pub(crate) fn advance(&self, amount: u64) {
-        self.position.fetch_add(amount, Relaxed);
-        self.bar.iter().for_each(|bar| bar.inc(amount));
+        let position = self.position.fetch_add(amount, Relaxed) + amount;
+        if let Some(line) = &self.line {
+            line.draw(|| line.describe(position));
+        }
     }
 
     pub(crate) fn position(&self) -> u64 {
@@ -54,6 +78,63 @@ impl Progress {
     }
 
     pub(crate) fn say(&self, message: &str) {
-        self.bar.iter().for_each(|bar| bar.set_message(harmless(message).into_owned()));
+        if let Some(line) = &self.line {
+            let seconds = line.started.elapsed().as_secs();
+            line.draw(|| format!("{} ({seconds} s)", one_line(&harmless(message))));
+        }
+    }
+}
+
+impl Line {
+    fn describe(&self, position: u64) -> String {
+        let amount = |count: u64| match self.unit {
+            Unit::Bytes => size(count),
+            Unit::Count => count.to_string(),
+        };
+        let gauge = match self.total.filter(|total| *total > 0) {
+            Some(total) => {
+                let full = position.min(total).saturating_mul(BAR_CELLS) / total;
+                let bar: String =
+                    (0..BAR_CELLS).map(|cell| if cell < full { '█' } else { '░' }).collect();
+                format!("{bar} {}/{}", amount(position), amount(total))
+            }
+            None => amount(position),
+        };
+        match self.unit {
+            Unit::Bytes => {
+                let seconds = self.started.elapsed().max(FRAME).as_secs_f64();
+                format!("{} {gauge} {}/s", self.label, size((position as f64 / seconds) as u64))
+            }
+            Unit::Count => format!("{gauge} {}", self.label),
+        }
+    }
+
+    fn draw(&self, text: impl FnOnce() -> String) {
+        let mut drawn_at = lock(&self.drawn_at);
+        if drawn_at.is_none_or(|at| at.elapsed() >= FRAME) {
+            *drawn_at = Some(Instant::now());
+            // A line that wrapped could not be cleared.
+            let width = usize::from(console::Term::stderr().size().1).saturating_sub(1);
+            self.write(&console::truncate_str(&text(), width, "…"));
+        }
+    }
+
+    fn write(&self, text: &str) {
+        let _only_decoration =
+            lock(&self.host.stderr).write_all(format!("{CLEAR_LINE}{text}").as_bytes());
+    }
+}
+
+impl Drop for Line {
+    fn drop(&mut self) {
+        if lock(&self.drawn_at).is_some() {
+            self.write("");
+        }
+    }
+}
+
+impl std::fmt::Debug for Progress {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_tuple("Progress").field(&self.position()).finish()
     }
 }

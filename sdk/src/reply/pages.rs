@@ -7,11 +7,11 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::{Outcome, Output, Payload};
-use crate::Result;
-use crate::command::{Schemas, through};
+use crate::command::Schemas;
 use crate::manifest::Returns;
 use crate::paging::Pager;
 use crate::schema::Schema;
+use crate::{Json, Result};
 
 /// A list of `T` that has not been fetched yet.
 ///
@@ -56,7 +56,7 @@ impl<T: Serialize + DeserializeOwned + JsonSchema> Output for Pages<T> {
     }
 
     fn into_outcome(mut self) -> Result<Outcome> {
-        self.0.mapper = Some(through::<Vec<T>>);
+        self.0.mapper = Some(Json::through_items::<T>);
         Ok(Payload::Pages(self.0).into())
     }
 }

@@ -220,3 +220,20 @@ fn a_303_drops_the_headers_of_the_body() {
     assert_eq!([&post, &get].map(|it| header(it, "content-language")), [Some("de"), None]);
     assert_eq!(get.uri().to_string(), "https://api.test/v1/things/1");
 }
+
+#[test]
+fn the_clis_own_header_goes_to_the_api_and_no_further() {
+    use agent_cli_sdk::testing::{Harness, response};
+
+    let cli = Cli::new("acme", "1").base_url("https://api.test").header("Api-Version", "2");
+    let acme = Harness::new(cli.commands(commands![agent_cli_sdk::builtin::Api])).mock(|request| {
+        let mut answer = response(if request.uri().path() == "/old" { 302 } else { 204 }, "");
+        answer.headers_mut().insert("location", "https://other.test/new".parse().unwrap());
+        Ok(answer)
+    });
+    acme.run("api GET /old").data();
+    let has_it =
+        |request: &agent_cli_sdk::http::Request| request.headers().contains_key("api-version");
+    assert_eq!(acme.requests().iter().map(has_it).collect::<Vec<_>>(), [true, false]);
+    assert!(Cli::new("acme", "1").header("Api Version", "2").check().is_err());
+}

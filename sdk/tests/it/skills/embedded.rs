@@ -17,7 +17,7 @@ fn a_cli_with_no_skill_folder_has_a_default_skill() {
 
     # shop
 
-    Run `shop COMMAND --json`. Success is `{"ok":true,"data":…,"meta":…}` on stdout. Failure is `{"ok":false,"error":{type,message,hint}}` on stderr; follow its `hint`, and repeat a call only if `retryable`.
+    Run `shop COMMAND --json`. Success is `{"ok":true,"data":…,"meta":…}` on stdout. Failure is `{"ok":false,"error":{type,message,hint}}` on stderr; follow any `hint`, and repeat a call only if `retryable`.
 
     Exit codes: 1 API error, 2 bad arguments, 3 login or config, 4 network, 5 internal, 6 forbidden by policy, 10 needs confirmation: ask the user, and add `--yes` only if they agree.
 
