@@ -201,5 +201,7 @@ fn tell_the_rest(cx: &Context, view: &View, meta: &Map<String, Value>) {
             .and_then(Value::as_str)
             .inspect(|it| cx.notice("rollback", format!("To undo: {it}")));
     }
-    view.pick.iter().for_each(|pick| pick.warn_of_unmatched(cx));
+    if let Some(pick) = &view.pick {
+        pick.warn_of_unmatched(cx);
+    }
 }

@@ -9,6 +9,10 @@ use crate::{Error, Json, Result};
 const MAX_DEPTH: usize = 4;
 /// Records that each have their own keys would make the output grow with their square.
 const MAX_COLUMNS: usize = 2000;
+/// So would mostly empty rows. Past this many cells, there may be one for each byte of the data.
+const FREE_CELLS: usize = 1 << 20;
+/// Each cell of an object repeats the object's name, so one with a longer name stays whole.
+const LONGEST_PREFIX: usize = 200;
 
 /// Calls `visit` with the dotted name and the JSON text of each cell of `record`.
 pub(super) fn each_cell<'a>(record: &'a str, visit: &mut impl FnMut(&str, &'a str)) {
@@ -18,7 +22,9 @@ pub(super) fn each_cell<'a>(record: &'a str, visit: &mut impl FnMut(&str, &'a st
         depth: usize,
         visit: &mut impl FnMut(&str, &'a str),
     ) {
-        if !value.starts_with('{') || depth == MAX_DEPTH || (value == "{}" && depth > 0) {
+        let stays_whole =
+            depth == MAX_DEPTH || name.len() > LONGEST_PREFIX || (value == "{}" && depth > 0);
+        if !value.starts_with('{') || stays_whole {
             return visit(if depth == 0 { "value" } else { name }, value);
         }
         let outer = name.len();
@@ -64,9 +70,19 @@ impl Columns {
                 guess += 1;
             });
         });
+        let refuse = |message: String| {
+            Error::invalid(message).hint("Choose some with --pick, or pass --json")
+        };
         if all.names.len() > MAX_COLUMNS {
-            let message = format!("The records have more than the limit of {MAX_COLUMNS} columns");
-            return Err(Error::invalid(message).hint("Choose some with --pick, or pass --json"));
+            return Err(refuse(format!(
+                "The records have more than the limit of {MAX_COLUMNS} columns"
+            )));
+        }
+        if number.saturating_mul(all.names.len()) > FREE_CELLS.max(records.as_str().len()) {
+            let columns = all.names.len();
+            return Err(refuse(format!(
+                "{number} rows of {columns} columns would be almost all empty"
+            )));
         }
         let is_under =
             |name: &str, path: &str| name.strip_prefix(path).is_some_and(|it| it.starts_with('.'));
@@ -86,9 +102,13 @@ impl Columns {
             if matching.is_empty() {
                 columns.push(path);
             }
-            matching.into_iter().for_each(|name| _ = columns.push(name));
+            for name in matching {
+                columns.push(name);
+            }
         }
-        kept.into_iter().for_each(|name| _ = columns.push(name));
+        for name in kept {
+            columns.push(name);
+        }
         Ok(columns)
     }
 

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::fmt::Write;
 
+use agent_cli_codegen::text::is_bidi_control;
 use console::{Style, measure_text_width, pad_str};
 use serde_json::Value;
 
@@ -14,10 +15,7 @@ use crate::{Context, Json, Result};
 
 /// `text` with every character that could steer a terminal spelled out. Lines and tabs stay.
 pub(crate) fn harmless(text: &str) -> Cow<'_, str> {
-    let steers = |c: char| {
-        (c.is_control() && c != '\n' && c != '\t')
-            || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-    };
+    let steers = |c: char| (c.is_control() && c != '\n' && c != '\t') || is_bidi_control(c);
     if !text.contains(steers) {
         return Cow::Borrowed(text);
     }
@@ -60,10 +58,10 @@ pub(super) fn record(cx: &Context, view: &View, data: &Json) -> Result<String> {
         return Ok(text);
     }
     let dim = style(cx.host(), cx.host().terminal.stdout).dim();
-    let mut pairs = Vec::new();
-    each_cell(data.as_str(), &mut |name, value| match data.as_str().starts_with('{') {
-        true => pairs.push(format!("{}{}", dim.apply_to(format!("{}=", cell(name))), cell(value))),
-        false => pairs.push(cell(value).into_owned()),
+    let (mut pairs, has_keys) = (Vec::new(), data.as_str().starts_with('{'));
+    each_cell(data.as_str(), &mut |name, value| {
+        let key = has_keys.then(|| dim.apply_to(format!("{}=", cell(name))).to_string());
+        pairs.push(format!("{}{}", key.unwrap_or_default(), cell(value)));
     });
     Ok(pairs.join("  ") + "\n")
 }
@@ -103,9 +101,10 @@ fn key_values(host: &Host, data: &Json) -> String {
     let indent = format!("\n{:width$}  ", "");
     let mut text = String::new();
     for (name, json) in pairs {
-        let value = match json.starts_with('"') {
-            true => harmless(&unquote(json)).trim_end().replace('\n', &indent),
-            false => cell(json).into_owned(),
+        let value = if json.starts_with('"') {
+            harmless(&unquote(json)).trim_end().replace('\n', &indent)
+        } else {
+            cell(json).into_owned()
         };
         let name = if value.is_empty() {
             name.as_str().into()

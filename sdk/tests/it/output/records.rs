@@ -78,3 +78,14 @@ fn two_cells_with_one_name_are_refused_and_nothing_is_printed() {
     let run = showing(r#"[{"a.b":1,"a":{"b":2}}]"#).run(&format!("show {CSV}"));
     assert_eq!((run.code, &*run.stdout), (2, ""), "{run}");
 }
+
+#[test]
+fn a_small_response_cannot_multiply_into_a_huge_table() {
+    let sparse: Vec<_> = (0..5000).map(|row| format!(r#"{{"k{}":0}}"#, row % 1999)).collect();
+    let refused = showing(&format!("[{}]", sparse.join(","))).run("show --output-format csv");
+    assert_eq!(refused.error()["message"], "5000 rows of 1999 columns would be almost all empty");
+
+    let fields: Vec<_> = (0..1000).map(|key| format!(r#""a{key}":1"#)).collect();
+    let body = format!(r#"{{"{}":{{{}}}}}"#, "k".repeat(10_000), fields.join(","));
+    assert!(showing(&body).run("show --output-format csv").stdout.len() < 2 * body.len());
+}
