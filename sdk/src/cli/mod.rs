@@ -1,8 +1,8 @@
 //! The builder that an author's `main` calls.
 
 mod check;
-mod imported;
 mod header;
+mod imported;
 
 use std::borrow::Cow;
 use std::path::PathBuf;
