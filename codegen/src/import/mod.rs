@@ -29,6 +29,7 @@ mod settings;
 mod words;
 
 use serde::Serialize;
+use url::Url;
 
 pub use changes::Changes;
 pub use rust::{RustCommand, to_rust};
@@ -36,7 +37,7 @@ pub use settings::{PagingRule, Settings, parse_auth};
 
 use self::naming::Wishes;
 use crate::Error;
-use crate::manifest::{Command, Manifest};
+use crate::manifest::{Command, Manifest, Route};
 
 /// The size of a document, with all the files that it refers to.
 pub const MAX_DOCUMENT_BYTES: usize = 128 << 20;
@@ -133,11 +134,16 @@ impl std::fmt::Debug for Importer<'_> {
 
 /// `GET /orders/{id}`.
 fn endpoint(command: &Command) -> String {
-    command
-        .route
-        .as_ref()
-        .map(|route| format!("{} {}", route.method.as_str(), route.path))
-        .unwrap_or_default()
+    command.route.as_ref().map(Route::endpoint).unwrap_or_default()
+}
+
+/// `address` as a base URL, if requests can be sent to it. A relative one starts `from` there.
+fn base_url(address: &str, from: Option<&str>) -> Option<String> {
+    let from = from.and_then(|url| Url::parse(url).ok());
+    let url = Url::options().base_url(from.as_ref()).parse(address).ok()?;
+    let has_login = !url.username().is_empty() || url.password().is_some();
+    let is_usable = matches!(url.scheme(), "http" | "https") && !has_login;
+    is_usable.then(|| url[..url::Position::AfterPath].trim_end_matches('/').to_owned())
 }
 
 /// The commands that `pattern` stands for: by name, operation ID or endpoint, with `*` for anything.

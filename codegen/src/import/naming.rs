@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use super::settings::selects;
 use super::words::words;
 use super::{Import, Operation, Settings, endpoint};
-use crate::manifest::{Command, Manifest, join_name};
+use crate::manifest::{Command, Manifest, is_within, join_name};
 use crate::text::{Names, kebab};
 
 /// The top-level words that the SDK uses itself.
@@ -77,7 +77,7 @@ pub(super) fn assign(
             {
                 (command.name, *rank) = (name, 0);
             }
-            is_used |= command.name == wanted || command.name.starts_with(&format!("{wanted} "));
+            is_used |= is_within(&command.name, &wanted);
         }
         import
             .warnings
@@ -147,10 +147,10 @@ pub(super) fn parents(name: &str) -> impl Iterator<Item = &str> {
 }
 
 /// The previous import's names. An operation is the same if it has kept its endpoint or its ID.
+/// A name is `None` where several share the key.
 #[derive(Default)]
 struct Earlier<'a> {
-    by_both: HashMap<(String, Option<&'a str>), &'a str>,
-    /// `None` where several share the key.
+    by_both: HashMap<(String, Option<&'a str>), Option<&'a str>>,
     by_either: HashMap<String, Option<&'a str>>,
 }
 
@@ -160,7 +160,9 @@ impl<'a> Earlier<'a> {
         for command in &manifest.commands {
             earlier
                 .by_both
-                .insert((endpoint(command), command.operation.as_deref()), &command.name);
+                .entry((endpoint(command), command.operation.as_deref()))
+                .and_modify(|name| *name = None)
+                .or_insert(Some(&command.name));
             for key in [shape(command)].into_iter().chain(command.operation.clone()) {
                 earlier
                     .by_either
@@ -173,9 +175,9 @@ impl<'a> Earlier<'a> {
     }
 
     fn name_of(&self, command: &Command) -> Option<&'a str> {
-        let exact = self.by_both.get(&(endpoint(command), command.operation.as_deref())).copied();
+        let exact = || *self.by_both.get(&(endpoint(command), command.operation.as_deref()))?;
         let by_id = || *self.by_either.get(command.operation.as_ref()?)?;
-        exact.or_else(by_id).or_else(|| *self.by_either.get(&shape(command))?)
+        exact().or_else(by_id).or_else(|| *self.by_either.get(&shape(command))?)
     }
 }
 

@@ -114,7 +114,9 @@ impl<'de> Visitor<'de> for Yaml<'_> {
             match value {
                 Value::Array(bases) if key == "<<" => merged.extend(bases),
                 base if key == "<<" => merged.push(base),
-                value => drop(object.insert(plain(&key).into_owned(), value)),
+                value => {
+                    object.insert(plain(&key).into_owned(), value);
+                }
             }
         }
         for base in merged {

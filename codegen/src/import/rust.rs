@@ -7,12 +7,11 @@ use serde_json::Value;
 use super::endpoint;
 use crate::Error;
 use crate::manifest::{
-    Command, Idempotency, Location, Method, Paging, PagingStyle, Param, Returns, Route, Style,
-    split_name,
+    Command, Location, Method, Paging, PagingStyle, Param, Returns, Route, Style, split_name,
 };
 use crate::render::File;
 use crate::schema::{Kind, Schema, Types};
-use crate::text::{Names, kebab, one_line, plain, split_summary};
+use crate::text::{Names, is_bidi_control, kebab, one_line, plain, split_summary};
 
 const KEYWORDS: &str = "abstract as async await become box break const continue crate do dyn else enum extern false final \
     fn for gen if impl in let loop macro match mod move mut override priv pub ref return self static struct super trait \
@@ -117,15 +116,19 @@ fn options(command: &Command, route: &Route) -> Vec<String> {
         format!("body = {}", name_of(serde_json::json!(route.body))),
     );
     add(!route.data.is_empty(), format!("data = {:?}", route.data));
-    route.paging.iter().for_each(|paging| add(true, paginate(paging)));
+    if let Some(paging) = &route.paging {
+        add(true, paginate(paging));
+    }
     add(command.returns == Returns::Stream, "stream".to_owned());
     add(command.returns == Returns::File, "download".to_owned());
     add(command.effect != route.method.effect(), format!("effect = {:?}", command.effect.as_str()));
     add(command.confirm, "confirm".to_owned());
-    command.idempotency.iter().for_each(|it: &Idempotency| {
-        add(true, format!("idempotency = {}", name_of(serde_json::json!(it))))
-    });
-    command.deprecated.iter().for_each(|advice| add(true, format!("deprecated = {advice:?}")));
+    if let Some(idempotency) = command.idempotency {
+        add(true, format!("idempotency = {}", name_of(serde_json::json!(idempotency))));
+    }
+    if let Some(advice) = &command.deprecated {
+        add(true, format!("deprecated = {advice:?}"));
+    }
     add(command.anonymous, "anonymous".to_owned());
     add(!command.scopes.is_empty(), format!("scopes = {:?}", command.scopes.join(" ")));
     options
@@ -241,5 +244,5 @@ fn type_name(name: &str) -> String {
 
 /// One line, without the characters that rustc refuses in a comment.
 fn comment(text: &str) -> String {
-    one_line(text).replace(|c| matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}'), "")
+    one_line(text).replace(is_bidi_control, "")
 }

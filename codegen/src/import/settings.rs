@@ -11,6 +11,7 @@ use crate::manifest::{
     AuthScheme, Binding, Command, Effect, Flow, Group, OAuthScheme, Paging, Place, Returns,
 };
 use crate::schema::{Schema, Types};
+use crate::text::unescape_step;
 
 /// Corrections to an import. A pattern is a command's name, an operation ID or an endpoint such as
 /// `GET /orders`, in which `*` stands for anything.
@@ -202,7 +203,8 @@ fn settle_paging(command: &mut Command, rule: Option<&PagingRule>, types: &Types
         let inside = |schema, key| {
             types.fields(schema).into_iter().find(|it| it.name == key).map(|it| &it.schema)
         };
-        let list = route.data.split('/').skip(1).try_fold(&command.output, inside);
+        let list =
+            route.data.split('/').skip(1).map(unescape_step).try_fold(&command.output, inside);
         command.output =
             Schema::array(list.and_then(|list| types.items(list)).cloned().unwrap_or_default());
         command.returns = Returns::Pages;

@@ -97,7 +97,7 @@ impl Json {
             if json.is_array() {
                 return json.items().into_iter().nth(step.parse().ok()?);
             }
-            let key = step.replace("~1", "/").replace("~0", "~");
+            let key = agent_cli_codegen::text::unescape_step(step);
             let field = json.outline().fields.iter().rfind(|field| field.key == key)?;
             let part = json.part(json.span_of(json.as_str().get(field.span.clone())?));
             let outline = field.len.map(|len| Arc::new(Outline::array(len)));

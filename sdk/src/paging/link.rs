@@ -19,14 +19,14 @@ pub(super) fn next(headers: &HeaderMap) -> Option<String> {
 }
 
 fn is_next(params: &str) -> bool {
-    let mut pairs = split_unquoted(params, ';').filter_map(|param| param.split_once('='));
-    pairs.find(|(name, _)| name.trim().eq_ignore_ascii_case("rel")).is_some_and(|(_, relations)| {
-        relations
-            .trim()
-            .trim_matches('"')
-            .split_whitespace()
-            .any(|it| it.eq_ignore_ascii_case("next"))
-    })
+    let param = |wanted: &str| {
+        let mut pairs = split_unquoted(params, ';').filter_map(|param| param.split_once('='));
+        pairs.find(|(name, _)| name.trim().eq_ignore_ascii_case(wanted)).map(|(_, value)| value)
+    };
+    let mut relations =
+        param("rel").unwrap_or_default().trim().trim_matches('"').split_whitespace();
+    // A link with an anchor is about another resource.
+    param("anchor").is_none() && relations.any(|it| it.eq_ignore_ascii_case("next"))
 }
 
 fn split_unquoted(text: &str, separator: char) -> impl Iterator<Item = &str> {

@@ -66,8 +66,8 @@ fn event_record(event: Option<String>, text: &str) -> Result<Record> {
     if event.as_deref() != Some("error") {
         return Ok(Record { data, event });
     }
-    let message =
-        message_in(&data.decode()?).unwrap_or_else(|| "The stream reported an error".to_owned());
+    let message = message_in(&data.decode().unwrap_or_default())
+        .unwrap_or_else(|| "The stream reported an error".to_owned());
     Err(Error::api("server_error", message))
 }
 

@@ -144,6 +144,29 @@ components:
     );
 }
 
+#[test]
+fn an_address_that_cannot_be_called_is_not_taken() {
+    for url in ["httpx", "https://a b", "https://:secret@api.test"] {
+        let actions = json!([{"name": "a"}, {"name": "b", "url": format!("{url}/b")}]);
+        let paths = json!({"/a": {"get": {}}, "/b": {"get": {"servers": [{"url": "/b"}]}}});
+        for document in [
+            json!({"server": {"url": url}, "actions": actions}),
+            json!({"openapi": "3.1.0", "servers": [{"url": url}], "paths": paths}),
+        ] {
+            let import = import(&document.to_string());
+            assert_eq!((import.manifest.base_url, import.skipped.len()), (None, 1), "{document}");
+        }
+    }
+}
+
+#[test]
+fn operations_on_one_endpoint_keep_their_names() {
+    let document = openapi("  /things#a: {get: {}}\n  /things#b: {get: {}}");
+    let (first, settings) = (import(&document).manifest, Settings::default());
+    let again = Importer::new("shop", &settings).previous(&first).import(&document).unwrap();
+    assert_eq!(again.manifest, first);
+}
+
 /// Any JSON, made mostly of the words that documents use.
 fn wreckage() -> impl Strategy<Value = Value> {
     let word = "(get|post|parameters|name|in|path|query|header|body|formData|schema|\\$ref|#/paths|type|array|object|file|items|\

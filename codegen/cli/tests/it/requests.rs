@@ -137,7 +137,7 @@ fn each_kind_of_body_is_sent() {
     );
     assert_eq!(
         sent_body(&form, r#"things create --a 'x y' --b '{"c":1}'"#).1,
-        "a=x%20y&b%5Bc%5D=1"
+        "a=x%20y&b=%7B%22c%22%3A1%7D"
     );
 
     let list = post("application/json: {schema: {type: array, items: {type: integer}}}");
@@ -314,4 +314,29 @@ fn required_beside_all_of_applies_to_its_parts() {
         harness(&import(&openapi(&paths))).run("things create --b x").error()["param"],
         "--a"
     );
+}
+
+#[test]
+fn a_part_of_no_type_is_a_file_since_openapi_3_1() {
+    let document = openapi(
+        "  /things: {post: {requestBody: {content: {multipart/form-data: {schema: {properties: {a: {}}}}}}}}",
+    );
+    for (version, content) in [("3.1.0", "PNG"), ("3.0.3", "a.png")] {
+        let shop = harness(&import(&document.replace("3.1.0", version)));
+        let (_, body) = sent_body(&shop, "things create --a a.png");
+        assert!(body.contains(&format!("\r\n\r\n{content}\r\n")), "{body}");
+    }
+}
+
+#[test]
+fn a_relative_server_starts_from_the_base_url() {
+    let shop = harness(&import(&openapi("  /things: {get: {servers: [{url: /v2}]}}")));
+    assert_eq!(preview(&shop, "things list")["url"], "https://api.test/v2/things");
+}
+
+#[test]
+fn a_whole_query_that_is_no_form_is_skipped() {
+    let param = "{name: q, in: querystring, content: {application/json: {}}}";
+    let import = import(&openapi(&format!("  /things: {{get: {{parameters: [{param}]}}}}")));
+    assert_eq!(import.skipped[0].reason, "its whole query is one value, and not a form");
 }

@@ -9,7 +9,7 @@ use serde_json::Value;
 use super::budget::{Budget, weight};
 use super::naming::Wishes;
 use super::words::words;
-use super::{Import, Operation, Remark, entries, list, text};
+use super::{Import, Operation, Remark, base_url, entries, list, text};
 use crate::Error;
 use crate::manifest::{
     AuthScheme, Binding, Command, Effect, Location, Method, Param, Place, Route,
@@ -30,8 +30,7 @@ pub(super) fn read(
     }
     let manifest = &mut import.manifest;
     manifest.description = one_line(text(spec, "description"));
-    manifest.base_url = Some(text(&spec["server"], "url").trim_end_matches('/').to_owned())
-        .filter(|url| url.starts_with("http"));
+    manifest.base_url = address(text(&spec["server"], "url"));
     manifest.auth = auth(&spec["auth"], &mut import.warnings)
         .map(|it| AuthScheme { bindings: vec![it], oauth: None });
 
@@ -41,7 +40,9 @@ pub(super) fn read(
             value if value.contains("${") => import
                 .warnings
                 .push(format!("The header {name} is left out, as a spec cannot read variables")),
-            value => drop(route.headers.insert(name.to_ascii_lowercase(), value.into_owned())),
+            value => {
+                route.headers.insert(name.to_ascii_lowercase(), value.into_owned());
+            }
         }
     }
     let (budget, mut operations) = (Budget::new(size), Vec::new());
@@ -72,6 +73,10 @@ pub(super) fn read(
         );
     }
     Ok(operations)
+}
+
+fn address(url: &str) -> Option<String> {
+    base_url(url, None).filter(|_| !url.contains('{'))
 }
 
 /// The spec's own variable is never read: the secret is the CLI's, under the CLI's prefix.
@@ -112,15 +117,9 @@ fn command(
     route.path =
         super::openapi::template(&text(action, "path").replace("{{", "{").replace("}}", "}"))
             .map_err(|_| "its path is malformed")?;
-    route.server = Some(text(action, "url").trim_end_matches('/'))
-        .filter(|url| !url.is_empty() && *url != text(&spec["server"], "url"))
-        .map(str::to_owned);
-    if route
-        .server
-        .as_ref()
-        .is_some_and(|server| server.contains('{') || !server.starts_with("http"))
-    {
-        return Err("its own URL is not a plain address");
+    let url = text(action, "url");
+    if !url.is_empty() && url.trim_end_matches('/') != text(&spec["server"], "url") {
+        route.server = Some(address(url).ok_or("its own URL is not a plain address")?);
     }
     route.steps = steps::read(
         list(action, "transform").iter().chain(list(&spec["transforms"], text(action, "name"))),

@@ -7,6 +7,7 @@ use super::params::{argument, param, style};
 use crate::import::{entries, list, text};
 use crate::manifest::{BodyKind, Command, Location, Param, Route, Style};
 use crate::schema::{Extra, Kind, Schema, Types};
+use crate::usage::element;
 
 /// A body in one media type, however the document spells it.
 struct Body<'a> {
@@ -76,7 +77,10 @@ pub(super) fn read(
     if !is_usual && !body.media_type.contains('*') {
         route.headers.insert("content-type".to_owned(), body.media_type.to_owned());
     }
-    let params = arguments(&body, &schema, route.body, &types);
+    // Since 3.1, a part of no type is a file.
+    let version = crate::text::plain(&document.root()["openapi"]);
+    let has_untyped_files = version.starts_with("3.") && !version.starts_with("3.0");
+    let params = arguments(&body, &schema, route.body, &types, has_untyped_files);
     document.budget.spend(body.media_type.len());
     for param in &params {
         document.budget.spend(param.name.len());
@@ -105,7 +109,13 @@ fn rank(media_type: &str) -> u8 {
     }
 }
 
-fn arguments(body: &Body<'_>, schema: &Schema, kind: BodyKind, types: &Types) -> Vec<Param> {
+fn arguments(
+    body: &Body<'_>,
+    schema: &Schema,
+    kind: BodyKind,
+    types: &Types,
+    has_untyped_files: bool,
+) -> Vec<Param> {
     // Many documents forget `required`, so only an explicit `false` makes a body's own needs optional.
     let (is_required, may_be_absent) =
         (body.owner["required"] == true, body.owner["required"] == false);
@@ -144,7 +154,12 @@ fn arguments(body: &Body<'_>, schema: &Schema, kind: BodyKind, types: &Types) ->
     {
         let mut own = field.schema.clone();
         without_files(&mut own);
-        if kind == BodyKind::Multipart && is_file(&field.schema, types) {
+        let encoding = &body.encoding[&field.name];
+        let media_type = text(encoding, "contentType");
+        let is_untyped_file = has_untyped_files
+            && element(&field.schema, types).kind == Kind::Any
+            && !media_type.contains("json");
+        if kind == BodyKind::Multipart && (is_untyped_file || is_file(&field.schema, types)) {
             own.kind = if types.items(&field.schema).is_some() {
                 Schema::array(Kind::File.into()).kind
             } else {
@@ -153,9 +168,10 @@ fn arguments(body: &Body<'_>, schema: &Schema, kind: BodyKind, types: &Types) ->
         }
         let mut param =
             argument(&field.name, own, field.required && !may_be_absent, Location::Body);
-        let encoding = &body.encoding[&field.name];
         (param.style, param.explode) = style(encoding);
-        if kind == BodyKind::Form && text(encoding, "contentType").contains("json") {
+        let is_object = matches!(types.resolve(&field.schema).kind, Kind::Object { .. });
+        let is_json = media_type.contains("json") || (media_type.is_empty() && is_object);
+        if kind == BodyKind::Form && is_json && (param.style, param.explode) == (None, None) {
             param.style = Some(Style::Json);
         }
         params.push(param);
@@ -179,5 +195,5 @@ fn has_choice(schema: &Schema, types: &Types) -> bool {
 }
 
 fn is_file(schema: &Schema, types: &Types) -> bool {
-    types.resolve(types.items(schema).unwrap_or(schema)).kind == Kind::File
+    element(schema, types).kind == Kind::File
 }

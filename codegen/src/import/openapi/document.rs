@@ -12,7 +12,7 @@ use crate::import::parse::{parse, too_large};
 use crate::import::{Files, MAX_DOCUMENT_BYTES, entries};
 use crate::manifest::Command;
 use crate::schema::{Kind, Schema, Types};
-use crate::text::Names;
+use crate::text::{Names, escape_step, unescape_step};
 
 const MAX_FILES: usize = 10_000;
 const MAX_HOPS: usize = 32;
@@ -61,7 +61,8 @@ impl Document {
         for _ in 0..MAX_HOPS {
             let Some(reference) = value["$ref"].as_str() else { return Ok(value) };
             self.budget.spend(4 * NODE_BYTES + reference.len());
-            value = self.target(&unescape(&percent_decode_str(reference).decode_utf8_lossy()))?;
+            value =
+                self.target(&unescape_step(&percent_decode_str(reference).decode_utf8_lossy()))?;
         }
         Err("its references go round in a circle".to_owned())
     }
@@ -177,8 +178,8 @@ fn type_name(key: &str) -> String {
     let stem = || file.rsplit('/').next().and_then(|name| name.split('.').next());
     let last =
         pointer.rsplit('/').next().filter(|it| !it.is_empty()).or_else(stem).unwrap_or_default();
-    let name =
-        unescape(last).replace(|c: char| !c.is_ascii_alphanumeric() && !"._-".contains(c), "_");
+    let name = unescape_step(last)
+        .replace(|c: char| !c.is_ascii_alphanumeric() && !"._-".contains(c), "_");
     if name.is_empty() { "Root".to_owned() } else { name }
 }
 
@@ -252,11 +253,7 @@ fn absolute(reference: &str, from: &str, named: &mut Vec<String>) -> String {
             parts.join("/")
         }
     };
-    let key = format!("{file}#{pointer}").replace('~', "~0").replace('/', "~1").replace('%', "%25");
+    let key = escape_step(&format!("{file}#{pointer}")).replace('%', "%25");
     named.extend((file != from && !file.is_empty()).then_some(file));
     key
-}
-
-fn unescape(text: &str) -> String {
-    text.replace("~1", "/").replace("~0", "~")
 }

@@ -21,6 +21,9 @@ use crate::Error;
 use crate::manifest::{Command, Group, Method, Route};
 use crate::text::{kebab, one_line, shorten, split_summary};
 
+/// A document only says that something is deprecated, and not why.
+const DEPRECATED: &str = "the API will drop it";
+
 /// One operation as the document has it.
 struct Source<'a> {
     method: &'a str,
@@ -140,7 +143,7 @@ fn command(
     let mut route = Route {
         method,
         path: params::template(source.path)?,
-        server: servers.of(source),
+        server: servers.of(document.root(), source)?,
         ..Route::default()
     };
     let (summary, description) = docs(operation, source);
@@ -149,7 +152,7 @@ fn command(
         summary,
         description,
         effect: method.effect(),
-        deprecated: (operation["deprecated"] == true).then(|| "the API will drop it".to_owned()),
+        deprecated: (operation["deprecated"] == true).then(|| DEPRECATED.to_owned()),
         ..Command::default()
     };
     let declared = params::declared(document, source)?;

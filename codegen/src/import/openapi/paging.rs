@@ -7,6 +7,7 @@ use crate::manifest::{
     Command, Effect, Location, Method, Paging, PagingStyle, Param, Returns, Route,
 };
 use crate::schema::{Kind, Schema, Types};
+use crate::text::escape_step;
 
 // Names are compared in lower case, without punctuation.
 const CURSORS: &[&str] = &[
@@ -230,5 +231,5 @@ fn squash(name: &str) -> String {
 }
 
 fn step(key: &str) -> String {
-    format!("/{}", key.replace('~', "~0").replace('/', "~1"))
+    format!("/{}", escape_step(key))
 }

@@ -4,9 +4,9 @@ use std::collections::{HashMap, HashSet};
 
 use serde_json::Value;
 
-use super::Source;
 use super::document::{Document, without_files};
 use super::security::Security;
+use super::{DEPRECATED, Source};
 use crate::import::budget::weight;
 use crate::import::{entries, list, text};
 use crate::manifest::{Command, Idempotency, Location, Param, Place, Route, Style};
@@ -53,6 +53,10 @@ pub(super) fn declared<'a>(
     let mut seen = HashSet::new();
     found.retain(|param| seen.insert((text(param, "name"), text(param, "in"))));
     found.reverse();
+    let is_form = |it: &Value| it["content"].get("application/x-www-form-urlencoded").is_some();
+    if found.iter().any(|it| it["in"] == "querystring" && !is_form(it)) {
+        return Err("its whole query is one value, and not a form".to_owned());
+    }
     Ok(found)
 }
 
@@ -156,24 +160,18 @@ pub(super) fn param(document: &Document, json: &Value, location: Location) -> Pa
     }
 
     let mut param = argument(text(json, "name"), schema, json["required"] == true, location);
-    param.deprecated = param
-        .deprecated
-        .or((json["deprecated"] == true).then(|| "the API will drop it".to_owned()));
+    param.deprecated =
+        param.deprecated.or((json["deprecated"] == true).then(|| DEPRECATED.to_owned()));
     (param.style, param.explode) = match (content, json.get("schema")) {
         (Some((media_type, _)), _) => (media_type.contains("json").then_some(Style::Json), None),
-        (None, None)
-            if json["type"] == "array"
-                && location != Location::Path
-                && location != Location::Header =>
-        {
-            match text(json, "collectionFormat") {
-                "multi" => (None, None),
-                "ssv" => (Some(Style::SpaceDelimited), None),
-                "tsv" => (Some(Style::TabDelimited), None),
-                "pipes" => (Some(Style::PipeDelimited), None),
-                _ => (Some(Style::Form), Some(false)),
-            }
-        }
+        (None, None) if json["type"] == "array" => match text(json, "collectionFormat") {
+            "multi" => (None, None),
+            "ssv" => (Some(Style::SpaceDelimited), None),
+            "tsv" => (Some(Style::TabDelimited), None),
+            "pipes" => (Some(Style::PipeDelimited), None),
+            _ if matches!(location, Location::Path | Location::Header) => (None, None),
+            _ => (Some(Style::Form), Some(false)),
+        },
         _ => style(json),
     };
     param
@@ -208,7 +206,7 @@ pub(super) fn argument(
         location: Some(location),
         required,
         sensitive: schema.format.as_deref() == Some("password") || (is_text && is_named_secret()),
-        deprecated: schema.deprecated.then(|| "the API will drop it".to_owned()),
+        deprecated: schema.deprecated.then(|| DEPRECATED.to_owned()),
         schema,
         ..Param::default()
     }

@@ -4,7 +4,7 @@ use serde_json::Value;
 use url::Url;
 
 use super::Source;
-use crate::import::{Importer, list, text};
+use crate::import::{Importer, base_url, list, text};
 use crate::text::{Piece, pieces, plain};
 
 /// Variables can multiply an address.
@@ -40,10 +40,21 @@ impl<'a> Servers<'a> {
     }
 
     /// The operation's own server, if it has one.
-    pub(super) fn of(&self, source: &Source<'_>) -> Option<String> {
-        self.first(source.operation)
-            .or_else(|| self.first(source.item))
-            .filter(|own| Some(own) != self.base.as_ref())
+    pub(super) fn of(
+        &self,
+        root: &Value,
+        source: &Source<'_>,
+    ) -> Result<Option<String>, &'static str> {
+        let has_servers = |owner: &&Value| !list(owner, "servers").is_empty();
+        let Some(owner) = [source.operation, source.item].into_iter().find(has_servers) else {
+            return Ok(None);
+        };
+        match self.first(owner) {
+            None if owner["servers"][0] != root["servers"][0] => {
+                Err("its own server has no usable address")
+            }
+            own => Ok(own.filter(|own| Some(own) != self.base.as_ref())),
+        }
     }
 
     /// `url` from its path on, if it is on the API's origin, so that it moves with the base URL.
@@ -74,9 +85,6 @@ impl<'a> Servers<'a> {
     }
 
     fn absolute(&self, address: &str) -> Option<String> {
-        let from = self.importer.url.and_then(|url| Url::parse(url).ok());
-        let url = Url::options().base_url(from.as_ref()).parse(address).ok()?;
-        let is_usable = matches!(url.scheme(), "http" | "https") && url.username().is_empty();
-        is_usable.then(|| url[..url::Position::AfterPath].trim_end_matches('/').to_owned())
+        base_url(address, self.importer.url.or(self.base.as_deref()))
     }
 }

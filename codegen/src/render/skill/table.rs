@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use crate::manifest::{Command, Effect, Manifest, Returns};
 use crate::schema::{Kind, Types};
 use crate::text::{Names, one_line, shorten};
-use crate::usage::signature;
+use crate::usage::{element, signature};
 
 /// The commands under one top-level group, or those that have no group.
 pub(super) struct Section<'a> {
@@ -49,7 +49,7 @@ pub(super) fn marks(command: &Command) -> Vec<&'static str> {
         (command.returns == Returns::Pages, "paged"),
         (command.returns == Returns::Stream, "stream"),
         (command.task.is_some(), "task"),
-        (command.params.iter().any(|param| param.piped), "piped"),
+        (command.piped_param().is_some(), "piped"),
         (command.deprecated.is_some(), "deprecated"),
     ];
     marks.into_iter().filter_map(|(is_set, mark)| is_set.then_some(mark)).collect()
@@ -62,12 +62,11 @@ pub(super) fn row(command: &Command, types: &Types) -> String {
         does = format!("{does} ({})", marks.join(", "));
     }
     // A flag that takes JSON says nothing of its keys, but an example does.
-    let takes_json = command.params.iter().filter(|param| !param.piped).any(|param| {
-        matches!(
-            types.resolve(types.items(&param.schema).unwrap_or(&param.schema)).kind,
-            Kind::Object { .. }
-        )
-    });
+    let takes_json = command
+        .params
+        .iter()
+        .filter(|param| !param.piped)
+        .any(|param| matches!(element(&param.schema, types).kind, Kind::Object { .. }));
     if let Some(example) = command.examples.iter().find(|it| takes_json && !it.contains('\n')) {
         does = format!("{does}, e.g. {}", code(example));
     }

@@ -23,12 +23,13 @@ fn linking(cli: Harness, links: &[&'static str]) -> Harness {
 
 #[test]
 fn the_next_relation_is_found_in_any_valid_header() {
-    let headers: [&[&str]; 5] = [
+    let headers: [&[&str]; 6] = [
         &[r#"<?p=0>; rel="prev", <?p=a,b>; rel="next""#],
         &[r#"<?p=0>; rel=last"#, r#"</v1/items?p=a,b>;REL=Next"#],
         &[r#"<?p=0>; title="a, <?p=1>; rel=next"; rel=up, <items?p=a,b>; rel="last next""#],
         &[r#"<?p=0>; rel="next-archive", <https://api.test/v1/items?p=a,b#top> ; rel = "next""#],
         &[r#"<?p=0>; title="\"; rel=next", <?p=a,b>; rel=next"#],
+        &[r#"<?p=0>; rel=next; Anchor="/other", <?p=a,b>; rel=next"#],
     ];
     for links in headers {
         let cli = linking(Harness::new(shop(commands![Link])), links);
