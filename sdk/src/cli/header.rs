@@ -17,7 +17,7 @@ impl Cli {
         match (name.try_into(), value.try_into()) {
             (Ok(name), Ok(value)) => self.plugin(Header(name, value)),
             _ => {
-                self.app.mistakes.push(format!("`{name}` is not a valid header"));
+                self.mistakes.push(format!("`{name}` is not a valid header"));
                 self
             }
         }
