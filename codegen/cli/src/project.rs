@@ -1,6 +1,5 @@
 //! The files of a project that the tool reads and writes.
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use agent_cli_codegen::import::Settings;
@@ -46,22 +45,4 @@ pub fn parse_settings(text: &str, path: &Path) -> Result<Settings> {
 
 pub fn read(cx: &Context, path: &Path) -> Result<String> {
     cx.read_text(&path.to_string_lossy())
-}
-
-/// Replaces the file whole, so that an interruption loses nothing. A link to it and its permissions
-/// are kept.
-pub fn write(path: &Path, text: &str) -> Result<()> {
-    let replace = || {
-        let path = &path.canonicalize().unwrap_or_else(|_| path.to_owned());
-        let folder = path.parent().unwrap_or(path);
-        std::fs::create_dir_all(folder)?;
-        let mut file =
-            tempfile::Builder::new().make_in(folder, |path| std::fs::File::create_new(path))?;
-        if let Ok(old) = path.metadata() {
-            file.as_file().set_permissions(old.permissions())?;
-        }
-        file.write_all(text.as_bytes())?;
-        file.persist(path).map(drop).map_err(std::io::Error::from)
-    };
-    replace().map_err(|cause| Error::io("write", path, cause))
 }

@@ -101,9 +101,7 @@ impl Import {
                 .hint("cargo agent-cli import"));
         }
         for (path, text) in files {
-            if !cx.is_dry_run() {
-                project::write(&folder.join(&path), &text)?;
-            }
+            cx.write_file(folder.join(&path), text)?;
             report.written.push(path);
         }
         Ok(report)

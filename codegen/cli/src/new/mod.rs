@@ -71,7 +71,7 @@ impl Run for New {
 
     async fn run(self, cx: &Context) -> Result<Reply<Report>> {
         let (report, files) = self.plan(cx).await?;
-        create(&cx.path(&report.path), &files)?;
+        create(cx, &cx.path(&report.path), &files)?;
         let next = format!("cd {} && cargo test", quote(&report.path));
         Ok(Reply::new(report).next(next))
     }
@@ -198,9 +198,9 @@ fn require_vacant(folder: &Path) -> Result<()> {
     Err(Error::api("already_exists", message).hint("Pass another NAME or --dir"))
 }
 
-fn create(folder: &Path, files: &Files) -> Result<()> {
+fn create(cx: &Context, folder: &Path, files: &Files) -> Result<()> {
     std::fs::create_dir_all(folder).map_err(|cause| Error::io("make", folder, cause))?;
     // Again, since a path such as `new/..` leads somewhere only now.
     require_vacant(folder)?;
-    files.iter().try_for_each(|(path, text)| project::write(&folder.join(path), text))
+    files.iter().try_for_each(|(path, text)| cx.write_file(folder.join(path), text))
 }
