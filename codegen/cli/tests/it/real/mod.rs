@@ -1,5 +1,7 @@
 //! Real documents, judged by outside programs.
 
+#![expect(clippy::print_stdout, reason = "the figures are for whoever runs these")]
+
 mod gitea;
 mod github;
 mod prism;
