@@ -160,8 +160,6 @@ fn list<'a>(value: &'a serde_json::Value, key: &str) -> &'a [serde_json::Value] 
     value[key].as_array().map_or(&[], Vec::as_slice)
 }
 
-fn entries<'a>(
-    value: &'a serde_json::Value,
-) -> impl Iterator<Item = (&'a str, &'a serde_json::Value)> {
+fn entries(value: &serde_json::Value) -> impl Iterator<Item = (&str, &serde_json::Value)> {
     value.as_object().into_iter().flatten().map(|(key, value)| (key.as_str(), value))
 }
