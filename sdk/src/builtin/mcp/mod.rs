@@ -41,7 +41,7 @@ impl Run for Serve {
     type Output = Text;
 
     async fn run(self, cx: &Context) -> Result<Text> {
-        let server = Server::new(cx, self.read_only, &self.only, self.http.is_some())?;
+        let server = Server::new(cx, self.read_only, self.only, self.http.is_some())?;
         match &self.http {
             Some(address) => {
                 endpoint::serve(cx, server, address, self.allow_host, self.allow_origin).await?

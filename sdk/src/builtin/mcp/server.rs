@@ -1,7 +1,7 @@
 //! The rmcp handler: which tools there are, and the frame of their results.
 
 use std::pin::pin;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use agent_cli_codegen::tools::{MOST_TOOLS, Tool, effect, needs_local_file, tools};
 use rmcp::model::{
@@ -24,7 +24,13 @@ use crate::{Context, Error, Result};
 const LONG_RESULT: usize = 256 << 10;
 
 #[derive(Clone)]
-pub(super) struct Server(Arc<Offer>);
+pub(super) struct Server {
+    cx: Context,
+    /// Made at first need, so that `initialize` does not wait for it.
+    offer: Arc<LazyLock<Result<Offer>, MakeOffer>>,
+}
+
+type MakeOffer = Box<dyn FnOnce() -> Result<Offer> + Send>;
 
 pub(super) struct Offer {
     /// The call of `mcp serve` itself.
@@ -39,9 +45,25 @@ impl Server {
     pub(super) fn new(
         cx: &Context,
         read_only: bool,
-        only: &[String],
+        only: Vec<String>,
         is_remote: bool,
     ) -> Result<Self> {
+        let (own, may_be_misspelled) = (cx.clone(), !only.is_empty());
+        let make: MakeOffer = Box::new(move || Offer::new(&own, read_only, &only, is_remote));
+        let offer = Arc::new(LazyLock::new(make));
+        if may_be_misspelled && let Err(error) = &**offer {
+            return Err(error.clone());
+        }
+        Ok(Self { cx: cx.clone(), offer })
+    }
+
+    fn offer(&self) -> Result<&Offer, ErrorData> {
+        (**self.offer).as_ref().map_err(|error| ErrorData::internal_error(error.to_string(), None))
+    }
+}
+
+impl Offer {
+    fn new(cx: &Context, read_only: bool, only: &[String], is_remote: bool) -> Result<Self> {
         let mut manifest = cx.app().outline()?;
         if let Some(name) =
             only.iter().find(|name| !manifest.exported().any(|it| is_within(&it.name, name)))
@@ -65,13 +87,13 @@ impl Server {
         }
         manifest.commands.retain(is_served);
         let tools = tools(&manifest.commands, &manifest.types);
-        Ok(Self(Arc::new(Offer { cx: cx.clone(), manifest, is_remote, tools })))
+        Ok(Self { cx: cx.clone(), manifest, is_remote, tools })
     }
 }
 
 impl ServerHandler for Server {
     fn get_info(&self) -> ServerConfig {
-        let about = &self.0.manifest;
+        let about = &self.cx.app().about;
         let instructions =
             "A result is {ok, data, meta} or {ok: false, error}. Follow an error's hint.";
         ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
@@ -84,7 +106,8 @@ impl ServerHandler for Server {
         _: Option<PaginatedRequestParams>,
         _: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        let list = ListToolsResult::with_all_items(self.0.tools.iter().map(describe).collect());
+        let list =
+            ListToolsResult::with_all_items(self.offer()?.tools.iter().map(describe).collect());
         // Revision 2026-07-28 requires both, and rmcp sets neither. A restart may change the list.
         Ok(list.with_ttl_ms(0).with_cache_scope(CacheScope::Private))
     }
@@ -94,19 +117,20 @@ impl ServerHandler for Server {
         request: CallToolRequestParams,
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
-        let Some(tool) = self.0.tools.iter().find(|tool| tool.name == request.name) else {
+        let offer = self.offer()?;
+        let Some(tool) = offer.tools.iter().find(|tool| tool.name == request.name) else {
             return Err(ErrorData::invalid_params(
                 format!("There is no tool `{}`", request.name),
                 None,
             ));
         };
-        let caller = Caller { offer: &self.0, tool };
+        let caller = Caller { offer, tool };
         let answer = caller
             .answer(request.arguments.unwrap_or_default(), pin!(context.ct.cancelled()))
             .await;
         let is_error = answer.is_err();
         let text = answer.unwrap_or_else(|error| {
-            Envelope::failure(&respell(tool, self.0.cx.name(), error)).to_string()
+            Envelope::failure(&respell(tool, self.cx.name(), error)).to_string()
         });
 
         let is_old =
