@@ -211,9 +211,17 @@ fn object(keywords: &Keywords) -> Kind {
     Kind::Object { fields: fields.collect(), extra }
 }
 
+/// Documents often put a number in quotes.
+fn number(keywords: &Keywords, key: &str) -> Option<serde_json::Number> {
+    match keywords.get(key)? {
+        Value::String(text) => text.trim().parse().ok(),
+        other => other.as_number().cloned(),
+    }
+}
+
 fn range(keywords: &Keywords) -> Range {
     let bound = |inclusive_key, exclusive_key| {
-        let number = |key| keywords.get(key).and_then(Value::as_number).cloned();
+        let number = |key| number(keywords, key);
         match number(exclusive_key) {
             Some(value) => Some(Bound { value, exclusive: true }),
             // Before OpenAPI 3.1 the exclusive keyword is a switch on the inclusive one.
@@ -225,7 +233,7 @@ fn range(keywords: &Keywords) -> Range {
 }
 
 fn length(keywords: &Keywords, min: &str, max: &str) -> Length {
-    let count = |key| keywords.get(key).and_then(Value::as_u64);
+    let count = |key| number(keywords, key)?.as_u64();
     Length { min: count(min), max: count(max) }
 }
 

@@ -49,6 +49,18 @@ fn exclusive_bounds() {
 }
 
 #[test]
+fn bounds_in_quotes() {
+    assert_all_read_as(
+        &json!({"type": "integer", "maximum": 100}),
+        &[json!({"type": "integer", "maximum": "100"})],
+    );
+    assert_all_read_as(
+        &json!({"type": "string", "maxLength": 5}),
+        &[json!({"type": "string", "maxLength": "5"})],
+    );
+}
+
+#[test]
 fn files_and_maps() {
     assert_all_read_as(
         &json!({"type": "string", "format": "file-path"}),
