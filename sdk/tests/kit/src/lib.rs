@@ -10,6 +10,7 @@ pub mod gitea;
 mod outside;
 mod sandbox;
 mod server;
+pub mod tokens;
 
 pub use outside::{data, succeed, tool, tools};
 pub use sandbox::Sandbox;
