@@ -4,6 +4,7 @@ use bytes::Bytes;
 use futures_util::stream::{self, BoxStream};
 use futures_util::{Stream, StreamExt};
 
+use crate::json::Buffer;
 use crate::{Context, Result};
 
 /// The body of a [`Response`](super::Response), already decompressed.
@@ -20,22 +21,33 @@ impl Content {
     }
 
     /// Reads all of it, up to the CLI's limit on a response.
-    pub async fn bytes(mut self, cx: &Context) -> Result<Vec<u8>> {
-        let limit = cx.limits().response_bytes;
+    pub async fn bytes(self, cx: &Context) -> Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        self.each_chunk(cx, |chunk| bytes.extend_from_slice(chunk)).await?;
+        Ok(bytes)
+    }
+
+    pub(crate) async fn buffer(self, cx: &Context) -> Result<Buffer> {
+        let mut buffer = Buffer::Heap(Vec::new());
+        self.each_chunk(cx, |chunk| buffer.push(chunk, cx.limits().response_bytes)).await?;
+        Ok(buffer)
+    }
+
+    async fn each_chunk(mut self, cx: &Context, mut take: impl FnMut(&[u8])) -> Result<()> {
         let too_large = || {
             cx.limits()
                 .too_large("The response")
                 .hint("Pass --output-file PATH, which has no limit")
         };
-        let announced = usize::try_from(self.len.unwrap_or(0)).ok().filter(|len| *len <= limit);
-        let mut bytes = Vec::with_capacity(announced.ok_or_else(too_large)?);
-        while let Some(chunk) = self.chunks.next().await.transpose()? {
-            if bytes.len() + chunk.len() > limit {
-                return Err(too_large());
-            }
-            bytes.extend_from_slice(&chunk);
+        let mut room = cx.limits().response_bytes;
+        if self.len.is_some_and(|announced| announced > room as u64) {
+            return Err(too_large());
         }
-        Ok(bytes)
+        while let Some(chunk) = self.chunks.next().await.transpose()? {
+            room = room.checked_sub(chunk.len()).ok_or_else(too_large)?;
+            take(&chunk);
+        }
+        Ok(())
     }
 }
 

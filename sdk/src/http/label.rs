@@ -5,6 +5,7 @@ use http::HeaderMap;
 use http::header::CONTENT_TYPE;
 use serde_json::Value;
 
+use crate::json::Buffer;
 use crate::{Error, Json, Result};
 
 pub(crate) fn content_type(headers: &HeaderMap) -> Option<&str> {
@@ -48,7 +49,7 @@ impl Label {
         }
     }
 
-    pub(super) fn decode(&self, bytes: Vec<u8>, format: Format) -> Result<Json> {
+    pub(super) fn decode(&self, bytes: Buffer, format: Format) -> Result<Json> {
         match format {
             _ if bytes.trim_ascii().is_empty() => Ok(Value::Null.into()),
             Format::Binary => Err(self.needs_file()),
@@ -58,7 +59,7 @@ impl Label {
             Format::Page if !opens_as_json(&bytes) => Err(stray_page()),
             Format::Text => self.text(&bytes),
             Format::TextOrJson if !opens_as_json(&bytes) => self.text(&bytes),
-            _ => Json::parse(bytes)
+            _ => Json::read(bytes)
                 .map_err(|error| Error::decode(format!("The response is unusable. {error}"))),
         }
     }

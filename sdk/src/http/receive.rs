@@ -41,7 +41,7 @@ pub(super) async fn read(cx: &Context, request: &Request, response: Response) ->
     let format = label.format(accepted(request));
     let body = match content.len {
         Some(1..) if format == Format::Binary => Err(label.needs_file()),
-        _ => content.bytes(cx).await.and_then(|bytes| label.decode(bytes, format)),
+        _ => content.buffer(cx).await.and_then(|bytes| label.decode(bytes, format)),
     };
     let body = body.map_err(Error::maybe_applied)?;
     classify(cx, &body)?;

@@ -3,8 +3,9 @@
 
 const BLOCK: usize = 64;
 
-/// Drops a byte order mark and white space, in place. Invalid JSON stays invalid.
-pub(super) fn minify(text: &mut Vec<u8>) {
+/// Drops a byte order mark and white space, in place, and returns the length that is left.
+/// Invalid JSON stays invalid.
+pub(super) fn minify(text: &mut [u8]) -> usize {
     let start = if text.starts_with("\u{feff}".as_bytes()) { 3 } else { 0 };
     let mut squeezer = Squeezer { kept: 0, run: start };
     let mut strings = Strings::default();
@@ -20,7 +21,7 @@ pub(super) fn minify(text: &mut Vec<u8>) {
     }
     let len = text.len();
     squeezer.skip(text, len, len);
-    text.truncate(squeezer.kept);
+    squeezer.kept
 }
 
 fn padded(tail: &[u8]) -> [u8; BLOCK] {

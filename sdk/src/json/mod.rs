@@ -1,5 +1,6 @@
 //! JSON kept as text, so that digits and key order survive and no tree is built.
 
+mod buffer;
 mod input;
 mod lex;
 mod members;
@@ -9,14 +10,17 @@ mod pick;
 mod through;
 
 use std::fmt;
-use std::ops::Range;
+use std::str::Utf8Error;
 use std::sync::{Arc, OnceLock};
 
+use bytes::Bytes;
+use bytestring::ByteString;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 use serde_json::value::RawValue;
 
+pub(crate) use buffer::Buffer;
 pub(crate) use input::{decode_text, parse_input, parse_input_sequence};
 #[cfg(feature = "jq")]
 pub(crate) use lex::depth;
@@ -39,18 +43,19 @@ use crate::{Error, Result};
 /// ```
 #[derive(Clone)]
 pub struct Json {
-    source: Arc<String>,
-    span: Range<usize>,
+    text: ByteString,
     outline: OnceLock<Arc<Outline>>,
 }
 
 impl Json {
     /// Checks `text` and drops its white space.
     pub fn parse(text: impl Into<Vec<u8>>) -> Result<Self> {
-        let mut bytes = text.into();
-        minify(&mut bytes);
+        Self::read(Buffer::Heap(text.into()))
+    }
+
+    pub(crate) fn read(bytes: Buffer) -> Result<Self> {
         let invalid = |cause: &dyn fmt::Display| Error::decode(format!("Invalid JSON: {cause}"));
-        let json = Self::trusted(String::from_utf8(bytes).map_err(|error| invalid(&error))?);
+        let json = Self::compact(bytes).map_err(|error| invalid(&error))?;
         let outline = Outline::of(json.as_str()).map_err(|error| invalid(&error))?;
         Ok(Self { outline: Arc::new(outline).into(), ..json })
     }
@@ -61,15 +66,20 @@ impl Json {
     }
 
     /// Wraps what serde has written.
-    fn written(mut bytes: Vec<u8>) -> Result<Self> {
+    fn written(bytes: Vec<u8>) -> Result<Self> {
         // A `RawValue` inside may bring white space.
-        minify(&mut bytes);
-        String::from_utf8(bytes).map(Self::trusted).map_err(unwritable)
+        Self::compact(Buffer::Heap(bytes)).map_err(unwritable)
+    }
+
+    fn compact(mut bytes: Buffer) -> Result<Self, Utf8Error> {
+        let kept = minify(&mut bytes);
+        bytes.truncate(kept);
+        ByteString::try_from(Bytes::from_owner(bytes)).map(Self::trusted)
     }
 
     /// Wraps text that is known to be valid and compact.
-    pub(crate) fn trusted(text: String) -> Self {
-        Self { span: 0..text.len(), source: Arc::new(text), outline: OnceLock::new() }
+    pub(crate) fn trusted(text: impl Into<ByteString>) -> Self {
+        Self { text: text.into(), outline: OnceLock::new() }
     }
 
     pub(crate) fn array(items: impl IntoIterator<Item = Self>) -> Self {
@@ -80,7 +90,7 @@ impl Json {
 
     /// The text.
     pub fn as_str(&self) -> &str {
-        &self.source[self.span.clone()]
+        &self.text
     }
 
     /// The value at a JSON pointer, if there is one of that type.
@@ -99,7 +109,7 @@ impl Json {
             }
             let key = agent_cli_codegen::text::unescape_step(step);
             let field = json.outline().fields.iter().rfind(|field| field.key == key)?;
-            let part = json.part(json.span_of(json.as_str().get(field.span.clone())?));
+            let part = json.part(json.as_str().get(field.span.clone())?);
             let outline = field.len.map(|len| Arc::new(Outline::array(len)));
             Some(Self { outline: outline.map_or_else(OnceLock::new, OnceLock::from), ..part })
         })
@@ -131,7 +141,7 @@ impl Json {
     /// The items of an array, or else the value alone. `null` has none.
     pub(crate) fn items(&self) -> Vec<Self> {
         let mut items = Vec::new();
-        self.each_item(|item| items.push(self.part(self.span_of(item))));
+        self.each_item(|item| items.push(self.part(item)));
         items
     }
 
@@ -148,13 +158,9 @@ impl Json {
         self.outline.get_or_init(|| Arc::new(Outline::of(self.as_str()).unwrap_or_default()))
     }
 
-    fn span_of(&self, part: &str) -> Range<usize> {
-        let start = part.as_ptr().addr() - self.source.as_ptr().addr();
-        start..start + part.len()
-    }
-
-    fn part(&self, span: Range<usize>) -> Self {
-        Self { source: Arc::clone(&self.source), span, outline: OnceLock::new() }
+    /// `part` is a slice of this one's text.
+    fn part(&self, part: &str) -> Self {
+        Self::trusted(self.text.slice_ref(part))
     }
 }
 
@@ -172,7 +178,7 @@ impl List {
 
     pub(crate) fn extend(&mut self, array: &Json) {
         if let Some(len @ 1..) = array.count() {
-            self.append(&array.as_str()[1..array.span.len() - 1], len);
+            self.append(&array.as_str()[1..array.text.len() - 1], len);
         }
     }
 

@@ -1,7 +1,9 @@
 //! What is made of a response whose status says success.
 
+use agent_cli_sdk::http::Content;
 use agent_cli_sdk::prelude::*;
 use agent_cli_sdk::testing::{Harness, Transcript};
+use futures_util::stream;
 
 use super::ways::*;
 
@@ -162,4 +164,22 @@ fn the_steps_of_an_imported_route_reshape_its_payload() {
     let server = serving("application/json", r#"{"result":{"hits":[{"n":19.10,"x":0}]}}"#);
     let run = cli.mock(server).run("get");
     assert!(run.stdout.contains(r#""data":[{"price":19.10}]"#), "{run}");
+}
+
+#[test]
+fn a_large_response_is_whole_up_to_its_limit_however_it_is_cut() {
+    const LIMIT: usize = 5 << 20;
+    let serve = |text: &str, chunk: usize| {
+        let chunks: Vec<_> = text.as_bytes().chunks(chunk).map(|it| Ok(it.to_vec())).collect();
+        let cli = shop(commands![Get]).limits(|it| it.response_bytes = LIMIT);
+        let content = move || Content::from_stream(stream::iter(chunks.clone()));
+        Harness::new(cli).mock(move |_| Ok(reply(200, &[], content()))).run("get")
+    };
+    let word = "é".repeat((LIMIT - 6) / 2);
+    let full = format!("[ \"{word}\" ]");
+    for chunk in [65_537, 1 << 20, LIMIT] {
+        assert!(serve(&full, chunk).data() == json!([word]), "in chunks of {chunk}");
+        let refused = serve(&format!("{full} "), chunk).error();
+        assert_eq!(refused["message"], "The response is larger than the limit of 5 MiB");
+    }
 }
