@@ -55,6 +55,15 @@ impl Host {
         }
     }
 
+    /// A wider pipe wakes its reader less often.
+    pub(crate) fn widen_stdout_for(&self, bytes: usize) {
+        const WIDE: usize = 1 << 20;
+        if self.is_process && bytes > WIDE {
+            #[cfg(target_os = "linux")]
+            let _if_a_pipe = rustix::pipe::fcntl_setpipe_size(io::stdout(), WIDE);
+        }
+    }
+
     /// An empty variable counts as unset.
     pub(crate) fn env(&self, name: &str) -> Option<String> {
         let inherited = || {

@@ -29,7 +29,7 @@ impl Content {
 
     pub(crate) async fn buffer(self, cx: &Context) -> Result<Buffer> {
         let mut buffer = Buffer::Heap(Vec::new());
-        self.each_chunk(cx, |chunk| buffer.push(chunk, cx.limits().response_bytes)).await?;
+        self.each_chunk(cx, |chunk| buffer.push(chunk)).await?;
         Ok(buffer)
     }
 

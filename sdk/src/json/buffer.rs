@@ -6,24 +6,23 @@ use memmap2::MmapMut;
 
 /// From here on, page faults are a quarter of a call's time unless the pages are huge.
 const LARGE: usize = 4 << 20;
+/// Mapped at once, so that the bytes seldom move again. Only what is written takes memory.
+const RESERVED: usize = 256 << 20;
 
 pub(crate) enum Buffer {
     Heap(Vec<u8>),
-    /// Reserved up to the limit at once, so that it never moves. Only what is written takes memory.
     Mapped(MmapMut, usize),
 }
 
 impl Buffer {
-    /// Appends `chunk`. The caller keeps the whole within `limit`.
-    pub(crate) fn push(&mut self, chunk: &[u8], limit: usize) {
+    pub(crate) fn push(&mut self, chunk: &[u8]) {
         let (start, end) = (self.len(), self.len() + chunk.len());
-        if (start..end).contains(&LARGE)
-            && let Ok(mut map) = MmapMut::map_anon(limit)
-        {
-            #[cfg(target_os = "linux")]
-            let _only_advice = map.advise(memmap2::Advice::HugePage);
-            map[..start].copy_from_slice(self);
-            *self = Self::Mapped(map, start);
+        let is_outgrown = match self {
+            Self::Heap(_) => (start..end).contains(&LARGE),
+            Self::Mapped(map, _) => end > map.len(),
+        };
+        if is_outgrown {
+            *self = self.copied(RESERVED.max(end.saturating_mul(2)));
         }
         match self {
             Self::Heap(bytes) => bytes.extend_from_slice(chunk),
@@ -32,6 +31,14 @@ impl Buffer {
                 *len = end;
             }
         }
+    }
+
+    fn copied(&self, room: usize) -> Self {
+        let Ok(mut map) = MmapMut::map_anon(room) else { return Self::Heap(self.to_vec()) };
+        #[cfg(target_os = "linux")]
+        let _only_advice = map.advise(memmap2::Advice::HugePage);
+        map[..self.len()].copy_from_slice(self);
+        Self::Mapped(map, self.len())
     }
 
     pub(super) fn truncate(&mut self, kept: usize) {

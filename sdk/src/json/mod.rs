@@ -62,13 +62,13 @@ impl Json {
 
     /// Serialises `value`.
     pub fn new<T: Serialize + ?Sized>(value: &T) -> Result<Self> {
-        Self::written(serde_json::to_vec(value).map_err(unwritable)?)
+        Self::written(Buffer::Heap(serde_json::to_vec(value).map_err(unwritable)?))
     }
 
     /// Wraps what serde has written.
-    fn written(bytes: Vec<u8>) -> Result<Self> {
+    fn written(bytes: Buffer) -> Result<Self> {
         // A `RawValue` inside may bring white space.
-        Self::compact(Buffer::Heap(bytes)).map_err(unwritable)
+        Self::compact(bytes).map_err(unwritable)
     }
 
     fn compact(mut bytes: Buffer) -> Result<Self, Utf8Error> {

@@ -7,13 +7,13 @@ use std::sync::Arc;
 use serde::Serialize;
 use serde::de::{DeserializeOwned, Deserializer, Error as _, SeqAccess, Visitor};
 
-use super::{Json, Outline};
+use super::{Buffer, Json, Outline};
 use crate::Result;
 
 impl Json {
     /// The same as writing what `decode::<Vec<T>>()` gives.
     pub(crate) fn through_items<T: Serialize + DeserializeOwned>(&self) -> Result<Self> {
-        let mut text = Vec::with_capacity(self.as_str().len());
+        let mut text = Buffer::Heap(Vec::new());
         let mut parser = serde_json::Deserializer::from_str(self.as_str());
         match parser.deserialize_seq(Items::<T>(&mut text, PhantomData)) {
             Ok(len) => {
@@ -25,7 +25,7 @@ impl Json {
     }
 }
 
-struct Items<'a, T>(&'a mut Vec<u8>, PhantomData<T>);
+struct Items<'a, T>(&'a mut Buffer, PhantomData<T>);
 
 impl<'de, T: Serialize + DeserializeOwned> Visitor<'de> for Items<'_, T> {
     type Value = usize;
@@ -35,14 +35,16 @@ impl<'de, T: Serialize + DeserializeOwned> Visitor<'de> for Items<'_, T> {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<usize, A::Error> {
-        let mut len = 0;
-        self.0.push(b'[');
+        let (mut len, mut written) = (0, Vec::new());
+        self.0.push(b"[");
         while let Some(item) = items.next_element::<T>()? {
-            self.0.extend((len > 0).then_some(b','));
-            serde_json::to_writer(&mut *self.0, &item).map_err(A::Error::custom)?;
+            written.clear();
+            written.extend((len > 0).then_some(b','));
+            serde_json::to_writer(&mut written, &item).map_err(A::Error::custom)?;
+            self.0.push(&written);
             len += 1;
         }
-        self.0.push(b']');
+        self.0.push(b"]");
         Ok(len)
     }
 }

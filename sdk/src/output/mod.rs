@@ -65,6 +65,7 @@ struct Stdout<'a>(&'a Host);
 
 impl Write for Stdout<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.widen_stdout_for(bytes.len());
         lock(&self.0.stdout).write(bytes)
     }
 
