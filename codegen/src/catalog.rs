@@ -21,7 +21,7 @@ const HEADER: &str = "agent-cli";
 /// use agent_cli_codegen::manifest::{Command, Manifest};
 ///
 /// let mut manifest = Manifest::new("acme", "1.0.0");
-/// manifest.commands.push(Command { name: "status".into(), ..Command::default() });
+/// manifest.commands.push(Command::new("status"));
 ///
 /// let catalog = Catalog::from(&manifest);
 /// assert!(catalog.command("status")?.is_some());
@@ -133,6 +133,8 @@ impl From<&Manifest> for Catalog {
             env_prefix: manifest.env_prefix.clone(),
             base_url: manifest.base_url.clone(),
             trusted_origins: manifest.trusted_origins.clone(),
+            headers: manifest.headers.clone(),
+            status_rules: manifest.status_rules.clone(),
             auth: manifest.auth.clone(),
             ..Manifest::new(&manifest.name, &manifest.version)
         };

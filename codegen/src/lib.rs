@@ -8,7 +8,7 @@
 //! use agent_cli_codegen::render;
 //!
 //! let mut manifest = Manifest::new("acme", "1.0.0");
-//! manifest.commands.push(Command { name: "status".into(), ..Command::default() });
+//! manifest.commands.push(Command::new("status"));
 //!
 //! let files = render::typescript(&manifest)?;
 //! assert!(files.iter().any(|file| file.path == "src/client.ts"));
@@ -24,6 +24,8 @@ pub mod render;
 pub mod schema;
 
 // What the SDK shares with the renderers. It may change in any release.
+#[doc(hidden)]
+pub mod media;
 #[doc(hidden)]
 pub mod search;
 #[doc(hidden)]

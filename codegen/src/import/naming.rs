@@ -5,23 +5,8 @@ use std::collections::{BTreeMap, HashMap};
 use super::settings::selects;
 use super::words::words;
 use super::{Import, Operation, Settings, endpoint};
-use crate::manifest::{Command, Manifest, is_within, join_name};
+use crate::manifest::{Command, Manifest, RESERVED_WORDS, is_within, join_name};
 use crate::text::{Names, kebab};
-
-/// The top-level words that the SDK uses itself.
-const BUILT_IN: &[&str] = &[
-    "api",
-    "auth",
-    "codegen",
-    "commands",
-    "completions",
-    "config",
-    "doctor",
-    "explain",
-    "help",
-    "mcp",
-    "skills",
-];
 
 pub(super) struct Wishes {
     /// Empty for a top-level command.
@@ -43,7 +28,7 @@ impl Wishes {
 }
 
 pub(super) fn top_level(word: &str) -> String {
-    if BUILT_IN.contains(&word) { format!("{word}-api") } else { word.to_owned() }
+    if RESERVED_WORDS.contains(&word) { format!("{word}-api") } else { word.to_owned() }
 }
 
 /// A name from the settings wins, and then the one from the previous import. The rest do not depend

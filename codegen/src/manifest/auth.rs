@@ -87,6 +87,20 @@ pub enum Flow {
     ClientCredentials,
 }
 
+impl AuthScheme {
+    /// A scheme whose secrets the user supplies.
+    pub fn new(bindings: impl IntoIterator<Item = Binding>) -> Self {
+        Self { bindings: bindings.into_iter().collect(), oauth: None }
+    }
+}
+
+impl OAuthScheme {
+    /// A scheme that finds its endpoints in the metadata of `issuer`.
+    pub fn new(flow: Flow, issuer: impl Into<String>) -> Self {
+        Self { flow, issuer: issuer.into(), ..Self::default() }
+    }
+}
+
 impl Binding {
     /// The name of a CLI's main secret.
     pub const TOKEN: &str = "TOKEN";
@@ -95,6 +109,12 @@ impl Binding {
     pub fn new(place: Place, name: impl Into<String>) -> Self {
         let (secret, format) = (Self::TOKEN.to_owned(), "{secret}".to_owned());
         Self { secret, place, name: name.into(), format, base64: false }
+    }
+
+    /// Sends `format`, with `{secret}` filled in, in place of the bare secret.
+    #[must_use]
+    pub fn formatted(self, format: impl Into<String>) -> Self {
+        Self { format: format.into(), ..self }
     }
 
     /// `Authorization: Bearer …`.

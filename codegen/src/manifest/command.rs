@@ -130,6 +130,11 @@ pub struct Task {
 }
 
 impl Command {
+    /// A hand-written write with these words and no arguments. Set its fields to say more.
+    pub fn new(name: impl Into<String>) -> Self {
+        Self { name: name.into(), ..Self::default() }
+    }
+
     /// Whether it refuses to run without `--yes`.
     pub fn needs_confirmation(&self) -> bool {
         self.confirm || self.effect == Effect::Destructive
@@ -191,6 +196,14 @@ impl Command {
             let prefix = if Flag::named(&flag).is_some() { "param-" } else { "" };
             param.flag = flags.claim(&format!("{prefix}{flag}"), "-");
         }
+    }
+}
+
+impl Task {
+    /// A task whose ID is at the pointer `id`, and whose report at the path `poll` has its status
+    /// at the pointer `status`.
+    pub fn new(id: impl Into<String>, poll: impl Into<String>, status: impl Into<String>) -> Self {
+        Self { id: id.into(), poll: poll.into(), status: status.into(), ..Self::default() }
     }
 }
 

@@ -5,6 +5,9 @@ mod command;
 mod flag;
 mod param;
 mod route;
+mod status;
+
+use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
@@ -13,11 +16,32 @@ pub use command::{Command, Effect, Idempotency, Returns, Task};
 pub use flag::Flag;
 pub use param::{Location, Param, Style};
 pub use route::{BodyKind, Method, Paging, PagingStyle, Route, Step};
+pub use status::{Category, StatusRule};
 
 use crate::schema::Types;
 
 /// The version of the manifest format that this release writes.
 pub const FORMAT: u32 = 1;
+
+/// The top-level words that an imported command never takes, because built-in commands have them.
+///
+/// The list is closed. A built-in with any other word gives way to a command of that name.
+pub const RESERVED_WORDS: &[&str] = &[
+    "api",
+    "auth",
+    "codegen",
+    "commands",
+    "completions",
+    "config",
+    "doctor",
+    "explain",
+    "help",
+    "mcp",
+    "skills",
+];
+
+/// What a built-in command or a framework flag is prefixed with when an author has taken its name.
+pub const YIELDING_PREFIX: &str = "cli-";
 
 /// Everything about a CLI that is visible from outside.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -39,6 +63,12 @@ pub struct Manifest {
     /// Other origins that may receive credentials.
     #[serde(default, skip_serializing_if = "is_default")]
     pub trusted_origins: Vec<String>,
+    /// Headers for every request to the API that does not set them itself, by lower-case name.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub headers: BTreeMap<String, String>,
+    /// The statuses that mean something else than usual.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub status_rules: Vec<StatusRule>,
     /// How requests are authenticated.
     #[serde(default, skip_serializing_if = "is_default")]
     pub auth: Option<AuthScheme>,
@@ -75,6 +105,13 @@ pub struct Setting {
     pub description: String,
 }
 
+impl Group {
+    /// A group with these words.
+    pub fn new(name: impl Into<String>, summary: impl Into<String>) -> Self {
+        Self { name: name.into(), summary: summary.into() }
+    }
+}
+
 impl Setting {
     /// A setting called `key`.
     pub fn new(key: impl Into<String>, description: impl Into<String>) -> Self {
@@ -95,6 +132,8 @@ impl Manifest {
             description: String::new(),
             base_url: None,
             trusted_origins: Vec::new(),
+            headers: BTreeMap::new(),
+            status_rules: Vec::new(),
             auth: None,
             settings: Vec::new(),
             groups: Vec::new(),

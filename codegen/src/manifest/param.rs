@@ -101,6 +101,18 @@ pub enum Style {
 }
 
 impl Param {
+    /// An optional argument of any type. [`Command::assign_flags`](super::Command::assign_flags)
+    /// gives it its flag.
+    pub fn new(name: impl Into<String>) -> Self {
+        Self { name: name.into(), ..Self::default() }
+    }
+
+    /// Sends it in this part of the request.
+    #[must_use]
+    pub fn located(self, location: Location) -> Self {
+        Self { location: Some(location), ..self }
+    }
+
     /// Its name in the request.
     pub fn wire_name(&self) -> &str {
         self.wire.as_deref().unwrap_or(&self.name)

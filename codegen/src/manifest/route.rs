@@ -139,6 +139,11 @@ pub enum PagingStyle {
 }
 
 impl Route {
+    /// A route that sends JSON, and whose payload is the whole response.
+    pub fn new(method: Method, path: impl Into<String>) -> Self {
+        Self { method, path: path.into(), ..Self::default() }
+    }
+
     /// The method and the path, as in `GET /orders/{id}`.
     pub fn endpoint(&self) -> String {
         format!("{} {}", self.method.as_str(), self.path)

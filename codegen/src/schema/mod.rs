@@ -160,6 +160,11 @@ impl Schema {
         Kind::Array { items: Box::new(items), length: Length::default(), unique: false }.into()
     }
 
+    /// A record that says nothing of other keys.
+    pub fn object(fields: impl IntoIterator<Item = Field>) -> Self {
+        Kind::Object { fields: fields.into_iter().collect(), extra: Extra::Unstated }.into()
+    }
+
     /// Whether this says nothing at all.
     pub fn is_blank(&self) -> bool {
         *self == Self::default()
@@ -213,7 +218,50 @@ impl From<Kind> for Schema {
     }
 }
 
+impl Range {
+    /// The numbers between two ends, either of which may be open.
+    pub fn new(min: Option<Bound>, max: Option<Bound>) -> Self {
+        Self { min, max }
+    }
+}
+
+impl Bound {
+    /// An end that is itself in the range.
+    pub fn inclusive(value: impl Into<Number>) -> Self {
+        Self { value: value.into(), exclusive: false }
+    }
+
+    /// An end that is just outside the range.
+    pub fn exclusive(value: impl Into<Number>) -> Self {
+        Self { value: value.into(), exclusive: true }
+    }
+}
+
+impl Length {
+    /// A count between two ends, either of which may be open.
+    pub fn new(min: Option<u64>, max: Option<u64>) -> Self {
+        Self { min, max }
+    }
+}
+
+impl Field {
+    /// A key that must be present.
+    pub fn required(name: impl Into<String>, schema: Schema) -> Self {
+        Self { name: name.into(), schema, required: true }
+    }
+
+    /// A key that may be absent.
+    pub fn optional(name: impl Into<String>, schema: Schema) -> Self {
+        Self { name: name.into(), schema, required: false }
+    }
+}
+
 impl Variant {
+    /// A value without a description.
+    pub fn new(value: impl Into<Value>) -> Self {
+        Self { value: value.into(), description: String::new() }
+    }
+
     /// The value as it is typed on a command line.
     pub fn label(&self) -> String {
         crate::text::plain(&self.value).into_owned()

@@ -1,6 +1,5 @@
 //! The one error type: a category that fixes the exit code, and advice on what to do next.
 
-mod category;
 mod status;
 
 use std::borrow::Cow;
@@ -9,7 +8,7 @@ use std::fmt;
 use serde::Serialize;
 use serde_json::{Map, Value};
 
-pub use category::Category;
+pub use crate::manifest::Category;
 pub use status::Statuses;
 pub(crate) use status::{StatusRule, capped, from_response, message_in};
 

@@ -1,0 +1,80 @@
+//! The one classifier of media types, for documents and for responses.
+
+/// A media type such as `application/json; charset=utf-8`, in any letter case.
+///
+/// ```
+/// use agent_cli_codegen::media::{Media, MediaType};
+///
+/// let problem = MediaType::new("Application/Problem+JSON; charset=\"utf-8\"");
+/// assert_eq!(problem.kind(), Media::Json);
+/// assert_eq!(problem.charset(), Some("utf-8"));
+/// ```
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct MediaType(String);
+
+/// What a body of some media type holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Media {
+    /// One JSON value.
+    Json,
+    /// JSON values, one after another.
+    JsonLines,
+    /// Server-sent events.
+    EventStream,
+    /// A URL-encoded form.
+    Form,
+    /// A form in parts.
+    Multipart,
+    /// A web page.
+    Html,
+    /// Any other text, XML and YAML included.
+    Text,
+    /// Bytes that are not text.
+    Binary,
+    /// It could be anything: the type is missing, or a wildcard such as `*/*`.
+    Unstated,
+}
+
+const JSON_LINES_ENDINGS: &[&str] = &["ndjson", "jsonl", "jsonlines", "json-lines", "stream+json"];
+const TEXT_ENDINGS: &[&str] = &["xml", "yaml", "jwt"];
+
+impl MediaType {
+    /// Reads the value of a `Content-Type`, which may be empty.
+    pub fn new(text: &str) -> Self {
+        Self(text.to_ascii_lowercase())
+    }
+
+    /// The type without its parameters.
+    pub fn essence(&self) -> &str {
+        self.0.split(';').next().unwrap_or_default().trim()
+    }
+
+    /// The `charset` parameter.
+    pub fn charset(&self) -> Option<&str> {
+        let charset = self.0.split(';').find_map(|it| it.trim().strip_prefix("charset="))?;
+        Some(charset.trim_matches('"'))
+    }
+
+    /// What a body of this type holds.
+    pub fn kind(&self) -> Media {
+        let essence = self.essence();
+        let ends_with_any = |endings: &[&str]| endings.iter().any(|it| essence.ends_with(it));
+        match essence {
+            "" | "*/*" | "application/*" => return Media::Unstated,
+            "text/event-stream" => return Media::EventStream,
+            "application/x-www-form-urlencoded" => return Media::Form,
+            "multipart/form-data" => return Media::Multipart,
+            "text/html" | "application/xhtml+xml" => return Media::Html,
+            _ => {}
+        }
+        if ends_with_any(JSON_LINES_ENDINGS) {
+            Media::JsonLines
+        } else if essence.contains("json") {
+            Media::Json
+        } else if essence.starts_with("text/") || ends_with_any(TEXT_ENDINGS) {
+            Media::Text
+        } else {
+            Media::Binary
+        }
+    }
+}
