@@ -30,29 +30,28 @@
 // The macros name this crate, and the built-in commands use them.
 extern crate self as agent_cli_sdk;
 
-mod app;
-mod argv;
-pub mod auth;
-pub mod builtin;
-mod cli;
-mod command;
-mod context;
-mod error;
-mod files;
+// The layers, from the bottom up. Each imports only from those before it.
+mod base;
+
 mod host;
-pub mod http;
-mod json;
-mod limits;
-mod options;
-mod output;
-mod paging;
-mod pipeline;
-pub mod plugin;
-mod reply;
-mod settings;
-pub mod skills;
+
+mod transport;
+
+mod client;
+
+mod call;
+
+mod engine;
+
+mod present;
+
+mod front;
+
+mod ext;
+
+mod cli;
+
 pub mod testing;
-mod validate;
 
 pub use agent_cli_codegen::{manifest, schema};
 #[doc = include_str!("command.md")]
@@ -74,16 +73,31 @@ pub use agent_cli_macros::model;
 pub use futures_util::Stream;
 pub use {schemars, serde, serde_json};
 
+pub use crate::base::{Category, Error, Json, Limits, Result, Statuses, quote};
+pub use crate::call::command::Command;
+pub use crate::call::{
+    Args, Call, Commands, Context, Download, Identity, Outcome, Output, Pages, Plugin, Records,
+    Reply, Run, Text,
+};
 pub use crate::cli::{Cli, Mistakes};
-pub use crate::command::{Args, Command, Commands, Run};
-pub use crate::context::{Context, Identity};
-pub use crate::error::{Category, Error, Result, Statuses};
-pub use crate::http::{Call, Upload};
-pub use crate::json::Json;
-pub use crate::limits::Limits;
-pub use crate::output::Format;
-pub use crate::plugin::Plugin;
-pub use crate::reply::{Download, Outcome, Output, Pages, Records, Reply, Text};
+pub use crate::ext::{auth, builtin, skills};
+pub use crate::present::Format;
+pub use crate::transport::Upload;
+
+/// Requests and responses. This also re-exports the `http` crate's types.
+pub mod http {
+    pub use ::http::{HeaderMap, HeaderName, HeaderValue, Method, StatusCode, Uri, header};
+
+    pub use crate::call::Call;
+    pub use crate::transport::{Body, Content, Request, Response, Upload};
+}
+
+/// Plugins: extra commands, additions to the manifest, and wrappers around commands and requests.
+pub mod plugin {
+    pub use crate::call::plugin::{Next, NextCommand, Order, Plugin};
+    pub use crate::ext::audit::Audit;
+    pub use crate::ext::treg::Treg;
+}
 
 /// What a CLI's source usually needs.
 pub mod prelude {
@@ -102,21 +116,12 @@ pub mod prelude {
     };
 }
 
-/// `word` as one word of a POSIX shell, for a command line in a hint or in `meta`.
-///
-/// ```
-/// assert_eq!(agent_cli_sdk::quote("ord 1; ls"), "'ord 1; ls'");
-/// ```
-pub fn quote(word: &str) -> String {
-    shlex::try_quote(&word.replace('\0', "")).map(String::from).unwrap_or_default()
-}
-
 /// What the macros' expansions use. It may change in any release.
 #[doc(hidden)]
 pub mod __private {
     pub use agent_cli_macros::embed;
 
-    pub use crate::command::{Arg, Definition, Draft, HandWritten, Schemas};
+    pub use crate::call::command::{Arg, Definition, Draft, HandWritten, Schemas};
     pub use crate::manifest::{
         BodyKind, Command, Effect, Idempotency, Location, Method, Paging, PagingStyle, Param,
         Returns, Route, Style, Task,
@@ -124,6 +129,6 @@ pub mod __private {
     pub use crate::schema::Length;
 
     pub fn to_json(value: impl serde::Serialize) -> serde_json::Value {
-        crate::json::to_value(value).unwrap_or_default()
+        crate::base::json::to_value(value).unwrap_or_default()
     }
 }

@@ -5,13 +5,13 @@ use std::fmt;
 
 use agent_cli_codegen::text::{kebab, placeholders};
 
-use crate::app::App;
-use crate::command::Loaded;
-use crate::http::parse_address;
+use crate::base::{Error, Result};
+use crate::call::app::App;
+use crate::call::command::Loaded;
+use crate::call::options::Options;
+use crate::call::validate::Checker;
 use crate::manifest::{Flag, Location, Manifest, Param, Returns, Setting, split_name};
-use crate::options::Options;
-use crate::validate::Checker;
-use crate::{Error, Result};
+use crate::transport::parse_address;
 
 /// What [`Cli::check`](crate::Cli::check) found, a line each.
 pub struct Mistakes(Vec<String>);
@@ -140,7 +140,7 @@ fn route(loaded: &Loaded, found: &mut Vec<String>) {
 fn parses(app: &App, loaded: &Loaded, example: &str) -> Result<()> {
     let command = &loaded.definition.command;
     let words = shlex::split(example).ok_or_else(|| Error::invalid("a quote is not closed"))?;
-    let (mut given, flags) = crate::argv::parse(app, loaded, &words)?;
+    let (mut given, flags) = crate::front::argv::parse(app, loaded, &words)?;
     if let Some(json) = flags.get(&Flag::Input) {
         given.args.append(&mut serde_json::from_str(json).map_err(Error::invalid)?);
     }

@@ -2,9 +2,11 @@
 
 use http::{HeaderName, HeaderValue};
 
-use crate::http::{Request, Response};
-use crate::plugin::Next;
-use crate::{Cli, Context, Plugin, Result};
+use crate::base::Result;
+use crate::call::plugin::Next;
+use crate::call::{Context, Plugin};
+use crate::cli::Cli;
+use crate::transport::{Request, Response};
 
 impl Cli {
     /// Sends a header, such as a version, with every request to the API that does not set it

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use agent_cli_codegen::Catalog;
 
 use super::Cli;
-use crate::auth::Auth;
+use crate::ext::auth::Auth;
 use crate::manifest::AuthScheme;
 
 impl Cli {
@@ -40,7 +40,7 @@ impl Cli {
     fn authenticated(self, scheme: AuthScheme) -> Self {
         #[cfg(feature = "oauth")]
         if let Some(oauth) = scheme.oauth {
-            return self.plugin(crate::auth::OAuth::from(oauth));
+            return self.plugin(crate::ext::auth::OAuth::from(oauth));
         }
         match scheme.bindings.into_iter().map(Auth::from).reduce(Auth::and) {
             Some(auth) => self.plugin(auth),

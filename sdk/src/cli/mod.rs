@@ -13,13 +13,15 @@ use agent_cli_codegen::Catalog;
 
 pub use check::Mistakes;
 
-use crate::app::App;
-use crate::error::StatusRule;
+use crate::base::error::StatusRule;
+use crate::base::{Category, Error, Json, Limits, Result, Statuses};
+use crate::call::app::App;
+use crate::call::plugin::Installed;
+use crate::call::{Commands, Plugin};
+use crate::ext::skills::{Bundle, Target};
 use crate::host::Host;
 use crate::manifest::{Manifest, Setting};
-use crate::plugin::Installed;
-use crate::skills::{Bundle, Target};
-use crate::{Category, Commands, Error, Format, Json, Limits, Plugin, Result, Statuses};
+use crate::present::Format;
 
 /// Starts a [`Cli`] with the name, version and description in `Cargo.toml`, and the skills in the
 /// `skills` folder beside it.
@@ -58,7 +60,7 @@ pub struct Cli {
 impl Cli {
     /// A CLI with only the built-in commands.
     pub fn new(name: impl Into<String>, version: impl Into<String>) -> Self {
-        let app = App::new(Manifest::new(name, version), crate::builtin::standard());
+        let app = App::new(Manifest::new(name, version), crate::ext::builtin::standard());
         Self { app, has_own_prefix: false, mistakes: Vec::new() }
     }
 
@@ -266,6 +268,6 @@ impl Cli {
         // A panic is reported in the envelope. The usual message would break stderr's format, and
         // is not redacted.
         std::panic::set_hook(Box::new(|_| {}));
-        crate::argv::execute(&Arc::new(self.app), &Arc::new(Host::process()), &args).into()
+        crate::front::argv::execute(&Arc::new(self.app), &Arc::new(Host::process()), &args).into()
     }
 }

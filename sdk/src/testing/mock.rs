@@ -3,10 +3,10 @@
 use std::sync::{Arc, Mutex};
 
 use futures_util::future::BoxFuture;
+use http::StatusCode;
 
-use crate::host::lock;
-use crate::http::{Content, Request, Response, StatusCode, Transport};
-use crate::{Error, Result};
+use crate::base::{Error, Result, lock};
+use crate::transport::{Content, Request, Response, Transport};
 
 type Rule = Arc<dyn Fn(&Request) -> Option<Result<Response>> + Send + Sync>;
 

@@ -39,10 +39,11 @@ pub use mock::response;
 pub use transcript::Transcript;
 
 use self::mock::Mock;
-use crate::app::App;
-use crate::host::{Host, Terminal, lock};
-use crate::http::{Request, Response, Transport};
-use crate::{Cli, Result};
+use crate::base::{Result, lock};
+use crate::call::app::App;
+use crate::cli::Cli;
+use crate::host::{Host, Terminal};
+use crate::transport::{Request, Response, Transport};
 
 /// A CLI in a world of its own. It inherits no variables, and reaches no network unless told to.
 #[derive(Clone, Debug)]
@@ -166,10 +167,12 @@ impl Harness {
         // On its own thread, with a main thread's stack, so that async tests can call this too.
         let code = std::thread::scope(|scope| {
             let thread = std::thread::Builder::new().stack_size(8 << 20);
-            let run = thread.spawn_scoped(scope, || crate::argv::execute(&self.app, &host, &args));
+            let run =
+                thread.spawn_scoped(scope, || crate::front::argv::execute(&self.app, &host, &args));
             run.expect("a thread").join().expect("panics become errors")
         });
-        let words = args.iter().map(|arg| format!(" {}", crate::quote(&arg.to_string_lossy())));
+        let words =
+            args.iter().map(|arg| format!(" {}", crate::base::quote(&arg.to_string_lossy())));
         let command = format!("{}{}", self.app.about.name, words.collect::<String>());
         Transcript { command, code, stdout: stdout.text(), stderr: stderr.text() }
     }

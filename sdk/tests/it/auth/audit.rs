@@ -1,6 +1,6 @@
 //! `Audit`, compiled here from its source to prove that it needs only the public API.
 
-#[path = "../../../src/plugin/audit.rs"]
+#[path = "../../../src/ext/audit.rs"]
 mod source;
 
 use agent_cli_sdk::plugin::NextCommand;

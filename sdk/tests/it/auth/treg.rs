@@ -1,6 +1,6 @@
 //! `Treg`, compiled here from its source to prove that it needs only the public API.
 
-#[path = "../../../src/plugin/treg.rs"]
+#[path = "../../../src/ext/treg.rs"]
 mod source;
 
 use agent_cli_sdk::testing::response;

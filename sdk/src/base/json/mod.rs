@@ -1,0 +1,262 @@
+//! JSON kept as text, so that digits and key order survive and no tree is built.
+
+mod buffer;
+mod input;
+mod lex;
+mod members;
+mod minify;
+mod outline;
+mod pick;
+mod through;
+
+use std::fmt;
+use std::str::Utf8Error;
+use std::sync::{Arc, OnceLock};
+
+use bytes::Bytes;
+use bytestring::ByteString;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+use serde_json::value::RawValue;
+
+pub(crate) use buffer::Buffer;
+pub(crate) use input::{decode_text, parse_input, parse_input_sequence};
+#[cfg(feature = "jq")]
+pub(crate) use lex::depth;
+pub(crate) use members::{each_member, unquote};
+pub(crate) use pick::Pick;
+
+use self::minify::minify;
+use self::outline::Outline;
+use crate::base::{Error, Result};
+
+/// Valid, compact JSON text. Cloning it and taking parts of it copy nothing.
+///
+/// ```
+/// use agent_cli_sdk::Json;
+///
+/// let json = Json::parse(r#"{ "price": 19.10, "tags": ["new"] }"#)?;
+/// assert_eq!(json.as_str(), r#"{"price":19.10,"tags":["new"]}"#);
+/// assert_eq!(json.get::<String>("/tags/0").as_deref(), Some("new"));
+/// # Ok::<(), agent_cli_sdk::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Json {
+    text: ByteString,
+    outline: OnceLock<Arc<Outline>>,
+}
+
+impl Json {
+    /// Checks `text` and drops its white space.
+    pub fn parse(text: impl Into<Vec<u8>>) -> Result<Self> {
+        Self::read(Buffer::Heap(text.into()))
+    }
+
+    pub(crate) fn read(bytes: Buffer) -> Result<Self> {
+        let invalid = |cause: &dyn fmt::Display| Error::decode(format!("Invalid JSON: {cause}"));
+        let json = Self::compact(bytes).map_err(|error| invalid(&error))?;
+        let outline = Outline::of(json.as_str()).map_err(|error| invalid(&error))?;
+        Ok(Self { outline: Arc::new(outline).into(), ..json })
+    }
+
+    /// Serialises `value`.
+    pub fn new<T: Serialize + ?Sized>(value: &T) -> Result<Self> {
+        Self::written(Buffer::Heap(serde_json::to_vec(value).map_err(unwritable)?))
+    }
+
+    /// Wraps what serde has written.
+    fn written(bytes: Buffer) -> Result<Self> {
+        // A `RawValue` inside may bring white space.
+        Self::compact(bytes).map_err(unwritable)
+    }
+
+    fn compact(mut bytes: Buffer) -> Result<Self, Utf8Error> {
+        let kept = minify(&mut bytes);
+        bytes.truncate(kept);
+        ByteString::try_from(Bytes::from_owner(bytes)).map(Self::trusted)
+    }
+
+    /// Wraps text that is known to be valid and compact.
+    pub(crate) fn trusted(text: impl Into<ByteString>) -> Self {
+        Self { text: text.into(), outline: OnceLock::new() }
+    }
+
+    pub(crate) fn array(items: impl IntoIterator<Item = Self>) -> Self {
+        let mut list = List::default();
+        items.into_iter().for_each(|item| list.push(&item));
+        list.finish()
+    }
+
+    /// The text.
+    pub fn as_str(&self) -> &str {
+        &self.text
+    }
+
+    /// The value at a JSON pointer, if there is one of that type.
+    pub fn get<T: DeserializeOwned>(&self, pointer: &str) -> Option<T> {
+        serde_json::from_str(self.at(pointer)?.as_str()).ok()
+    }
+
+    /// The part at a JSON pointer.
+    pub fn at(&self, pointer: &str) -> Option<Self> {
+        let Some(path) = pointer.strip_prefix('/') else {
+            return pointer.is_empty().then(|| self.clone());
+        };
+        path.split('/').try_fold(self.clone(), |json, step| {
+            if json.is_array() {
+                return json.items().into_iter().nth(step.parse().ok()?);
+            }
+            let key = agent_cli_codegen::text::unescape_step(step);
+            let field = json.outline().fields.iter().rfind(|field| field.key == key)?;
+            let part = json.part(json.as_str().get(field.span.clone())?);
+            let outline = field.len.map(|len| Arc::new(Outline::array(len)));
+            Some(Self { outline: outline.map_or_else(OnceLock::new, OnceLock::from), ..part })
+        })
+    }
+
+    /// Reads the whole as a `T`.
+    pub fn decode<T: DeserializeOwned>(&self) -> Result<T> {
+        serde_json::from_str(self.as_str()).map_err(|cause| {
+            // Tracking the path is slow, so it is done only to explain a failure.
+            let mut again = serde_json::Deserializer::from_str(self.as_str());
+            let place = serde_path_to_error::deserialize::<_, T>(&mut again).err();
+            mismatch(&place.map(|it| it.path().to_string()).unwrap_or_default(), &cause)
+        })
+    }
+
+    pub(crate) fn is_array(&self) -> bool {
+        self.as_str().starts_with('[')
+    }
+
+    pub(crate) fn is_null(&self) -> bool {
+        self.as_str() == "null"
+    }
+
+    /// How many items it has, if it is an array.
+    pub(crate) fn count(&self) -> Option<usize> {
+        self.is_array().then(|| self.outline().len)
+    }
+
+    /// The items of an array, or else the value alone. `null` has none.
+    pub(crate) fn items(&self) -> Vec<Self> {
+        let mut items = Vec::new();
+        self.each_item(|item| items.push(self.part(item)));
+        items
+    }
+
+    /// Like [`Json::items`], without collecting them.
+    pub(crate) fn each_item<'a>(&'a self, mut visit: impl FnMut(&'a str)) {
+        if self.is_array() {
+            let _valid = each_member(self.as_str(), |_, item| visit(item));
+        } else if !self.is_null() {
+            visit(self.as_str());
+        }
+    }
+
+    fn outline(&self) -> &Outline {
+        self.outline.get_or_init(|| Arc::new(Outline::of(self.as_str()).unwrap_or_default()))
+    }
+
+    /// `part` is a slice of this one's text.
+    fn part(&self, part: &str) -> Self {
+        Self::trusted(self.text.slice_ref(part))
+    }
+}
+
+/// Builds an array from items and from other arrays.
+#[derive(Default)]
+pub(crate) struct List {
+    text: String,
+    len: usize,
+}
+
+impl List {
+    pub(crate) fn push(&mut self, item: &Json) {
+        self.append(item.as_str(), 1);
+    }
+
+    pub(crate) fn extend(&mut self, array: &Json) {
+        if let Some(len @ 1..) = array.count() {
+            self.append(&array.as_str()[1..array.text.len() - 1], len);
+        }
+    }
+
+    fn append(&mut self, items: &str, len: usize) {
+        self.text.push(if self.len == 0 { '[' } else { ',' });
+        self.text.push_str(items);
+        self.len += len;
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
+        self.text.len()
+    }
+
+    pub(crate) fn finish(mut self) -> Json {
+        self.text.push_str(if self.len == 0 { "[]" } else { "]" });
+        let outline = Arc::new(Outline::array(self.len));
+        Json { outline: outline.into(), ..Json::trusted(self.text) }
+    }
+}
+
+fn mismatch(place: &str, cause: &serde_json::Error) -> Error {
+    let text = cause.to_string();
+    let cause = text.rsplit_once(" at line ").map_or(&*text, |(cause, _)| cause);
+    let cause = agent_cli_codegen::text::shorten(cause, 300);
+    Error::decode(format!("The data does not have the expected shape at `{place}`: {cause}"))
+}
+
+fn unwritable(cause: impl fmt::Display) -> Error {
+    Error::contract(format!("A value cannot be written as JSON: {cause}"))
+}
+
+pub(crate) fn to_value(value: impl Serialize) -> Result<Value> {
+    // By way of text, or `0.1_f32` would gain digits.
+    Json::new(&value)?.decode()
+}
+
+impl From<Value> for Json {
+    fn from(value: Value) -> Self {
+        Self::trusted(value.to_string())
+    }
+}
+
+impl fmt::Display for Json {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.as_str())
+    }
+}
+
+impl fmt::Debug for Json {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl Serialize for Json {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let raw: &RawValue =
+            serde_json::from_str(self.as_str()).map_err(serde::ser::Error::custom)?;
+        raw.serialize(serializer)
+    }
+}
+
+impl<'de> serde::Deserialize<'de> for Json {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Self::new(&Box::<RawValue>::deserialize(deserializer)?).map_err(serde::de::Error::custom)
+    }
+}
+
+impl schemars::JsonSchema for Json {
+    fn inline_schema() -> bool {
+        true
+    }
+
+    fn schema_name() -> std::borrow::Cow<'static, str> {
+        "Json".into()
+    }
+
+    fn json_schema(_: &mut schemars::SchemaGenerator) -> schemars::Schema {
+        true.into()
+    }
+}

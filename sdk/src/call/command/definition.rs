@@ -1,0 +1,109 @@
+//! A command's description together with the code that runs it.
+
+use futures_util::future::BoxFuture;
+use schemars::generate::SchemaSettings;
+use schemars::{JsonSchema, SchemaGenerator};
+use serde_json::Value;
+
+use super::Args;
+use crate::base::{Json, Result};
+use crate::call::{Context, Outcome};
+use crate::manifest::{Command, Effect};
+use crate::schema::{Schema, Types};
+
+/// Passes a payload through an author's type.
+pub(crate) type Mapper = fn(&Json) -> Result<Json>;
+pub(crate) type Formatter = Box<dyn Fn(Value) -> Result<String> + Send + Sync>;
+type Handler<T> = fn(Value, Context) -> BoxFuture<'static, Result<T>>;
+
+/// Everything needed to run one command.
+#[derive(Default)]
+pub struct Definition {
+    pub(crate) command: Command,
+    pub(crate) action: Action,
+    /// Present for commands that are types, whose schemas are exact.
+    pub(crate) typed: Option<Typed>,
+    pub(crate) mapper: Option<Mapper>,
+    pub(crate) task_mapper: Option<Mapper>,
+    pub(crate) formatter: Option<Formatter>,
+    /// Mistakes that only the schema reveals, for `Cli::check`.
+    pub(crate) mistakes: Vec<String>,
+}
+
+#[derive(Default)]
+pub(crate) enum Action {
+    #[default]
+    Route,
+    Handler {
+        run: Handler<Outcome>,
+        preview: Handler<Value>,
+    },
+}
+
+pub(crate) struct Typed {
+    /// Checks that the arguments make a value of the type, and returns that value's effect.
+    pub(crate) effect: fn(&Value) -> Result<Effect>,
+    /// What the struct holds where a switch or a list is left out: an object, or null for a unit
+    /// struct.
+    pub(crate) blank: Value,
+}
+
+impl Definition {
+    /// The arguments in the form that the command's type deserialises from.
+    pub(crate) fn fields(&self, args: Args) -> Value {
+        let mut fields = self.typed.as_ref().map_or(Args::new().into(), |it| it.blank.clone());
+        if let Value::Object(fields) = &mut fields {
+            fields.extend(args);
+        }
+        fields
+    }
+}
+
+impl std::fmt::Debug for Definition {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.command.fmt(f)
+    }
+}
+
+/// Collects the named types of the commands that are being defined.
+#[derive(Debug)]
+pub struct Schemas {
+    /// A type can read and write differently, so each direction has its own.
+    input: SchemaGenerator,
+    output: SchemaGenerator,
+}
+
+impl Schemas {
+    pub(crate) fn new() -> Self {
+        let settings = SchemaSettings::draft2020_12;
+        Self {
+            input: settings().for_deserialize().into_generator(),
+            output: settings().for_serialize().into_generator(),
+        }
+    }
+
+    pub(super) fn arguments<T: JsonSchema>(&mut self) -> Value {
+        T::json_schema(&mut self.input).to_value()
+    }
+
+    pub(super) fn input_types(&self) -> Types {
+        named(&self.input)
+    }
+
+    pub(crate) fn output<T: JsonSchema>(&mut self) -> Schema {
+        Schema::from_json(self.output.subschema_for::<T>().as_value())
+    }
+
+    /// The types that `commands` refer to.
+    pub(crate) fn into_types<'a>(self, commands: impl Iterator<Item = &'a mut Command>) -> Types {
+        let mut types = named(&self.output);
+        let params = commands.flat_map(|command| &mut command.params);
+        types.merge(self.input_types(), "Input", params.map(|param| &mut param.schema));
+        types
+    }
+}
+
+fn named(generator: &SchemaGenerator) -> Types {
+    let definitions = generator.definitions().iter();
+    Types(definitions.map(|(name, json)| (name.clone(), Schema::from_json(json))).collect())
+}

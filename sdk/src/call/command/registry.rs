@@ -1,0 +1,103 @@
+//! The commands of a CLI, by name. Nothing is built for one until it is asked for.
+
+use std::collections::HashSet;
+
+use agent_cli_codegen::Catalog;
+
+use super::list::Entry;
+use super::{Commands, Definition, Found, Loaded, Schemas};
+use crate::base::{Error, Result};
+use crate::manifest::{self, Group, Manifest};
+
+pub(crate) type ReadCatalog = fn(&Catalog) -> Result<Manifest, agent_cli_codegen::Error>;
+
+/// Commands as types, and commands as data. Of two with one name, the author's type wins, and
+/// then the built-in.
+#[derive(Debug, Default)]
+pub(crate) struct Registry {
+    pub(crate) commands: Commands,
+    /// Those of the framework and of plugins, which an author can drop or rename.
+    pub(crate) builtins: Commands,
+    pub(crate) catalog: Option<Catalog>,
+}
+
+impl Registry {
+    fn entries(&self) -> impl Iterator<Item = &Entry> {
+        self.commands.entries.iter().chain(&self.builtins.entries)
+    }
+
+    /// An author's group with the name of a built-in one adds to it.
+    fn groups(&self) -> impl Iterator<Item = &Group> {
+        let is_own = |group: &Group| self.commands.groups.iter().any(|own| own.name == group.name);
+        self.commands.groups.iter().chain(self.builtins.groups.iter().filter(move |it| !is_own(it)))
+    }
+
+    pub(crate) fn find(&self, name: &str) -> Result<Option<Found>> {
+        if let Some(found) = self.commands.find(name).or_else(|| self.builtins.find(name)) {
+            return Ok(Some(found));
+        }
+        let Some(catalog) = &self.catalog else { return Ok(None) };
+        let Some(command) = catalog.command(name).map_err(Error::contract)? else {
+            return Ok(catalog.group(name).map_err(Error::contract)?.map(Found::Group));
+        };
+        let inputs = command.params.iter().map(|param| &param.schema);
+        let types = catalog.types(inputs).map_err(Error::contract)?;
+        let definition = Definition { command, ..Definition::default() };
+        Ok(Some(Found::Command(Box::new(Loaded { definition, types, owner: None }))))
+    }
+
+    pub(crate) fn load(&self, name: &str) -> Result<Option<Loaded>> {
+        Ok(if let Some(Found::Command(loaded)) = self.find(name)? { Some(*loaded) } else { None })
+    }
+
+    /// What a built-in is called in this CLI, unless it was dropped.
+    pub(crate) fn builtin(&self, name: &str) -> Option<&str> {
+        let mut entries = self.builtins.entries.iter();
+        let entry = entries.find(|it| it.renamed_from.as_ref().unwrap_or(&it.name) == name)?;
+        Some(&entry.name)
+    }
+
+    /// The catalog's commands that cannot be called, because a built-in has their name.
+    pub(crate) fn hidden_by_builtins(&self) -> Vec<&str> {
+        let is_in_catalog = |name: &&str| {
+            self.catalog.as_ref().is_some_and(|it| matches!(it.command(name), Ok(Some(_))))
+        };
+        self.builtins.entries.iter().map(|it| it.name.as_str()).filter(is_in_catalog).collect()
+    }
+
+    /// The names and summaries of what is directly inside `parent`.
+    pub(crate) fn children(&self, parent: &str) -> Result<Vec<Group>> {
+        let mut children = self.commands.children(parent);
+        if let Some(catalog) = &self.catalog {
+            children.append(&mut catalog.children(parent).map_err(Error::contract)?);
+        }
+        children.append(&mut self.builtins.children(parent));
+        let mut seen = HashSet::new();
+        children.retain(|child| seen.insert(child.name.clone()));
+        Ok(children)
+    }
+
+    /// Fills `manifest` with every command, and with as much of the catalog as `read` gives.
+    pub(crate) fn describe(&self, manifest: &mut Manifest, read: ReadCatalog) -> Result<()> {
+        let mut schemas = Schemas::new();
+        let typed = self.entries().map(|entry| entry.definition(&mut schemas).command);
+        let mut commands: Vec<manifest::Command> = typed.collect();
+        manifest.types = schemas.into_types(commands.iter_mut());
+        manifest.groups = self.groups().cloned().collect();
+        if let Some(catalog) = &self.catalog {
+            let mut data = read(catalog).map_err(Error::contract)?;
+            data.commands.retain(|it| !commands.iter().any(|typed| typed.name == it.name));
+            data.groups.retain(|it| !manifest.groups.iter().any(|typed| typed.name == it.name));
+            let typed = std::mem::replace(&mut manifest.types, data.types);
+            manifest.types.merge(
+                typed,
+                "Model",
+                commands.iter_mut().flat_map(|it| it.schemas_mut()),
+            );
+            commands.append(&mut data.commands);
+            manifest.groups.append(&mut data.groups);
+        }
+        manifest.commands = commands;
+        Ok(())
+    }
+}

@@ -1,0 +1,73 @@
+//! The machine that a call runs on: its variables, folders and terminal.
+
+use std::path::{Path, PathBuf};
+
+use super::Context;
+use crate::base::files::{self, Access};
+use crate::base::{Error, Result};
+
+impl Context {
+    /// An environment variable. An empty one counts as unset.
+    pub fn env(&self, name: &str) -> Option<String> {
+        self.host().env(name)
+    }
+
+    /// The name of this CLI's variable for `key`: `ACME_BASE_URL` for `base_url`.
+    pub fn env_name(&self, key: &str) -> String {
+        self.app().about.env_name(key)
+    }
+
+    /// The user's home folder.
+    pub fn home_dir(&self) -> Option<PathBuf> {
+        self.host().home()
+    }
+
+    /// A path from the caller, as seen from the working folder.
+    pub fn path(&self, path: impl AsRef<Path>) -> PathBuf {
+        self.host().cwd.join(path)
+    }
+
+    /// Whether a person is there to answer a question.
+    pub fn is_interactive(&self) -> bool {
+        let terminal = self.host().terminal;
+        self.options().is_text && terminal.stdin && terminal.stderr
+    }
+
+    /// Refuses if the caller is on another machine, as under `mcp serve --http`. A handler that
+    /// opens a path from its arguments by itself calls this first.
+    pub fn allow_local_files(&self) -> Result<()> {
+        if self.options().is_remote {
+            let message = "A remote caller cannot use this machine's files";
+            return Err(Error::policy("access_denied", message));
+        }
+        Ok(())
+    }
+
+    /// The text of a user's file, or of stdin for `-`, up to the limit on input.
+    pub fn read_text(&self, path: &str) -> Result<String> {
+        self.allow_local_files()?;
+        if path == "-" && self.options().keeps_notices {
+            return Err(Error::invalid("A tool call has no stdin"));
+        }
+        let source = if path == "-" { "stdin" } else { path };
+        let text = self.host().read_text(path, self.limits());
+        text.map_err(|cause| Error::invalid(format!("Cannot read {source}: {cause}")))
+    }
+
+    /// Replaces a user's file whole, so that an interruption leaves the old one. Its folder is made
+    /// if need be, and a link to it and its permissions survive. A dry run writes nothing.
+    ///
+    /// ```
+    /// # use agent_cli_sdk::prelude::*;
+    /// # fn save(cx: &Context) -> Result<()> {
+    /// cx.write_file("notes/today.md", "Called back")
+    /// # }
+    /// ```
+    pub fn write_file(&self, path: impl AsRef<Path>, content: impl AsRef<[u8]>) -> Result<()> {
+        self.allow_local_files()?;
+        if self.is_dry_run() {
+            return Ok(());
+        }
+        files::replace(&self.path(path), content.as_ref(), Access::Usual)
+    }
+}

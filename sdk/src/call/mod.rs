@@ -1,0 +1,16 @@
+//! What a command is, and what its handler and plugins are given while it runs.
+
+pub(crate) mod app;
+pub(crate) mod command;
+pub(crate) mod context;
+pub(crate) mod options;
+pub(crate) mod plugin;
+pub(crate) mod reply;
+mod request;
+pub(crate) mod validate;
+
+pub use command::{Args, Commands, Run};
+pub use context::{Context, Identity};
+pub use plugin::Plugin;
+pub use reply::{Download, Outcome, Output, Pages, Records, Reply, Text};
+pub use request::Call;

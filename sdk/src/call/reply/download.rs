@@ -1,0 +1,50 @@
+//! Bytes on their way to `--output-file`.
+
+use super::{Outcome, Output, Payload};
+use crate::base::Result;
+use crate::call::Context;
+use crate::client::{Plan, content_type};
+use crate::manifest::Returns;
+use crate::transport::Content;
+
+/// A file as a result. A command that returns one needs `--output-file`, and its `data` is
+/// `{path, bytes, content_type}`.
+///
+/// ```
+/// # use agent_cli_sdk::prelude::*;
+/// # async fn pdf(cx: &Context, id: &str) -> Result<Download> {
+/// cx.get("/invoices/{id}/pdf").param("id", id).download().await
+/// # }
+/// ```
+#[derive(Debug)]
+#[must_use]
+pub struct Download {
+    pub(crate) content: Content,
+    pub(crate) content_type: Option<String>,
+}
+
+impl Download {
+    /// A file that the handler made itself.
+    pub fn new(content_type: impl Into<String>, content: impl Into<Content>) -> Self {
+        Self { content: content.into(), content_type: Some(content_type.into()) }
+    }
+
+    /// Reads it into memory, up to the CLI's limit on a response.
+    pub async fn bytes(self, cx: &Context) -> Result<Vec<u8>> {
+        self.content.bytes(cx).await
+    }
+
+    pub(crate) async fn open(cx: &Context, plan: &Plan, accept: &str) -> Result<Self> {
+        let (head, content) = plan.open_file(cx, accept).await?.into_parts();
+        Ok(Self { content, content_type: content_type(&head.headers).map(str::to_owned) })
+    }
+}
+
+impl Output for Download {
+    type Data = serde_json::Value;
+    const RETURNS: Returns = Returns::File;
+
+    fn into_outcome(self) -> Result<Outcome> {
+        Ok(Payload::File(self).into())
+    }
+}

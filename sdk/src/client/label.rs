@@ -1,0 +1,93 @@
+//! A response's `Content-Type`, and how far to believe it.
+
+use encoding_rs::{Encoding, UTF_8};
+use http::HeaderMap;
+use http::header::CONTENT_TYPE;
+use serde_json::Value;
+
+use crate::base::json::Buffer;
+use crate::base::{Error, Json, Result};
+
+pub(crate) fn content_type(headers: &HeaderMap) -> Option<&str> {
+    headers.get(CONTENT_TYPE)?.to_str().ok()
+}
+
+/// A content type in lower case; empty if there was none.
+pub(crate) struct Label(String);
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Format {
+    Json,
+    /// Text, though careless servers label JSON so too.
+    TextOrJson,
+    Text,
+    /// HTML where JSON was asked for.
+    Page,
+    Binary,
+}
+
+impl Label {
+    pub(crate) fn of(headers: &HeaderMap) -> Self {
+        Self(content_type(headers).unwrap_or_default().to_ascii_lowercase())
+    }
+
+    /// The type without its parameters.
+    pub(crate) fn essence(&self) -> &str {
+        self.0.split(';').next().unwrap_or_default().trim()
+    }
+
+    pub(super) fn format(&self, accept: &str) -> Format {
+        let essence = self.essence();
+        let is_text =
+            essence.starts_with("text/") || essence.ends_with("xml") || essence.ends_with("yaml");
+        match essence {
+            _ if essence.is_empty() || essence.contains("json") => Format::Json,
+            _ if is_text && !accept.contains("json") => Format::Text,
+            "text/html" | "application/xhtml+xml" => Format::Page,
+            _ if is_text => Format::TextOrJson,
+            _ => Format::Binary,
+        }
+    }
+
+    pub(super) fn decode(&self, bytes: Buffer, format: Format) -> Result<Json> {
+        match format {
+            _ if bytes.trim_ascii().is_empty() => Ok(Value::Null.into()),
+            Format::Binary => Err(self.needs_file()),
+            Format::Json if self.0.is_empty() && str::from_utf8(&bytes).is_err() => {
+                Err(self.needs_file())
+            }
+            Format::Page if !opens_as_json(&bytes) => Err(stray_page()),
+            Format::Text => self.text(&bytes),
+            Format::TextOrJson if !opens_as_json(&bytes) => self.text(&bytes),
+            _ => Json::read(bytes)
+                .map_err(|error| Error::decode(format!("The response is unusable. {error}"))),
+        }
+    }
+
+    fn text(&self, bytes: &[u8]) -> Result<Json> {
+        let charset = self.0.split(';').find_map(|it| it.trim().strip_prefix("charset="));
+        let encoding = charset.and_then(|it| Encoding::for_label(it.trim_matches('"').as_bytes()));
+        match encoding.unwrap_or(UTF_8).decode(bytes) {
+            (text, _, false) => Json::new(&text),
+            _ => Err(self.needs_file()),
+        }
+    }
+
+    pub(super) fn needs_file(&self) -> Error {
+        let kind = Some(self.essence()).filter(|it| !it.is_empty()).unwrap_or("of no stated type");
+        let message = format!("The response is binary ({kind}), so it needs --output-file");
+        Error::validation("missing_required", message)
+            .hint("Pass --output-file PATH to save it")
+            .param("--output-file")
+    }
+}
+
+pub(super) fn opens_as_json(bytes: &[u8]) -> bool {
+    let text = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
+    matches!(text.trim_ascii_start().first(), Some(b'{' | b'['))
+}
+
+pub(super) fn stray_page() -> Error {
+    Error::decode("The server sent an HTML page in place of JSON")
+        .hint("Check the base URL, and whether a proxy wants you to log in")
+}

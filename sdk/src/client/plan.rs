@@ -1,0 +1,232 @@
+//! The route interpreter. A struct's route, an imported one and a handler's call all become a
+//! [`Plan`], and only a plan becomes a request.
+
+use agent_cli_codegen::text::{Piece, pieces};
+use agent_cli_codegen::usage::element;
+use http::header::{ACCEPT, CONTENT_TYPE, COOKIE};
+use http::{HeaderMap, HeaderName, HeaderValue};
+use serde_json::Value;
+use sha2::{Digest, Sha256};
+use url::Url;
+
+use super::encode::{expand, join_pairs, pairs, path_value, percent_encode, stray_delimiter};
+use super::payload;
+use crate::base::{Error, Result};
+use crate::call::Context;
+use crate::manifest::{Effect, Location, Param, Route, Style};
+use crate::schema::{Kind, Schema};
+use crate::transport::{Body, Request, parse_address, to_uri};
+
+/// A route with its values.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Plan {
+    pub(crate) route: Route,
+    pub(crate) effect: Effect,
+    pub(crate) values: Vec<Bound>,
+    /// Whether a body is sent even if it has no fields.
+    pub(crate) has_body: bool,
+    /// A body that a handler made itself.
+    pub(crate) bytes: Option<Body>,
+    /// A page's URL, which stands in for the path and the query.
+    pub(crate) url: Option<Url>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Bound {
+    pub(crate) param: Param,
+    pub(crate) value: Value,
+    /// Whether the value is one or more paths of files.
+    pub(crate) is_file: bool,
+}
+
+impl Plan {
+    pub(crate) fn new(route: Route, effect: Effect) -> Self {
+        Self { route, effect, ..Self::default() }
+    }
+
+    pub(crate) fn bind(&mut self, param: &Param, value: Value, cx: &Context) {
+        let is_file = element(&param.schema, &cx.loaded().types).kind == Kind::File;
+        let param = Param { schema: Schema::default(), ..param.clone() };
+        self.values.push(Bound { param, value, is_file });
+    }
+
+    pub(crate) fn add(&mut self, location: Location, name: &str, value: Value) {
+        let param = Param { name: name.to_owned(), location: Some(location), ..Param::default() };
+        self.values.push(Bound { param, value, is_file: false });
+    }
+
+    /// The field with this wire name, in the query or the body.
+    pub(crate) fn field(&self, name: &str) -> Option<&Value> {
+        self.field_index(name).map(|index| &self.values[index].value)
+    }
+
+    /// Replaces that field, or adds it where the method puts fields.
+    pub(crate) fn set_field(&mut self, name: &str, value: Value) {
+        match self.field_index(name) {
+            Some(index) => self.values[index].value = value,
+            None => self.add(self.route.method.default_location(), name, value),
+        }
+    }
+
+    fn field_index(&self, name: &str) -> Option<usize> {
+        self.values.iter().position(|Bound { param, .. }| {
+            param.wire_name() == name
+                && matches!(param.location, Some(Location::Query | Location::Body))
+        })
+    }
+
+    pub(crate) fn at(&self, location: Location) -> impl Iterator<Item = &Bound> {
+        self.values.iter().filter(move |bound| bound.param.location == Some(location))
+    }
+
+    fn present(&self, location: Location) -> impl Iterator<Item = &Bound> {
+        self.at(location).filter(|bound| !bound.value.is_null())
+    }
+
+    /// A short hash of where this goes and what it carries, less sensitive arguments. A piped
+    /// record always counts, as nothing else tells it from the next.
+    pub(crate) fn fingerprint(&self, cx: &Context) -> Result<String> {
+        let open = self.values.iter().filter(|bound| bound.param.piped || !bound.param.sensitive);
+        let values: Vec<_> = open.map(|bound| (&bound.param.name, &bound.value)).collect();
+        let root = self.root(cx)?;
+        let what = serde_json::json!([root.as_str(), self.route.method, self.route.path, values]);
+        let mut hash = Sha256::new_with_prefix(what.to_string());
+        hash.update(self.bytes.as_ref().and_then(Body::bytes).unwrap_or_default());
+        Ok(hash.finalize()[..8].iter().map(|byte| format!("{byte:02x}")).collect())
+    }
+
+    pub(crate) fn request(&self, cx: &Context) -> Result<Request> {
+        for Bound { param, value, .. } in &self.values {
+            if let Some(stray) = stray_delimiter(param, value) {
+                let complaint = format!("must not have {stray:?} in an item, as that parts them");
+                return Err(bad_value(param, complaint));
+            }
+        }
+        let url = self.target(cx)?;
+        let mut request = Request::default();
+        *request.uri_mut() = to_uri(&url)?;
+        *request.method_mut() = self.route.method.as_str().parse().map_err(Error::contract)?;
+        if self.url.is_none() || self.is_at_home(&url, cx) {
+            let (body, content_type) = payload::encode(self, cx)?;
+            *request.body_mut() = body;
+            *request.headers_mut() = self.headers(content_type)?;
+        }
+        request.headers_mut().entry(ACCEPT).or_insert(HeaderValue::from_static("application/json"));
+        Ok(request)
+    }
+
+    fn root(&self, cx: &Context) -> Result<Url> {
+        match &self.route.server {
+            Some(server) => {
+                parse_address(server).map_err(|it| Error::contract(format!("Bad server: {it}")))
+            }
+            None => cx.base(),
+        }
+    }
+
+    /// Whether a page's URL is where this plan's headers, body and secrets may go.
+    fn is_at_home(&self, url: &Url, cx: &Context) -> bool {
+        cx.trusts(url) || self.address(cx).is_ok_and(|first| first.origin() == url.origin())
+    }
+
+    /// Whether this plan adds a secret to the query under that name.
+    pub(crate) fn has_secret_in_query(&self, name: &str) -> bool {
+        self.present(Location::Query).any(|it| it.param.sensitive && it.param.wire_name() == name)
+    }
+
+    fn target(&self, cx: &Context) -> Result<Url> {
+        let mut values: Vec<_> = self.present(Location::Query).collect();
+        let mut url = match self.url.clone() {
+            None => self.address(cx)?,
+            Some(url) if !self.is_at_home(&url, cx) => return Ok(cx.without_secrets(url, |_| true)),
+            // A page's URL has the whole query, except secrets that were taken out of a token.
+            Some(url) => {
+                let is_absent = |name| !url.query_pairs().any(|(key, _)| key == name);
+                values.retain(|it| it.param.sensitive && is_absent(it.param.wire_name()));
+                url
+            }
+        };
+        let query =
+            values.iter().flat_map(|it| pairs(&it.param, &it.value, Style::Form, percent_encode));
+        append_query(&mut url, &join_pairs(query, "&"));
+        Ok(url)
+    }
+
+    fn address(&self, cx: &Context) -> Result<Url> {
+        let mut filled = String::new();
+        for piece in pieces(&self.route.path) {
+            match piece {
+                Piece::Literal(text) => filled.push_str(text),
+                Piece::Placeholder(name) => filled.push_str(&self.placeholder(name)?),
+            }
+        }
+        if !filled.starts_with('/') {
+            return parse_address(&filled).map_err(|cause| {
+                Error::contract(format!(
+                    "A path starts with `/`, or is a whole URL, and then {cause}"
+                ))
+            });
+        }
+        let (path, query) = filled.split_once('?').unwrap_or((&filled, ""));
+        let mut url = self.root(cx)?;
+        let prefix = url.path().trim_end_matches('/').to_owned();
+        url.set_path(&format!("{prefix}{path}"));
+        if !url.path().starts_with(&format!("{prefix}/")) {
+            return Err(Error::invalid("The path leads out of the base URL"));
+        }
+        append_query(&mut url, query);
+        Ok(url)
+    }
+
+    fn placeholder(&self, name: &str) -> Result<String> {
+        let bound = self.at(Location::Path).find(|bound| bound.param.wire_name() == name);
+        let Bound { param, value, .. } = bound
+            .ok_or_else(|| Error::contract(format!("Nothing fills `{{{name}}}` in the path")))?;
+        path_value(param, value).map_err(|complaint| bad_value(param, complaint))
+    }
+
+    fn headers(&self, content_type: Option<String>) -> Result<HeaderMap> {
+        let mut headers = HeaderMap::new();
+        let mut set = |param: &Param, text: &str| {
+            let name = HeaderName::try_from(param.wire_name());
+            let name = name.map_err(|_| bad_value(param, "is not a valid header name"))?;
+            // HTTP/1.1 drops outer blanks, and HTTP/2 refuses the request over them.
+            let mut value =
+                HeaderValue::try_from(text.trim_matches([' ', '\t'])).map_err(|_| {
+                    bad_value(param, "must not hold a line break or a control character")
+                })?;
+            value.set_sensitive(param.sensitive);
+            headers.try_insert(name, value).map(drop).map_err(Error::invalid)
+        };
+        let named = |name: &str| Param { name: name.to_owned(), ..Param::default() };
+        for (name, text) in self.route.headers.iter().filter(|(name, _)| *name != "content-type") {
+            set(&named(name), text)?;
+        }
+        if let Some(content_type) = content_type {
+            set(&named(CONTENT_TYPE.as_str()), &content_type)?;
+        }
+        for Bound { param, value, .. } in self.present(Location::Header) {
+            set(param, &expand(param, value, str::to_owned))?;
+        }
+        let cookies = self.present(Location::Cookie);
+        let cookies =
+            cookies.flat_map(|it| pairs(&it.param, &it.value, Style::Form, percent_encode));
+        let cookies = join_pairs(cookies, "; ");
+        if !cookies.is_empty() {
+            set(&named(COOKIE.as_str()), &cookies)?;
+        }
+        Ok(headers)
+    }
+}
+
+fn append_query(url: &mut Url, more: &str) {
+    match url.query() {
+        _ if more.is_empty() => {}
+        None | Some("") => url.set_query(Some(more)),
+        Some(query) => url.set_query(Some(&format!("{query}&{more}"))),
+    }
+}
+
+pub(crate) fn bad_value(param: &Param, complaint: impl std::fmt::Display) -> Error {
+    Error::invalid(format!("{} {complaint}", param.name)).param(&param.name)
+}

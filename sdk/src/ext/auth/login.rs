@@ -1,0 +1,143 @@
+//! What is stored for one profile. This is a released format: add to it, and never rename.
+
+use std::collections::BTreeMap;
+use std::time::SystemTime;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Auth, store};
+use crate::base::files::Lock;
+use crate::base::stored::{from_stored, to_stored};
+use crate::base::{Error, Result};
+use crate::call::Context;
+use crate::manifest::Flow;
+
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+pub(super) struct Saved {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) login: Option<Login>,
+    /// A device login that waits for its user.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) pending: Option<Pending>,
+    /// The client that `auth register` made.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) registered: Option<Registered>,
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub(super) struct Login {
+    /// The only origin that it is sent to.
+    pub(super) origin: String,
+    pub(super) secrets: BTreeMap<String, String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) grant: Option<Grant>,
+}
+
+/// How an OAuth token was obtained, and how to renew it.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub(super) struct Grant {
+    pub(super) flow: Flow,
+    pub(super) client: Client,
+    pub(super) refresh_token: Option<String>,
+    pub(super) issued_at: u64,
+    pub(super) expires_at: Option<u64>,
+    pub(super) scopes: Vec<String>,
+    pub(super) user: Option<String>,
+}
+
+/// A client at one server. A refresh token goes only to the endpoints that it came from.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub(super) struct Client {
+    pub(super) id: String,
+    pub(super) token_url: String,
+    pub(super) revocation_url: Option<String>,
+    pub(super) secret_in_body: bool,
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub(super) struct Pending {
+    pub(super) origin: String,
+    pub(super) client: Client,
+    pub(super) scopes: Vec<String>,
+    pub(super) device_code: String,
+    pub(super) user_code: String,
+    pub(super) verification_url: String,
+    pub(super) interval: u64,
+    /// The server may not be asked again before this.
+    pub(super) poll_at: u64,
+    pub(super) expires_at: u64,
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub(super) struct Registered {
+    pub(super) token_url: String,
+    pub(super) id: String,
+    pub(super) secret: Option<String>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(super) secret_in_body: bool,
+}
+
+/// Seconds since 1970.
+pub(super) fn now() -> u64 {
+    SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs()
+}
+
+pub(super) fn api_origin(cx: &Context) -> Result<String> {
+    Ok(cx.base()?.origin().ascii_serialization())
+}
+
+impl Grant {
+    pub(super) fn has_expired(&self) -> bool {
+        self.expires_at.is_some_and(|end| end <= now())
+    }
+}
+
+impl Saved {
+    pub(super) fn load(cx: &Context, auth: &Auth) -> Result<Self> {
+        let Some(text) = auth.store.load(cx)? else { return Ok(Self::default()) };
+        Self::parse(cx, auth, &text).map_err(|cause| {
+            let message = format!("Cannot use {}: {cause}", auth.store.location(cx));
+            let login = cx.builtin("auth login");
+            let hint = login.map_or("Delete it".to_owned(), |it| format!("`{it}` replaces it"));
+            Error::config("invalid_config", message).hint(hint)
+        })
+    }
+
+    fn parse(cx: &Context, auth: &Auth, text: &str) -> Result<Self, String> {
+        let saved: Self = from_stored(text)?;
+        for secret in saved.login.iter().flat_map(|login| login.secrets.values()) {
+            auth.conceal(cx, secret);
+        }
+        let others = [
+            saved.login.as_ref().and_then(|login| login.grant.as_ref()?.refresh_token.as_ref()),
+            saved.pending.as_ref().map(|pending| &pending.device_code),
+            saved.registered.as_ref().and_then(|client| client.secret.as_ref()),
+        ];
+        others.into_iter().flatten().for_each(|secret| cx.conceal(secret));
+        Ok(saved)
+    }
+
+    /// The caller holds [`lock`].
+    pub(super) fn save(&self, cx: &Context, auth: &Auth) -> Result<()> {
+        let text = (*self != Self::default()).then(|| to_stored(self)).transpose()?;
+        auth.store.save(cx, text.as_deref())
+    }
+
+    /// Changes what is stored. A damaged text is replaced, which is how a login repairs it; one
+    /// that the store fails to hand over may be whole, and is left alone.
+    pub(super) async fn update<T>(
+        cx: &Context,
+        auth: &Auth,
+        change: impl FnOnce(&mut Self) -> T,
+    ) -> Result<T> {
+        let _lock = lock(cx).await?;
+        let text = auth.store.load(cx)?;
+        let mut saved = text.and_then(|text| Self::parse(cx, auth, &text).ok()).unwrap_or_default();
+        let result = change(&mut saved);
+        saved.save(cx, auth).map(|()| result)
+    }
+}
+
+pub(super) async fn lock(cx: &Context) -> Result<Lock> {
+    Lock::beside(&store::path(cx)?).await
+}

@@ -1,0 +1,205 @@
+//! Credentials: where they come from, where they are kept, and how they get onto a request.
+//!
+//! [`Auth`] sends a secret that the user supplies; `OAuth` obtains one. Both add `auth login`,
+//! `auth status` and `auth logout`.
+
+mod attach;
+mod commands;
+mod login;
+#[cfg(feature = "oauth")]
+mod oauth;
+mod refusal;
+mod resolve;
+mod status;
+mod store;
+
+/// Without the feature there is no OAuth token to renew or revoke.
+#[cfg(not(feature = "oauth"))]
+mod oauth {
+    use super::login::Login;
+    use super::resolve::Credential;
+    use crate::{Context, Result};
+
+    pub(super) async fn renew(_: &Context, credential: Credential, _: bool) -> Result<Credential> {
+        Ok(credential)
+    }
+
+    pub(super) async fn revoke(_: &Context, _: Option<&Login>) -> bool {
+        false
+    }
+}
+
+#[cfg(feature = "oauth")]
+pub use oauth::OAuth;
+#[cfg(feature = "keychain")]
+pub use store::Keychain;
+pub use store::{FileStore, Store};
+
+use crate::base::Result;
+use crate::call::plugin::{Next, NextCommand};
+use crate::call::{Args, Commands, Context, Outcome, Plugin};
+use crate::manifest::{AuthScheme, Binding, Manifest, Place, Setting};
+use crate::transport::{Request, Response};
+
+type Source = Box<dyn Fn(&Context, &str) -> Result<Option<String>> + Send + Sync>;
+
+/// Sends a credential with each request to the API's origin.
+///
+/// It is taken from the first of: the environment, a token file, the profile's helper command, your
+/// own [sources](Auth::source), and the store that `auth login` fills. With none, the request is
+/// still sent.
+///
+/// ```
+/// use agent_cli_sdk::prelude::*;
+///
+/// let github = Auth::header("Authorization", "token {secret}");
+///
+/// // Two secrets, from ACME_API_KEY and ACME_APP_KEY.
+/// let datadog = Auth::header("DD-API-KEY", "{secret}")
+///     .and(Auth::header("DD-APPLICATION-KEY", "{secret}").secret("APP_KEY"));
+/// ```
+#[must_use]
+pub struct Auth {
+    scheme: AuthScheme,
+    sources: Vec<(String, Source)>,
+    store: Box<dyn Store>,
+    whoami: Option<(String, String)>,
+}
+
+impl Auth {
+    /// `Authorization: Bearer …`.
+    pub fn bearer() -> Self {
+        Binding::bearer().into()
+    }
+
+    /// HTTP basic auth. The secret is `user:password`, or comes from the variables `USERNAME` and
+    /// `PASSWORD` under the CLI's prefix.
+    pub fn basic() -> Self {
+        Binding::basic().into()
+    }
+
+    /// A header, whose value is `format` with `{secret}` filled in.
+    pub fn header(name: impl Into<String>, format: impl Into<String>) -> Self {
+        Binding { format: format.into(), ..Binding::new(Place::Header, name) }.into()
+    }
+
+    /// A query parameter, whose value is `format` with `{secret}` filled in.
+    pub fn query(name: impl Into<String>, format: impl Into<String>) -> Self {
+        Binding { format: format.into(), ..Binding::new(Place::Query, name) }.into()
+    }
+
+    /// A cookie.
+    pub fn cookie(name: impl Into<String>) -> Self {
+        Binding::new(Place::Cookie, name).into()
+    }
+
+    /// Gives the secret another name than `TOKEN`. That is its variable, after the CLI's prefix.
+    pub fn secret(mut self, name: &str) -> Self {
+        for binding in &mut self.scheme.bindings {
+            binding.secret = name.to_ascii_uppercase();
+        }
+        self
+    }
+
+    /// Also sends what `other` sends.
+    pub fn and(mut self, mut other: Self) -> Self {
+        self.scheme.bindings.append(&mut other.scheme.bindings);
+        self.sources.append(&mut other.sources);
+        self
+    }
+
+    /// Adds a place to look before the store. It is given the secret's name, such as `TOKEN`, and
+    /// `auth status` calls it `label`.
+    pub fn source(
+        mut self,
+        label: impl Into<String>,
+        find: impl Fn(&Context, &str) -> Result<Option<String>> + Send + Sync + 'static,
+    ) -> Self {
+        self.sources.push((label.into(), Box::new(find)));
+        self
+    }
+
+    /// Keeps logins here, and not in a [file](FileStore).
+    pub fn store(self, store: impl Store) -> Self {
+        Self { store: Box::new(store), ..self }
+    }
+
+    /// Has `auth status` name the user, from this JSON pointer in the response to a GET of `path`.
+    pub fn whoami(self, path: impl Into<String>, pointer: impl Into<String>) -> Self {
+        Self { whoami: Some((path.into(), pointer.into())), ..self }
+    }
+
+    /// The plugin behind the running `auth` command.
+    fn of(cx: &Context) -> Result<&Self> {
+        #[cfg(feature = "oauth")]
+        if let Ok(oauth) = cx.plugin::<OAuth>() {
+            return Ok(&oauth.auth);
+        }
+        cx.plugin()
+    }
+
+    /// A server may echo one half of `user:password`. With no password, the name is the key.
+    fn conceal(&self, cx: &Context, secret: &str) {
+        cx.conceal(secret);
+        if self.scheme.bindings.iter().any(|binding| binding.base64)
+            && let Some((user, password)) = secret.split_once(':')
+        {
+            cx.conceal(if password.is_empty() { user } else { password });
+        }
+    }
+
+    /// The name of each secret, once.
+    fn secret_names(&self) -> Vec<&str> {
+        let mut names = Vec::new();
+        for binding in &self.scheme.bindings {
+            if !names.contains(&binding.secret.as_str()) {
+                names.push(binding.secret.as_str());
+            }
+        }
+        names
+    }
+}
+
+impl From<Binding> for Auth {
+    fn from(binding: Binding) -> Self {
+        let scheme = AuthScheme { bindings: vec![binding], oauth: None };
+        Self { scheme, sources: Vec::new(), store: Box::new(FileStore), whoami: None }
+    }
+}
+
+impl Plugin for Auth {
+    fn commands(&self) -> Commands {
+        commands::group(crate::commands![commands::Login])
+    }
+
+    fn describe(&self, manifest: &mut Manifest) {
+        manifest.auth = Some(self.scheme.clone());
+        let helper = |name| {
+            Setting::new(
+                resolve::helper_key(name),
+                "A command that prints the credential; it is run without a shell",
+            )
+        };
+        manifest.settings.extend(self.secret_names().into_iter().map(helper));
+    }
+
+    async fn command(&self, cx: &Context, args: Args, next: NextCommand<'_>) -> Result<Outcome> {
+        // Known from the start, in case an argument repeats one and no request is ever sent.
+        for name in self.secret_names() {
+            if let Some(found) = resolve::in_environment(cx, self, name) {
+                self.conceal(cx, &found.secret);
+            }
+        }
+        next.run(args).await
+    }
+
+    async fn request(&self, cx: &Context, request: Request, next: Next<'_>) -> Result<Response> {
+        attach::send(cx, self, request, next).await
+    }
+}
+
+impl std::fmt::Debug for Auth {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Auth").field("scheme", &self.scheme).finish_non_exhaustive()
+    }
+}

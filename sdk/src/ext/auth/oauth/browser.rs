@@ -1,0 +1,156 @@
+//! The authorization code flow with PKCE, on a loopback callback (RFC 8252).
+
+use std::collections::HashMap;
+use std::time::Duration;
+
+use futures_util::{StreamExt, stream};
+use oauth2::{AuthUrl, AuthorizationCode, CsrfToken, PkceCodeChallenge, RedirectUrl};
+use serde_json::json;
+use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
+use tokio::net::{TcpListener, TcpStream};
+use tokio::time::timeout;
+use url::Url;
+
+use super::OAuth;
+use super::discovery::{Server, endpoint};
+use super::exchange::{self, Wire, asking, protocol, refusal};
+use crate::base::{Error, Result};
+use crate::call::Context;
+use crate::ext::auth::login::{Login, api_origin};
+use crate::manifest::Flow;
+use crate::transport::{is_loopback, parse_address};
+
+const PATIENCE: Duration = Duration::from_secs(300);
+const REQUEST_PATIENCE: Duration = Duration::from_secs(10);
+const REQUEST_BYTES: u64 = 64 << 10;
+
+type Query = HashMap<String, String>;
+
+/// Opens `url` for a person at a terminal. They have been shown it, so a failure is no matter.
+pub(super) fn open(cx: &Context, url: &str) {
+    if cx.is_interactive() && cx.host().is_process {
+        let _shown_anyway = open::that_detached(url);
+    }
+}
+
+pub(super) async fn log_in(
+    cx: &Context,
+    oauth: &OAuth,
+    scopes: Vec<String>,
+    opens_browser: bool,
+) -> Result<Login> {
+    let (origin, server) = (api_origin(cx)?, Server::find(cx, oauth, false).await?);
+    let client = server.client(cx, oauth)?;
+    let (listener, callback) = listen(&oauth.redirect_uri).await?;
+    // Servers compare it as text, so it gains no slash that the author did not write.
+    let redirect = if oauth.redirect_uri.ends_with('/') {
+        callback.as_str()
+    } else {
+        callback.as_str().trim_end_matches('/')
+    };
+    let start = endpoint(cx, server.authorization_endpoint.as_deref(), "authorization")?;
+    let protocol = protocol(cx, oauth, &client)?
+        .set_auth_uri(AuthUrl::new(start).map_err(Error::contract)?)
+        .set_redirect_uri(RedirectUrl::new(redirect.to_owned()).map_err(Error::contract)?);
+
+    let (challenge, verifier) = PkceCodeChallenge::new_random_sha256();
+    let mut request = protocol
+        .authorize_url(CsrfToken::new_random)
+        .add_scopes(exchange::scopes(&scopes))
+        .set_pkce_challenge(challenge);
+    // OpenID Connect, section 11: without this, `offline_access` is ignored.
+    if scopes.iter().any(|it| it == "offline_access")
+        && !oauth.params.iter().any(|(name, _)| name == "prompt")
+    {
+        request = request.add_extra_param("prompt", "consent");
+    }
+    let (url, state) = oauth
+        .params
+        .iter()
+        .fold(request, |it, (name, value)| it.add_extra_param(name, value))
+        .url();
+    cx.report(
+        json!({"type": "login", "message": format!("To log in, open {url}"), "url": url.as_str()}),
+    );
+    if opens_browser {
+        open(cx, url.as_str());
+    }
+
+    let answer =
+        timeout(PATIENCE, callback_query(listener, &callback, state.secret())).await.ok().flatten();
+    let mut query = answer.ok_or_else(|| {
+        Error::authentication(
+            "login_denied",
+            format!("The browser did not return within {} s", PATIENCE.as_secs()),
+        )
+    })?;
+    if !server.may_be_sender(query.get("iss")) {
+        return Err(Error::authentication(
+            "login_denied",
+            "The answer came from another OAuth server",
+        ));
+    }
+    let code = query.remove("code").ok_or_else(|| refusal(cx, oauth, &json!(query)))?;
+    cx.conceal(&code);
+    let wire = Wire::new(cx);
+    let tokens = protocol
+        .exchange_code(AuthorizationCode::new(code))
+        .set_pkce_verifier(verifier)
+        .request_async(&wire)
+        .await;
+    Ok(wire.login(
+        &tokens.map_err(|failure| wire.error(oauth, failure))?,
+        origin,
+        asking(Flow::AuthorizationCode, client, scopes),
+    ))
+}
+
+async fn listen(redirect_uri: &str) -> Result<(TcpListener, Url)> {
+    let url = parse_address(redirect_uri).ok().filter(is_loopback);
+    let mut url =
+        url.ok_or_else(|| Error::contract("The redirect URI must be a loopback address"))?;
+    let address = format!(
+        "{}:{}",
+        url.host_str().unwrap_or_default().replace("localhost", "127.0.0.1"),
+        url.port().unwrap_or(0)
+    );
+    let failed = |cause| Error::io("listen on", &address, cause);
+    let listener = TcpListener::bind(&address).await.map_err(failed)?;
+    let _has_a_host = url.set_port(Some(listener.local_addr().map_err(failed)?.port()));
+    Ok((listener, url))
+}
+
+/// Connections are served side by side, since browsers open spare ones and leave them silent.
+async fn callback_query(listener: TcpListener, callback: &Url, state: &str) -> Option<Query> {
+    let connections =
+        stream::poll_fn(move |cx| listener.poll_accept(cx).map(|accepted| accepted.ok()));
+    let answers = connections
+        .map(|(socket, _)| timeout(REQUEST_PATIENCE, answer(socket, callback, state)))
+        .buffer_unordered(64);
+    std::pin::pin!(answers.filter_map(|answer| std::future::ready(answer.ok().flatten())))
+        .next()
+        .await
+}
+
+/// The query, if this is the callback that belongs to this login.
+async fn answer(mut socket: TcpStream, callback: &Url, state: &str) -> Option<Query> {
+    let mut lines = BufReader::new((&mut socket).take(REQUEST_BYTES)).lines();
+    let first = lines.next_line().await.ok()??;
+    while !lines.next_line().await.ok()??.is_empty() {}
+    let url =
+        first.strip_prefix("GET ").and_then(|rest| callback.join(rest.split(' ').next()?).ok());
+    let query: Option<Query> = url
+        .filter(|url| url.path() == callback.path())
+        .map(|url| url.query_pairs().into_owned().collect());
+    let query = query.filter(|query| query.get("state").is_some_and(|given| given == state));
+    let (status, text) = match &query {
+        Some(_) => ("200 OK", "You can close this tab and return to the terminal."),
+        None => ("400 Bad Request", "This does not belong to the login in progress."),
+    };
+    let head = format!(
+        "HTTP/1.1 {status}\r\nContent-Type: text/plain\r\nConnection: close\r\nContent-Length: {}",
+        text.len()
+    );
+    let _only_a_courtesy = socket.write_all(format!("{head}\r\n\r\n{text}").as_bytes()).await;
+    query
+}

@@ -1,0 +1,193 @@
+//! OAuth's `auth login` and `auth register`.
+
+use http::header::{AUTHORIZATION, CONTENT_TYPE};
+use serde_json::json;
+
+use super::discovery::{Server, endpoint};
+use super::exchange::{Wire, refusal};
+use super::{OAuth, browser, device, renew};
+use crate::base::{Error, Result};
+use crate::call::{Context, Reply, Run};
+use crate::ext::auth::commands::{complete, with_token};
+use crate::ext::auth::login::{Registered, Saved, now};
+use crate::ext::auth::refusal::how_to_log_in;
+use crate::ext::auth::status::Session;
+use crate::manifest::Flow;
+use crate::{command, model};
+
+/// Log in.
+///
+/// Without a terminal, a device login prints a URL and a code for the user, and exits. Finish it
+/// with --resume.
+#[command(local)]
+pub(super) struct Login {
+    /// Start a device login, and do not wait for the user.
+    no_wait: bool,
+    /// Finish the device login that was started earlier.
+    resume: bool,
+    /// How many seconds --resume waits for the user.
+    #[arg(default = 20, max = 3600)]
+    wait: u64,
+    /// Ask for this scope as well.
+    scope: Vec<String>,
+    /// Only print the URL; do not open it.
+    no_browser: bool,
+    /// Store a token from stdin or a hidden prompt instead.
+    with_token: bool,
+}
+
+#[model]
+#[serde(untagged)]
+pub(super) enum Step {
+    Waiting {
+        logged_in: bool,
+        verification_url: String,
+        user_code: String,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        verification_url_complete: Option<String>,
+        expires_in: u64,
+    },
+    Done(Session),
+}
+
+impl Run for Login {
+    type Output = Reply<Step>;
+
+    async fn run(self, cx: &Context) -> Result<Reply<Step>> {
+        let oauth = cx.plugin::<OAuth>()?;
+        let (auth, mut scheme) = (&oauth.auth, oauth.scheme());
+        if [self.no_wait, self.resume, self.with_token].iter().filter(|is_set| **is_set).count() > 1
+        {
+            return Err(Error::invalid("--no-wait, --resume and --with-token exclude each other"));
+        }
+        if (self.no_wait || self.resume) && scheme.flow != Flow::Device {
+            return Err(Error::invalid(
+                "--no-wait and --resume are for a device login, which this CLI does not use",
+            ));
+        }
+        for scope in self.scope.iter().flat_map(|scopes| scopes.split_whitespace()) {
+            if !scheme.scopes.iter().any(|known| known == scope) {
+                scheme.scopes.push(scope.to_owned());
+            }
+        }
+        let login = match scheme.flow {
+            _ if self.with_token => return Ok(Reply::new(Step::Done(with_token(cx, auth).await?))),
+            Flow::ClientCredentials => renew::as_client(cx, oauth, scheme.scopes).await?,
+            Flow::AuthorizationCode => {
+                browser::log_in(cx, oauth, scheme.scopes, !self.no_browser).await?
+            }
+            Flow::Device if self.resume => {
+                let none = || {
+                    Error::authentication("no_credentials", "No login is pending")
+                        .hint(how_to_log_in(cx, auth))
+                };
+                device::finish(
+                    cx,
+                    oauth,
+                    Saved::load(cx, auth)?.pending.ok_or_else(none)?,
+                    self.wait,
+                )
+                .await?
+            }
+            Flow::Device => {
+                let (pending, complete) = device::start(cx, oauth, scheme.scopes).await?;
+                if self.no_wait || !cx.is_interactive() {
+                    let waiting = Step::Waiting {
+                        logged_in: false,
+                        verification_url: pending.verification_url,
+                        user_code: pending.user_code,
+                        verification_url_complete: complete,
+                        expires_in: pending.expires_at.saturating_sub(now()),
+                    };
+                    return Ok(
+                        Reply::new(waiting).next(format!("{} --resume", how_to_log_in(cx, auth)))
+                    );
+                }
+                cx.notice(
+                    "login",
+                    format!("Open {} and enter {}", pending.verification_url, pending.user_code),
+                );
+                if !self.no_browser {
+                    browser::open(cx, complete.as_ref().unwrap_or(&pending.verification_url));
+                }
+                device::finish(cx, oauth, pending, u64::MAX).await?
+            }
+        };
+        Ok(Reply::new(Step::Done(complete(cx, auth, login).await?)))
+    }
+}
+
+/// Register this installation as an OAuth client (RFC 7591).
+///
+/// If the server wants an initial access token, put it in the variable REGISTRATION_TOKEN, under
+/// this CLI's prefix.
+#[command(local)]
+pub(super) struct Register {
+    /// The name that users see when they approve it.
+    client_name: Option<String>,
+}
+
+#[model]
+pub(super) struct Registration {
+    client_id: String,
+}
+
+impl Run for Register {
+    type Output = Registration;
+
+    async fn run(self, cx: &Context) -> Result<Registration> {
+        let oauth = cx.plugin::<OAuth>()?;
+        let (scheme, server) = (oauth.scheme(), Server::find(cx, oauth, true).await?);
+        let token_url = endpoint(cx, server.token_endpoint.as_deref(), "token")?;
+        let confidential = if server.takes_secret_in_body(oauth) {
+            "client_secret_post"
+        } else {
+            "client_secret_basic"
+        };
+        let (grants, method): (&[_], _) = match scheme.flow {
+            Flow::Device => {
+                (&["urn:ietf:params:oauth:grant-type:device_code", "refresh_token"], "none")
+            }
+            Flow::AuthorizationCode => (&["authorization_code", "refresh_token"], "none"),
+            Flow::ClientCredentials => (&["client_credentials"], confidential),
+        };
+        let uses_browser = scheme.flow == Flow::AuthorizationCode;
+        let mut metadata = json!({
+            "client_name": self.client_name.as_deref().unwrap_or(cx.name()),
+            "application_type": "native",
+            "grant_types": grants,
+            "token_endpoint_auth_method": method,
+            "response_types": uses_browser.then_some("code").as_slice(),
+            "redirect_uris": uses_browser.then_some(&oauth.redirect_uri).as_slice(),
+        });
+        if !scheme.scopes.is_empty() {
+            metadata["scope"] = scheme.scopes.join(" ").into();
+        }
+        let mut request = http::Request::post(endpoint(
+            cx,
+            server.registration_endpoint.as_deref(),
+            "registration",
+        )?);
+        if let Some(token) = cx.env(&cx.env_name("registration_token")) {
+            request = request.header(AUTHORIZATION, format!("Bearer {token}"));
+        }
+        let request = request
+            .header(CONTENT_TYPE, "application/json")
+            .body(metadata.to_string().into_bytes());
+        let (status, reply) = Wire::new(cx).send(request.map_err(Error::invalid)?).await?;
+        let id = reply["client_id"]
+            .as_str()
+            .filter(|_| status.is_success())
+            .ok_or_else(|| refusal(cx, oauth, &reply))?;
+        // The server may choose another method than was asked for (RFC 7591, section 3.2.1).
+        let method = &reply["token_endpoint_auth_method"];
+        let registered = Registered {
+            token_url,
+            id: id.to_owned(),
+            secret: reply["client_secret"].as_str().filter(|_| method != "none").map(str::to_owned),
+            secret_in_body: method == "client_secret_post",
+        };
+        Saved::update(cx, &oauth.auth, |saved| saved.registered = Some(registered)).await?;
+        Ok(Registration { client_id: id.to_owned() })
+    }
+}

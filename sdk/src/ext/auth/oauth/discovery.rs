@@ -1,0 +1,157 @@
+//! Finds a server's endpoints (RFC 8414, OpenID Connect Discovery) and the client to use there.
+
+use serde::Deserialize;
+use url::Url;
+
+use super::OAuth;
+use crate::base::{Error, Result};
+use crate::call::Context;
+use crate::ext::auth::login::{Client, Saved};
+use crate::manifest::Flow;
+use crate::transport::{Request, is_loopback, parse_address, resolve, to_uri};
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Server {
+    issuer: Option<String>,
+    pub(super) authorization_endpoint: Option<String>,
+    pub(super) device_authorization_endpoint: Option<String>,
+    pub(super) token_endpoint: Option<String>,
+    pub(super) registration_endpoint: Option<String>,
+    revocation_endpoint: Option<String>,
+    authorization_response_iss_parameter_supported: Option<bool>,
+    token_endpoint_auth_methods_supported: Vec<String>,
+}
+
+impl Server {
+    /// The author's endpoints, filled up from the issuer's metadata if one that is needed is missing.
+    pub(super) async fn find(cx: &Context, oauth: &OAuth, registers: bool) -> Result<Self> {
+        let scheme = oauth.scheme();
+        let chosen = cx.setting("issuer")?;
+        let starts_at = match scheme.flow {
+            _ if registers => &scheme.registration_url,
+            Flow::Device => &scheme.device_url,
+            Flow::AuthorizationCode => &scheme.authorization_url,
+            Flow::ClientCredentials => &scheme.token_url,
+        };
+        // Another issuer has other endpoints.
+        if let Some(issuer) = chosen {
+            return Self::discover(cx, &issuer).await;
+        }
+        let mut server = if starts_at.is_some() && scheme.token_url.is_some() {
+            Self::default()
+        } else {
+            Self::discover(cx, &scheme.issuer).await?
+        };
+        for (found, given) in [
+            (&mut server.authorization_endpoint, scheme.authorization_url),
+            (&mut server.device_authorization_endpoint, scheme.device_url),
+            (&mut server.token_endpoint, scheme.token_url),
+            (&mut server.revocation_endpoint, scheme.revocation_url),
+            (&mut server.registration_endpoint, scheme.registration_url),
+        ] {
+            if let Some(given) = given {
+                *found = Some(address(cx, &given)?.into());
+            }
+        }
+        Ok(server)
+    }
+
+    async fn discover(cx: &Context, issuer: &str) -> Result<Self> {
+        let issuer = address(cx, issuer)?;
+        let (origin, path) =
+            (issuer.origin().ascii_serialization(), issuer.path().trim_end_matches('/'));
+        for url in [
+            format!("{origin}/.well-known/oauth-authorization-server{path}"),
+            format!("{origin}{path}/.well-known/openid-configuration"),
+        ] {
+            let mut request = Request::default();
+            *request.uri_mut() = to_uri(&address(cx, &url)?)?;
+            let response = cx.send_direct(request).await?;
+            if response.status().is_server_error() {
+                return Err(cx.error_for(response).await);
+            }
+            let is_found = response.status().is_success();
+            let server =
+                serde_json::from_slice::<Self>(&response.into_body().bytes(cx).await?).ok();
+            let Some(server) = server.filter(|it| is_found && it.token_endpoint.is_some()) else {
+                continue;
+            };
+            // RFC 8414, section 3.3: another issuer's metadata must not be used.
+            if server
+                .issuer
+                .as_ref()
+                .is_some_and(|it| it.trim_end_matches('/') != issuer.as_str().trim_end_matches('/'))
+            {
+                let named = server.issuer.unwrap_or_default();
+                return Err(Error::config(
+                    "invalid_config",
+                    format!("{url} describes {named}, and not {issuer}"),
+                ));
+            }
+            return Ok(server);
+        }
+        Err(Error::config("invalid_config", format!("{issuer} publishes no OAuth metadata")))
+    }
+
+    /// Whether a browser's answer with this `iss` may be this server's own (RFC 9207, section 2.4).
+    pub(super) fn may_be_sender(&self, iss: Option<&String>) -> bool {
+        match iss {
+            Some(iss) => self.issuer.as_ref().is_none_or(|issuer| issuer == iss),
+            None => self.authorization_response_iss_parameter_supported != Some(true),
+        }
+    }
+
+    pub(super) fn takes_secret_in_body(&self, oauth: &OAuth) -> bool {
+        let offers =
+            |method: &str| self.token_endpoint_auth_methods_supported.iter().any(|it| it == method);
+        oauth.secret_in_body || (offers("client_secret_post") && !offers("client_secret_basic"))
+    }
+
+    /// The user's client, or else the registered one, or else the author's.
+    pub(super) fn client(&self, cx: &Context, oauth: &OAuth) -> Result<Client> {
+        let token_url = endpoint(cx, self.token_endpoint.as_deref(), "token")?;
+        let registered = Saved::load(cx, &oauth.auth)
+            .unwrap_or_default()
+            .registered
+            .filter(|it| it.token_url == token_url);
+        let id = cx
+            .setting("client_id")?
+            .or(registered.as_ref().map(|it| it.id.clone()))
+            .or(oauth.scheme().client_id)
+            .ok_or_else(|| {
+                let register = cx
+                    .builtin("auth register")
+                    .map(|it| format!(", or run `{it}`"))
+                    .unwrap_or_default();
+                Error::config("missing_config", "No OAuth client is set")
+                    .hint(format!("Set {}{register}", cx.env_name("client_id")))
+            })?;
+        let revocation_url = endpoint(cx, self.revocation_endpoint.as_deref(), "revocation").ok();
+        let secret_in_body = self.takes_secret_in_body(oauth)
+            || registered.is_some_and(|it| it.id == id && it.secret_in_body);
+        Ok(Client { id, token_url, revocation_url, secret_in_body })
+    }
+}
+
+pub(super) fn endpoint(cx: &Context, url: Option<&str>, kind: &str) -> Result<String> {
+    let url = url.ok_or_else(|| {
+        Error::config("invalid_config", format!("The OAuth server has no {kind} endpoint"))
+    })?;
+    address(cx, url).map(String::from)
+}
+
+/// Tokens travel unencrypted only on this machine, or where the API's own calls do.
+pub(super) fn address(cx: &Context, text: &str) -> Result<Url> {
+    let url = if text.starts_with('/') { resolve(&cx.base()?, text) } else { parse_address(text) };
+    let is_safe = |url: &Url| {
+        url.scheme() == "https"
+            || is_loopback(url)
+            || cx.base().is_ok_and(|it| it.scheme() == "http")
+    };
+    let url = url
+        .and_then(|url| if is_safe(&url) { Ok(url) } else { Err("it must use https".to_owned()) });
+    url.map_err(|cause| {
+        Error::config("invalid_config", format!("An OAuth address is invalid: {cause}"))
+    })
+}

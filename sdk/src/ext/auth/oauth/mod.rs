@@ -1,0 +1,163 @@
+//! OAuth 2: three ways to log in, and the renewal and revocation of what they give.
+
+mod browser;
+mod commands;
+mod device;
+mod discovery;
+mod exchange;
+mod renew;
+
+pub(super) use renew::{renew, revoke};
+
+use super::{Auth, Store};
+use crate::base::Result;
+use crate::call::plugin::{Next, NextCommand};
+use crate::call::{Args, Commands, Context, Outcome, Plugin};
+use crate::commands;
+use crate::manifest::{Flow, Manifest, OAuthScheme, Setting};
+use crate::transport::{Request, Response};
+
+/// Logs in with OAuth, and sends the token as a bearer token. It is renewed before it expires, and
+/// once after a 401. A token from any of [`Auth`]'s sources is used first.
+///
+/// Endpoints that you do not give are discovered from the issuer. An issuer or endpoint that starts
+/// with `/` is on the base URL's origin, which suits a server that users host themselves.
+///
+/// ```
+/// use agent_cli_sdk::prelude::*;
+///
+/// let oauth = OAuth::device("https://auth.example.com").client_id("acme-cli").scope("orders offline_access");
+/// let cli = cli!().plugin(oauth);
+/// ```
+#[derive(Debug)]
+#[must_use]
+pub struct OAuth {
+    pub(super) auth: Auth,
+    redirect_uri: String,
+    secret_in_body: bool,
+    /// Sent when a login starts.
+    params: Vec<(String, String)>,
+}
+
+macro_rules! options {
+    ($($name:ident $docs:literal,)*) => {$(
+        #[doc = $docs]
+        pub fn $name(mut self, value: impl Into<String>) -> Self {
+            self.auth.scheme.oauth.get_or_insert_default().$name = Some(value.into());
+            self
+        }
+    )*};
+}
+
+impl OAuth {
+    /// The user enters a code on any device. An agent can relay that, so prefer this flow.
+    pub fn device(issuer: impl Into<String>) -> Self {
+        Self::new(Flow::Device, issuer.into())
+    }
+
+    /// The user's browser returns to a loopback port, with PKCE.
+    pub fn authorization_code(issuer: impl Into<String>) -> Self {
+        Self::new(Flow::AuthorizationCode, issuer.into())
+    }
+
+    /// The client's ID and secret, from the environment, stand for a login.
+    pub fn client_credentials(issuer: impl Into<String>) -> Self {
+        Self::new(Flow::ClientCredentials, issuer.into())
+    }
+
+    fn new(flow: Flow, issuer: String) -> Self {
+        OAuthScheme { flow, issuer, ..OAuthScheme::default() }.into()
+    }
+
+    options! {
+        client_id "Sets the client's ID. Users can override it.",
+        authorization_url "Gives the authorization endpoint.",
+        device_url "Gives the device authorization endpoint.",
+        token_url "Gives the token endpoint.",
+        revocation_url "Gives the revocation endpoint.",
+        registration_url "Gives the registration endpoint.",
+    }
+
+    /// Adds scopes to ask for, with spaces between them.
+    pub fn scope(mut self, scopes: impl AsRef<str>) -> Self {
+        let asked = &mut self.auth.scheme.oauth.get_or_insert_default().scopes;
+        asked.extend(scopes.as_ref().split_whitespace().map(str::to_owned));
+        self
+    }
+
+    /// Sets where the browser returns: `http://127.0.0.1/callback` by default. Without a port, a free
+    /// one is used.
+    pub fn redirect_uri(self, uri: impl Into<String>) -> Self {
+        Self { redirect_uri: uri.into(), ..self }
+    }
+
+    /// Adds a parameter, such as `audience`, to the request that starts a login.
+    pub fn param(mut self, name: impl Into<String>, value: impl Into<String>) -> Self {
+        self.params.push((name.into(), value.into()));
+        self
+    }
+
+    /// Sends the client's secret in the form, for a server that does not take basic auth.
+    pub fn secret_in_body(self) -> Self {
+        Self { secret_in_body: true, ..self }
+    }
+
+    /// See [`Auth::store`].
+    pub fn store(self, store: impl Store) -> Self {
+        Self { auth: self.auth.store(store), ..self }
+    }
+
+    /// See [`Auth::whoami`].
+    pub fn whoami(self, path: impl Into<String>, pointer: impl Into<String>) -> Self {
+        Self { auth: self.auth.whoami(path, pointer), ..self }
+    }
+
+    /// See [`Auth::source`].
+    pub fn source(
+        self,
+        label: impl Into<String>,
+        find: impl Fn(&Context, &str) -> Result<Option<String>> + Send + Sync + 'static,
+    ) -> Self {
+        Self { auth: self.auth.source(label, find), ..self }
+    }
+
+    fn scheme(&self) -> OAuthScheme {
+        self.auth.scheme.oauth.clone().unwrap_or_default()
+    }
+}
+
+impl From<OAuthScheme> for OAuth {
+    fn from(scheme: OAuthScheme) -> Self {
+        let mut auth = Auth::bearer();
+        auth.scheme.oauth = Some(scheme);
+        Self {
+            auth,
+            redirect_uri: "http://127.0.0.1/callback".to_owned(),
+            secret_in_body: false,
+            params: Vec::new(),
+        }
+    }
+}
+
+impl Plugin for OAuth {
+    fn commands(&self) -> Commands {
+        super::commands::group(commands![commands::Login, commands::Register])
+    }
+
+    fn describe(&self, manifest: &mut Manifest) {
+        self.auth.describe(manifest);
+        manifest.settings.push(Setting::new("client_id", "The OAuth client's ID"));
+        manifest.settings.push(Setting::new("issuer", "The OAuth server's address"));
+    }
+
+    async fn command(&self, cx: &Context, args: Args, next: NextCommand<'_>) -> Result<Outcome> {
+        if let Some(secret) = cx.env(&cx.env_name("client_secret")) {
+            cx.conceal(&secret);
+        }
+        self.auth.command(cx, args, next).await
+    }
+
+    async fn request(&self, cx: &Context, request: Request, next: Next<'_>) -> Result<Response> {
+        self.auth.request(cx, request, next).await
+    }
+}

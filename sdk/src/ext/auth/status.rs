@@ -1,0 +1,107 @@
+//! `auth status`, and the account of a login that `auth login` also gives.
+
+use std::time::{Duration, SystemTime};
+
+use agent_cli_codegen::text::plain;
+use serde_json::Value;
+
+use super::refusal::how_to_log_in;
+use super::resolve::Credential;
+use super::{Auth, attach};
+use crate::base::{Category, Error, Result};
+use crate::call::{Context, Run};
+use crate::manifest::Flow;
+use crate::{command, model};
+
+/// Who is logged in. It holds no secret.
+#[model]
+#[derive(Default)]
+#[serde(default)]
+pub(super) struct Session {
+    logged_in: bool,
+    profile: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    user: Option<String>,
+    /// Where the credential comes from.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    source: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    scopes: Option<Vec<String>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    expires_at: Option<String>,
+    /// Whether it is renewed when it expires.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    renewable: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    note: Option<String>,
+}
+
+impl Session {
+    pub(super) fn of(cx: &Context, auth: &Auth, credential: Credential) -> Result<Self> {
+        let mut session = Self {
+            logged_in: credential.is_complete(auth),
+            profile: cx.profile()?,
+            note: credential.withholding(),
+            source: credential.source,
+            ..Self::default()
+        };
+        if let Some(grant) = credential.grant {
+            let is_renewable =
+                grant.refresh_token.is_some() || grant.flow == Flow::ClientCredentials;
+            session.logged_in &= is_renewable || !grant.has_expired();
+            session.renewable = Some(is_renewable);
+            session.expires_at = grant.expires_at.map(timestamp);
+            (session.user, session.scopes) = (grant.user, Some(grant.scopes));
+        }
+        Ok(session)
+    }
+
+    /// Only a refusal shows that a login is over; a server that is down does not.
+    fn record(&mut self, cx: &Context, failure: &Error) {
+        self.logged_in &= failure.category() != Category::Authentication;
+        self.note = Some(cx.redact(&failure.to_string()));
+    }
+}
+
+fn timestamp(seconds: u64) -> String {
+    const END_OF_9999: u64 = 253_402_300_799;
+    let time = SystemTime::UNIX_EPOCH + Duration::from_secs(seconds.min(END_OF_9999));
+    humantime::format_rfc3339_seconds(time).to_string()
+}
+
+/// Show who is logged in, and from which source.
+#[command(effect = "read", local)]
+pub(super) struct Status;
+
+impl Run for Status {
+    type Output = Session;
+
+    async fn run(self, cx: &Context) -> Result<Session> {
+        let auth = Auth::of(cx)?;
+        // As a request would get it, since only a renewal shows whether an old login still counts.
+        let mut session = match attach::current(cx, auth, None).await {
+            Ok(credential) => Session::of(cx, auth, credential)?,
+            Err(error) if error.category() == Category::Config => return Err(error),
+            Err(error) => {
+                let mut session = Session::of(cx, auth, Credential::find(cx, auth).await?)?;
+                session.record(cx, &error);
+                session
+            }
+        };
+        if let Some((path, pointer)) = &auth.whoami
+            && session.logged_in
+            && session.note.is_none()
+        {
+            match cx.get::<Value>(path).data(pointer).await {
+                Ok(user) => session.user = Some(cx.redact(&plain(&user))),
+                Err(error) => session.record(cx, &error),
+            }
+        }
+        if !session.logged_in {
+            let why = session.note.map(|note| format!("{}. ", note.trim_end_matches('.')));
+            let how = how_to_log_in(cx, auth);
+            session.note = Some(format!("{}To log in: {how}", why.unwrap_or_default()));
+        }
+        Ok(session)
+    }
+}

@@ -1,0 +1,161 @@
+//! `config`: the settings of the profile in use.
+
+use crate::base::{Error, Result};
+use crate::call::context::REDACTED;
+use crate::call::{Commands, Context, Run};
+use crate::host::settings::{edit, in_profile};
+use crate::transport::parse_address;
+use crate::{command, commands, model};
+
+/// The settings that hold a URL.
+const ADDRESSES: &[&str] = &["base_url", "issuer"];
+
+pub(super) fn commands() -> Commands {
+    commands![Get, Set, Unset, List]
+}
+
+#[model]
+#[derive(Clone, Copy, PartialEq)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Source {
+    Environment,
+    Profile,
+    Default,
+    Unset,
+}
+
+/// A setting as it applies now.
+#[model]
+pub(super) struct Entry {
+    pub(super) key: String,
+    pub(super) value: Option<String>,
+    pub(super) source: Source,
+    description: String,
+}
+
+pub(super) fn entries(cx: &Context) -> Result<Vec<Entry>> {
+    let manifest = cx.app().header();
+    let entry = |setting: &crate::manifest::Setting| {
+        let key = setting.key.clone();
+        let sources = [
+            // A helper is a program, so only the profile can name one.
+            (cx.env(&cx.env_name(&key)).filter(|_| !key.ends_with("_helper")), Source::Environment),
+            (in_profile(cx, &key)?, Source::Profile),
+            (manifest.base_url.clone().filter(|_| key == "base_url"), Source::Default),
+        ];
+        let (value, source) =
+            sources.into_iter().find(|(value, _)| value.is_some()).unwrap_or((None, Source::Unset));
+        // Such a URL is refused when it is used, but its password must not show before that.
+        let may_hold_password = |url: &str| url.contains('@') && parse_address(url).is_err();
+        let value = match value {
+            Some(url) if ADDRESSES.contains(&key.as_str()) && may_hold_password(&url) => {
+                Some(REDACTED.to_owned())
+            }
+            other => other,
+        };
+        Ok(Entry { key, value, source, description: setting.description.clone() })
+    };
+    manifest.settings.iter().map(entry).collect()
+}
+
+fn entry(cx: &Context, key: &str) -> Result<Entry> {
+    let (key, mut entries) = (key.replace('-', "_").to_ascii_lowercase(), entries(cx)?);
+    if let Some(index) = entries.iter().position(|entry| entry.key == key) {
+        return Ok(entries.swap_remove(index));
+    }
+    let is_secret = ["token", "secret", "key", "password"].iter().any(|word| key.ends_with(word));
+    let hint = match cx.builtin("auth login").filter(|_| is_secret) {
+        Some(login) => format!(
+            "A credential does not belong on a command line; pipe it to `{login} --with-token`"
+        ),
+        None => format!(
+            "Choose one of: {}",
+            entries.iter().map(|it| &*it.key).collect::<Vec<_>>().join(", ")
+        ),
+    };
+    Err(Error::invalid(format!("There is no setting `{key}`")).hint(hint).param("KEY"))
+}
+
+/// Show a setting, and where it comes from.
+#[command(effect = "read", local)]
+struct Get {
+    /// The setting.
+    #[arg(positional)]
+    key: String,
+}
+
+impl Run for Get {
+    type Output = Entry;
+
+    async fn run(self, cx: &Context) -> Result<Entry> {
+        entry(cx, &self.key)
+    }
+}
+
+/// Store a setting in the profile.
+#[command(local, example = "base_url https://staging.example.com --profile staging")]
+struct Set {
+    /// The setting.
+    #[arg(positional)]
+    key: String,
+    /// Its new value.
+    #[arg(positional, min_length = 1, sensitive)]
+    value: String,
+}
+
+impl Run for Set {
+    type Output = Entry;
+
+    async fn run(self, cx: &Context) -> Result<Entry> {
+        let before = entry(cx, &self.key)?;
+        if ADDRESSES.contains(&before.key.as_str()) {
+            let refuse = |cause| Error::invalid(format!("The {} is invalid: {cause}", before.key));
+            parse_address(&self.value).map_err(|cause| refuse(cause).param("VALUE"))?;
+        }
+        edit(cx, |profile| profile.insert(before.key.clone(), self.value.clone())).await?;
+        if before.source == Source::Environment {
+            cx.notice(
+                "overridden",
+                format!("{} is set, and wins over the profile", cx.env_name(&before.key)),
+            );
+        }
+        Ok(Entry { value: Some(self.value), source: Source::Profile, ..before })
+    }
+}
+
+/// Remove a setting from the profile.
+#[command(local)]
+struct Unset {
+    /// The setting.
+    #[arg(positional)]
+    key: String,
+}
+
+#[model]
+struct Removal {
+    key: String,
+    was_set: bool,
+}
+
+impl Run for Unset {
+    type Output = Removal;
+
+    async fn run(self, cx: &Context) -> Result<Removal> {
+        let key = entry(cx, &self.key)?.key;
+        let was_set = in_profile(cx, &key)?.is_some()
+            && edit(cx, |profile| profile.remove(&key).is_some()).await?;
+        Ok(Removal { key, was_set })
+    }
+}
+
+/// List the settings, and where each comes from.
+#[command(effect = "read", local)]
+struct List;
+
+impl Run for List {
+    type Output = Vec<Entry>;
+
+    async fn run(self, cx: &Context) -> Result<Vec<Entry>> {
+        entries(cx)
+    }
+}

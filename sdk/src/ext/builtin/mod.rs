@@ -1,0 +1,32 @@
+//! The commands that come with the SDK. They are ordinary `#[command]` structs.
+
+mod api;
+mod codegen;
+mod completions;
+mod config;
+pub(crate) mod discover;
+mod doctor;
+#[cfg(feature = "mcp")]
+mod mcp;
+mod skills;
+
+pub use api::Api;
+
+use crate::call::Commands;
+use crate::commands;
+
+/// What every CLI has unless its author drops it.
+pub(crate) fn standard() -> Commands {
+    let commands = commands![
+        discover::List,
+        discover::Explain,
+        codegen::Codegen,
+        doctor::Doctor,
+        completions::Completions
+    ]
+    .group("skills", "Read, generate and install the agent skill", skills::commands())
+    .group("config", "Change the settings of a profile", config::commands());
+    #[cfg(feature = "mcp")]
+    let commands = commands.group("mcp", "Serve these commands over MCP", mcp::commands());
+    commands
+}

@@ -1,0 +1,7 @@
+//! What comes with the SDK and could have been written outside it: plugins and built-in commands.
+
+pub(crate) mod audit;
+pub mod auth;
+pub mod builtin;
+pub mod skills;
+pub(crate) mod treg;

@@ -1,0 +1,74 @@
+//! Small steps on files and folders, with care for links and run bits.
+
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use crate::base::{Error, Result};
+
+/// The bytes of a file, or `None` if there is none.
+pub(crate) fn read(path: &Path) -> Result<Option<Vec<u8>>> {
+    match fs::read(path) {
+        Ok(content) => Ok(Some(content)),
+        Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(None),
+        Err(cause) => Err(Error::io("read", path, cause)),
+    }
+}
+
+pub(crate) fn remove_files(folder: &Path, paths: &[String]) -> Result<()> {
+    for path in paths.iter().map(|path| folder.join(path)) {
+        fs::remove_file(&path).map_err(|cause| Error::io("remove", path, cause))?;
+    }
+    Ok(())
+}
+
+/// In order; none if `folder` cannot be read.
+pub(crate) fn names_in(folder: &Path) -> Vec<String> {
+    let entries = folder.read_dir().into_iter().flatten().flatten();
+    let mut names: Vec<_> = entries.filter_map(|it| it.file_name().into_string().ok()).collect();
+    names.sort();
+    names
+}
+
+/// Where `path` leads, also through links whose targets do not exist yet.
+pub(super) fn real_path(path: &Path) -> PathBuf {
+    let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+    match (path.canonicalize(), path.parent().zip(path.file_name())) {
+        (Ok(real), _) => real,
+        // A circle of links is another error, so this ends.
+        (Err(cause), Some((parent, name))) if cause.kind() == io::ErrorKind::NotFound => {
+            let parent = real_path(parent);
+            path.read_link().map_or_else(|_| parent.join(name), |to| real_path(&parent.join(to)))
+        }
+        _ => path,
+    }
+}
+
+#[cfg(unix)]
+pub(super) fn can_run(path: &Path) -> bool {
+    path.metadata().is_ok_and(|it| std::os::unix::fs::MetadataExt::mode(&it) & 0o100 != 0)
+}
+
+#[cfg(not(unix))]
+pub(super) fn can_run(_: &Path) -> bool {
+    true
+}
+
+/// Makes a new file, and its folder if need be.
+pub(super) fn write(path: &Path, content: &[u8], is_executable: bool) -> io::Result<()> {
+    path.parent().map_or(Ok(()), fs::create_dir_all)?;
+    let mut options = fs::File::options();
+    if is_executable {
+        #[cfg(unix)]
+        std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o777);
+    }
+    io::Write::write_all(&mut options.write(true).create_new(true).open(path)?, content)
+}
+
+/// Removes a file, a folder, or a link itself.
+pub(super) fn delete(path: &Path) -> io::Result<()> {
+    match path.symlink_metadata() {
+        Ok(found) if found.is_file() => fs::remove_file(path),
+        Ok(_) => fs::remove_dir_all(path),
+        Err(_) => Ok(()),
+    }
+}

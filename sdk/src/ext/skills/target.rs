@@ -1,0 +1,74 @@
+//! Where each agent looks for skills.
+
+use std::path::PathBuf;
+
+use crate::call::Context;
+
+/// An agent's folder of skills, as a place for `skills sync`.
+///
+/// ```
+/// use agent_cli_sdk::skills::Target;
+///
+/// // Also `~/.helper/skills`, wherever `~/.helper` exists.
+/// let cli = agent_cli_sdk::cli!()
+///     .sync_targets(Target::standard().into_iter().chain([Target::new("helper", ".helper")]));
+/// ```
+#[derive(Clone, Debug)]
+pub struct Target {
+    pub(crate) key: &'static str,
+    /// The agent's own folder, under the home folder or a project.
+    root: &'static str,
+    moved_by: Option<&'static str>,
+}
+
+impl Target {
+    /// `skills` inside `root`, which is relative to the home folder. `--target` calls it `key`.
+    pub fn new(key: &'static str, root: &'static str) -> Self {
+        Self { key, root, moved_by: None }
+    }
+
+    /// Names the environment variable that replaces `root`.
+    pub fn moved_by(self, variable: &'static str) -> Self {
+        Self { moved_by: Some(variable), ..self }
+    }
+
+    /// The folders of the common agents.
+    pub fn standard() -> Vec<Self> {
+        vec![
+            Self::new("agents", ".agents"),
+            Self::new("claude", ".claude").moved_by("CLAUDE_CONFIG_DIR"),
+            Self::new("codex", ".codex").moved_by("CODEX_HOME"),
+            Self::new("cursor", ".cursor"),
+            Self::new("zcode", ".zcode"),
+            Self::new("openclaw", ".openclaw"),
+            Self::new("pi", ".pi/agent").moved_by("PI_CODING_AGENT_DIR"),
+        ]
+    }
+
+    /// Its folder of skills, unless that would be under a home folder and there is none.
+    pub(crate) fn folder(&self, cx: &Context, in_project: bool) -> Option<PathBuf> {
+        let root = if in_project {
+            cx.path(self.top())
+        } else {
+            self.moved(cx).or_else(|| Some(cx.home_dir()?.join(self.root)))?
+        };
+        Some(root.join("skills"))
+    }
+
+    /// Whether it is used when none is named.
+    pub(crate) fn is_default(&self, cx: &Context, in_project: bool) -> bool {
+        let is_installed = || {
+            self.moved(cx).is_some()
+                || cx.home_dir().is_some_and(|home| home.join(self.top()).is_dir())
+        };
+        self.key == "agents" || if in_project { self.key == "claude" } else { is_installed() }
+    }
+
+    fn moved(&self, cx: &Context) -> Option<PathBuf> {
+        Some(cx.path(cx.env(self.moved_by?)?))
+    }
+
+    fn top(&self) -> &str {
+        self.root.split('/').next().unwrap_or(self.root)
+    }
+}

@@ -1,0 +1,135 @@
+//! What could come next on a half-typed command line. Only the command that it names is built.
+
+use agent_cli_codegen::text::{one_line, shorten};
+use agent_cli_codegen::usage::{is_switch, variants};
+
+use super::grammar::{self, Form};
+use super::resolve::{self, Target};
+use crate::call::app::App;
+use crate::call::command::Loaded;
+use crate::manifest::{Flag, Param, split_name};
+use crate::present::Format;
+use crate::schema::Types;
+
+/// Marks the cursor, so that the word there survives splitting even if it is empty.
+const CURSOR: char = '\0';
+const LONGEST_ABOUT: usize = 80;
+
+/// A word to offer. Neither part holds a control character.
+pub(crate) struct Offer {
+    pub(crate) word: String,
+    pub(crate) about: String,
+}
+
+/// A flag that may be typed here.
+struct Known {
+    offer: Offer,
+    is_shown: bool,
+    /// The values to offer, or `None` for a switch.
+    values: Option<Vec<Offer>>,
+}
+
+/// The last word of `line`, which ends at the cursor, and the offers that start with it.
+pub(crate) fn completions(app: &App, line: &str) -> (String, Vec<Offer>) {
+    let Some((before, typed)) = split(line) else { return Default::default() };
+    let mut offers = match resolve::target(app, &before, Format::Text) {
+        Ok(Target::GroupHelp(group)) => {
+            let flags = Flag::ALL.iter().map(|&flag| framework(flag, flag == Flag::Help));
+            let children = app.registry.children(&group.name).unwrap_or_default();
+            let names = children.iter().map(|it| Offer::new(split_name(&it.name).1, &it.summary));
+            next_word(flags.collect(), &before, &typed, |_| names.collect())
+        }
+        Ok(Target::Run(loaded, rest)) => {
+            next_word(flags_of(&loaded), &rest, &typed, |index| positional(&loaded, index))
+        }
+        _ => Vec::new(),
+    };
+    offers.retain(|Offer { word, .. }| {
+        !word.is_empty() && word.starts_with(&typed) && !word.contains(char::is_control)
+    });
+    (typed, offers)
+}
+
+/// The words after the program's name, and the one at the cursor, whose quote may still be open.
+fn split(line: &str) -> Option<(Vec<String>, String)> {
+    let closed = |quote| shlex::split(&format!("{line}{CURSOR}{quote}"));
+    let words = ["", "'", "\""].into_iter().find_map(closed)?;
+    let [_program, before @ .., last] = &words[..] else { return None };
+    Some((before.to_vec(), last.strip_suffix(CURSOR)?.to_owned()))
+}
+
+/// `positional` is given the number of positional words among `before`.
+fn next_word(
+    flags: Vec<Known>,
+    before: &[String],
+    typed: &str,
+    positional: impl FnOnce(usize) -> Vec<Offer>,
+) -> Vec<Offer> {
+    let values_of = |word: &str| flags.iter().find(|it| it.offer.word == word)?.values.as_ref();
+    let prefixed = |prefix: &str, values: &[Offer]| {
+        values.iter().map(|it| Offer::new(format!("{prefix}{}", it.word), &it.about)).collect()
+    };
+    let (mut count, mut words) = (0, before.iter());
+    while let Some(word) = words.next() {
+        if word == "--" {
+            return positional(count + words.len());
+        }
+        match values_of(word) {
+            Some(values) if words.next().is_none() => return prefixed("", values),
+            None if !word.starts_with('-') => count += 1,
+            _ => {}
+        }
+    }
+    if !typed.starts_with('-') {
+        return positional(count);
+    }
+    if let Some((flag, _)) = typed.split_once('=') {
+        return values_of(flag).map_or_else(Vec::new, |it| prefixed(&format!("{flag}="), it));
+    }
+    flags.into_iter().filter(|flag| flag.is_shown).map(|flag| flag.offer).collect()
+}
+
+fn flags_of(loaded: &Loaded) -> Vec<Known> {
+    let (command, types) = (&loaded.definition.command, &loaded.types);
+    let own = |word: String, param: &Param, is_shown| Known {
+        offer: Offer::new(word, &param.schema.description),
+        is_shown,
+        values: (!is_switch(param, types)).then(|| values(param, types)),
+    };
+    let long = grammar::spellings(command, types).into_iter().filter_map(|it| {
+        let is_shown = it.form == Form::Main && it.param.deprecated.is_none();
+        (it.form != Form::Positional).then(|| own(it.text, it.param, is_shown))
+    });
+    let short =
+        command.params.iter().filter_map(|it| Some(own(format!("-{}", it.short?), it, false)));
+    let shared = Flag::ALL.iter().map(|&flag| framework(flag, flag.is_shown_for(command)));
+    long.chain(short).chain(shared).collect()
+}
+
+fn framework(flag: Flag, is_shown: bool) -> Known {
+    let values = match flag {
+        Flag::OutputFormat => Some(Format::NAMES.map(|(name, _)| Offer::new(name, "")).into()),
+        _ => flag.value_name().map(|_| Vec::new()),
+    };
+    Known { offer: Offer::new(flag.to_string(), flag.help()), is_shown, values }
+}
+
+fn positional(loaded: &Loaded, index: usize) -> Vec<Offer> {
+    let mut params = loaded.definition.command.ordered_params();
+    params.retain(|param| param.position.is_some());
+    let list = params.last().filter(|last| loaded.types.items(&last.schema).is_some());
+    params.get(index).or(list).map_or_else(Vec::new, |param| values(param, &loaded.types))
+}
+
+fn values(param: &Param, types: &Types) -> Vec<Offer> {
+    variants(&param.schema, types)
+        .iter()
+        .map(|it| Offer::new(it.label(), &it.description))
+        .collect()
+}
+
+impl Offer {
+    fn new(word: impl Into<String>, about: &str) -> Self {
+        Self { word: word.into(), about: shorten(&one_line(about), LONGEST_ABOUT).into_owned() }
+    }
+}

@@ -1,0 +1,74 @@
+//! Turns the words after a command's name into arguments and framework flags.
+
+use clap::ArgMatches;
+
+use super::convert::{convert, convert_list};
+use super::grammar::{self, Spelling};
+use super::refusal::refusal;
+use crate::base::Result;
+use crate::call::app::App;
+use crate::call::command::Loaded;
+use crate::call::options::Flags;
+use crate::call::validate::{Given, Problem};
+use crate::manifest::Flag;
+
+pub(crate) fn parse(app: &App, loaded: &Loaded, words: &[String]) -> Result<(Given, Flags)> {
+    let (command, types) = (&loaded.definition.command, &loaded.types);
+    let spellings = grammar::spellings(command, types);
+    // clap's set-up costs more than its parsing, so it hears only of flags that are in use.
+    let is_used = |long: &str| {
+        words.iter().any(|it| it.strip_prefix("--").is_some_and(|it| it.starts_with(long)))
+    };
+    let may_be_used = |spelling: &&Spelling<'_>| {
+        spelling.text.strip_prefix("--").is_none_or(is_used) || spelling.param.short.is_some()
+    };
+    let used: Vec<_> = spellings.iter().filter(may_be_used).collect();
+    let framework = || Flag::ALL.iter().copied().filter(|flag| is_used(flag.name()));
+    let matches = grammar::bare(&command.name)
+        .args(used.iter().map(|spelling| spelling.arg(types)))
+        .args(framework().map(grammar::framework_arg))
+        .try_get_matches_from(words)
+        .map_err(|error| refusal(app, loaded, &spellings, words, &error))?;
+
+    let mut given = Given { on_command_line: true, ..Given::default() };
+    for param in &command.params {
+        let found = values(&matches, used.iter().copied().filter(|it| it.param.name == param.name));
+        let Some(&(first, spelling)) = found.first() else { continue };
+        let texts: Vec<_> = found.iter().map(|(text, _)| *text).collect();
+        let value = match types.items(&param.schema) {
+            None if texts.len() == 1 => convert(first, &param.schema, types, &app.limits),
+            _ => convert_list(&texts, &param.schema, types, &app.limits),
+        };
+        given.spellings.insert(param.name.clone(), spelling.to_owned());
+        match value {
+            Ok(value) => {
+                given.args.insert(param.name.clone(), value);
+            }
+            Err(complaint) => given.problems.push(Problem::invalid(spelling, complaint)),
+        }
+    }
+    let mut flags = Flags::new();
+    for flag in framework() {
+        for value in matches.get_many::<String>(flag.name()).into_iter().flatten() {
+            if flags.insert(flag, value.clone()).is_some_and(|earlier| earlier != *value) {
+                given.problems.push(Problem::invalid(flag.to_string(), "is given twice"));
+            }
+        }
+    }
+    Ok((given, flags))
+}
+
+/// Each value that came by one of `spellings`, with that spelling, in the caller's order.
+fn values<'a>(
+    matches: &'a ArgMatches,
+    spellings: impl Iterator<Item = &'a Spelling<'a>>,
+) -> Vec<(&'a str, &'a str)> {
+    let mut found = Vec::new();
+    for Spelling { text: spelling, .. } in spellings {
+        let indices = matches.indices_of(spelling).into_iter().flatten();
+        let texts = matches.get_many::<String>(spelling).into_iter().flatten();
+        found.extend(indices.zip(texts).map(|(index, text)| (index, text, spelling)));
+    }
+    found.sort();
+    found.into_iter().map(|(_, text, spelling)| (text.as_str(), spelling.as_str())).collect()
+}

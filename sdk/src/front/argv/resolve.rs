@@ -1,0 +1,114 @@
+//! Finds the command that a command line names, so that only that one is built.
+
+use agent_cli_codegen::text::shorten;
+
+use crate::base::error::nearest;
+use crate::base::{Error, Result};
+use crate::call::app::App;
+use crate::call::command::{Found, Loaded};
+use crate::call::options::Flags;
+use crate::manifest::{Flag, Group, join_name, split_name};
+use crate::present::Format;
+
+pub(super) enum Target {
+    /// With the words that are not its name.
+    Run(Box<Loaded>, Vec<String>),
+    CommandHelp(Box<Loaded>),
+    GroupHelp(Group),
+    Version,
+}
+
+/// The framework flag that `word` is, and its value if that follows an `=`.
+fn framework_flag(word: &str) -> Option<(Flag, Option<&str>)> {
+    let word = if word == "-h" { "help" } else { word.strip_prefix("--")? };
+    let (name, value) =
+        word.split_once('=').map_or((word, None), |(name, value)| (name, Some(value)));
+    Some((Flag::named(name)?, value))
+}
+
+/// The framework flags in `words`. No value can look like one, so this needs no command.
+pub(super) fn scan(words: &[String]) -> Flags {
+    let words: Vec<_> = words.iter().take_while(|word| *word != "--").collect();
+    let flags = words.iter().enumerate().filter_map(|(index, word)| {
+        let (flag, inline) = framework_flag(word)?;
+        let following = || flag.value_name().and(words.get(index + 1)).map(|word| word.as_str());
+        Some((flag, inline.or_else(following).unwrap_or_default().to_owned()))
+    });
+    flags.collect()
+}
+
+pub(super) fn target(app: &App, words: &[String], format: Format) -> Result<Target> {
+    let mut wants_help = scan(words).contains_key(&Flag::Help);
+    let mut group = Group { name: String::new(), summary: app.about.description.clone() };
+    let mut rest = Vec::new();
+    let mut words = words.iter();
+    while let Some(word) = words.next() {
+        if let Some((flag, inline)) = framework_flag(word) {
+            rest.push(word.clone());
+            if flag.value_name().is_some() && inline.is_none() {
+                rest.extend(words.next().cloned());
+            }
+            continue;
+        }
+        if word == "--version" || word == "-V" {
+            return Ok(Target::Version);
+        }
+        let is_one_word = !word.is_empty() && !word.contains(char::is_whitespace);
+        match app.registry.find(&join_name(&group.name, word))?.filter(|_| is_one_word) {
+            Some(Found::Command(loaded)) if wants_help => return Ok(Target::CommandHelp(loaded)),
+            Some(Found::Command(loaded)) => {
+                rest.extend(words.cloned());
+                return Ok(Target::Run(loaded, rest));
+            }
+            Some(Found::Group(inner)) => group = inner,
+            None if word == "help" => wants_help = true,
+            None => return Err(unknown(app, &group.name, word)?),
+        }
+    }
+    if wants_help || format == Format::Text || group.name.is_empty() {
+        return Ok(Target::GroupHelp(group));
+    }
+    let message = format!("`{}` is a group, and needs a command", group.name);
+    Err(Error::validation("missing_required", message).hint(choices(app, &group.name)?))
+}
+
+fn unknown(app: &App, parent: &str, word: &str) -> Result<Error> {
+    let line = format!("{} {parent}", app.about.name);
+    let line = line.trim_end();
+    if word.starts_with('-') {
+        return Ok(unknown_flag(line, word));
+    }
+    let children = app.registry.children(parent)?;
+    let hint = match nearest(word, children.iter().map(|child| split_name(&child.name).1)) {
+        Some(name) => format!("Did you mean `{line} {name}`?"),
+        None => choices(app, parent)?,
+    };
+    let word = shorten(word, 100);
+    Ok(Error::invalid(format!("`{line}` has no command `{word}`")).hint(hint))
+}
+
+/// `line` leads to a group, and so takes only framework flags.
+fn unknown_flag(line: &str, word: &str) -> Error {
+    const ADVICE: &str = "A command's own flags go after its name";
+    // Without its value, which may be a secret.
+    let flag = if word.starts_with("--") {
+        shorten(word.split('=').next().unwrap_or(word), 100)
+    } else {
+        word.chars().take(2).collect()
+    };
+    let hint = match nearest(flag.trim_start_matches('-'), Flag::ALL.iter().map(|it| it.name())) {
+        Some(name) => format!("Did you mean `--{name}`? {ADVICE}"),
+        None => ADVICE.to_owned(),
+    };
+    Error::invalid(format!("`{line}` has no flag {flag}")).hint(hint).param(flag)
+}
+
+fn choices(app: &App, parent: &str) -> Result<String> {
+    const MOST: usize = 25;
+    let children = app.registry.children(parent)?;
+    let names: Vec<_> = children.iter().map(|child| split_name(&child.name).1).collect();
+    Ok(match names.len() {
+        ..=MOST => format!("Choose one of: {}", names.join(", ")),
+        _ => format!("Run `{} --help`", format!("{} {parent}", app.about.name).trim_end()),
+    })
+}

@@ -1,0 +1,158 @@
+//! The rmcp handler: which tools there are, and the frame of their results.
+
+use std::pin::pin;
+use std::sync::{Arc, LazyLock};
+
+use agent_cli_codegen::tools::{MOST_TOOLS, Tool, effect, needs_local_file, tools};
+use rmcp::model::{
+    CacheScope, CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock,
+    Implementation, ListToolsResult, PaginatedRequestParams, ServerCapabilities, ServerConfig,
+    ToolAnnotations,
+};
+use rmcp::service::RequestContext;
+use rmcp::{ErrorData, RoleServer, ServerHandler};
+use serde_json::Value;
+
+use super::arguments::respell;
+use super::call::Caller;
+use crate::base::{Error, Result};
+use crate::call::Context;
+use crate::manifest::{Command, Effect, Manifest, is_within};
+use crate::present::Envelope;
+
+/// Clients from before `structuredContent` may also choke on lines over 1 MiB, so they get a long
+/// result only once.
+const LONG_RESULT: usize = 256 << 10;
+
+#[derive(Clone)]
+pub(crate) struct Server {
+    cx: Context,
+    /// Made at first need, so that `initialize` does not wait for it.
+    offer: Arc<LazyLock<Result<Offer>, MakeOffer>>,
+}
+
+type MakeOffer = Box<dyn FnOnce() -> Result<Offer> + Send>;
+
+pub(crate) struct Offer {
+    /// The call of `mcp serve` itself.
+    pub(crate) cx: Context,
+    /// With only the commands that are served.
+    pub(crate) manifest: Manifest,
+    pub(crate) is_remote: bool,
+    tools: Vec<Tool>,
+}
+
+impl Server {
+    pub(crate) fn new(
+        cx: &Context,
+        read_only: bool,
+        only: Vec<String>,
+        is_remote: bool,
+    ) -> Result<Self> {
+        let (own, may_be_misspelled) = (cx.clone(), !only.is_empty());
+        let make: MakeOffer = Box::new(move || Offer::new(&own, read_only, &only, is_remote));
+        let offer = Arc::new(LazyLock::new(make));
+        if may_be_misspelled && let Err(error) = &**offer {
+            return Err(error.clone());
+        }
+        Ok(Self { cx: cx.clone(), offer })
+    }
+
+    fn offer(&self) -> Result<&Offer, ErrorData> {
+        (**self.offer).as_ref().map_err(|error| ErrorData::internal_error(error.to_string(), None))
+    }
+}
+
+impl Offer {
+    fn new(cx: &Context, read_only: bool, only: &[String], is_remote: bool) -> Result<Self> {
+        let mut manifest = cx.app().outline()?;
+        if let Some(name) =
+            only.iter().find(|name| !manifest.exported().any(|it| is_within(&it.name, name)))
+        {
+            return Err(Error::invalid(format!(
+                "--only names `{name}`, which is no group or command"
+            ))
+            .param("--only"));
+        }
+        let is_served = |it: &Command| {
+            !it.local
+                && (!is_remote || !needs_local_file(it))
+                && (!read_only || effect(it) == Effect::Read)
+                && (only.is_empty() || only.iter().any(|name| is_within(&it.name, name)))
+        };
+        // Only tools of their own need the named types.
+        if cx.app().registry.catalog.is_some()
+            && manifest.commands.iter().filter(|it| is_served(it)).count() <= MOST_TOOLS
+        {
+            manifest = cx.manifest()?;
+        }
+        manifest.commands.retain(is_served);
+        let tools = tools(&manifest.commands, &manifest.types);
+        Ok(Self { cx: cx.clone(), manifest, is_remote, tools })
+    }
+}
+
+impl ServerHandler for Server {
+    fn get_info(&self) -> ServerConfig {
+        let about = &self.cx.app().about;
+        let instructions =
+            "A result is {ok, data, meta} or {ok: false, error}. Follow an error's hint.";
+        ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
+            .with_server_info(Implementation::new(&about.name, &about.version))
+            .with_instructions(format!("{}\n{instructions}", about.description).trim_start())
+    }
+
+    async fn list_tools(
+        &self,
+        _: Option<PaginatedRequestParams>,
+        _: RequestContext<RoleServer>,
+    ) -> Result<ListToolsResult, ErrorData> {
+        let list =
+            ListToolsResult::with_all_items(self.offer()?.tools.iter().map(describe).collect());
+        // Revision 2026-07-28 requires both, and rmcp sets neither. A restart may change the list.
+        Ok(list.with_ttl_ms(0).with_cache_scope(CacheScope::Private))
+    }
+
+    async fn call_tool(
+        &self,
+        request: CallToolRequestParams,
+        context: RequestContext<RoleServer>,
+    ) -> Result<CallToolResponse, ErrorData> {
+        let offer = self.offer()?;
+        let Some(tool) = offer.tools.iter().find(|tool| tool.name == request.name) else {
+            return Err(ErrorData::invalid_params(
+                format!("There is no tool `{}`", request.name),
+                None,
+            ));
+        };
+        let caller = Caller { offer, tool };
+        let answer = caller
+            .answer(request.arguments.unwrap_or_default(), pin!(context.ct.cancelled()))
+            .await;
+        let is_error = answer.is_err();
+        let text = answer.unwrap_or_else(|error| {
+            Envelope::failure(&respell(tool, self.cx.name(), error)).to_string()
+        });
+
+        let is_old =
+            context.protocol_version().is_none_or(|version| version.as_str() < "2025-06-18");
+        let structured =
+            (!is_old || text.len() < LONG_RESULT).then(|| text.parse::<Value>().ok()).flatten();
+        let mut result = CallToolResult::success(vec![ContentBlock::text(text)]);
+        (result.structured_content, result.is_error) = (structured, Some(is_error));
+        Ok(result.into())
+    }
+}
+
+/// Every annotation is set, since the defaults assume the worst.
+fn describe(tool: &Tool) -> rmcp::model::Tool {
+    let is_read = tool.effect == Effect::Read;
+    let annotations = ToolAnnotations::new()
+        .read_only(is_read)
+        .destructive(tool.may_overwrite)
+        .idempotent(is_read)
+        .open_world(true);
+    let schema = rmcp::model::object(tool.input_schema());
+    rmcp::model::Tool::new(tool.name.clone(), tool.description.clone(), schema)
+        .with_annotations(annotations)
+}

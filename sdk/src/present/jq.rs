@@ -1,0 +1,98 @@
+//! `--jq`, on jaq.
+
+use jaq_core::data::JustLut;
+use jaq_core::load::{Arena, File, Loader};
+use jaq_core::{Compiler, Ctx, Vars, load};
+use jaq_json::{Num, Val};
+
+use crate::base::{Error, Limits, Result};
+
+/// jaq reads and drops values by recursion.
+const MAX_DEPTH: usize = 256;
+
+pub(super) struct Jq(jaq_core::Filter<JustLut<Val>>);
+
+impl Jq {
+    pub(super) fn compile(code: &str) -> Result<Self> {
+        if crate::base::json::depth(&code.replace('(', "[").replace(')', "]")) > MAX_DEPTH {
+            return Err(refusal(format!("nests deeper than {MAX_DEPTH} levels")));
+        }
+        let ours =
+            load::parse(include_str!("defs.jq"), |parser| parser.defs()).into_iter().flatten();
+        let loader = Loader::new(
+            jaq_core::defs().chain(jaq_std::defs()).chain(jaq_json::defs()).chain(ours),
+        );
+        let arena = Arena::default();
+        let modules = loader.load(&arena, File { code, path: () }).map_err(|errors| {
+            let causes = errors.iter().filter_map(|(_, error)| match error {
+                load::Error::Lex(errors) => {
+                    errors.first().map(|(wanted, at)| (wanted.as_str(), *at))
+                }
+                load::Error::Parse(errors) => {
+                    errors.first().map(|(wanted, at)| (wanted.as_str(), *at))
+                }
+                load::Error::Io(_) => Some(("no import", code)),
+            });
+            let describe = |(wanted, at): (&str, &str)| match at {
+                "" => format!("expected {wanted} at the end"),
+                _ => format!("expected {wanted} at `{at}`"),
+            };
+            refusal(format!("is invalid: {}", causes.map(describe).collect::<Vec<_>>().join("; ")))
+        })?;
+        let functions = jaq_core::funs().chain(jaq_std::funs()).chain(jaq_json::funs());
+        Compiler::default().with_funs(functions).compile(modules).map(Self).map_err(|errors| {
+            let names: Vec<_> =
+                errors.iter().flat_map(|(_, names)| names).map(|(name, _)| *name).collect();
+            refusal(format!("uses {}, which is not defined", names.join(", ")))
+        })
+    }
+
+    /// A line for each result: a string bare, and anything else as compact JSON. They are gathered,
+    /// so that a filter that fails halfway prints nothing.
+    pub(super) fn run(&self, json: &str, limits: &Limits) -> Result<String> {
+        if crate::base::json::depth(json) > MAX_DEPTH {
+            let message = format!("--jq cannot read data deeper than {MAX_DEPTH} levels");
+            return Err(Error::decode(message));
+        }
+        let input = jaq_json::read::parse_single(json.as_bytes()).map_err(Error::decode)?;
+        let mut lines = String::new();
+        for result in self.0.id.run((Ctx::<JustLut<Val>>::new(&self.0.lut, Vars::new([])), input)) {
+            match result.map_err(jaq_core::Exn::get_err) {
+                Ok(Val::TStr(text)) => lines.push_str(&String::from_utf8_lossy(&text)),
+                Ok(value) => lines.push_str(&with_jq_numbers(&value).to_string()),
+                Err(Ok(error)) => return Err(refusal(format!("failed: {error}"))),
+                Err(Err(halt)) => match halt.get_halt() {
+                    Ok(0) => break,
+                    _ => return Err(refusal("halted with an error".to_owned())),
+                },
+            }
+            lines.push('\n');
+            if lines.len() > limits.response_bytes {
+                return Err(limits.too_large("The output of --jq"));
+            }
+        }
+        Ok(lines)
+    }
+}
+
+/// jaq prints computed numbers as `2.0`, `NaN` or `Infinity`. jq prints them as plain JSON.
+fn with_jq_numbers(value: &Val) -> Val {
+    match value {
+        Val::Num(Num::Float(number)) => match *number as isize {
+            _ if number.is_nan() => Val::Null,
+            whole if whole as f64 == *number && whole != isize::MAX => whole.into(),
+            _ => number.clamp(f64::MIN, f64::MAX).into(),
+        },
+        Val::Arr(items) => items.iter().map(with_jq_numbers).collect(),
+        Val::Obj(fields) => {
+            Val::obj(fields.iter().map(|(key, it)| (key.clone(), with_jq_numbers(it))).collect())
+        }
+        other => other.clone(),
+    }
+}
+
+fn refusal(complaint: String) -> Error {
+    Error::invalid(format!("--jq {}", agent_cli_codegen::text::shorten(&complaint, 300)))
+        .hint("The filter's input is the envelope, as in `.data[].id`")
+        .param("--jq")
+}

@@ -1,0 +1,139 @@
+//! The framework flags that say how a result is printed.
+
+use crate::base::error::nearest;
+use crate::base::json::Pick;
+use crate::base::{Error, Json, Result};
+use crate::call::command::Loaded;
+use crate::call::options::Flags;
+use crate::manifest::Flag;
+use crate::schema::{Extra, Kind, Schema, Types};
+
+/// How results are printed.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Format {
+    /// The envelope.
+    Json,
+    /// Tables and key-value views.
+    Text,
+    /// One bare record a line.
+    Ndjson,
+    /// A header, then one record a line.
+    Csv,
+}
+
+impl Format {
+    pub(crate) const NAMES: [(&str, Self); 4] =
+        [("json", Self::Json), ("text", Self::Text), ("ndjson", Self::Ndjson), ("csv", Self::Csv)];
+
+    /// The format that `flags` ask for, if they ask.
+    pub(crate) fn asked(flags: &Flags) -> Result<Option<Self>> {
+        let named = flags.get(&Flag::OutputFormat).map(|name| Self::named(name)).transpose()?;
+        // `--json` says only that a program reads, so it gives way to another such format.
+        let for_programs = named.filter(|format| *format != Self::Text).unwrap_or(Self::Json);
+        let wishes = [
+            (Flag::OutputFormat, named.unwrap_or(Self::Json)),
+            (Flag::Json, for_programs),
+            (Flag::NoJson, Self::Text),
+            (Flag::Jq, Self::Json),
+        ];
+        let mut wishes = wishes.into_iter().filter(|(flag, _)| flags.contains_key(flag));
+        let Some((first, format)) = wishes.next() else { return Ok(None) };
+        let Some((other, _)) = wishes.find(|(_, other)| *other != format) else {
+            return Ok(Some(format));
+        };
+        let message =
+            format!("--{} and --{} ask for different formats", first.name(), other.name());
+        Err(Error::invalid(message).param(format!("--{}", other.name())))
+    }
+
+    fn named(name: &str) -> Result<Self> {
+        let found = Self::NAMES.iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
+        found.map(|(_, format)| *format).ok_or_else(|| {
+            Error::invalid("--output-format must be one of json, text, ndjson, csv")
+                .param("--output-format")
+        })
+    }
+}
+
+pub(crate) struct View {
+    pub(crate) format: Format,
+    pub(crate) pick: Option<Pick>,
+    #[cfg(feature = "jq")]
+    pub(super) jq: Option<super::jq::Jq>,
+    is_filtered: bool,
+}
+
+impl View {
+    pub(crate) fn new(format: Format, flags: &Flags, loaded: &Loaded) -> Result<Self> {
+        let filter = flags.get(&Flag::Jq);
+        if filter.is_some() && !cfg!(feature = "jq") {
+            return Err(Error::invalid("This CLI was built without --jq")
+                .hint("Pipe it to jq")
+                .param("--jq"));
+        }
+        Ok(Self {
+            format,
+            pick: pick(flags, loaded)?,
+            #[cfg(feature = "jq")]
+            jq: filter.map(|code| super::jq::Jq::compile(code)).transpose()?,
+            is_filtered: filter.is_some(),
+        })
+    }
+
+    pub(super) fn shows_envelope(&self) -> bool {
+        self.format == Format::Json && !self.is_filtered
+    }
+
+    pub(crate) fn picked(&self, data: &Json) -> Result<Json> {
+        self.pick.as_ref().map_or_else(|| Ok(data.clone()), |pick| pick.apply(data))
+    }
+}
+
+/// Where the data's type is known, a field that it lacks is refused before anything is sent.
+fn pick(flags: &Flags, loaded: &Loaded) -> Result<Option<Pick>> {
+    let Some(pick) = flags.get(&Flag::Pick).map(|list| Pick::parse(list)).transpose()? else {
+        return Ok(None);
+    };
+    if loaded.definition.typed.is_some() && !reshapes(flags) {
+        pick.paths().try_for_each(|path| {
+            check_path(path, &loaded.definition.command.output, &loaded.types)
+        })?;
+    }
+    Ok(Some(pick))
+}
+
+/// Whether `flags` replace the command's usual data with something else.
+pub(super) fn reshapes(flags: &Flags) -> bool {
+    [
+        Flag::DryRun,
+        Flag::OutputFile,
+        Flag::Await,
+        Flag::ResumeTask,
+        Flag::InputSchema,
+        Flag::InputExample,
+    ]
+    .iter()
+    .any(|flag| flags.contains_key(flag))
+}
+
+fn check_path(path: &str, schema: &Schema, types: &Types) -> Result<()> {
+    let record = types.resolve(types.items(schema).unwrap_or(schema));
+    let Kind::Object { fields, extra: Extra::Unstated | Extra::Denied } = &record.kind else {
+        return Ok(());
+    };
+    for field in fields {
+        match path.strip_prefix(&field.name).map(|rest| (rest, rest.strip_prefix('.'))) {
+            Some(("", _)) => return Ok(()),
+            Some((_, Some(rest))) => return check_path(rest, &field.schema, types),
+            _ => {}
+        }
+    }
+    let names = || fields.iter().map(|field| field.name.as_str());
+    let hint = match nearest(path, names()) {
+        Some(name) => format!("Did you mean `{name}`?"),
+        None => format!("The fields are {}", names().collect::<Vec<_>>().join(", ")),
+    };
+    Err(Error::invalid(format!("--pick names `{path}`, which the data does not have"))
+        .hint(hint)
+        .param("--pick"))
+}

@@ -1,0 +1,145 @@
+//! A request body that names its files, so that a retry can read them again.
+
+use std::borrow::Cow;
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use bytes::Bytes;
+use schemars::{JsonSchema, SchemaGenerator};
+use serde::{Deserialize, Serialize};
+
+use crate::present::Progress;
+
+const CHUNK_BYTES: u64 = 256 << 10;
+
+/// An argument that is the path of a file to send. The file is streamed, never loaded.
+///
+/// ```
+/// use agent_cli_sdk::prelude::*;
+///
+/// /// Attach a photo.
+/// #[command(post = "/products/{id}/photos", body = "multipart")]
+/// struct Attach {
+///     /// Product ID.
+///     id: String,
+///     /// The image.
+///     photo: Upload,
+/// }
+/// ```
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct Upload(PathBuf);
+
+impl Upload {
+    /// A file that the handler chose.
+    pub fn new(path: impl Into<PathBuf>) -> Self {
+        Self(path.into())
+    }
+
+    /// The path as it was given.
+    pub fn path(&self) -> &Path {
+        &self.0
+    }
+}
+
+impl JsonSchema for Upload {
+    fn inline_schema() -> bool {
+        true
+    }
+
+    fn schema_name() -> Cow<'static, str> {
+        "Upload".into()
+    }
+
+    fn json_schema(_: &mut SchemaGenerator) -> schemars::Schema {
+        schemars::json_schema!({"type": "string", "format": "file-path"})
+    }
+}
+
+/// The body of a [`Request`](super::Request).
+#[derive(Clone, Debug, Default)]
+pub struct Body {
+    pub(crate) parts: Vec<Part>,
+    /// Counts what the transport has taken, when there are files.
+    pub(crate) progress: Option<Progress>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Part {
+    Bytes(Bytes),
+    File { path: PathBuf, len: u64 },
+}
+
+impl Part {
+    /// Only a regular file has a length, and can be read twice.
+    pub(crate) fn file(path: PathBuf) -> io::Result<Self> {
+        let metadata = path.metadata()?;
+        if !metadata.is_file() {
+            return Err(io::Error::other("it is not a regular file"));
+        }
+        File::open(&path)?;
+        Ok(Self::File { path, len: metadata.len() })
+    }
+
+    fn chunks(self) -> Box<dyn Iterator<Item = io::Result<Bytes>> + Send> {
+        let mut file = match self {
+            Self::Bytes(bytes) => return Box::new([Ok(bytes)].into_iter()),
+            Self::File { path, len } => match File::open(path) {
+                Ok(file) => file.take(len),
+                Err(error) => return Box::new([Err(error)].into_iter()),
+            },
+        };
+        Box::new(std::iter::from_fn(move || {
+            let size = Some(file.limit().min(CHUNK_BYTES)).filter(|size| *size > 0)?;
+            let mut chunk = vec![0; size as usize];
+            Some(file.read_exact(&mut chunk).map(|()| chunk.into()))
+        }))
+    }
+}
+
+impl Body {
+    /// The content, unless part of it is in a file.
+    pub fn bytes(&self) -> Option<&[u8]> {
+        match self.parts.as_slice() {
+            [] => Some(&[]),
+            [Part::Bytes(bytes)] => Some(bytes),
+            _ => None,
+        }
+    }
+
+    /// Its size in bytes.
+    pub fn len(&self) -> u64 {
+        let len = |part: &Part| match part {
+            Part::Bytes(bytes) => bytes.len() as u64,
+            Part::File { len, .. } => *len,
+        };
+        self.parts.iter().map(len).sum()
+    }
+
+    /// Whether it has no bytes.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// Reads it from the start, a piece at a time.
+    pub fn chunks(&self) -> impl Iterator<Item = io::Result<Vec<u8>>> + Send + use<> {
+        let progress = self.progress.clone();
+        self.parts.clone().into_iter().flat_map(Part::chunks).map(move |chunk| {
+            let chunk = chunk?;
+            progress.iter().for_each(|progress| progress.advance(chunk.len() as u64));
+            Ok(chunk.into())
+        })
+    }
+
+    /// Checks that `path` could be sent.
+    pub(crate) fn check_file(path: PathBuf) -> io::Result<()> {
+        Part::file(path).map(drop)
+    }
+}
+
+impl<T: Into<Vec<u8>>> From<T> for Body {
+    fn from(bytes: T) -> Self {
+        Self { parts: vec![Part::Bytes(bytes.into().into())], progress: None }
+    }
+}

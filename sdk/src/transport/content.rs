@@ -1,0 +1,66 @@
+//! The content of a response, as it arrives.
+
+use bytes::Bytes;
+use futures_util::stream::{self, BoxStream};
+use futures_util::{Stream, StreamExt};
+
+use crate::base::Result;
+use crate::base::json::Buffer;
+use crate::call::Context;
+
+/// The body of a [`Response`](super::Response), already decompressed.
+pub struct Content {
+    pub(crate) chunks: BoxStream<'static, Result<Bytes>>,
+    /// The size that the server announced.
+    pub(crate) len: Option<u64>,
+}
+
+impl Content {
+    /// Content that arrives in pieces.
+    pub fn from_stream(chunks: impl Stream<Item = Result<Vec<u8>>> + Send + 'static) -> Self {
+        Self { chunks: chunks.map(|chunk| chunk.map(Bytes::from)).boxed(), len: None }
+    }
+
+    /// Reads all of it, up to the CLI's limit on a response.
+    pub async fn bytes(self, cx: &Context) -> Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        self.each_chunk(cx, |chunk| bytes.extend_from_slice(chunk)).await?;
+        Ok(bytes)
+    }
+
+    pub(crate) async fn buffer(self, cx: &Context) -> Result<Buffer> {
+        let mut buffer = Buffer::Heap(Vec::new());
+        self.each_chunk(cx, |chunk| buffer.push(chunk)).await?;
+        Ok(buffer)
+    }
+
+    async fn each_chunk(mut self, cx: &Context, mut take: impl FnMut(&[u8])) -> Result<()> {
+        let too_large = || {
+            cx.limits()
+                .too_large("The response")
+                .hint("Pass --output-file PATH, which has no limit")
+        };
+        let mut room = cx.limits().response_bytes;
+        if self.len.is_some_and(|announced| announced > room as u64) {
+            return Err(too_large());
+        }
+        while let Some(chunk) = self.chunks.next().await.transpose()? {
+            room = room.checked_sub(chunk.len()).ok_or_else(too_large)?;
+            take(&chunk);
+        }
+        Ok(())
+    }
+}
+
+impl<T: Into<Vec<u8>>> From<T> for Content {
+    fn from(bytes: T) -> Self {
+        let bytes = Bytes::from(bytes.into());
+        Self { len: Some(bytes.len() as u64), chunks: stream::iter([Ok(bytes)]).boxed() }
+    }
+}
+
+impl std::fmt::Debug for Content {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Content").field("len", &self.len).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,147 @@
+//! Trusts what the system trusts, but reads the roots only when a handshake needs them.
+//! Verification itself is rustls's.
+
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Once, OnceLock};
+
+use rustls::client::WebPkiServerVerifier;
+use rustls::client::danger::{HandshakeSignatureValid, ServerCertVerified, ServerCertVerifier};
+use rustls::crypto::{self, CryptoProvider};
+use rustls::pki_types::{CertificateDer, ServerName, UnixTime};
+use rustls::{ClientConfig, DigitallySignedStruct, RootCertStore, SignatureScheme};
+use rustls_native_certs::load_certs_from_paths;
+
+use crate::base::{Error, Result};
+use crate::host::Host;
+
+/// Whether the system's roots are files, as opposed to a store with its own verifier.
+const ROOTS_ARE_FILES: bool =
+    cfg!(all(unix, not(target_vendor = "apple"), not(target_os = "android")));
+
+type Verifier = Result<Arc<dyn ServerCertVerifier>, rustls::Error>;
+
+#[derive(Clone, Debug)]
+pub(super) struct Trust(Arc<Roots>);
+
+#[derive(Debug)]
+struct Roots {
+    provider: Arc<CryptoProvider>,
+    /// `SSL_CERT_FILE` and `SSL_CERT_DIR`. If either is set, they alone count.
+    file: Option<PathBuf>,
+    folders: Vec<PathBuf>,
+    prefetch: Once,
+    /// The bundle alone. The folders mostly repeat it, and take longer to read.
+    first: OnceLock<Verifier>,
+    all: OnceLock<Verifier>,
+}
+
+impl Trust {
+    pub(super) fn new(host: &Host) -> Self {
+        let folders = host.env("SSL_CERT_DIR");
+        Self(Arc::new(Roots {
+            provider: Arc::new(crypto::aws_lc_rs::default_provider()),
+            file: host.env("SSL_CERT_FILE").map(|file| host.cwd.join(file)),
+            folders: folders.iter().flat_map(std::env::split_paths).collect(),
+            prefetch: Once::new(),
+            first: OnceLock::new(),
+            all: OnceLock::new(),
+        }))
+    }
+
+    pub(super) fn client_config(&self) -> Result<ClientConfig> {
+        let mut config = ClientConfig::builder_with_provider(Arc::clone(&self.0.provider))
+            .with_safe_default_protocol_versions()
+            .map_err(|cause| Error::network("ssl_error", cause))?
+            .dangerous()
+            .with_custom_certificate_verifier(Arc::clone(&self.0) as _)
+            .with_no_client_auth();
+        config.alpn_protocols = vec![b"h2".to_vec(), b"http/1.1".to_vec()];
+        Ok(config)
+    }
+
+    /// Reads the bundle while the connection opens.
+    pub(super) fn prefetch(&self) {
+        self.0.prefetch.call_once(|| {
+            let roots = Arc::clone(&self.0);
+            // Without the thread, the handshake reads it.
+            let _detached = std::thread::Builder::new().spawn(move || drop(roots.verifier(false)));
+        });
+    }
+}
+
+impl Roots {
+    fn verifier(&self, with_folders: bool) -> Verifier {
+        let cell = if with_folders { &self.all } else { &self.first };
+        cell.get_or_init(|| self.load(with_folders)).clone()
+    }
+
+    fn load(&self, with_folders: bool) -> Verifier {
+        let provider = Arc::clone(&self.provider);
+        let (file, folders) = if self.file.is_some() || !self.folders.is_empty() {
+            (self.file.clone(), self.folders.clone())
+        } else if ROOTS_ARE_FILES {
+            let system = openssl_probe::probe();
+            (system.cert_file, system.cert_dir)
+        } else {
+            return Ok(Arc::new(rustls_platform_verifier::Verifier::new(provider)?));
+        };
+        let mut store = RootCertStore::empty();
+        let mut add = |file: Option<&Path>, folder: Option<&Path>| {
+            store.add_parsable_certificates(load_certs_from_paths(file, folder).certs);
+        };
+        add(file.as_deref(), None);
+        folders.iter().filter(|_| with_folders).for_each(|folder| add(None, Some(folder)));
+        match WebPkiServerVerifier::builder_with_provider(store.into(), provider).build() {
+            Ok(verifier) => Ok(verifier),
+            Err(_) => Err(rustls::Error::General("no CA certificates were found".to_owned())),
+        }
+    }
+}
+
+impl ServerCertVerifier for Roots {
+    fn verify_server_cert(
+        &self,
+        leaf: &CertificateDer<'_>,
+        chain: &[CertificateDer<'_>],
+        name: &ServerName<'_>,
+        ocsp: &[u8],
+        now: UnixTime,
+    ) -> Result<ServerCertVerified, rustls::Error> {
+        let verify = |with_folders| {
+            self.verifier(with_folders)?.verify_server_cert(leaf, chain, name, ocsp, now)
+        };
+        verify(false).or_else(|_| verify(true))
+    }
+
+    fn verify_tls12_signature(
+        &self,
+        message: &[u8],
+        cert: &CertificateDer<'_>,
+        signed: &DigitallySignedStruct,
+    ) -> Result<HandshakeSignatureValid, rustls::Error> {
+        crypto::verify_tls12_signature(
+            message,
+            cert,
+            signed,
+            &self.provider.signature_verification_algorithms,
+        )
+    }
+
+    fn verify_tls13_signature(
+        &self,
+        message: &[u8],
+        cert: &CertificateDer<'_>,
+        signed: &DigitallySignedStruct,
+    ) -> Result<HandshakeSignatureValid, rustls::Error> {
+        crypto::verify_tls13_signature(
+            message,
+            cert,
+            signed,
+            &self.provider.signature_verification_algorithms,
+        )
+    }
+
+    fn supported_verify_schemes(&self) -> Vec<SignatureScheme> {
+        self.provider.signature_verification_algorithms.supported_schemes()
+    }
+}
