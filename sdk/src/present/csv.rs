@@ -1,4 +1,4 @@
-//! csv in which text stays text.
+//! Writes records as csv, in which no cell can run as a spreadsheet formula.
 
 use std::borrow::Cow;
 use std::io::{self, Write};
@@ -8,7 +8,8 @@ use super::{Stop, harmless};
 use crate::base::json::{Pick, unquote};
 use crate::base::{Error, Json};
 
-/// Writes `records`, after the header unless `columns` shows that it is out already.
+/// Writes one page of `records`. The first page sets `columns` and writes the header, and later
+/// pages must fit those columns.
 pub(super) fn write(
     out: &mut impl Write,
     records: &Json,
@@ -17,48 +18,54 @@ pub(super) fn write(
     is_terminal: bool,
 ) -> Result<(), Stop> {
     let mut writer = csv::Writer::from_writer(out);
-    let mut write_row = |cells: &mut dyn Iterator<Item = Cow<'_, str>>| {
-        for cell in cells {
-            let cell = inert(cell);
-            writer.write_field(&*if is_terminal {
-                harmless(&cell)
-            } else {
-                Cow::Borrowed(&*cell)
-            })?;
-        }
-        writer.write_record(None::<&[u8]>)
-    };
-    let is_first = columns.is_none();
+    let is_first_page = columns.is_none();
     let columns = match columns {
         Some(columns) => columns,
         None => columns.insert(Columns::of(records, pick)?),
     };
-    if let Some(name) = &columns.clash {
+    if let Some(name) = &columns.ambiguous_name {
         return Err(no_column(name));
     }
-    let mut result = Ok(());
-    if is_first && !columns.names.is_empty() {
-        result = write_row(&mut columns.names.iter().map(Cow::from)).map_err(stop);
+    if is_first_page && !columns.names.is_empty() {
+        write_row(&mut writer, columns.names.iter().map(Cow::from), is_terminal)?;
     }
+
     let mut row = Vec::new();
+    let mut result = Ok(());
     records.each_item(|record| {
-        if result.is_ok() {
-            result = match columns.fill(record, &mut row) {
-                Some(stray) => Err(no_column(&stray)),
-                None if row.is_empty() => Ok(()),
-                None => write_row(&mut row.iter().map(|cell| text(cell))).map_err(stop),
-            };
+        if result.is_err() {
+            return;
+        }
+        if let Some(left_out) = columns.fill(record, &mut row) {
+            result = Err(no_column(&left_out));
+        } else if !row.is_empty() {
+            result = write_row(&mut writer, row.iter().map(|json| cell_text(json)), is_terminal);
         }
     });
+    // The rows before a failure are flushed too.
     result.and(writer.flush().map_err(Stop::from))
 }
 
-fn text(json: &str) -> Cow<'_, str> {
+fn write_row<'a>(
+    writer: &mut csv::Writer<impl Write>,
+    cells: impl Iterator<Item = Cow<'a, str>>,
+    is_terminal: bool,
+) -> Result<(), Stop> {
+    for cell in cells {
+        let cell = escape_formula(cell);
+        let shown = if is_terminal { harmless(&cell) } else { Cow::Borrowed(&*cell) };
+        writer.write_field(&*shown).map_err(write_failure)?;
+    }
+    // An empty record ends the row that the fields began.
+    writer.write_record(None::<&[u8]>).map_err(write_failure)
+}
+
+fn cell_text(json: &str) -> Cow<'_, str> {
     if json == "null" { Cow::Borrowed("") } else { unquote(json) }
 }
 
-/// Puts `'` before what a spreadsheet would run. A signed number is not that.
-fn inert(cell: Cow<'_, str>) -> Cow<'_, str> {
+/// Puts `'` before a cell that a spreadsheet would run as a formula. A signed number is left alone.
+fn escape_formula(cell: Cow<'_, str>) -> Cow<'_, str> {
     let start = cell.trim_start();
     let is_number =
         || start[1..].starts_with(|c: char| c.is_ascii_digit()) && start.parse::<f64>().is_ok();
@@ -74,7 +81,7 @@ fn no_column(name: &str) -> Stop {
         .into()
 }
 
-fn stop(error: csv::Error) -> Stop {
+fn write_failure(error: csv::Error) -> Stop {
     match error.into_kind() {
         csv::ErrorKind::Io(cause) => cause.into(),
         other => io::Error::other(format!("{other:?}")).into(),

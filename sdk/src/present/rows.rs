@@ -1,144 +1,214 @@
 //! Lays records out as rows and columns, for tables and csv.
+//!
+//! A record is flattened into cells with dotted names: `{"id":1,"to":{"city":"Oslo"}}` has the
+//! cells `id` and `to.city`. [`Columns::of`] reads all records once to choose the columns, and
+//! [`Columns::fill`] then makes a row of each. Cells are slices of the JSON text, never copies.
 
 use std::collections::HashMap;
 
 use crate::base::json::{Pick, each_member, unquote};
 use crate::base::{Error, Json, Result};
 
-/// Deeper objects stay JSON, in one cell.
+/// An object that is nested deeper stays JSON, in one cell.
 const MAX_DEPTH: usize = 4;
-/// Records that each have their own keys would make the output grow with their square.
+/// So does an object with a longer name, which each of its columns would repeat.
+const MAX_PREFIX_BYTES: usize = 200;
+/// If each record has keys of its own, the output grows with the square of their number.
 const MAX_COLUMNS: usize = 2000;
-/// So would mostly empty rows. Past this many cells, there may be one for each byte of the data.
-const FREE_CELLS: usize = 1 << 20;
-/// Each cell of an object repeats the object's name, so one with a longer name stays whole.
-const LONGEST_PREFIX: usize = 200;
+/// A table may always have this many cells, and beyond that one for each byte of its data.
+const CELLS_ALWAYS_ALLOWED: usize = 1 << 20;
 
-/// Calls `visit` with the dotted name and the JSON text of each cell of `record`.
+/// The JSON text of a cell without a value.
+const NULL: &str = "null";
+
+/// Calls `visit` with the dotted name and the JSON text of each cell of `record`. A record that is
+/// no object has one cell, named `value`.
 pub(super) fn each_cell<'a>(record: &'a str, visit: &mut impl FnMut(&str, &'a str)) {
-    fn descend<'a>(
-        name: &mut String,
-        value: &'a str,
-        depth: usize,
-        visit: &mut impl FnMut(&str, &'a str),
-    ) {
-        let stays_whole =
-            depth == MAX_DEPTH || name.len() > LONGEST_PREFIX || (value == "{}" && depth > 0);
-        if !value.starts_with('{') || stays_whole {
-            return visit(if depth == 0 { "value" } else { name }, value);
-        }
-        let outer = name.len();
-        let _valid = each_member(value, |key, value| {
-            if depth > 0 {
-                name.push('.');
-            }
-            name.push_str(&unquote(key.unwrap_or_default()));
-            descend(name, value, depth + 1, visit);
-            name.truncate(outer);
-        });
+    if record.starts_with('{') {
+        flatten(record, &mut String::new(), 1, visit);
+    } else {
+        visit("value", record);
     }
-    descend(&mut String::new(), record, 0, visit);
 }
 
+/// Visits the cells of `object`, which is called `name` and whose members are at `depth`. To save
+/// allocations, each member's name is appended to `name` and removed again.
+fn flatten<'a>(
+    object: &'a str,
+    name: &mut String,
+    depth: usize,
+    visit: &mut impl FnMut(&str, &'a str),
+) {
+    let prefix_length = name.len();
+    let _already_validated = each_member(object, |key, value| {
+        if depth > 1 {
+            name.push('.');
+        }
+        name.push_str(&unquote(key.unwrap_or_default()));
+        let has_members = value.starts_with('{') && value != "{}";
+        if has_members && depth < MAX_DEPTH && name.len() <= MAX_PREFIX_BYTES {
+            flatten(value, name, depth + 1, visit);
+        } else {
+            visit(name, value);
+        }
+        name.truncate(prefix_length);
+    });
+}
+
+/// The columns of a table, in order.
 #[derive(Debug, Default)]
 pub(super) struct Columns {
     pub(super) names: Vec<String>,
-    /// A name that two cells of one record have, as in `{"a.b":1,"a":{"b":2}}`.
-    pub(super) clash: Option<String>,
-    places: HashMap<String, usize>,
+    /// A name that two cells of one record share, as in `{"a.b":1,"a":{"b":2}}`.
+    pub(super) ambiguous_name: Option<String>,
+    index_by_name: HashMap<String, usize>,
 }
 
 impl Columns {
-    /// Every cell that any record has: in the order of `pick`, or else as first met.
+    /// A column for every cell that any record has: in the order of `pick`, or else as first met.
     pub(super) fn of(records: &Json, pick: Option<&Pick>) -> Result<Self> {
-        let mut all = Self::default();
-        // For each column, the number of the last record that had a value in it.
-        let (mut filled_by, mut number) = (Vec::new(), 0_usize);
-        records.each_item(|record| {
-            number += 1;
-            let mut guess = 0;
-            each_cell(record, &mut |name, value| {
-                guess = match all.place(name, guess) {
-                    Some(place) => place,
-                    None if all.names.len() > MAX_COLUMNS => return,
-                    None => all.push(name),
-                };
-                filled_by.resize(all.names.len(), None);
-                if value != "null" && filled_by[guess].replace(number) == Some(number) {
-                    all.clash = Some(name.to_owned());
-                }
-                guess += 1;
-            });
-        });
-        let refuse = |message: String| {
-            Error::invalid(message).hint("Choose some with --pick, or pass --json")
-        };
-        if all.names.len() > MAX_COLUMNS {
-            return Err(refuse(format!(
-                "The records have more than the limit of {MAX_COLUMNS} columns"
-            )));
-        }
-        if number.saturating_mul(all.names.len()) > FREE_CELLS.max(records.as_str().len()) {
-            let columns = all.names.len();
-            return Err(refuse(format!(
-                "{number} rows of {columns} columns would be almost all empty"
-            )));
-        }
-        let is_under =
-            |name: &str, path: &str| name.strip_prefix(path).is_some_and(|it| it.starts_with('.'));
-        // A `null` where other records have an object needs no column of its own.
-        let kept = all.names.iter().zip(filled_by);
-        let kept = kept.filter(|(name, filled_by)| {
-            filled_by.is_some() || !all.names.iter().any(|it| is_under(it, name))
-        });
-        let kept: Vec<&str> = kept.map(|(name, _)| name.as_str()).collect();
+        let survey = Survey::of(records);
+        survey.check_size(records.as_str().len())?;
+        let names = survey.needed_names();
 
-        let mut columns = Self { clash: all.clash, ..Self::default() };
+        let mut columns = Self::default();
         for path in pick.iter().flat_map(|pick| pick.paths()) {
-            let matching: Vec<_> = kept
-                .iter()
-                .filter(|it| **it == path || is_under(it, path) || is_under(path, it))
-                .collect();
-            if matching.is_empty() {
-                columns.push(path);
-            }
-            for name in matching {
-                columns.push(name);
-            }
+            columns.add_picked(path, &names);
         }
-        for name in kept {
-            columns.push(name);
+        for name in names {
+            columns.add(name);
         }
+        columns.ambiguous_name = survey.columns.ambiguous_name;
         Ok(columns)
     }
 
-    /// Puts the JSON text of each cell of `record` in its place in `row`. Returns the name of a
-    /// cell that has none.
+    /// Replaces `row` with the JSON text of each cell of `record`, in the order of the columns.
+    /// Returns the name of a cell that was left out, because it has no column or its column is taken.
     pub(super) fn fill<'a>(&self, record: &'a str, row: &mut Vec<&'a str>) -> Option<String> {
         row.clear();
-        row.resize(self.names.len(), "null");
-        let (mut guess, mut stray) = (0, None);
-        each_cell(record, &mut |name, value| match self.place(name, guess) {
-            _ if value == "null" => guess += 1,
-            Some(place) if row[place] == "null" => (row[place], guess) = (value, place + 1),
-            _ => stray = Some(name.to_owned()),
+        row.resize(self.names.len(), NULL);
+        let mut expected_index = 0;
+        let mut left_out = None;
+        each_cell(record, &mut |name, value| {
+            if value == NULL {
+                expected_index += 1;
+            } else if let Some(index) = self.index_of(name, expected_index)
+                && row[index] == NULL
+            {
+                row[index] = value;
+                expected_index = index + 1;
+            } else {
+                left_out = Some(name.to_owned());
+            }
         });
-        stray
+        left_out
     }
 
-    /// Records mostly repeat one order, so `guess` usually saves the hashing.
-    fn place(&self, name: &str, guess: usize) -> Option<usize> {
-        if self.names.get(guess).is_some_and(|it| it == name) {
-            Some(guess)
+    /// Records mostly list their keys in one order, so trying `expected_index` first saves hashing.
+    fn index_of(&self, name: &str, expected_index: usize) -> Option<usize> {
+        if self.names.get(expected_index).is_some_and(|expected| expected == name) {
+            Some(expected_index)
         } else {
-            self.places.get(name).copied()
+            self.index_by_name.get(name).copied()
         }
     }
 
-    fn push(&mut self, name: &str) -> usize {
-        *self.places.entry(name.to_owned()).or_insert_with(|| {
+    /// Appends a column unless it is there already, and returns its index.
+    fn add(&mut self, name: &str) -> usize {
+        *self.index_by_name.entry(name.to_owned()).or_insert_with(|| {
             self.names.push(name.to_owned());
             self.names.len() - 1
         })
     }
+
+    /// Adds those of `names` that hold the picked `path` or a part of it. A path that no record has
+    /// gets an empty column.
+    fn add_picked(&mut self, path: &str, names: &[&str]) {
+        let mut is_present = false;
+        for &name in names {
+            if name == path || is_nested_in(name, path) || is_nested_in(path, name) {
+                self.add(name);
+                is_present = true;
+            }
+        }
+        if !is_present {
+            self.add(path);
+        }
+    }
+}
+
+/// What one pass over all records found.
+#[derive(Default)]
+struct Survey {
+    /// The name of every cell, as first met. It stops growing just past [`MAX_COLUMNS`].
+    columns: Columns,
+    /// For each column, the index of the last record with a value other than `null` in it.
+    last_filled_by: Vec<Option<usize>>,
+    record_count: usize,
+}
+
+impl Survey {
+    fn of(records: &Json) -> Self {
+        let mut survey = Self::default();
+        records.each_item(|record| survey.add_record(record));
+        survey
+    }
+
+    fn add_record(&mut self, record: &str) {
+        let this_record = Some(self.record_count);
+        let mut expected_index = 0;
+        each_cell(record, &mut |name, value| {
+            let known = self.columns.index_of(name, expected_index);
+            let Some(index) = known.or_else(|| self.add_column(name)) else { return };
+            if value != NULL {
+                if self.last_filled_by[index] == this_record {
+                    self.columns.ambiguous_name = Some(name.to_owned());
+                }
+                self.last_filled_by[index] = this_record;
+            }
+            expected_index = index + 1;
+        });
+        self.record_count += 1;
+    }
+
+    /// The new column's index, or `None` if there are too many already.
+    fn add_column(&mut self, name: &str) -> Option<usize> {
+        if self.columns.names.len() > MAX_COLUMNS {
+            return None;
+        }
+        self.last_filled_by.push(None);
+        Some(self.columns.add(name))
+    }
+
+    /// Refuses a table that would be far larger than its data.
+    fn check_size(&self, data_bytes: usize) -> Result<()> {
+        let rows = self.record_count;
+        let columns = self.columns.names.len();
+        let message = if columns > MAX_COLUMNS {
+            format!("The records have more than the limit of {MAX_COLUMNS} columns")
+        } else if rows.saturating_mul(columns) > CELLS_ALWAYS_ALLOWED.max(data_bytes) {
+            format!("{rows} rows of {columns} columns would be almost all empty")
+        } else {
+            return Ok(());
+        };
+        Err(Error::invalid(message).hint("Choose some with --pick, or pass --json"))
+    }
+
+    /// The names that need a column. If `to` is `null` in some records and an object in the rest,
+    /// then `to.city` needs one and `to` does not.
+    fn needed_names(&self) -> Vec<&str> {
+        let names = &self.columns.names;
+        let mut needed = Vec::new();
+        for (name, last_filled_by) in names.iter().zip(&self.last_filled_by) {
+            if last_filled_by.is_some() || !names.iter().any(|other| is_nested_in(other, name)) {
+                needed.push(name.as_str());
+            }
+        }
+        needed
+    }
+}
+
+/// True for `to.city` in `to`, and false for `total` in `to`.
+fn is_nested_in(name: &str, parent: &str) -> bool {
+    name.strip_prefix(parent).is_some_and(|rest| rest.starts_with('.'))
 }

@@ -11,10 +11,10 @@ use crate::base::{Json, Result};
 use crate::host::Host;
 
 const GAP: usize = 2;
-/// A column is dropped sooner than squeezed below this.
-const NARROWEST: usize = 12;
-/// Off a terminal nothing is cut, but one long cell does not pad all the others.
-const WIDEST_PADDING: usize = 60;
+/// If the columns do not fit at this width, the last ones are dropped.
+const MIN_COLUMN_WIDTH: usize = 12;
+/// Off a terminal no cell is cut. This limits how far one long cell widens its whole column.
+const MAX_PADDED_WIDTH: usize = 60;
 
 pub(super) fn render(host: &Host, records: &Json, pick: Option<&Pick>) -> Result<String> {
     let columns = Columns::of(records, pick)?;
@@ -23,27 +23,30 @@ pub(super) fn render(host: &Host, records: &Json, pick: Option<&Pick>) -> Result
     if header.is_empty() {
         return Ok(format!("{} records without fields\n", records.count().unwrap_or(0)));
     }
-    let (mut cells, mut row) = (Vec::new(), Vec::new());
+    let mut cells = Vec::new();
+    let mut row = Vec::new();
     records.each_item(|record| {
         columns.fill(record, &mut row);
         cells.extend(row.iter().map(|json| cell(json)));
     });
     let mut widths = vec![0; header.len()];
     for row in [header.as_slice()].into_iter().chain(cells.chunks(header.len())) {
-        widths.iter_mut().zip(row).for_each(|(widest, cell)| *widest = width(cell).max(*widest));
+        for (widest, cell) in widths.iter_mut().zip(row) {
+            *widest = width(cell).max(*widest);
+        }
     }
     match host.terminal.width {
         Some(room) => fit(&mut widths, room),
-        None => widths.iter_mut().for_each(|width| *width = WIDEST_PADDING.min(*width)),
+        None => limit(&mut widths, MAX_PADDED_WIDTH),
     }
 
-    let cuts = host.terminal.width.is_some();
+    let truncates = host.terminal.width.is_some();
     let plain = style(host, host.terminal.stdout);
     let mut heading = String::new();
-    push_row(&mut heading, &header, &widths, cuts);
+    push_row(&mut heading, &header, &widths, truncates);
     let mut text = format!("{}\n", plain.clone().bold().apply_to(heading));
     for row in cells.chunks(header.len()) {
-        push_row(&mut text, row, &widths, cuts);
+        push_row(&mut text, row, &widths, truncates);
         text.push('\n');
     }
     if widths.len() < header.len() {
@@ -58,17 +61,24 @@ fn fit(widths: &mut Vec<usize>, room: usize) {
     let total = |widths: &[usize], cap: usize| {
         widths.iter().map(|it| cap.min(*it) + GAP).sum::<usize>() - GAP
     };
-    while widths.len() > 1 && total(widths, NARROWEST) > room {
+    while widths.len() > 1 && total(widths, MIN_COLUMN_WIDTH) > room {
         widths.pop();
     }
     let cap = (1..=room).rev().find(|cap| total(widths, *cap) <= room).unwrap_or(1);
-    widths.iter_mut().for_each(|width| *width = cap.min(*width));
+    limit(widths, cap);
 }
 
-fn push_row(text: &mut String, row: &[Cow<'_, str>], widths: &[usize], cuts: bool) {
+fn limit(widths: &mut [usize], cap: usize) {
+    for width in widths {
+        *width = cap.min(*width);
+    }
+}
+
+fn push_row(text: &mut String, row: &[Cow<'_, str>], widths: &[usize], truncates: bool) {
+    // Padding is written only before a later cell, so that no line ends in spaces.
     let mut padding = 0;
     for (cell, &room) in row.iter().zip(widths) {
-        let shown = if cuts && width(cell) > room {
+        let shown = if truncates && width(cell) > room {
             truncate_str(cell, room, "…")
         } else {
             Cow::Borrowed(&**cell)

@@ -1,4 +1,6 @@
-//! Says in our words why clap refused a command line, without echoing a secret.
+//! Turns clap's refusal of a command line into our own error.
+//!
+//! clap's message is never shown, since it quotes the offending word, which may be a secret.
 
 use agent_cli_codegen::text::shorten;
 use clap::error::{ContextKind, ErrorKind};
@@ -8,8 +10,9 @@ use crate::base::Error;
 use crate::base::error::nearest;
 use crate::call::app::App;
 use crate::call::command::Loaded;
-use crate::manifest::Flag;
+use crate::manifest::{Command, Flag};
 
+/// The error for `words`, which clap refused with `error`.
 pub(super) fn refusal(
     app: &App,
     loaded: &Loaded,
@@ -17,74 +20,107 @@ pub(super) fn refusal(
     words: &[String],
     error: &clap::Error,
 ) -> Error {
-    let culprit = error.get(ContextKind::InvalidArg).map(ToString::to_string).unwrap_or_default();
+    let argument = error.get(ContextKind::InvalidArg).map(ToString::to_string).unwrap_or_default();
     let usage = loaded.usage_hint(&app.about.name);
+    if error.kind() == ErrorKind::UnknownArgument {
+        let unexpected = UnexpectedWord::locate(&argument, words);
+        return unexpected.error(&loaded.definition.command, spellings, usage);
+    }
+
+    // clap adds a placeholder to a known flag, as in `--limit <N>` or `--wait[=<BOOL>]`.
+    let flag = argument.split([' ', '[', '=']).next().unwrap_or_default();
     let complaint = match error.kind() {
-        ErrorKind::UnknownArgument => {
-            return Stray::find(&culprit, words).error(loaded, spellings, usage);
-        }
         ErrorKind::TooManyValues => "takes no value",
         _ => "needs a value",
     };
-    let flag = culprit.split([' ', '[', '=']).next().unwrap_or_default();
     Error::invalid(format!("{flag} {complaint}")).hint(usage).param(flag)
 }
 
-/// A word that is neither a known flag nor a value that was expected.
-struct Stray<'a> {
+/// A word that is neither a known flag nor a value that the command has room for.
+struct UnexpectedWord<'a> {
     word: &'a str,
-    /// The word before it, or an empty one.
-    before: &'a str,
+    /// The word before it; empty if it is the first.
+    previous: &'a str,
+    /// Whether it starts with a dash, and no `--` has ended the flags.
     is_flag: bool,
 }
 
-impl<'a> Stray<'a> {
-    fn find(word: &'a str, words: &'a [String]) -> Self {
-        let whole = words.iter().position(|it| it == word || it.split('=').next() == Some(word));
-        // Of a word such as `-abc`, clap names only `-a`.
-        let at = whole.or_else(|| words.iter().position(|it| it.starts_with(word))).unwrap_or(0);
-        let earlier = &words[..at];
-        let is_flag = word.starts_with('-') && !earlier.iter().any(|it| it == "--");
-        Self { word, before: earlier.last().map_or("", String::as_str), is_flag }
+impl<'a> UnexpectedWord<'a> {
+    /// Finds `word` among `words`, since clap does not say where it was.
+    fn locate(word: &'a str, words: &'a [String]) -> Self {
+        // clap reports `--name=value` as `--name`, and `-abc` as `-a`.
+        let position = words
+            .iter()
+            .position(|typed| typed == word || typed.split('=').next() == Some(word))
+            .or_else(|| words.iter().position(|typed| typed.starts_with(word)));
+        let earlier = &words[..position.unwrap_or(0)];
+        Self {
+            word,
+            previous: earlier.last().map_or("", String::as_str),
+            is_flag: word.starts_with('-') && !earlier.iter().any(|typed| typed == "--"),
+        }
     }
 
-    fn error(&self, loaded: &Loaded, spellings: &[Spelling<'_>], usage: String) -> Error {
-        let name = &loaded.definition.command.name;
-        let may_be_secret = spellings.iter().any(|it| it.param.sensitive && self.may_belong_to(it));
-        let shown = if may_be_secret { "an argument".into() } else { shorten(self.word, 100) };
-        let error = Error::invalid(format!("`{name}` did not expect {shown}"))
-            .hint(self.hint(loaded, spellings, usage));
-        if self.is_flag && !may_be_secret { error.param(shown) } else { error }
+    fn error(&self, command: &Command, spellings: &[Spelling<'_>], usage: String) -> Error {
+        let name = &command.name;
+        let hint = self.hint(command, spellings, usage);
+        let may_be_secret = spellings
+            .iter()
+            .any(|spelling| spelling.param.sensitive && self.may_be_value_of(spelling));
+        if may_be_secret {
+            return Error::invalid(format!("`{name}` did not expect an argument")).hint(hint);
+        }
+        let word = shorten(self.word, 100);
+        let error = Error::invalid(format!("`{name}` did not expect {word}")).hint(hint);
+        if self.is_flag { error.param(word) } else { error }
     }
 
-    /// A value with a space or a leading dash in it goes astray unless it is quoted or follows `=`.
-    fn may_belong_to(&self, spelling: &Spelling<'_>) -> bool {
-        let follows_short = spelling.param.short.is_some_and(|it| self.before.ends_with(it))
-            && !self.before.starts_with("--");
-        spelling.form == Form::Positional
-            || !self.word.starts_with("--")
-            || self.before == spelling.text
-            || follows_short
+    /// Whether the caller may have meant this word as the value of `spelling`, or as part of it.
+    fn may_be_value_of(&self, spelling: &Spelling<'_>) -> bool {
+        // An unquoted value with spaces falls apart into words, which can be far from their flag.
+        if !self.word.starts_with("--") {
+            return true;
+        }
+        // A value that starts with `--` looks like a flag, but stands where the value belongs.
+        let follows_long_flag = self.previous == spelling.text;
+        let follows_short_flag = !self.previous.starts_with("--")
+            && spelling.param.short.is_some_and(|letter| self.previous.ends_with(letter));
+        spelling.form == Form::Positional || follows_long_flag || follows_short_flag
     }
 
-    fn hint(&self, loaded: &Loaded, spellings: &[Spelling<'_>], usage: String) -> String {
-        let Self { word, before, is_flag } = *self;
-        let command = &loaded.definition.command;
+    fn hint(&self, command: &Command, spellings: &[Spelling<'_>], usage: String) -> String {
+        let similar = self.similar_flag(command);
+        if self.word.starts_with("--")
+            && let Some(similar) = &similar
+        {
+            return format!("Did you mean `{similar}`?");
+        }
+        // These values count as a flag's only when `=` joins them to it.
+        let needs_equals = self.is_flag || matches!(self.word, "true" | "false");
+        if needs_equals && let Some(flag) = self.previous_flag(spellings) {
+            return format!("If it is the value of {flag}, write {flag}=VALUE. {usage}");
+        }
+        if !self.is_flag
+            && let Some(similar) = &similar
+        {
+            return format!("Did you mean `{similar}`? {usage}");
+        }
+        usage
+    }
+
+    /// The flag that this word may be a misspelling of.
+    fn similar_flag(&self, command: &Command) -> Option<String> {
         let framework = Flag::ALL.iter().filter(|flag| flag.is_accepted_by(command));
         let own = command.params.iter().map(|param| param.flag.as_str());
-        let near = nearest(word.trim_start_matches('-'), framework.map(|it| it.name()).chain(own));
-        // The word before may be part of a secret too, so it is named only if it is a known flag.
-        let follows_flag = before.strip_prefix("--").is_some_and(|name| {
-            spellings.iter().any(|it| it.text == before)
-                || Flag::named(name).and_then(Flag::value_name).is_some()
-        });
-        match near {
-            Some(name) if word.starts_with("--") => format!("Did you mean `--{name}`?"),
-            _ if follows_flag && (is_flag || word == "true" || word == "false") => {
-                format!("If it is the value of {before}, write {before}=VALUE. {usage}")
-            }
-            Some(name) if !is_flag => format!("Did you mean `--{name}`? {usage}"),
-            _ => usage,
-        }
+        let names = framework.map(|flag| flag.name()).chain(own);
+        nearest(self.word.trim_start_matches('-'), names).map(|name| format!("--{name}"))
+    }
+
+    /// The previous word, if it is a known long flag. Any other word could be part of a secret.
+    fn previous_flag(&self, spellings: &[Spelling<'_>]) -> Option<&'a str> {
+        let name = self.previous.strip_prefix("--")?;
+        let is_known = spellings.iter().any(|spelling| spelling.text == self.previous)
+            || Flag::named(name).and_then(Flag::value_name).is_some();
+        is_known.then_some(self.previous)
     }
 }
