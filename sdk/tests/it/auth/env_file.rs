@@ -43,6 +43,23 @@ fn a_dollar_sign_is_text() {
 }
 
 #[test]
+fn quotes_and_hashes_within_a_value_are_text() {
+    for token in ["ab'cd'ef", "ab\"cd\"ef", "#abc", "ab#c", "it's"] {
+        assert_eq!(token_in(format!("ACME_TOKEN={token}\nOTHER=Ada's\n")).as_deref(), Some(token));
+    }
+}
+
+#[test]
+fn a_forgotten_quote_does_not_swallow_the_next_line() {
+    let acme = acme(Auth::bearer()).env("ACME_TOKEN", "inherited");
+    write(acme.path("ci.env"), "A=1\nB='hunter2\nACME_TOKEN=hunter3'\n");
+    let refused = acme.run("me --env-file ci.env");
+    assert_eq!(failure(&refused), "2 invalid_argument");
+    assert!(refused.stderr.contains("line 2") && !refused.stderr.contains("hunter"), "{refused}");
+    assert!(acme.requests().is_empty());
+}
+
+#[test]
 fn a_bad_line_is_numbered_and_not_quoted() {
     let acme = acme(Auth::bearer());
     assert_eq!(failure(&acme.run("me --env-file ci.env")), "2 invalid_argument");
