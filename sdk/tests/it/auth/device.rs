@@ -180,3 +180,23 @@ fn a_registered_client_authenticates_as_the_server_decided() {
         assert_eq!((in_header, form(&request).contains_key("client_secret")), places, "{method}");
     }
 }
+
+#[test]
+fn a_poll_authenticates_the_client_as_the_first_request_did() {
+    let secret = "a b:c+d";
+    for (oauth, secret) in
+        [(device_flow(), ""), (device_flow(), secret), (device_flow().secret_in_body(), secret)]
+    {
+        let acme = approving(oauth).env("ACME_CLIENT_SECRET", secret);
+        let first = sent(&acme, "auth login");
+        let poll = sent(&acme, "auth login --resume");
+        for name in ["authorization", "accept", "content-type"] {
+            assert_eq!(header(&poll, name), header(&first, name), "{name}");
+        }
+        let mut expected = json!(form(&first));
+        expected.as_object_mut().unwrap().remove("scope");
+        expected["grant_type"] = "urn:ietf:params:oauth:grant-type:device_code".into();
+        expected["device_code"] = "the-device-code".into();
+        assert_eq!(json!(form(&poll)), expected);
+    }
+}

@@ -13,7 +13,9 @@ use url::Url;
 
 use super::OAuth;
 use super::discovery::{Server, endpoint};
-use super::exchange::{self, Wire, asking, protocol, refusal};
+use super::exchange::{
+    self, HttpClient, new_grant, oauth2_client, refusal, request_error, to_login,
+};
 use crate::base::{Error, Result};
 use crate::call::Context;
 use crate::ext::auth::login::{Login, api_origin};
@@ -39,7 +41,8 @@ pub(super) async fn log_in(
     scopes: Vec<String>,
     opens_browser: bool,
 ) -> Result<Login> {
-    let (origin, server) = (api_origin(cx)?, Server::find(cx, oauth, false).await?);
+    let origin = api_origin(cx)?;
+    let server = Server::find(cx, oauth, false).await?;
     let client = server.client(cx, oauth)?;
     let (listener, callback) = listen(&oauth.redirect_uri).await?;
     // Servers compare it as text, so it gains no slash that the author did not write.
@@ -49,12 +52,12 @@ pub(super) async fn log_in(
         callback.as_str().trim_end_matches('/')
     };
     let start = endpoint(cx, server.authorization_endpoint.as_deref(), "authorization")?;
-    let protocol = protocol(cx, oauth, &client)?
+    let oauth2 = oauth2_client(cx, oauth, &client)?
         .set_auth_uri(AuthUrl::new(start).map_err(Error::contract)?)
         .set_redirect_uri(RedirectUrl::new(redirect.to_owned()).map_err(Error::contract)?);
 
     let (challenge, verifier) = PkceCodeChallenge::new_random_sha256();
-    let mut request = protocol
+    let mut request = oauth2
         .authorize_url(CsrfToken::new_random)
         .add_scopes(exchange::scopes(&scopes))
         .set_pkce_challenge(challenge);
@@ -92,17 +95,13 @@ pub(super) async fn log_in(
     }
     let code = query.remove("code").ok_or_else(|| refusal(cx, oauth, &json!(query)))?;
     cx.conceal(&code);
-    let wire = Wire::new(cx);
-    let tokens = protocol
+    let tokens = oauth2
         .exchange_code(AuthorizationCode::new(code))
         .set_pkce_verifier(verifier)
-        .request_async(&wire)
-        .await;
-    Ok(wire.login(
-        &tokens.map_err(|failure| wire.error(oauth, failure))?,
-        origin,
-        asking(Flow::AuthorizationCode, client, scopes),
-    ))
+        .request_async(&HttpClient::new(cx))
+        .await
+        .map_err(|failure| request_error(cx, oauth, failure))?;
+    Ok(to_login(&tokens, origin, new_grant(Flow::AuthorizationCode, client, scopes)))
 }
 
 async fn listen(redirect_uri: &str) -> Result<(TcpListener, Url)> {

@@ -4,7 +4,7 @@ use http::header::{AUTHORIZATION, CONTENT_TYPE};
 use serde_json::json;
 
 use super::discovery::{Server, endpoint};
-use super::exchange::{Wire, refusal};
+use super::exchange::{self, Answer, refusal};
 use super::{OAuth, browser, device, renew};
 use crate::base::{Error, Result};
 use crate::call::{Context, Reply, Run};
@@ -70,8 +70,10 @@ impl Run for Login {
                 scheme.scopes.push(scope.to_owned());
             }
         }
+        if self.with_token {
+            return Ok(Reply::new(Step::Done(with_token(cx, auth).await?)));
+        }
         let login = match scheme.flow {
-            _ if self.with_token => return Ok(Reply::new(Step::Done(with_token(cx, auth).await?))),
             Flow::ClientCredentials => renew::as_client(cx, oauth, scheme.scopes).await?,
             Flow::AuthorizationCode => {
                 browser::log_in(cx, oauth, scheme.scopes, !self.no_browser).await?
@@ -145,9 +147,7 @@ impl Run for Register {
             "client_secret_basic"
         };
         let (grants, method): (&[_], _) = match scheme.flow {
-            Flow::Device => {
-                (&["urn:ietf:params:oauth:grant-type:device_code", "refresh_token"], "none")
-            }
+            Flow::Device => (&[device::GRANT_TYPE, "refresh_token"], "none"),
             Flow::AuthorizationCode => (&["authorization_code", "refresh_token"], "none"),
             Flow::ClientCredentials => (&["client_credentials"], confidential),
         };
@@ -174,11 +174,11 @@ impl Run for Register {
         let request = request
             .header(CONTENT_TYPE, "application/json")
             .body(metadata.to_string().into_bytes());
-        let (status, reply) = Wire::new(cx).send(request.map_err(Error::invalid)?).await?;
-        let id = reply["client_id"]
-            .as_str()
-            .filter(|_| status.is_success())
-            .ok_or_else(|| refusal(cx, oauth, &reply))?;
+        let reply = match exchange::send(cx, request.map_err(Error::invalid)?).await? {
+            Answer::Accepted(reply) => reply,
+            Answer::Refused(reply) => return Err(refusal(cx, oauth, &reply)),
+        };
+        let id = reply["client_id"].as_str().ok_or_else(|| refusal(cx, oauth, &reply))?;
         // The server may choose another method than was asked for (RFC 7591, section 3.2.1).
         let method = &reply["token_endpoint_auth_method"];
         let registered = Registered {

@@ -1,23 +1,27 @@
 //! The device flow (RFC 8628), in two halves that can run in different processes.
 
-use std::pin::pin;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
-use futures_util::future::{Either, pending as never, select};
 use oauth2::{DeviceAuthorizationUrl, StandardDeviceAuthorizationResponse};
-use serde_json::json;
-use tokio::sync::Notify;
 use tokio::time::sleep;
 
 use super::OAuth;
 use super::discovery::{Server, address, endpoint};
-use super::exchange::{self, Wire, asking, protocol};
-use crate::base::{Error, Result};
+use super::exchange::{
+    self, Answer, HttpClient, new_grant, oauth2_client, refusal, request_error, to_login,
+};
+use crate::base::{Category, Error, Result};
 use crate::call::Context;
 use crate::ext::auth::login::{Login, Pending, Saved, api_origin, now};
 use crate::ext::auth::refusal::how_to_log_in;
 use crate::manifest::Flow;
+
+pub(super) const GRANT_TYPE: &str = "urn:ietf:params:oauth:grant-type:device_code";
+
+/// What `slow_down` adds to the interval between polls (RFC 8628, section 3.5).
+const SLOW_DOWN_SECONDS: u64 = 5;
+/// An outage doubles the interval up to this, unless the server asked for a longer one.
+const MAX_BACKOFF_SECONDS: u64 = 60;
 
 /// Asks for a code, and stores the request. Also returns the URL that has the code filled in.
 pub(super) async fn start(
@@ -25,20 +29,23 @@ pub(super) async fn start(
     oauth: &OAuth,
     scopes: Vec<String>,
 ) -> Result<(Pending, Option<String>)> {
-    let (origin, server) = (api_origin(cx)?, Server::find(cx, oauth, false).await?);
+    let origin = api_origin(cx)?;
+    let server = Server::find(cx, oauth, false).await?;
     let client = server.client(cx, oauth)?;
     let url =
         endpoint(cx, server.device_authorization_endpoint.as_deref(), "device authorization")?;
-    let protocol = protocol(cx, oauth, &client)?
+    let oauth2 = oauth2_client(cx, oauth, &client)?
         .set_device_authorization_url(DeviceAuthorizationUrl::new(url).map_err(Error::contract)?);
-    let request = protocol.exchange_device_code().add_scopes(exchange::scopes(&scopes));
-    let request = oauth
-        .params
-        .iter()
-        .fold(request, |request, (name, value)| request.add_extra_param(name, value));
-    let wire = Wire::new(cx);
-    let reply: StandardDeviceAuthorizationResponse =
-        request.request_async(&wire).await.map_err(|it| wire.error(oauth, it))?;
+
+    let mut request = oauth2.exchange_device_code().add_scopes(exchange::scopes(&scopes));
+    for (name, value) in &oauth.params {
+        request = request.add_extra_param(name, value);
+    }
+    let reply: StandardDeviceAuthorizationResponse = request
+        .request_async(&HttpClient::new(cx))
+        .await
+        .map_err(|failure| request_error(cx, oauth, failure))?;
+
     let pending = Pending {
         origin,
         client,
@@ -55,97 +62,104 @@ pub(super) async fn start(
     Ok((pending, complete.map(String::from)))
 }
 
-/// Polls until the user has decided, or for about `patience` seconds.
+/// Polls until the user has decided, or for about `wait_seconds`.
 pub(super) async fn finish(
     cx: &Context,
     oauth: &OAuth,
     mut pending: Pending,
-    patience: u64,
+    wait_seconds: u64,
 ) -> Result<Login> {
-    let result = poll(cx, oauth, &mut pending, now().saturating_add(patience)).await;
-    let is_over = result
-        .as_ref()
-        .is_err_and(|error| error.category() == crate::base::Category::Authentication);
-    let is_wanted = Saved::update(cx, &oauth.auth, |saved| {
-        let own = saved.pending.take_if(|stored| stored.device_code == pending.device_code);
-        if own.is_some() && !is_over {
-            saved.pending = Some(pending.clone());
+    let outcome = poll(cx, oauth, &mut pending, now().saturating_add(wait_seconds)).await;
+
+    // A denial or an expired code ends the login. After any other failure it can be resumed.
+    let has_ended = matches!(&outcome, Err(error) if error.category() == Category::Authentication);
+    // Another process may have logged in or out meanwhile, and that must not be undone.
+    let is_still_current = Saved::update(cx, &oauth.auth, |saved| {
+        let is_ours = |stored: &Pending| stored.device_code == pending.device_code;
+        if !saved.pending.as_ref().is_some_and(is_ours) {
+            return false;
         }
-        own.is_some()
-    });
-    if !is_wanted.await? {
-        return Err(Error::authentication(
-            "login_denied",
-            "Another login or a logout has replaced this one",
-        ));
-    }
-    result?.ok_or_else(|| {
-        let message = format!(
-            "The user has not yet entered {} at {}",
-            pending.user_code, pending.verification_url
-        );
-        let resume = cx.builtin("auth login").map(|login| format!("{login} --resume"));
-        Error::authentication("authorization_pending", message)
-            .hint(resume.unwrap_or_default())
-            .retryable()
+        saved.pending = if has_ended { None } else { Some(pending.clone()) };
+        true
     })
+    .await?;
+    if !is_still_current {
+        let message = "Another login or a logout has replaced this one";
+        return Err(Error::authentication("login_denied", message));
+    }
+    outcome?.ok_or_else(|| still_pending(cx, &pending))
 }
 
-/// `None` if the user has still not decided at `deadline`.
+/// Returns `None` if the user has not decided by `deadline`. `pending` then says when the next
+/// process may poll, and how often.
 async fn poll(
     cx: &Context,
     oauth: &OAuth,
     pending: &mut Pending,
     deadline: u64,
 ) -> Result<Option<Login>> {
-    let expired = || {
-        Error::authentication("token_expired", "The code has expired")
-            .hint(how_to_log_in(cx, &oauth.auth))
-    };
     if now() >= pending.expires_at {
-        return Err(expired());
+        return Err(code_expired(cx, oauth));
     }
     if pending.poll_at > deadline {
         return Ok(None);
     }
     sleep(Duration::from_secs(pending.poll_at.saturating_sub(now()))).await;
-    let request: StandardDeviceAuthorizationResponse = serde_json::from_value(json!({
-        "device_code": pending.device_code,
-        "user_code": pending.user_code,
-        "verification_uri": pending.verification_url,
-        "expires_in": 86_400,
-        "interval": pending.interval,
-    }))
-    .map_err(Error::contract)?;
 
-    // The crate's loop is left only while it sleeps, so that no granted token is dropped in flight.
-    let (wire, protocol) = (Wire::new(cx), protocol(cx, oauth, &pending.client)?);
-    let (stop, interval) = (Notify::new(), AtomicU64::new(pending.interval));
-    let end = deadline.min(pending.expires_at);
-    let (stop, interval, wire) = (&stop, &interval, &wire);
-    let pause = |wait: Duration| async move {
-        interval.store(wait.as_secs(), Relaxed);
-        if now() + wait.as_secs() > end {
-            stop.notify_one();
-            never::<()>().await;
+    let client = &pending.client;
+    let fields = [("grant_type", GRANT_TYPE), ("device_code", &pending.device_code)];
+    let request = exchange::form_request(cx, oauth, client, &client.token_url, &fields)?;
+    let max_backoff = pending.interval.max(MAX_BACKOFF_SECONDS);
+    let mut interval = pending.interval;
+    loop {
+        let mut outage = None;
+        match exchange::send(cx, request.clone()).await {
+            Ok(Answer::Accepted(body)) => {
+                let tokens =
+                    serde_json::from_value(body).map_err(|_| exchange::malformed_answer())?;
+                let grant = new_grant(Flow::Device, client.clone(), pending.scopes.clone());
+                return Ok(Some(to_login(&tokens, pending.origin.clone(), grant)));
+            }
+            Ok(Answer::Refused(body)) => match body["error"].as_str() {
+                Some("authorization_pending") => {}
+                Some("slow_down") => interval = interval.saturating_add(SLOW_DOWN_SECONDS),
+                _ => return Err(refusal(cx, oauth, &body)),
+            },
+            Err(error) => {
+                interval = interval.saturating_mul(2).min(max_backoff);
+                outage = Some(error);
+            }
         }
-        sleep(wait).await;
-    };
-    let polling = protocol
-        .exchange_device_access_token(&request)
-        // After a failure the crate would otherwise wait 10 s at most, whatever the interval.
-        .set_max_backoff_interval(Duration::from_secs(pending.interval.max(60)))
-        .request_async(wire, pause, None);
-    if let Either::Left((tokens, _)) = select(pin!(polling), pin!(stop.notified())).await {
-        let grant = asking(Flow::Device, pending.client.clone(), pending.scopes.clone());
-        return Ok(Some(wire.login(
-            &tokens.map_err(|failure| wire.error(oauth, failure))?,
-            pending.origin.clone(),
-            grant,
-        )));
+
+        // The deadline counts only between requests, so that no granted token is lost on its way.
+        if now().saturating_add(interval) > deadline.min(pending.expires_at) {
+            if let Some(error) = outage {
+                return Err(error);
+            }
+            break;
+        }
+        sleep(Duration::from_secs(interval)).await;
     }
-    wire.last()?;
-    pending.interval = interval.load(Relaxed);
-    pending.poll_at = now() + pending.interval + 1;
-    if end == pending.expires_at { Err(expired()) } else { Ok(None) }
+
+    if pending.expires_at <= deadline {
+        return Err(code_expired(cx, oauth));
+    }
+    pending.interval = interval;
+    // One second more, since `now` rounds down.
+    pending.poll_at = now().saturating_add(interval).saturating_add(1);
+    Ok(None)
+}
+
+fn code_expired(cx: &Context, oauth: &OAuth) -> Error {
+    Error::authentication("token_expired", "The code has expired")
+        .hint(how_to_log_in(cx, &oauth.auth))
+}
+
+fn still_pending(cx: &Context, pending: &Pending) -> Error {
+    let Pending { user_code, verification_url, .. } = pending;
+    let message = format!("The user has not yet entered {user_code} at {verification_url}");
+    let resume = cx.builtin("auth login").map(|login| format!("{login} --resume"));
+    Error::authentication("authorization_pending", message)
+        .hint(resume.unwrap_or_default())
+        .retryable()
 }

@@ -1,20 +1,24 @@
 //! Joins the `oauth2` crate to our transport, our errors and our stored login.
 
-use std::sync::{Arc, Mutex};
-
 use base64::Engine;
-use base64::prelude::BASE64_URL_SAFE_NO_PAD;
+use base64::prelude::{BASE64_STANDARD, BASE64_URL_SAFE_NO_PAD};
 use futures_util::future::BoxFuture;
 use http::{HeaderValue, StatusCode, header};
-use oauth2::basic::{BasicClient, BasicTokenResponse};
-use oauth2::{
-    AsyncHttpClient, AuthType, ClientId, ClientSecret, EndpointNotSet, EndpointSet, ErrorResponse,
-    HttpRequest, HttpResponse, RequestTokenError, Scope, TokenResponse, TokenUrl,
+use oauth2::basic::{
+    BasicErrorResponse, BasicRevocationErrorResponse, BasicTokenIntrospectionResponse,
+    BasicTokenType,
 };
+use oauth2::{
+    AsyncHttpClient, AuthType, ClientId, ClientSecret, EndpointNotSet, EndpointSet,
+    ExtraTokenFields, HttpRequest, HttpResponse, RequestTokenError, Scope, StandardRevocableToken,
+    StandardTokenResponse, TokenResponse, TokenUrl,
+};
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
+use url::form_urlencoded;
 
 use super::OAuth;
-use crate::base::{Error, Result, lock};
+use crate::base::{Error, Result};
 use crate::call::Context;
 use crate::ext::auth::login::{Client, Grant, Login, Saved, now};
 use crate::ext::auth::refusal::how_to_log_in;
@@ -24,12 +28,35 @@ use crate::transport::{Body, Response};
 const SECRET_FIELDS: &[&str] =
     &["access_token", "refresh_token", "id_token", "device_code", "client_secret"];
 
-pub(super) type Protocol =
-    BasicClient<EndpointNotSet, EndpointNotSet, EndpointNotSet, EndpointNotSet, EndpointSet>;
+/// A successful answer of the token endpoint.
+pub(super) type Tokens = StandardTokenResponse<OpenIdFields, BasicTokenType>;
+
+/// What OpenID Connect adds to [`Tokens`].
+#[derive(Debug, Deserialize, Serialize)]
+pub(super) struct OpenIdFields {
+    #[serde(default)]
+    id_token: Value,
+}
+
+impl ExtraTokenFields for OpenIdFields {}
+
+/// The `oauth2` crate's client. Of its five endpoints, only the last, for tokens, is set.
+type OAuth2Client<TokenEndpoint = EndpointSet> = oauth2::Client<
+    BasicErrorResponse,
+    Tokens,
+    BasicTokenIntrospectionResponse,
+    StandardRevocableToken,
+    BasicRevocationErrorResponse,
+    EndpointNotSet,
+    EndpointNotSet,
+    EndpointNotSet,
+    EndpointNotSet,
+    TokenEndpoint,
+>;
 
 /// `client` as the `oauth2` crate wants it.
-pub(super) fn protocol(cx: &Context, oauth: &OAuth, client: &Client) -> Result<Protocol> {
-    let protocol = BasicClient::new(ClientId::new(client.id.clone()))
+pub(super) fn oauth2_client(cx: &Context, oauth: &OAuth, client: &Client) -> Result<OAuth2Client> {
+    let configured = OAuth2Client::<EndpointNotSet>::new(ClientId::new(client.id.clone()))
         .set_token_uri(TokenUrl::new(client.token_url.clone()).map_err(Error::contract)?)
         .set_auth_type(if client.secret_in_body {
             AuthType::RequestBody
@@ -37,8 +64,8 @@ pub(super) fn protocol(cx: &Context, oauth: &OAuth, client: &Client) -> Result<P
             AuthType::BasicAuth
         });
     Ok(match secret(cx, oauth, Some(client)) {
-        Some(secret) => protocol.set_client_secret(ClientSecret::new(secret)),
-        None => protocol,
+        Some(secret) => configured.set_client_secret(ClientSecret::new(secret)),
+        None => configured,
     })
 }
 
@@ -57,133 +84,112 @@ pub(super) fn scopes(scopes: &[String]) -> impl Iterator<Item = Scope> + use<> {
     scopes.iter().cloned().map(Scope::new).collect::<Vec<_>>().into_iter()
 }
 
-/// One conversation with an OAuth server.
-#[derive(Clone)]
-pub(super) struct Wire {
-    cx: Context,
-    /// The last reply's JSON, or why there was none.
-    last: Arc<Mutex<Result<Value>>>,
-    /// Where to send, in place of the request's own URL.
-    pub(super) destination: Option<http::Uri>,
+/// The JSON with which an OAuth server answered.
+pub(super) enum Answer {
+    Accepted(Value),
+    /// It has an `error` code (RFC 6749, section 5.2). Some servers send that with status 200.
+    Refused(Value),
 }
 
-impl Wire {
+/// Sends `request` to an OAuth server. It is an error if the protocol's answer does not come back,
+/// as when the network or a gateway fails.
+pub(super) async fn send(cx: &Context, request: HttpRequest) -> Result<Answer> {
+    let authorization = request.headers().get(header::AUTHORIZATION);
+    if let Some((_scheme, credential)) =
+        authorization.and_then(|value| value.to_str().ok()?.split_once(' '))
+    {
+        cx.conceal(credential);
+    }
+    let (head, content) = cx.send_direct(request.map(Body::from)).await?.into_parts();
+    let bytes = content.bytes(cx).await?;
+    let mut body: Value = serde_json::from_slice(&bytes).unwrap_or_default();
+    for secret in SECRET_FIELDS.iter().filter_map(|key| body[key].as_str()) {
+        cx.conceal(secret);
+    }
+    if !head.status.is_success() && !is_oauth_error(head.status, &body) {
+        let response = Response::from_parts(head, bytes.into());
+        let mut error = cx.error_for(response).await.noting("That was the OAuth server");
+        // The command's own request was not sent, and a retry could use a refresh token twice.
+        error.0.maybe_applied = false;
+        error.0.transient = false;
+        return Err(error);
+    }
+    if body["error"].is_string() {
+        return Ok(Answer::Refused(body));
+    }
+    normalize(&mut body);
+    Ok(Answer::Accepted(body))
+}
+
+/// Corrects two ways in which real servers depart from RFC 6749: numbers sent as strings, and no
+/// `token_type`.
+fn normalize(body: &mut Value) {
+    let Some(fields) = body.as_object_mut() else { return };
+    for key in ["expires_in", "interval"] {
+        if let Some(field) = fields.get_mut(key)
+            && let Some(number) = field.as_str().and_then(|text| text.parse::<u64>().ok())
+        {
+            *field = number.into();
+        }
+    }
+    fields.entry("token_type").or_insert(json!("bearer"));
+}
+
+/// A POST of `fields` in which `client` identifies itself (RFC 6749, section 2.3.1).
+///
+/// This is for the two requests that the `oauth2` crate cannot make as we need them. It polls for a
+/// device's token only in a loop that cannot be paused, and revokes only over https, even on loopback.
+pub(super) fn form_request(
+    cx: &Context,
+    oauth: &OAuth,
+    client: &Client,
+    url: &str,
+    fields: &[(&str, &str)],
+) -> Result<HttpRequest> {
+    let mut request = http::Request::post(url)
+        .header(header::ACCEPT, "application/json")
+        .header(header::CONTENT_TYPE, "application/x-www-form-urlencoded");
+    let mut form = form_urlencoded::Serializer::new(String::new());
+    form.extend_pairs(fields);
+    match secret(cx, oauth, Some(client)) {
+        None => {
+            form.append_pair("client_id", &client.id);
+        }
+        Some(secret) if client.secret_in_body => {
+            form.append_pair("client_id", &client.id).append_pair("client_secret", &secret);
+        }
+        Some(secret) => {
+            let encode =
+                |text: &str| form_urlencoded::byte_serialize(text.as_bytes()).collect::<String>();
+            let pair = format!("{}:{}", encode(&client.id), encode(&secret));
+            let credential = BASE64_STANDARD.encode(pair);
+            request = request.header(header::AUTHORIZATION, format!("Basic {credential}"));
+        }
+    }
+    request.body(form.finish().into_bytes()).map_err(Error::contract)
+}
+
+/// Lets the `oauth2` crate make its requests through [`send`].
+pub(super) struct HttpClient(Context);
+
+impl HttpClient {
     pub(super) fn new(cx: &Context) -> Self {
-        Self { cx: cx.clone(), last: Arc::new(Mutex::new(Ok(Value::Null))), destination: None }
-    }
-
-    pub(super) fn last(&self) -> Result<Value> {
-        lock(&self.last).clone()
-    }
-
-    pub(super) async fn send(&self, request: HttpRequest) -> Result<(StatusCode, Value)> {
-        let (cx, mut request) = (&self.cx, request.map(Body::from));
-        if let Some(uri) = &self.destination {
-            request.uri_mut().clone_from(uri);
-        }
-        let basic = request
-            .headers()
-            .get(header::AUTHORIZATION)
-            .and_then(|it| it.to_str().ok()?.split_once(' '));
-        if let Some((_, credential)) = basic {
-            cx.conceal(credential);
-        }
-        let (head, content) = cx.send_direct(request).await?.into_parts();
-        let (status, bytes) = (head.status, content.bytes(cx).await?);
-        let mut body: Value = serde_json::from_slice(&bytes).unwrap_or_default();
-        for secret in SECRET_FIELDS.iter().filter_map(|key| body[key].as_str()) {
-            cx.conceal(secret);
-        }
-        if !status.is_success() && !is_verdict(status, &body) {
-            let response = Response::from_parts(head, bytes.into());
-            let mut error = cx.error_for(response).await.noting("That was the OAuth server");
-            // It says nothing of the command's own request, and a second try could spend a token twice.
-            (error.0.maybe_applied, error.0.transient) = (false, false);
-            return Err(error);
-        }
-        // Real servers stray from RFC 6749 in these ways.
-        if let Some(fields) = body.as_object_mut() {
-            for key in ["expires_in", "interval"] {
-                let number = fields.get(key).and_then(|it| it.as_str()?.parse::<u64>().ok());
-                fields.extend(number.map(|number| (key.to_owned(), json!(number))));
-            }
-            fields.entry("token_type").or_insert(json!("bearer"));
-        }
-        Ok((if body["error"].is_string() { StatusCode::BAD_REQUEST } else { status }, body))
-    }
-
-    /// Our error for a failed exchange.
-    pub(super) fn error<R: ErrorResponse>(
-        &self,
-        oauth: &OAuth,
-        failure: RequestTokenError<Error, R>,
-    ) -> Error {
-        match (failure, self.last()) {
-            (RequestTokenError::Request(error), _) => error,
-            (RequestTokenError::ServerResponse(_), Ok(body)) => refusal(&self.cx, oauth, &body),
-            // The parser's own words could quote a token.
-            _ => Error::decode("The OAuth server's reply is not what the protocol says"),
-        }
-    }
-
-    /// `tokens` as a login. What a refresh leaves out is kept from `earlier`.
-    pub(super) fn login(
-        &self,
-        tokens: &BasicTokenResponse,
-        origin: String,
-        earlier: Grant,
-    ) -> Login {
-        // Some servers part scopes with commas, though a scope may also hold one.
-        let parted = |scope: &Scope| -> Vec<String> {
-            let is_whole = earlier.scopes.contains(scope);
-            scope.split_terminator(|c| c == ',' && !is_whole).map(str::to_owned).collect()
-        };
-        let granted = tokens.scopes().map(|scopes| scopes.iter().flat_map(parted).collect());
-        let grant = Grant {
-            refresh_token: tokens
-                .refresh_token()
-                .map(|it| it.secret().clone())
-                .filter(|it| !it.is_empty())
-                .or(earlier.refresh_token),
-            issued_at: now(),
-            expires_at: tokens
-                .expires_in()
-                .map(|lifetime| now().saturating_add(lifetime.as_secs())),
-            scopes: granted.unwrap_or(earlier.scopes),
-            user: self.user().or(earlier.user),
-            ..earlier
-        };
-        Login {
-            origin,
-            secrets: [(Binding::TOKEN.to_owned(), tokens.access_token().secret().clone())].into(),
-            grant: Some(grant),
-        }
-    }
-
-    /// A name to show, from the ID token. Nothing is decided by it, so it is not verified.
-    fn user(&self) -> Option<String> {
-        let claims = BASE64_URL_SAFE_NO_PAD
-            .decode(self.last().ok()?["id_token"].as_str()?.split('.').nth(1)?)
-            .ok()?;
-        let claims: Value = serde_json::from_slice(&claims).ok()?;
-        ["preferred_username", "email", "name", "sub"]
-            .iter()
-            .find_map(|key| claims[key].as_str())
-            .map(str::to_owned)
+        Self(cx.clone())
     }
 }
 
-impl<'c> AsyncHttpClient<'c> for Wire {
+impl<'c> AsyncHttpClient<'c> for HttpClient {
     type Error = Error;
     type Future = BoxFuture<'c, Result<HttpResponse>>;
 
     fn call(&'c self, request: HttpRequest) -> Self::Future {
         Box::pin(async move {
-            let reply = self.send(request).await;
-            *lock(&self.last) = reply.clone().map(|(_, body)| body);
-            let (status, body) = reply?;
+            let (status, body) = match send(&self.0, request).await? {
+                Answer::Accepted(body) => (StatusCode::OK, body),
+                Answer::Refused(body) => (StatusCode::BAD_REQUEST, body),
+            };
             let mut response = HttpResponse::new(body.to_string().into_bytes());
-            *response.status_mut() = if status.is_success() { StatusCode::OK } else { status };
+            *response.status_mut() = status;
             response
                 .headers_mut()
                 .insert(header::CONTENT_TYPE, HeaderValue::from_static("application/json"));
@@ -192,8 +198,69 @@ impl<'c> AsyncHttpClient<'c> for Wire {
     }
 }
 
+/// Our error for a failed request of the `oauth2` crate.
+pub(super) fn request_error(
+    cx: &Context,
+    oauth: &OAuth,
+    failure: RequestTokenError<Error, BasicErrorResponse>,
+) -> Error {
+    match failure {
+        RequestTokenError::Request(error) => error,
+        RequestTokenError::ServerResponse(body) => refusal(cx, oauth, &json!(body)),
+        RequestTokenError::Parse(..) | RequestTokenError::Other(_) => malformed_answer(),
+    }
+}
+
+/// It leaves out the parser's own message, which could quote a token.
+pub(super) fn malformed_answer() -> Error {
+    Error::decode("The OAuth server's reply is not what the protocol says")
+}
+
+/// `tokens` as a login. What they leave out, as a refresh may, is kept from `earlier`.
+pub(super) fn to_login(tokens: &Tokens, origin: String, earlier: Grant) -> Login {
+    let refresh_token = tokens.refresh_token().map(|token| token.secret().clone());
+    let granted = tokens.scopes().map(|granted| split_at_commas(granted, &earlier.scopes));
+    let grant = Grant {
+        refresh_token: refresh_token.filter(|token| !token.is_empty()).or(earlier.refresh_token),
+        issued_at: now(),
+        expires_at: tokens.expires_in().map(|lifetime| now().saturating_add(lifetime.as_secs())),
+        scopes: granted.unwrap_or(earlier.scopes),
+        user: user_name(tokens).or(earlier.user),
+        ..earlier
+    };
+    Login {
+        origin,
+        secrets: [(Binding::TOKEN.to_owned(), tokens.access_token().secret().clone())].into(),
+        grant: Some(grant),
+    }
+}
+
+/// Some servers separate scopes with commas. A scope that was requested with a comma stays whole.
+fn split_at_commas(granted: &[Scope], requested: &[String]) -> Vec<String> {
+    let mut scopes = Vec::new();
+    for scope in granted {
+        if requested.contains(scope) {
+            scopes.push(scope.as_str().to_owned());
+        } else {
+            scopes.extend(scope.split_terminator(',').map(str::to_owned));
+        }
+    }
+    scopes
+}
+
+/// A name to show, from the ID token. Nothing is decided by it, so it is not verified.
+fn user_name(tokens: &Tokens) -> Option<String> {
+    let payload = tokens.extra_fields().id_token.as_str()?.split('.').nth(1)?;
+    let claims = BASE64_URL_SAFE_NO_PAD.decode(payload).ok()?;
+    let claims: Value = serde_json::from_slice(&claims).ok()?;
+    ["preferred_username", "email", "name", "sub"]
+        .iter()
+        .find_map(|key| claims[key].as_str())
+        .map(str::to_owned)
+}
+
 /// Whether a failure is the protocol's own answer, and not that of a gateway or a server in trouble.
-fn is_verdict(status: StatusCode, body: &Value) -> bool {
+fn is_oauth_error(status: StatusCode, body: &Value) -> bool {
     match body["error"].as_str() {
         // Some servers send these with 428 and 429.
         Some("authorization_pending" | "slow_down") => true,
@@ -227,6 +294,6 @@ pub(super) fn refusal(cx: &Context, oauth: &OAuth, body: &Value) -> Error {
 }
 
 /// A grant that has no tokens yet.
-pub(super) fn asking(flow: Flow, client: Client, scopes: Vec<String>) -> Grant {
+pub(super) fn new_grant(flow: Flow, client: Client, scopes: Vec<String>) -> Grant {
     Grant { flow, client, scopes, refresh_token: None, issued_at: 0, expires_at: None, user: None }
 }

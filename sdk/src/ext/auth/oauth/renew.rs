@@ -1,10 +1,12 @@
 //! Keeps a token fresh, with one renewal among any number of processes, and withdraws it.
 
-use oauth2::{AccessToken, RefreshToken, RevocationUrl, StandardRevocableToken};
+use oauth2::RefreshToken;
 
 use super::OAuth;
 use super::discovery::Server;
-use super::exchange::{self, Wire, asking, protocol};
+use super::exchange::{
+    self, Answer, HttpClient, new_grant, oauth2_client, refusal, request_error, to_login,
+};
 use crate::base::{Category, Error, Result};
 use crate::call::Context;
 use crate::ext::auth::login::{Grant, Login, Saved, api_origin, lock, now};
@@ -114,22 +116,26 @@ async fn refresh(cx: &Context, oauth: &OAuth, grant: Grant, origin: String) -> R
             .hint(how_to_log_in(cx, &oauth.auth))
     };
     let token = RefreshToken::new(grant.refresh_token.clone().ok_or_else(expired)?);
-    let (wire, protocol) = (Wire::new(cx), protocol(cx, oauth, &grant.client)?);
-    let tokens = protocol.exchange_refresh_token(&token).request_async(&wire).await;
-    Ok(wire.login(&tokens.map_err(|failure| wire.error(oauth, failure))?, origin, grant))
+    let tokens = oauth2_client(cx, oauth, &grant.client)?
+        .exchange_refresh_token(&token)
+        .request_async(&HttpClient::new(cx))
+        .await
+        .map_err(|failure| request_error(cx, oauth, failure))?;
+    Ok(to_login(&tokens, origin, grant))
 }
 
 pub(super) async fn as_client(cx: &Context, oauth: &OAuth, scopes: Vec<String>) -> Result<Login> {
     let client = Server::find(cx, oauth, false).await?.client(cx, oauth)?;
-    let (wire, protocol) = (Wire::new(cx), protocol(cx, oauth, &client)?);
-    let request = protocol.exchange_client_credentials().add_scopes(exchange::scopes(&scopes));
-    let request = oauth
-        .params
-        .iter()
-        .fold(request, |request, (name, value)| request.add_extra_param(name, value));
-    let tokens =
-        request.request_async(&wire).await.map_err(|failure| wire.error(oauth, failure))?;
-    Ok(wire.login(&tokens, api_origin(cx)?, asking(Flow::ClientCredentials, client, scopes)))
+    let oauth2 = oauth2_client(cx, oauth, &client)?;
+    let mut request = oauth2.exchange_client_credentials().add_scopes(exchange::scopes(&scopes));
+    for (name, value) in &oauth.params {
+        request = request.add_extra_param(name, value);
+    }
+    let tokens = request
+        .request_async(&HttpClient::new(cx))
+        .await
+        .map_err(|failure| request_error(cx, oauth, failure))?;
+    Ok(to_login(&tokens, api_origin(cx)?, new_grant(Flow::ClientCredentials, client, scopes)))
 }
 
 /// Whether the server withdrew `login`. It is gone from this machine either way.
@@ -140,15 +146,12 @@ pub(in crate::ext::auth) async fn revoke(cx: &Context, login: Option<&Login>) ->
     else {
         return false;
     };
-    let refresh = grant
-        .refresh_token
-        .iter()
-        .map(|it| StandardRevocableToken::from(RefreshToken::new(it.clone())));
-    let access =
-        login.secrets.values().map(|it| StandardRevocableToken::from(AccessToken::new(it.clone())));
     let mut outcomes = Vec::new();
-    for token in refresh.chain(access).collect::<Vec<_>>() {
-        outcomes.push(withdraw(cx, oauth, grant, url, token).await);
+    if let Some(token) = &grant.refresh_token {
+        outcomes.push(revoke_token(cx, oauth, grant, url, token, "refresh_token").await);
+    }
+    for token in login.secrets.values() {
+        outcomes.push(revoke_token(cx, oauth, grant, url, token, "access_token").await);
     }
     // The first counts: some servers revoke only refresh tokens, and those take the rest with them.
     let first = outcomes.into_iter().next().unwrap_or(Ok(()));
@@ -159,19 +162,19 @@ pub(in crate::ext::auth) async fn revoke(cx: &Context, login: Option<&Login>) ->
         .is_ok()
 }
 
-async fn withdraw(
+/// One request of RFC 7009.
+async fn revoke_token(
     cx: &Context,
     oauth: &OAuth,
     grant: &Grant,
     url: &str,
-    token: StandardRevocableToken,
+    token: &str,
+    token_type: &str,
 ) -> Result<()> {
-    // The crate insists on https even on loopback. Discovery has applied our own rule.
-    let secure =
-        RevocationUrl::new(url.replacen("http://", "https://", 1)).map_err(Error::contract)?;
-    let protocol = protocol(cx, oauth, &grant.client)?.set_revocation_url(secure);
-    let mut wire = Wire::new(cx);
-    wire.destination = Some(url.parse().map_err(Error::contract)?);
-    let request = protocol.revoke_token(token).map_err(Error::contract)?;
-    request.request_async(&wire).await.map_err(|failure| wire.error(oauth, failure))
+    let fields = [("token", token), ("token_type_hint", token_type)];
+    let request = exchange::form_request(cx, oauth, &grant.client, url, &fields)?;
+    match exchange::send(cx, request).await? {
+        Answer::Accepted(_) => Ok(()),
+        Answer::Refused(body) => Err(refusal(cx, oauth, &body)),
+    }
 }
