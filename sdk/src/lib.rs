@@ -122,6 +122,7 @@ pub mod __private {
     pub use agent_cli_macros::embed;
 
     pub use crate::call::command::{Arg, Definition, Draft, HandWritten, Schemas};
+    pub use crate::ext::file_changes::FileChanges;
     pub use crate::manifest::{
         BodyKind, Command, Effect, Idempotency, Location, Method, Paging, PagingStyle, Param,
         Returns, Route, Style, Task,

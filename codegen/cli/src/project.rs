@@ -19,12 +19,13 @@ pub fn find(start: &Path) -> Result<PathBuf> {
         let message = format!("Cannot open {}: {cause}", start.display());
         Error::validation("invalid_argument", message).param("--dir")
     })?;
-    start.ancestors().find(|folder| folder.join(SETTINGS).is_file()).map(Path::to_owned).ok_or_else(
-        || {
-            Error::config("missing_config", format!("There is no {SETTINGS} here or above"))
-                .hint("Start a project with `cargo agent-cli new NAME --from DOC`")
-        },
-    )
+    match start.ancestors().find(|folder| folder.join(SETTINGS).is_file()) {
+        Some(folder) => Ok(folder.to_owned()),
+        None => {
+            Err(Error::config("missing_config", format!("There is no {SETTINGS} here or above"))
+                .hint("Start a project with `cargo agent-cli new NAME --from DOC`"))
+        }
+    }
 }
 
 pub fn parse_settings(text: &str, path: &Path) -> Result<Settings> {
@@ -32,7 +33,7 @@ pub fn parse_settings(text: &str, path: &Path) -> Result<Settings> {
         Error::config("invalid_config", format!("Cannot use {}: {cause}", path.display()))
     };
     let document: toml_edit::DocumentMut = text.parse().map_err(|cause| invalid(&cause))?;
-    // First, since a later format's keys would be reported as mistakes.
+    // The format is checked first, since a later format's keys would be reported as mistakes.
     if let Some(format) = document
         .get("format")
         .and_then(|it| it.as_integer())

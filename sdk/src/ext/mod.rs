@@ -3,5 +3,6 @@
 pub(crate) mod audit;
 pub mod auth;
 pub mod builtin;
+pub(crate) mod file_changes;
 pub mod skills;
 pub(crate) mod treg;

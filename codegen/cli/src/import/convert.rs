@@ -1,24 +1,28 @@
 //! `import --rust`: a module for each chosen command, and the lines that register it.
 
+use std::collections::HashSet;
 use std::path::Path;
 
-use agent_cli_codegen::import::{select, to_rust};
+use agent_cli_codegen::import::{RustCommand, select, to_rust};
 use agent_cli_codegen::manifest::{Manifest, split_name};
+use agent_cli_codegen::render::File;
+use agent_cli_sdk::__private::FileChanges;
 use agent_cli_sdk::prelude::*;
 
 use crate::project::{self, COMMANDS};
 
 const MARKER: &str = "// `cargo agent-cli import --rust` adds commands above this line.";
 
-/// The files to write, with their text. Nothing is returned unless every command converts.
-pub fn files(
+/// Adds to `files` a module for each command that `patterns` match, and the updated list of commands.
+pub fn plan(
     cx: &Context,
     folder: &Path,
     manifest: &Manifest,
     patterns: &[String],
-) -> Result<Vec<(String, String)>> {
+    files: &mut FileChanges,
+) -> Result<()> {
     let mut registry = project::read(cx, &folder.join(COMMANDS))?;
-    let mut files: Vec<(String, String)> = Vec::new();
+    let mut modules = HashSet::new();
     for pattern in patterns {
         let commands = select(&manifest.commands, pattern);
         if commands.is_empty() {
@@ -31,48 +35,36 @@ pub fn files(
         for command in commands {
             let rust = to_rust(command, &manifest.types)
                 .map_err(|cause| Error::validation("invalid_argument", cause))?;
-            let path = format!("src/commands/{}.rs", rust.module);
-            if folder.join(&path).exists() {
-                return Err(Error::api(
-                    "already_exists",
-                    format!("{path} exists; nothing was changed"),
-                ));
-            }
-            if !files.iter().any(|(written, _)| *written == path) {
-                let listed = format!("commands![{}::{}]", rust.module, rust.name);
-                registry = register(
-                    &registry,
-                    &rust.module,
-                    &nested(manifest, split_name(&command.name).0, &rust, listed),
-                )?;
-                files.push((path, rust.source));
+            // Several patterns may match one command.
+            if modules.insert(rust.module.clone()) {
+                let call = registration(manifest, &command.name, &rust);
+                registry = register(&registry, &rust.module, &call)?;
+                files.create(File::new(format!("src/commands/{}.rs", rust.module), rust.source));
             }
         }
     }
-    files.push((COMMANDS.to_owned(), registry));
-    Ok(files)
+    files.update(File::new(COMMANDS, registry), |_| true)
 }
 
-/// The call on `Commands` that puts `inner` into `group`.
-fn nested(
-    manifest: &Manifest,
-    group: &str,
-    rust: &agent_cli_codegen::import::RustCommand,
-    inner: String,
-) -> String {
-    let summary = manifest.groups.iter().find(|it| it.name == group).map_or("", |it| &it.summary);
-    match split_name(group) {
-        (_, "") => format!(".with::<{}::{}>()", rust.module, rust.name),
-        ("", word) => format!(".group({word:?}, {summary:?}, {inner})"),
-        (parent, word) => nested(
-            manifest,
-            parent,
-            rust,
-            format!("commands![].group({word:?}, {summary:?}, {inner})"),
-        ),
+/// The method call on `Commands` that adds the command called `name`, inside all of its groups.
+fn registration(manifest: &Manifest, name: &str, rust: &RustCommand) -> String {
+    let type_path = format!("{}::{}", rust.module, rust.name);
+    let mut call = format!(".with::<{type_path}>()");
+    let mut members = format!("commands![{type_path}]");
+    let (mut group, _) = split_name(name);
+    // From the innermost group outwards.
+    while !group.is_empty() {
+        let (parent, word) = split_name(group);
+        let summary =
+            manifest.groups.iter().find(|it| it.name == group).map_or("", |it| &it.summary);
+        call = format!(".group({word:?}, {summary:?}, {members})");
+        members = format!("commands![]{call}");
+        group = parent;
     }
+    call
 }
 
+/// `source` with `mod module;` above its imports, and `call` above its marker.
 fn register(source: &str, module: &str, call: &str) -> Result<String> {
     let (Some(marker), Some(imports)) = (source.find(MARKER), source.find("\nuse ")) else {
         return Err(Error::config(
@@ -84,12 +76,12 @@ fn register(source: &str, module: &str, call: &str) -> Result<String> {
     let newline = if source.contains("\r\n") { "\r\n" } else { "\n" };
     let mut source = source.to_owned();
     source.insert_str(marker, &format!("all = all{call};{newline}    "));
-    let is_first = !source[..imports].contains("\nmod ");
-    let at =
-        if is_first { imports + 1 } else { source[..imports].trim_end().len() + newline.len() };
-    source.insert_str(
-        at.min(imports + 1),
-        &format!("mod {module};{newline}{}", if is_first { newline } else { "" }),
-    );
+    let header = &source[..imports];
+    if header.contains("\nmod ") {
+        let after_last_module = header.trim_end().len() + newline.len();
+        source.insert_str(after_last_module.min(imports + 1), &format!("mod {module};{newline}"));
+    } else {
+        source.insert_str(imports + 1, &format!("mod {module};{newline}{newline}"));
+    }
     Ok(source.replacen("let all =", "let mut all =", 1))
 }

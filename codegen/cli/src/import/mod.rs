@@ -7,6 +7,8 @@ use std::path::Path;
 use agent_cli_codegen::Catalog;
 use agent_cli_codegen::import::Changes;
 use agent_cli_codegen::manifest::{Effect, Manifest};
+use agent_cli_codegen::render::File;
+use agent_cli_sdk::__private::FileChanges;
 use agent_cli_sdk::prelude::*;
 
 use crate::document::{Findings, Job, Location, describe};
@@ -47,9 +49,9 @@ impl Run for Import {
     type Output = Reply<Report>;
 
     async fn run(self, cx: &Context) -> Result<Reply<Report>> {
-        let report = self.report(cx).await?;
-        let is_stale = !report.written.is_empty();
-        Ok(if is_stale {
+        let report = self.execute(cx).await?;
+        let has_written = !report.written.is_empty();
+        Ok(if has_written {
             Reply::new(report).next("cargo run -- skills gen").next("cargo test")
         } else {
             Reply::new(report)
@@ -57,7 +59,7 @@ impl Run for Import {
     }
 
     async fn preview(self, cx: &Context) -> Result<Value> {
-        Ok(json!(self.report(cx).await?))
+        Ok(json!(self.execute(cx).await?))
     }
 
     fn effect(&self) -> Effect {
@@ -66,10 +68,13 @@ impl Run for Import {
 }
 
 impl Import {
-    async fn report(&self, cx: &Context) -> Result<Report> {
-        if self.rust == self.operation.is_empty()
-            || (self.rust && (self.check || self.from.is_some()))
-        {
+    async fn execute(&self, cx: &Context) -> Result<Report> {
+        let is_valid = if self.rust {
+            !self.operation.is_empty() && !self.check && self.from.is_none()
+        } else {
+            self.operation.is_empty()
+        };
+        if !is_valid {
             return Err(Error::validation(
                 "invalid_argument",
                 "--rust goes with the commands to convert, and with nothing else",
@@ -77,53 +82,48 @@ impl Import {
             .hint("To import from another place, pass --from DOC"));
         }
         let folder = project::find(&cx.path(self.dir.as_deref().unwrap_or("")))?;
-        let old_text = folder
-            .join(CATALOG)
-            .exists()
-            .then(|| project::read(cx, &folder.join(CATALOG)))
-            .transpose()?;
-        let previous =
-            old_text.clone().map(|text| Catalog::new(text).manifest()).transpose().map_err(
-                |cause| {
-                    Error::config("invalid_config", format!("Cannot use {CATALOG}: {cause}"))
-                        .hint("Restore it, or delete it and import again")
-                },
-            )?;
-        let previous = previous.unwrap_or_else(|| Manifest::new("api", "0"));
-        let (mut report, files) = if self.rust {
-            (Report::default(), convert::files(cx, &folder, &previous, &self.operation)?)
+        let previous = previous_manifest(cx, &folder)?;
+        let mut files = FileChanges::new(cx, &folder);
+        let mut report = Report::default();
+        if self.rust {
+            convert::plan(cx, &folder, &previous, &self.operation, &mut files)?;
         } else {
-            self.refresh(cx, &folder, &previous, old_text.as_deref()).await?
-        };
+            report = self.reimport(cx, &folder, &previous, &mut files).await?;
+        }
+        if let Some(path) = files.foreign().first() {
+            return Err(Error::api(
+                "already_exists",
+                format!("{path} exists; nothing was changed"),
+            ));
+        }
         if self.check && !files.is_empty() {
             return Err(Error::config("out_of_date", format!("{CATALOG} is out of date"))
                 .details(json!(report))
                 .hint("cargo agent-cli import"));
         }
-        for (path, text) in files {
-            cx.write_file(folder.join(&path), text)?;
-            report.written.push(path);
-        }
+        files.apply(cx)?;
+        report.written = files.written();
         Ok(report)
     }
 
-    /// Also returns the files that have changed, with their new text.
-    async fn refresh(
+    /// Imports the document, and adds the new catalog and settings to `files`.
+    async fn reimport(
         &self,
         cx: &Context,
         folder: &Path,
         previous: &Manifest,
-        old_text: Option<&str>,
-    ) -> Result<(Report, Vec<(String, String)>)> {
+        files: &mut FileChanges,
+    ) -> Result<Report> {
         let settings_text = project::read(cx, &folder.join(SETTINGS))?;
         let settings = project::parse_settings(&settings_text, &folder.join(SETTINGS))?;
-        let given = self.from.as_ref().map(|text| Location::new(text, &cx.path("")));
-        let location = given
-            .or_else(|| Some(Location::new(settings.document.as_ref()?, folder)))
-            .ok_or_else(|| {
-            Error::config("missing_config", format!("{SETTINGS} names no `document`"))
-                .hint("Pass --from DOC")
-        })?;
+        let location = if let Some(from) = &self.from {
+            Location::new(from, &cx.path(""))
+        } else if let Some(document) = &settings.document {
+            Location::new(document, folder)
+        } else {
+            return Err(Error::config("missing_config", format!("{SETTINGS} names no `document`"))
+                .hint("Pass --from DOC"));
+        };
         let job = Job {
             name: &previous.name,
             location: &location,
@@ -134,31 +134,31 @@ impl Import {
         let import = job.import(cx).await?;
 
         let catalog = Catalog::from(&import.manifest);
-        let mut files = Vec::new();
-        if old_text.is_none_or(|old| !old.lines().eq(catalog.as_str().lines())) {
-            files.push((CATALOG.to_owned(), catalog.as_str().to_owned()));
-        }
+        files.update(File::new(CATALOG, catalog.as_str()), |_| true)?;
         if self.from.is_some() && settings.document != Some(location.seen_from(folder)) {
             let mut document: toml_edit::DocumentMut =
                 settings_text.parse().map_err(|it| Error::config("invalid_config", it))?;
             document["document"] = toml_edit::value(location.seen_from(folder));
-            files.push((SETTINGS.to_owned(), document.to_string()));
+            files.update(File::new(SETTINGS, document.to_string()), |_| true)?;
         }
-        // Both sides as they are stored.
+        // `previous` came from a catalog, so the new manifest is read back from one too.
         let stored = catalog.manifest().map_err(|cause| Error::internal("unknown", cause))?;
         let Changes { added, removed, broken, changed } = Changes::between(previous, &stored);
         let broken =
             broken.iter().map(|it| json!({"command": it.name, "reason": it.reason})).collect();
-        Ok((
-            Report {
-                written: Vec::new(),
-                added,
-                removed,
-                broken,
-                changed,
-                findings: Some((&import).into()),
-            },
-            files,
-        ))
+        let findings = Some(Findings::from(&import));
+        Ok(Report { written: Vec::new(), added, removed, broken, changed, findings })
     }
+}
+
+/// The manifest in the project's catalog, or an empty one if it has no catalog.
+fn previous_manifest(cx: &Context, folder: &Path) -> Result<Manifest> {
+    let path = folder.join(CATALOG);
+    if !path.exists() {
+        return Ok(Manifest::new("api", "0"));
+    }
+    Catalog::new(project::read(cx, &path)?).manifest().map_err(|cause| {
+        Error::config("invalid_config", format!("Cannot use {CATALOG}: {cause}"))
+            .hint("Restore it, or delete it and import again")
+    })
 }

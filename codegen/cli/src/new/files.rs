@@ -1,16 +1,18 @@
 //! The files of a new project.
 
-use agent_cli_codegen::manifest::{AuthScheme, Binding, Flow, Place};
+use agent_cli_codegen::manifest::{AuthScheme, Binding, Place};
+use agent_cli_codegen::text::plain;
+use agent_cli_sdk::prelude::json;
 use askama::Template;
 
-use super::origin::Origin;
+use super::sdk_source::SdkSource;
 use crate::project::{COMMANDS, SETTINGS};
 
 pub struct Project<'a> {
     pub name: &'a str,
     pub description: &'a str,
     pub env_prefix: &'a str,
-    pub sdk: Origin,
+    pub sdk: SdkSource,
     /// Whether its commands come from a document.
     pub is_imported: bool,
     pub base_url: &'a str,
@@ -69,25 +71,24 @@ fn toml(text: &str) -> String {
     toml_edit::Value::from(text).to_string()
 }
 
-/// Rust for the plugin, of a scheme that `--auth` gave.
+/// The Rust expression that makes the auth plugin for a scheme from `--auth`.
 fn plugin(scheme: &AuthScheme) -> String {
-    match (&scheme.oauth, scheme.bindings.first()) {
-        (Some(oauth), _) => {
-            let flow = match oauth.flow {
-                Flow::Device => "device",
-                Flow::AuthorizationCode => "authorization_code",
-                Flow::ClientCredentials => "client_credentials",
-            };
-            format!("OAuth::{flow}({:?})", oauth.issuer)
-        }
-        (None, Some(binding)) if *binding == Binding::basic() => "Auth::basic()".to_owned(),
-        (None, Some(binding @ Binding { name, format, .. })) if *binding != Binding::bearer() => {
-            match binding.place {
-                Place::Header => format!("Auth::header({name:?}, {format:?})"),
-                Place::Query => format!("Auth::query({name:?}, {format:?})"),
-                Place::Cookie => format!("Auth::cookie({name:?})"),
-            }
-        }
-        (None, _) => "Auth::bearer()".to_owned(),
+    if let Some(oauth) = &scheme.oauth {
+        // Each constructor has the name that its flow has in the manifest.
+        return format!("OAuth::{}({:?})", plain(&json!(oauth.flow)), oauth.issuer);
+    }
+    let bearer = Binding::bearer();
+    let binding = scheme.bindings.first().unwrap_or(&bearer);
+    if *binding == bearer {
+        return "Auth::bearer()".to_owned();
+    }
+    if *binding == Binding::basic() {
+        return "Auth::basic()".to_owned();
+    }
+    let Binding { name, format, .. } = binding;
+    match binding.place {
+        Place::Query => format!("Auth::query({name:?}, {format:?})"),
+        Place::Cookie => format!("Auth::cookie({name:?})"),
+        _ => format!("Auth::header({name:?}, {format:?})"),
     }
 }

@@ -1,7 +1,7 @@
 //! `new`: a project that builds and passes its own tests untouched.
 
 mod files;
-mod origin;
+mod sdk_source;
 mod starter;
 
 use std::fs::ReadDir;
@@ -9,13 +9,13 @@ use std::path::Path;
 
 use agent_cli_codegen::Catalog;
 use agent_cli_codegen::import::parse_auth;
-use agent_cli_codegen::manifest::Manifest;
+use agent_cli_codegen::manifest::{AuthScheme, Manifest};
 use agent_cli_codegen::render::skill;
 use agent_cli_sdk::prelude::*;
 use agent_cli_sdk::quote;
 
 use self::files::{Project, SettingsFile};
-use self::origin::Origin;
+use self::sdk_source::SdkSource;
 use crate::document::{Findings, Job, Location, describe};
 use crate::project::{self, CATALOG, SETTINGS};
 
@@ -64,7 +64,16 @@ pub struct Report {
     findings: Option<Findings>,
 }
 
+/// Paths within the project, each with its text.
 type Files = Vec<(String, String)>;
+
+/// What differs between an empty project and an imported one.
+struct Contents {
+    /// The manifest that the project's binary will have.
+    manifest: Manifest,
+    findings: Option<Findings>,
+    files: Files,
+}
 
 impl Run for New {
     type Output = Reply<Report>;
@@ -99,34 +108,22 @@ impl New {
             (Some(_), Some(_)) => {
                 return Err(invalid("--sdk-git", &"--sdk-path and --sdk-git exclude each other"));
             }
-            (Some(path), None) => Origin::from_path(&cx.path(path))?,
-            (None, Some(url)) => Origin::from_git(url),
-            (None, None) => Origin::same_as_tool()?,
+            (Some(path), None) => SdkSource::from_path(&cx.path(path))?,
+            (None, Some(url)) => SdkSource::from_git(url),
+            (None, None) => SdkSource::same_as_tool()?,
         };
         let auth = parse_auth(self.auth.as_deref().unwrap_or("bearer"))
             .map_err(|cause| invalid("--auth", &cause))?;
 
-        let (manifest, findings, mut files) = match &self.from {
+        let Contents { mut manifest, findings, mut files } = match &self.from {
             Some(document) => {
                 self.imported(cx, &Location::new(document, &cx.path("")), &folder).await?
             }
-            None => {
-                let cli = Cli::new(&self.name, "0.1.0").commands(commands![starter::Get]);
-                let header = Manifest { auth, ..Manifest::new(&self.name, "0") };
-                let source =
-                    ("src/commands/starter.rs".to_owned(), include_str!("starter.rs").to_owned());
-                // The same plugin as the project's own, so that the skill comes out the same.
-                let mut manifest = cli.manifest()?;
-                manifest.commands.append(&mut as_built(&self.name, &header)?.commands);
-                (Manifest { auth: header.auth, ..manifest }, None, vec![source])
-            }
+            None => self.starter(auth)?,
         };
-        let description = if manifest.description.is_empty() {
-            format!("Work with {}", self.name)
-        } else {
-            manifest.description.clone()
-        };
-        let manifest = Manifest { description, ..manifest };
+        if manifest.description.is_empty() {
+            manifest.description = format!("Work with {}", self.name);
+        }
         let project = Project {
             name: &self.name,
             description: &manifest.description,
@@ -141,12 +138,21 @@ impl New {
         Ok((Report { path, findings }, files))
     }
 
-    async fn imported(
-        &self,
-        cx: &Context,
-        location: &Location,
-        folder: &Path,
-    ) -> Result<(Manifest, Option<Findings>, Files)> {
+    fn starter(&self, auth: Option<AuthScheme>) -> Result<Contents> {
+        let cli = Cli::new(&self.name, "0.1.0").commands(commands![starter::Get]);
+        let mut manifest = cli.manifest()?;
+
+        // The project's auth plugin will add commands, which its skill must list too.
+        let mut auth_only = Manifest::new(&self.name, "0");
+        auth_only.auth = auth;
+        manifest.commands.append(&mut as_built(&self.name, &auth_only)?.commands);
+        manifest.auth = auth_only.auth;
+
+        let source = ("src/commands/starter.rs".to_owned(), include_str!("starter.rs").to_owned());
+        Ok(Contents { manifest, findings: None, files: vec![source] })
+    }
+
+    async fn imported(&self, cx: &Context, location: &Location, folder: &Path) -> Result<Contents> {
         let document = location.seen_from(folder);
         let settings_file = SettingsFile {
             document: &document,
@@ -165,11 +171,11 @@ impl New {
         .import(cx)
         .await?;
         let catalog = (CATALOG.to_owned(), Catalog::from(&import.manifest).as_str().to_owned());
-        Ok((
-            as_built(&self.name, &import.manifest)?,
-            Some((&import).into()),
-            vec![settings_file, catalog],
-        ))
+        Ok(Contents {
+            manifest: as_built(&self.name, &import.manifest)?,
+            findings: Some(Findings::from(&import)),
+            files: vec![settings_file, catalog],
+        })
     }
 }
 
@@ -200,7 +206,7 @@ fn require_vacant(folder: &Path) -> Result<()> {
 
 fn create(cx: &Context, folder: &Path, files: &Files) -> Result<()> {
     std::fs::create_dir_all(folder).map_err(|cause| Error::io("make", folder, cause))?;
-    // Again, since a path such as `new/..` leads somewhere only now.
+    // Checked again, since a path such as `new/..` resolves only once `new` exists.
     require_vacant(folder)?;
     files.iter().try_for_each(|(path, text)| cx.write_file(folder.join(path), text))
 }

@@ -7,8 +7,8 @@ use serde_json::{Value, json};
 
 use crate::base::{Error, Result};
 use crate::call::{Context, Run};
-use crate::ext::skills::record::{Record, hash_on_disk};
-use crate::ext::skills::remove_files;
+use crate::ext::file_changes::FileChanges;
+use crate::ext::skills::record::Record;
 use crate::manifest::{Effect, Manifest};
 use crate::{command, model};
 
@@ -55,7 +55,6 @@ pub(super) struct Codegen {
 }
 
 #[model]
-#[derive(Default)]
 pub(super) struct Report {
     out: String,
     written: Vec<String>,
@@ -73,46 +72,38 @@ impl Run for Codegen {
         let manifest = cx.manifest()?;
         let files = self.render(cx, &manifest)?;
         let lang = agent_cli_codegen::text::plain(&json!(self.lang)).into_owned();
-        let mut report = Report {
-            out: self.out.clone().unwrap_or_else(|| format!("generated/{lang}")),
-            ..Report::default()
-        };
-        if self.protocol == Some(Protocol::Http) {
-            let entry = |(command, reason)| json!({"command": command, "reason": reason});
-            report.left_out = clictl::left_out(&manifest).into_iter().map(entry).collect();
-        }
-        let folder = cx.path(&report.out);
-        let record_path = folder.join(format!(".agent-cli-{}-{lang}.json", cx.name()));
-        let old = Record::load(&record_path, cx.name()).unwrap_or_default();
-        let new = Record::of(cx.name(), &files);
-        let foreign = compare(&folder, &old, &new, &mut report)?;
+        let out = self.out.clone().unwrap_or_else(|| format!("generated/{lang}"));
+        let file_count = files.len();
 
-        if self.check && report.written.len() + report.removed.len() > 0 {
-            let stale = [report.written, report.removed].concat().join(", ");
-            let error =
-                Error::config("out_of_date", format!("{} is out of date: {stale}", report.out));
-            return Err(error.hint("Run the same command without --check"));
-        }
-        if !foreign.is_empty() && !self.force {
-            let message = format!(
-                "In {}, something else wrote or edited {}; nothing was changed",
-                report.out,
-                foreign.join(", ")
-            );
-            return Err(
-                Error::api("already_exists", message).hint("Choose another --out, or pass --force")
-            );
-        }
-        if !self.check && !cx.is_dry_run() {
-            for file in files.iter().filter(|file| report.written.contains(&file.path)) {
-                cx.write_file(Path::new(&report.out).join(&file.path), &file.content)?;
+        let record_path = cx.path(&out).join(format!(".agent-cli-{}-{lang}.json", cx.name()));
+        let old_record = Record::load(&record_path, cx.name()).unwrap_or_default();
+        let new_record = Record::of(cx.name(), &files);
+        let changes = plan(cx, &out, files, &old_record)?;
+
+        if self.check {
+            changes.require_up_to_date(Path::new(&out))?;
+        } else {
+            if !self.force && !changes.foreign().is_empty() {
+                let paths = changes.foreign().join(", ");
+                let message = format!(
+                    "In {out}, something else wrote or edited {paths}; nothing was changed"
+                );
+                return Err(Error::api("already_exists", message)
+                    .hint("Choose another --out, or pass --force"));
             }
-            remove_files(&folder, &report.removed)?;
-            if old != new {
-                new.save(&record_path)?;
+            changes.apply(cx)?;
+            if new_record != old_record && !cx.is_dry_run() {
+                new_record.save(&record_path)?;
             }
         }
-        Ok(report)
+        let written = changes.written();
+        Ok(Report {
+            out,
+            unchanged: file_count - written.len(),
+            written,
+            removed: changes.removed(),
+            left_out: self.left_out(&manifest),
+        })
     }
 
     async fn preview(self, cx: &Context) -> Result<Value> {
@@ -125,6 +116,14 @@ impl Run for Codegen {
 }
 
 impl Codegen {
+    fn left_out(&self, manifest: &Manifest) -> Vec<Value> {
+        if self.protocol != Some(Protocol::Http) {
+            return Vec::new();
+        }
+        let entry = |(command, reason)| json!({"command": command, "reason": reason});
+        clictl::left_out(manifest).into_iter().map(entry).collect()
+    }
+
     fn render(&self, cx: &Context, manifest: &Manifest) -> Result<Vec<File>> {
         let misplaced = |flag: &str, needs: &str| {
             Err(Error::invalid(format!("{flag} goes with {needs}")).param(flag))
@@ -180,24 +179,18 @@ fn skill_spec(cx: &Context, manifest: &Manifest, repo: Option<&str>) -> Result<V
     clictl::spec(manifest, protocol).map_err(Error::contract)
 }
 
-/// Fills in what would be written and removed. Returns the files that are in the way.
-fn compare(folder: &Path, old: &Record, new: &Record, report: &mut Report) -> Result<Vec<String>> {
-    let mut foreign = Vec::new();
-    for (path, wanted) in &new.files {
-        let found = hash_on_disk(&folder.join(path))?;
-        if found.as_ref() == Some(wanted) {
-            report.unchanged += 1;
-            continue;
-        }
-        if found.is_some() && found.as_ref() != old.files.get(path) {
-            foreign.push(path.clone());
-        }
-        report.written.push(path.clone());
-    }
-    for (path, recorded) in old.files.iter().filter(|(path, _)| !new.files.contains_key(*path)) {
-        if hash_on_disk(&folder.join(path))?.as_ref() == Some(recorded) {
-            report.removed.push(path.clone());
+/// The changes that make `out` hold `files`. A file is ours if it is as `record` says we left it.
+fn plan(cx: &Context, out: &str, mut files: Vec<File>, record: &Record) -> Result<FileChanges> {
+    let mut changes = FileChanges::new(cx, out);
+    files.sort_by(|left, right| left.path.cmp(&right.path));
+    for path in record.files.keys() {
+        if files.binary_search_by(|file| file.path.cmp(path)).is_err() {
+            changes.remove(path, |on_disk| record.matches(path, on_disk));
         }
     }
-    Ok(foreign)
+    for file in files {
+        let path = file.path.clone();
+        changes.update(file, |on_disk| record.matches(&path, on_disk))?;
+    }
+    Ok(changes)
 }

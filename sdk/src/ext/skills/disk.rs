@@ -1,4 +1,4 @@
-//! Small steps on files and folders, with care for links and run bits.
+//! File operations that take care of symbolic links and executable bits.
 
 use std::path::{Path, PathBuf};
 use std::{fs, io};
@@ -14,14 +14,7 @@ pub(crate) fn read(path: &Path) -> Result<Option<Vec<u8>>> {
     }
 }
 
-pub(crate) fn remove_files(folder: &Path, paths: &[String]) -> Result<()> {
-    for path in paths.iter().map(|path| folder.join(path)) {
-        fs::remove_file(&path).map_err(|cause| Error::io("remove", path, cause))?;
-    }
-    Ok(())
-}
-
-/// In order; none if `folder` cannot be read.
+/// The sorted names of its entries; none if `folder` cannot be read.
 pub(crate) fn names_in(folder: &Path) -> Vec<String> {
     let entries = folder.read_dir().into_iter().flatten().flatten();
     let mut names: Vec<_> = entries.filter_map(|it| it.file_name().into_string().ok()).collect();
@@ -34,7 +27,7 @@ pub(super) fn real_path(path: &Path) -> PathBuf {
     let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
     match (path.canonicalize(), path.parent().zip(path.file_name())) {
         (Ok(real), _) => real,
-        // A circle of links is another error, so this ends.
+        // A cycle of links fails with another error than `NotFound`, so the recursion ends.
         (Err(cause), Some((parent, name))) if cause.kind() == io::ErrorKind::NotFound => {
             let parent = real_path(parent);
             path.read_link().map_or_else(|_| parent.join(name), |to| real_path(&parent.join(to)))
@@ -44,12 +37,12 @@ pub(super) fn real_path(path: &Path) -> PathBuf {
 }
 
 #[cfg(unix)]
-pub(super) fn can_run(path: &Path) -> bool {
+pub(super) fn is_executable(path: &Path) -> bool {
     path.metadata().is_ok_and(|it| std::os::unix::fs::MetadataExt::mode(&it) & 0o100 != 0)
 }
 
 #[cfg(not(unix))]
-pub(super) fn can_run(_: &Path) -> bool {
+pub(super) fn is_executable(_: &Path) -> bool {
     true
 }
 

@@ -5,15 +5,15 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::Skill;
-use super::disk::{can_run, delete, names_in, real_path, write};
+use super::disk::{delete, is_executable, names_in, real_path, write};
 use super::record::{Record, hash_on_disk};
 use crate::base::files::Lock;
 use crate::base::{Error, Result};
 use crate::model;
 
 const RECORD: &str = ".agent-cli.json";
-/// What file managers and interpreters leave behind is no edit.
-const LITTER: &[&str] = &[RECORD, ".DS_Store", "Thumbs.db", "__pycache__"];
+/// These do not count as edits: our own record, and what file managers and interpreters add.
+const IGNORED_NAMES: &[&str] = &[RECORD, ".DS_Store", "Thumbs.db", "__pycache__"];
 
 /// What became of one skill in one place.
 #[model]
@@ -34,25 +34,25 @@ pub(crate) enum Status {
 }
 
 /// Where one skill of one CLI is, or will be.
-pub(crate) struct Place<'a> {
+pub(crate) struct Destination<'a> {
     cli: &'a str,
     name: &'a str,
     /// The skill's own folder, with no link on the way to it.
     pub(crate) path: PathBuf,
 }
 
-/// What is at a [`Place`].
-enum Found {
+/// What is at a [`Destination`].
+enum Contents {
     Nothing,
     /// Just what we put there.
-    Ours(Record),
+    Unedited(Record),
     Edited,
     Foreign,
 }
 
-impl<'a> Place<'a> {
-    /// A link is followed to our own copy, or to where one could be put. A link to anything else
-    /// is itself the place, so that forcing replaces the link and never empties what it leads to.
+impl<'a> Destination<'a> {
+    /// If `folder/name` is a link, it is followed only to our own copy or to a vacant path. Any other
+    /// link is itself the destination, so that `--force` replaces the link and spares its target.
     pub(crate) fn new(cli: &'a str, folder: &Path, name: &'a str) -> Self {
         let path = real_path(folder).join(name);
         let linked = Self { cli, name, path: real_path(&path) };
@@ -70,72 +70,73 @@ impl<'a> Place<'a> {
         self.record().is_some()
     }
 
-    /// What installing `skill` would come to.
+    /// The status that installing `skill` would give.
     pub(crate) fn plan(&self, skill: &Skill, force: bool) -> Result<Status> {
         let scripts = || skill.files.iter().filter(|file| file.executable);
         let is_current = |record: &Record| {
             *record == self.record_of(skill)
-                && scripts().all(|script| can_run(&self.path.join(&script.path)))
+                && scripts().all(|script| is_executable(&self.path.join(&script.path)))
         };
         Ok(match self.inspect()? {
-            Found::Nothing => Status::Installed,
-            Found::Ours(record) if is_current(&record) => Status::Unchanged,
-            Found::Edited if !force => Status::Edited,
-            Found::Foreign if !force => Status::Foreign,
-            _ => Status::Updated,
+            Contents::Nothing => Status::Installed,
+            Contents::Unedited(record) if is_current(&record) => Status::Unchanged,
+            Contents::Edited if !force => Status::Edited,
+            Contents::Foreign if !force => Status::Foreign,
+            Contents::Unedited(_) | Contents::Edited | Contents::Foreign => Status::Updated,
         })
     }
 
-    /// What removing it would come to, or `None` if it is not ours.
+    /// The status that removing it would give, or `None` if it is not ours.
     pub(crate) fn plan_removal(&self, force: bool) -> Result<Option<Status>> {
         Ok(match self.inspect()? {
-            Found::Nothing | Found::Foreign => None,
-            Found::Edited if !force => Some(Status::Edited),
-            Found::Edited | Found::Ours(_) => Some(Status::Removed),
+            Contents::Nothing | Contents::Foreign => None,
+            Contents::Edited if !force => Some(Status::Edited),
+            Contents::Edited | Contents::Unedited(_) => Some(Status::Removed),
         })
     }
 
-    /// Builds the new copy beside the old one, and then swaps them. The caller holds a [`claim`].
+    /// Builds the new copy beside the old one, and then swaps them. Call [`lock_folder`] first.
     pub(crate) fn install(&self, skill: &Skill) -> Result<()> {
-        let (fresh, old) = (self.aside("new"), self.aside("old"));
+        let new = self.temporary_path("new");
+        let old = self.temporary_path("old");
         let swap = || {
             // In reverse, so that a half-made copy has no SKILL.md for an agent to find.
             for file in skill.files.iter().rev() {
-                write(&fresh.join(&file.path), &file.content, file.executable)?;
+                write(&new.join(&file.path), &file.content, file.executable)?;
             }
             if self.path.symlink_metadata().is_ok() {
                 fs::rename(&self.path, &old)?;
             }
-            fs::rename(&fresh, &self.path)?;
+            fs::rename(&new, &self.path)?;
             delete(&old)
         };
         let installed = self
             .record_of(skill)
-            .save(&fresh.join(RECORD))
+            .save(&new.join(RECORD))
             .and_then(|()| swap().map_err(|cause| Error::io("install", &self.path, cause)));
         if installed.is_err() {
-            // The first error is the one to report, and the next claim sweeps up what stays.
-            delete(&fresh).ok();
+            // The first error is the one to report, and the next `lock_folder` removes what stays.
+            delete(&new).ok();
         }
         installed
     }
 
-    /// The caller holds a [`claim`].
+    /// Call [`lock_folder`] first.
     pub(crate) fn remove(&self) -> Result<()> {
-        let old = self.aside("old");
+        let old = self.temporary_path("old");
         fs::rename(&self.path, &old)
             .and_then(|()| delete(&old))
             .map_err(|cause| Error::io("remove", &self.path, cause))
     }
 
-    fn inspect(&self) -> Result<Found> {
+    fn inspect(&self) -> Result<Contents> {
         if self.path.symlink_metadata().is_err() {
-            return Ok(Found::Nothing);
+            return Ok(Contents::Nothing);
         }
-        let Some(record) = self.record() else { return Ok(Found::Foreign) };
+        let Some(record) = self.record() else { return Ok(Contents::Foreign) };
         let mut hashes = BTreeMap::new();
         hash_tree(&self.path, self.name, &mut hashes)?;
-        Ok(if hashes == record.files { Found::Ours(record) } else { Found::Edited })
+        Ok(if hashes == record.files { Contents::Unedited(record) } else { Contents::Edited })
     }
 
     /// Its paths start with the skill's name, so a user's copy under another name is not ours.
@@ -151,23 +152,23 @@ impl<'a> Place<'a> {
         Record::load(&self.path.join(RECORD), self.cli).filter(|it| it.files.contains_key(&main))
     }
 
-    fn aside(&self, role: &str) -> PathBuf {
-        self.folder().join(format!("{}{role}-{}", debris_prefix(self.cli), self.name))
+    fn temporary_path(&self, role: &str) -> PathBuf {
+        self.folder().join(format!("{}{role}-{}", temporary_prefix(self.cli), self.name))
     }
 }
 
 /// Shuts other syncs out of `folder`, and removes what a killed run of `cli` left in it.
-pub(crate) async fn claim(folder: &Path, cli: &str) -> Result<Lock> {
+pub(crate) async fn lock_folder(folder: &Path, cli: &str) -> Result<Lock> {
     fs::create_dir_all(folder).map_err(|cause| Error::io("create", folder, cause))?;
     let lock = Lock::folder(folder).await?;
-    for name in names_in(folder).iter().filter(|name| name.starts_with(&debris_prefix(cli))) {
-        let debris = folder.join(name);
-        delete(&debris).map_err(|cause| Error::io("remove", debris, cause))?;
+    for name in names_in(folder).iter().filter(|name| name.starts_with(&temporary_prefix(cli))) {
+        let leftover = folder.join(name);
+        delete(&leftover).map_err(|cause| Error::io("remove", leftover, cause))?;
     }
     Ok(lock)
 }
 
-fn debris_prefix(cli: &str) -> String {
+fn temporary_prefix(cli: &str) -> String {
     format!(".{cli}.partial-")
 }
 
@@ -175,9 +176,10 @@ fn hash_tree(folder: &Path, prefix: &str, hashes: &mut BTreeMap<String, String>)
     let unreadable = |cause| Error::io("read", folder, cause);
     for entry in folder.read_dir().map_err(unreadable)? {
         let entry = entry.map_err(unreadable)?;
-        let (name, kind) = (entry.file_name(), entry.file_type().map_err(unreadable)?);
+        let name = entry.file_name();
+        let kind = entry.file_type().map_err(unreadable)?;
         let key = format!("{prefix}/{}", name.display());
-        if LITTER.iter().any(|litter| name == *litter) {
+        if IGNORED_NAMES.iter().any(|ignored| name == *ignored) {
             continue;
         }
         if kind.is_dir() {

@@ -8,7 +8,7 @@ mod target;
 
 pub use bundle::Bundle;
 pub(crate) use bundle::{MAIN_FILE, Skill};
-pub(crate) use disk::{names_in, read, remove_files};
+pub(crate) use disk::{names_in, read};
 pub use target::Target;
 
 /// Embeds a folder that holds one folder per skill. [`cli!`](crate::cli!) does this for `skills`.

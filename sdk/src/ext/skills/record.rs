@@ -30,11 +30,16 @@ impl Record {
     /// absent.
     pub(crate) fn load(path: &Path, cli: &str) -> Option<Self> {
         let record: Self = from_stored(&files::read(path).ok()??).ok()?;
-        // It may come from a stranger's repository.
+        // A record may come with a cloned repository, and must not lead us out of its folder.
         let stays_inside = |file: &String| {
             Path::new(file).components().all(|it| matches!(it, Component::Normal(_)))
         };
         (record.cli == cli && record.files.keys().all(stays_inside)).then_some(record)
+    }
+
+    /// Whether `content` is what we wrote to `path`.
+    pub(crate) fn matches(&self, path: &str, content: &[u8]) -> bool {
+        self.files.get(path) == Some(&hash(content))
     }
 
     pub(crate) fn save(&self, path: &Path) -> Result<()> {
@@ -43,7 +48,7 @@ impl Record {
 }
 
 /// The hash of the file at `path`, or `None` if there is none.
-pub(crate) fn hash_on_disk(path: &Path) -> Result<Option<String>> {
+pub(super) fn hash_on_disk(path: &Path) -> Result<Option<String>> {
     Ok(super::read(path)?.map(|content| hash(&content)))
 }
 

@@ -48,27 +48,32 @@ impl Target {
     /// Its folder of skills, unless that would be under a home folder and there is none.
     pub(crate) fn folder(&self, cx: &Context, in_project: bool) -> Option<PathBuf> {
         let root = if in_project {
-            cx.path(self.top())
+            cx.path(self.top_folder())
         } else {
-            self.moved(cx).or_else(|| Some(cx.home_dir()?.join(self.root)))?
+            self.root_from_env(cx).or_else(|| Some(cx.home_dir()?.join(self.root)))?
         };
         Some(root.join("skills"))
     }
 
     /// Whether it is used when none is named.
     pub(crate) fn is_default(&self, cx: &Context, in_project: bool) -> bool {
-        let is_installed = || {
-            self.moved(cx).is_some()
-                || cx.home_dir().is_some_and(|home| home.join(self.top()).is_dir())
-        };
-        self.key == "agents" || if in_project { self.key == "claude" } else { is_installed() }
+        if self.key == "agents" {
+            return true;
+        }
+        if in_project {
+            return self.key == "claude";
+        }
+        // Otherwise, only if the agent is installed.
+        self.root_from_env(cx).is_some()
+            || cx.home_dir().is_some_and(|home| home.join(self.top_folder()).is_dir())
     }
 
-    fn moved(&self, cx: &Context) -> Option<PathBuf> {
+    fn root_from_env(&self, cx: &Context) -> Option<PathBuf> {
         Some(cx.path(cx.env(self.moved_by?)?))
     }
 
-    fn top(&self) -> &str {
+    /// The first part of `root`, such as `.pi` of `.pi/agent`.
+    fn top_folder(&self) -> &str {
         self.root.split('/').next().unwrap_or(self.root)
     }
 }

@@ -9,7 +9,8 @@ use serde_json::{Value, json};
 
 use crate::base::{Error, Result};
 use crate::call::{Context, Run};
-use crate::ext::skills::{MAIN_FILE, names_in, read, remove_files};
+use crate::ext::file_changes::FileChanges;
+use crate::ext::skills::{MAIN_FILE, names_in, read};
 use crate::manifest::Effect;
 use crate::{command, model};
 
@@ -43,27 +44,23 @@ impl Run for Gen {
     async fn run(self, cx: &Context) -> Result<Report> {
         let name = self.name.clone().unwrap_or_else(|| valid_name(cx.name()));
         let folder = Path::new(&self.dir).join(&name);
-        let files = self.render(cx, &name, &folder)?;
-        let removed = obsolete(&cx.path(&folder), &files);
-        let changed = self.changed(cx, &folder, files)?;
-        let written: Vec<_> = changed.iter().map(|file| file.path.clone()).collect();
-        if self.check && !(written.is_empty() && removed.is_empty()) {
-            let paths = [written, removed].concat().join(", ");
-            let message = format!("{} is out of date: {paths}", folder.display());
-            return Err(
-                Error::config("out_of_date", message).hint("Run the same command without --check")
-            );
+        let changes = plan(cx, &folder, self.render(cx, &name, &folder)?)?;
+        if !self.force
+            && let Some(path) = changes.foreign().first()
+        {
+            return Err(already_exists(&folder.join(path)));
         }
-        if !cx.is_dry_run() {
-            for file in &changed {
-                cx.write_file(folder.join(&file.path), &file.content)?;
-            }
-            remove_files(&cx.path(&folder), &removed)?;
-        }
-        if !self.check {
+        if self.check {
+            changes.require_up_to_date(&folder)?;
+        } else {
+            changes.apply(cx)?;
             self.warn_of_unwatched_folder(cx);
         }
-        Ok(Report { path: folder.to_string_lossy().into_owned(), written, removed })
+        Ok(Report {
+            path: folder.to_string_lossy().into_owned(),
+            written: changes.written(),
+            removed: changes.removed(),
+        })
     }
 
     async fn preview(self, cx: &Context) -> Result<Value> {
@@ -78,45 +75,29 @@ impl Run for Gen {
 impl Gen {
     /// `SKILL.md` and the generated references, as they should be.
     fn render(&self, cx: &Context, name: &str, folder: &Path) -> Result<Vec<File>> {
-        let (manifest, main) = (cx.manifest()?, folder.join(MAIN_FILE));
+        let manifest = cx.manifest()?;
+        let main = folder.join(MAIN_FILE);
         let unusable = |cause: &dyn Display| {
             let message = format!("In {}, {cause}; nothing was changed", main.display());
             Error::config("invalid_config", message)
         };
-        let text = match (read(&cx.path(&main))?, self.init) {
-            (Some(_), true) if !self.force => return Err(in_the_way(&main)),
-            (_, true) => skill::starter(&manifest, name).map_err(Error::contract)?,
-            // Not decoded, so that every byte outside the markers can be written back.
-            (Some(bytes), false) => {
-                String::from_utf8(bytes).map_err(|_| unusable(&"the text is not UTF-8"))?
+        let existing = read(&cx.path(&main))?;
+        let text = if self.init {
+            if existing.is_some() && !self.force {
+                return Err(already_exists(&main));
             }
-            (None, false) => {
-                let subtype = if self.check { "out_of_date" } else { "missing_config" };
-                return Err(Error::config(subtype, format!("There is no {}", main.display()))
-                    .hint("Pass --init to start one"));
-            }
+            skill::starter(&manifest, name).map_err(Error::contract)?
+        } else if let Some(bytes) = existing {
+            // No other encoding is converted, so that every byte outside the markers stays as it is.
+            String::from_utf8(bytes).map_err(|_| unusable(&"the text is not UTF-8"))?
+        } else {
+            let subtype = if self.check { "out_of_date" } else { "missing_config" };
+            return Err(Error::config(subtype, format!("There is no {}", main.display()))
+                .hint("Pass --init to start one"));
         };
         let generated = skill::generate(&manifest).map_err(Error::contract)?;
         let text = splice(&text, &generated.block).map_err(|cause| unusable(&cause))?;
         Ok([File::new(MAIN_FILE, text)].into_iter().chain(generated.references).collect())
-    }
-
-    /// Those of `files` that differ from the disk in more than line endings.
-    fn changed(&self, cx: &Context, folder: &Path, files: Vec<File>) -> Result<Vec<File>> {
-        let mut changed = Vec::new();
-        for file in files {
-            let path = folder.join(&file.path);
-            if let Some(found) = read(&cx.path(&path))? {
-                if String::from_utf8_lossy(&found).lines().eq(file.text().lines()) {
-                    continue;
-                }
-                if file.path != MAIN_FILE && !is_generated(&found) && !self.force {
-                    return Err(in_the_way(&path));
-                }
-            }
-            changed.push(file);
-        }
-        Ok(changed)
     }
 
     /// No macro can have cargo watch a folder, so a new file would miss the next build.
@@ -129,17 +110,24 @@ impl Gen {
     }
 }
 
-/// References that an earlier run generated, for groups that are gone.
-fn obsolete(folder: &Path, current: &[File]) -> Vec<String> {
-    let names = names_in(&folder.join("references"));
-    let paths = names.iter().map(|name| format!("references/{name}"));
-    paths
-        .filter(|path| !current.iter().any(|file| file.path == *path))
-        .filter(|path| std::fs::read(folder.join(path)).is_ok_and(|it| is_generated(&it)))
-        .collect()
+/// The changes that make `folder` hold `files`, and no generated reference to a group that is gone.
+fn plan(cx: &Context, folder: &Path, files: Vec<File>) -> Result<FileChanges> {
+    let mut changes = FileChanges::new(cx, folder);
+    for name in names_in(&cx.path(folder).join("references")) {
+        let path = format!("references/{name}");
+        if !files.iter().any(|file| file.path == path) {
+            changes.remove(&path, is_generated);
+        }
+    }
+    for file in files {
+        // The new SKILL.md already holds all that its author wrote in the old one.
+        let is_main = file.path == MAIN_FILE;
+        changes.update(file, |on_disk| is_main || is_generated(on_disk))?;
+    }
+    Ok(changes)
 }
 
-fn in_the_way(path: &Path) -> Error {
+fn already_exists(path: &Path) -> Error {
     Error::api("already_exists", format!("{} exists; nothing was changed", path.display()))
         .hint("Pass --force to replace it")
 }

@@ -22,11 +22,13 @@ fn skills(cx: &Context) -> Result<Vec<Skill>> {
 /// The skill called `name`. With no name, the CLI's own, or else its first.
 pub(super) fn choose(cx: &Context, mut skills: Vec<Skill>, name: Option<&str>) -> Result<Skill> {
     let wanted = name.map_or_else(|| valid_name(cx.name()), str::to_owned);
-    let found = skills.iter().position(|skill| skill.name == wanted);
-    match found.or((name.is_none() && !skills.is_empty()).then_some(0)) {
-        Some(index) => Ok(skills.swap_remove(index)),
-        None => Err(not_among("skill", &wanted, skills.iter().map(|skill| &*skill.name))),
+    if let Some(index) = skills.iter().position(|skill| skill.name == wanted) {
+        return Ok(skills.swap_remove(index));
     }
+    if name.is_none() && !skills.is_empty() {
+        return Ok(skills.swap_remove(0));
+    }
+    Err(not_among("skill", &wanted, skills.iter().map(|skill| &*skill.name)))
 }
 
 fn not_among<'a>(noun: &str, name: &str, known: impl Iterator<Item = &'a str>) -> Error {
@@ -77,7 +79,8 @@ impl Run for Read {
         let path = [self.name, self.file].into_iter().flatten().collect::<Vec<_>>().join("/");
         let (first, rest) = path.split_once('/').unwrap_or((&path, ""));
         let is_skill = skills.iter().any(|skill| skill.name == first);
-        let (name, file) = if is_skill { (Some(first), rest) } else { (None, path.as_str()) };
+        let name = is_skill.then_some(first);
+        let file = if is_skill { rest } else { &path };
         let file = if file.is_empty() { MAIN_FILE } else { file };
         let names: Vec<_> = skills.iter().map(|skill| skill.name.clone()).collect();
         let skill = choose(cx, skills, name)?;

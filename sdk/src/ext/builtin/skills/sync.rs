@@ -9,7 +9,7 @@ use super::{not_among, skills};
 use crate::base::files::Lock;
 use crate::base::{Error, Result};
 use crate::call::{Context, Run};
-use crate::ext::skills::install::{Place, Status, claim};
+use crate::ext::skills::install::{Destination, Status, lock_folder};
 use crate::ext::skills::{Skill, Target, names_in};
 use crate::{command, model};
 
@@ -52,8 +52,9 @@ impl Run for Sync {
     type Output = Vec<Change>;
 
     async fn run(self, cx: &Context) -> Result<Vec<Change>> {
-        let job = Job { cx, skills: &skills(cx)?, force: self.force, applies: !cx.is_dry_run() };
-        job.run(&self.target, self.project).await
+        let reconciler =
+            Reconciler { cx, skills: &skills(cx)?, force: self.force, is_dry_run: cx.is_dry_run() };
+        reconciler.run(&self.target, self.project).await
     }
 
     async fn preview(self, cx: &Context) -> Result<Value> {
@@ -65,7 +66,7 @@ impl Run for Remove {
     type Output = Vec<Change>;
 
     async fn run(self, cx: &Context) -> Result<Vec<Change>> {
-        Job { cx, skills: &[], force: self.force, applies: !cx.is_dry_run() }
+        Reconciler { cx, skills: &[], force: self.force, is_dry_run: cx.is_dry_run() }
             .run(&self.target, self.project)
             .await
     }
@@ -77,39 +78,30 @@ impl Run for Remove {
 
 /// For `doctor`: the path and status of each copy that a sync would not leave as it is.
 pub(in crate::ext::builtin) async fn stale_copies(cx: &Context) -> Result<Vec<(String, Status)>> {
-    let changes =
-        Job { cx, skills: &skills(cx)?, force: false, applies: false }.run(&[], false).await?;
+    let changes = Reconciler { cx, skills: &skills(cx)?, force: false, is_dry_run: true }
+        .run(&[], false)
+        .await?;
     let stale =
         changes.into_iter().filter(|it| !matches!(it.status, Status::Unchanged | Status::Shared));
     Ok(stale.map(|change| (change.path, change.status)).collect())
 }
 
-/// Makes this CLI's skills in each target exactly `skills`.
-struct Job<'a> {
+/// Makes this CLI's skills in each target exactly `skills`. With none, it removes them all.
+struct Reconciler<'a> {
     cx: &'a Context,
     skills: &'a [Skill],
     force: bool,
-    applies: bool,
+    is_dry_run: bool,
 }
 
-impl Job<'_> {
+impl Reconciler<'_> {
     async fn run(&self, keys: &[String], in_project: bool) -> Result<Vec<Change>> {
-        let mut targets = self.cx.app().sync_targets.clone().unwrap_or_else(Target::standard);
-        if let Some(unknown) =
-            keys.iter().find(|key| !targets.iter().any(|target| target.key == *key))
-        {
-            return Err(not_among("target", unknown, targets.iter().map(|target| target.key))
-                .param("--target"));
-        }
-        targets.retain(|it| match keys {
-            [] => self.skills.is_empty() || it.is_default(self.cx, in_project),
-            _ => keys.iter().any(|key| key == it.key),
-        });
-        let (mut changes, mut seen) = (Vec::new(), HashSet::new());
-        for target in targets {
+        let mut changes = Vec::new();
+        let mut seen = HashSet::new();
+        for target in self.targets(keys, in_project)? {
             let folder = target.folder(self.cx, in_project);
             let result = match &folder {
-                Some(folder) => self.target(target.key, folder, &mut seen).await,
+                Some(folder) => self.sync_folder(target.key, folder, &mut seen).await,
                 None => Err(Error::config("missing_config", "There is no home folder")),
             };
             changes.extend(result.unwrap_or_else(|error| {
@@ -129,8 +121,29 @@ impl Job<'_> {
             .partial(changes.iter().map(|change| json!(change))))
     }
 
-    /// `seen` holds the places that earlier targets led to.
-    async fn target(
+    fn removes_all(&self) -> bool {
+        self.skills.is_empty()
+    }
+
+    /// The targets that `keys` name. With no keys, a sync takes the default ones and a removal all.
+    fn targets(&self, keys: &[String], in_project: bool) -> Result<Vec<Target>> {
+        let mut targets = self.cx.app().sync_targets.clone().unwrap_or_else(Target::standard);
+        for key in keys {
+            if !targets.iter().any(|target| target.key == key) {
+                let known = targets.iter().map(|target| target.key);
+                return Err(not_among("target", key, known).param("--target"));
+            }
+        }
+        if !keys.is_empty() {
+            targets.retain(|target| keys.iter().any(|key| key == target.key));
+        } else if !self.removes_all() {
+            targets.retain(|target| target.is_default(self.cx, in_project));
+        }
+        Ok(targets)
+    }
+
+    /// `seen` holds the destinations that earlier targets led to.
+    async fn sync_folder(
         &self,
         key: &str,
         folder: &Path,
@@ -139,47 +152,52 @@ impl Job<'_> {
         let cli = self.cx.name();
         let mut changes = Vec::new();
         for skill in self.skills {
-            let place = Place::new(cli, folder, &skill.name);
-            let is_first = seen.insert(place.path.clone());
+            let destination = Destination::new(cli, folder, &skill.name);
+            let is_first = seen.insert(destination.path.clone());
             let status =
-                if is_first { self.install(&place, skill).await } else { Ok(Status::Shared) };
+                if is_first { self.install(&destination, skill).await } else { Ok(Status::Shared) };
             changes.push(change(key, &skill.name, &folder.join(&skill.name), status));
         }
         if folder.is_dir() {
-            // For the debris of a killed run whose skill is gone.
-            self.claim(folder).await?;
+            // Locking also removes what a killed run left behind, even if no skill is installed.
+            self.lock(folder).await?;
         }
         for name in names_in(folder) {
-            let place = Place::new(cli, folder, &name);
-            if place.is_ours() && seen.insert(place.path.clone()) {
-                let status = self.remove(&place).await.transpose();
+            let destination = Destination::new(cli, folder, &name);
+            if destination.is_ours() && seen.insert(destination.path.clone()) {
+                let status = self.remove(&destination).await.transpose();
                 changes.extend(status.map(|it| change(key, &name, &folder.join(&name), it)));
             }
         }
         Ok(changes)
     }
 
-    async fn install(&self, place: &Place<'_>, skill: &Skill) -> Result<Status> {
-        let _lock = self.claim(place.folder()).await?;
-        let status = place.plan(skill, self.force)?;
-        if self.applies && matches!(status, Status::Installed | Status::Updated) {
-            place.install(skill)?;
+    async fn install(&self, destination: &Destination<'_>, skill: &Skill) -> Result<Status> {
+        let _lock = self.lock(destination.folder()).await?;
+        let status = destination.plan(skill, self.force)?;
+        if !self.is_dry_run && matches!(status, Status::Installed | Status::Updated) {
+            destination.install(skill)?;
         }
         Ok(status)
     }
 
-    async fn remove(&self, place: &Place<'_>) -> Result<Option<Status>> {
-        let _lock = self.claim(place.folder()).await?;
-        // Forcing a sync is no leave to delete an edited skill that it no longer has.
-        let status = place.plan_removal(self.force && self.skills.is_empty())?;
-        if self.applies && status == Some(Status::Removed) {
-            place.remove()?;
+    async fn remove(&self, destination: &Destination<'_>) -> Result<Option<Status>> {
+        let _lock = self.lock(destination.folder()).await?;
+        // Only `skills remove --force` deletes an edited copy. `skills sync --force` keeps the edited
+        // copy of a skill that this CLI no longer has, since nothing would replace it.
+        let status = destination.plan_removal(self.force && self.removes_all())?;
+        if !self.is_dry_run && status == Some(Status::Removed) {
+            destination.remove()?;
         }
         Ok(status)
     }
 
-    async fn claim(&self, folder: &Path) -> Result<Option<Lock>> {
-        Ok(if self.applies { Some(claim(folder, self.cx.name()).await?) } else { None })
+    /// A dry run takes no lock, since that would create the folder.
+    async fn lock(&self, folder: &Path) -> Result<Option<Lock>> {
+        if self.is_dry_run {
+            return Ok(None);
+        }
+        lock_folder(folder, self.cx.name()).await.map(Some)
     }
 }
 

@@ -11,13 +11,14 @@ const COMPANIONS: [&str; 2] = ["agent-cli-codegen", "agent-cli-macros"];
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 /// What a project's `Cargo.toml` must say to find the SDK.
-pub struct Origin {
+pub struct SdkSource {
     pub dependency: InlineTable,
-    /// An unpacked package asks the registry for its companions, which may not be there.
+    /// `[patch]` entries. An unpacked SDK package names its companions by version alone, and the
+    /// registry may not have them.
     pub patches: Vec<(&'static str, InlineTable)>,
 }
 
-impl Origin {
+impl SdkSource {
     fn new<const N: usize>(keys: [(&str, &str); N]) -> Self {
         Self { dependency: InlineTable::from_iter(keys), patches: Vec::new() }
     }
