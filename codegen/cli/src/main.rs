@@ -11,12 +11,10 @@ use agent_cli_sdk::prelude::*;
 use agent_cli_sdk::skills;
 
 fn main() -> ExitCode {
-    let handoff = run::Handoff::default();
     // cargo passes its subcommand's name along.
     let mut args = std::env::args_os().skip(1).peekable();
     args.next_if(|first| first == "agent-cli");
-    let code = cli().plugin(handoff.clone()).run_with(args);
-    handoff.take().map_or(code, |(cli, args)| cli.run_with(args))
+    cli().run_with(args)
 }
 
 fn cli() -> Cli {

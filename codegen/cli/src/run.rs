@@ -1,11 +1,9 @@
 //! `run`: a document as a CLI, with no compile step.
 
-use std::sync::{Arc, Mutex, PoisonError};
-
 use agent_cli_codegen::Catalog;
 use agent_cli_codegen::import::Settings;
 use agent_cli_codegen::manifest::{Manifest, OAuthScheme};
-use agent_cli_sdk::Text;
+use agent_cli_sdk::Exit;
 use agent_cli_sdk::prelude::*;
 
 use crate::document::{Job, Location};
@@ -42,28 +40,10 @@ pub struct RunDocument {
     settings: Option<String>,
 }
 
-/// Carries the CLI that `run` has built out to `main`, which runs it once the tool's own has ended.
-#[derive(Clone, Default)]
-pub struct Handoff(Arc<Mutex<Option<Ready>>>);
-
-type Ready = (Cli, Vec<String>);
-
-impl Plugin for Handoff {}
-
-impl Handoff {
-    pub fn take(&self) -> Option<Ready> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).take()
-    }
-
-    fn put(&self, ready: Ready) {
-        *self.0.lock().unwrap_or_else(PoisonError::into_inner) = Some(ready);
-    }
-}
-
 impl Run for RunDocument {
-    type Output = Text;
+    type Output = Exit;
 
-    async fn run(self, cx: &Context) -> Result<Text> {
+    async fn run(self, cx: &Context) -> Result<Exit> {
         refuse_misplaced_flags()?;
         let path = self.settings.map(|path| cx.path(path));
         let mut settings = match &path {
@@ -99,8 +79,7 @@ impl Run for RunDocument {
             .imported(Catalog::from(&manifest).as_str().to_owned())
             // It would name this tool as the server.
             .without("mcp config");
-        cx.plugin::<Handoff>()?.put((cli, self.args));
-        Ok(Text(String::new()))
+        Ok(cli.run_within(cx, self.args).await)
     }
 }
 

@@ -188,12 +188,12 @@ impl Command {
             .chain(result)
     }
 
-    /// Gives each argument a flag that neither another argument nor the framework has.
+    /// Gives each argument a flag that no other argument has, and that is not [reserved](Flag::is_reserved).
     pub fn assign_flags(&mut self) {
         let mut flags = Names::default();
         for param in &mut self.params {
             let flag = kebab(if param.flag.is_empty() { &param.name } else { &param.flag });
-            let prefix = if Flag::named(&flag).is_some() { "param-" } else { "" };
+            let prefix = if Flag::reserved(&flag).is_some() { "param-" } else { "" };
             param.flag = flags.claim(&format!("{prefix}{flag}"), "-");
         }
     }

@@ -1,8 +1,9 @@
 //! The framework's flags, defined once for the parser, the help and the renderers.
 
+use std::borrow::Cow;
 use std::fmt;
 
-use super::{Command, Effect, Returns};
+use super::{Command, Effect, Param, Returns, YIELDING_PREFIX};
 
 macro_rules! flags {
     ($($variant:ident $name:literal $(<$value:ident>)? $help:literal,)*) => {
@@ -59,6 +60,7 @@ flags! {
     EnvFile "env-file" <PATH> "Read environment variables from a file",
     Debug "debug" "Trace HTTP on stderr, without secrets",
     ExpectCli "expect-cli" <NAME_AT_VERSION> "Fail unless this is a compatible release of that CLI",
+    NoValidate "no-validate" "Skip the checks against the schema, and let the server judge",
     Help "help" "Print help",
 }
 
@@ -66,6 +68,35 @@ impl Flag {
     /// The flag with this name.
     pub fn named(name: &str) -> Option<Self> {
         Self::ALL.iter().copied().find(|flag| flag.name() == name)
+    }
+
+    /// The flag with this name, if it keeps that name whatever a command's arguments are called.
+    pub fn reserved(name: &str) -> Option<Self> {
+        Self::named(name).filter(|flag| flag.is_reserved())
+    }
+
+    /// The flags up to `--expect-cli`, and `--help`, are reserved: an argument with such a name
+    /// gets another flag. That list is closed. Any later flag gives way to the argument instead.
+    pub fn is_reserved(self) -> bool {
+        self <= Self::ExpectCli || self == Self::Help
+    }
+
+    /// The longer name of a flag that is not reserved, which works beside any argument.
+    pub fn long_name(self) -> Option<String> {
+        (!self.is_reserved()).then(|| format!("{YIELDING_PREFIX}{}", self.name()))
+    }
+
+    /// Its name on `command`: the [longer one](Flag::long_name) if an argument has the usual one.
+    pub fn name_for(self, command: &Command) -> Cow<'static, str> {
+        let name = self.name();
+        let has_it = |param: &Param| {
+            let mut spellings = [&param.flag, &param.name].into_iter().chain(&param.aliases);
+            spellings.any(|it| it == name) || name.strip_prefix("no-") == Some(&param.flag)
+        };
+        match self.long_name() {
+            Some(long) if command.params.iter().any(has_it) => long.into(),
+            _ => name.into(),
+        }
     }
 
     /// Whether `command` takes it. A caller who passes one that could not be honoured would be
@@ -77,6 +108,7 @@ impl Flag {
             Self::Await | Self::ResumeTask => command.task.is_some(),
             Self::AllowPartial => command.piped_param().is_some(),
             Self::Pick | Self::Jq => command.returns != Returns::Text,
+            Self::NoValidate => command.route.is_some(),
             _ => true,
         }
     }
@@ -84,7 +116,7 @@ impl Flag {
     /// Whether `command`'s help lists it.
     pub fn is_shown_for(self, command: &Command) -> bool {
         match self {
-            Self::ExpectCli => false,
+            Self::ExpectCli | Self::NoValidate => false,
             Self::Yes => command.needs_confirmation(),
             Self::DryRun => command.effect != Effect::Read,
             Self::Input | Self::InputFile | Self::InputSchema | Self::InputExample => {

@@ -3,9 +3,12 @@
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::time::{Duration, Instant, SystemTime};
 
 use tempfile::TempPath;
+
+use super::text::decode_text;
+use super::{Error, Result, blocking};
 
 /// Who may read a new file.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -78,14 +81,14 @@ impl Write for Replacement {
 }
 
 /// Writes `content` to `path`, and makes its folder if need be.
-pub(crate) fn replace(path: &Path, content: &[u8], access: Access) -> crate::base::Result<()> {
+pub(crate) fn replace(path: &Path, content: &[u8], access: Access) -> Result<()> {
     let write = || {
         create_parent(path, access)?;
         let mut file = Replacement::begin(path, access)?;
         file.write_all(content)?;
         file.commit()
     };
-    write().map_err(|cause| crate::base::Error::io("write", path, cause))
+    blocking(write).map_err(|cause| Error::io("write", path, cause))
 }
 
 /// On Windows a user's own folders are private already.
@@ -111,9 +114,9 @@ fn create_parent(path: &Path, access: Access) -> io::Result<()> {
 
 /// The text of a file, or `None` if there is none.
 pub(crate) fn read(path: &Path) -> io::Result<Option<String>> {
-    match fs::read(path) {
+    match blocking(|| fs::read(path)) {
         Ok(bytes) => {
-            let text = crate::base::json::decode_text(&bytes);
+            let text = decode_text(&bytes);
             text.map(Some).map_err(|cause| io::Error::new(io::ErrorKind::InvalidData, cause))
         }
         Err(error)
@@ -125,25 +128,55 @@ pub(crate) fn read(path: &Path) -> io::Result<Option<String>> {
     }
 }
 
+/// Tells one version of a file from the next, without opening it. A missing file has one too.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Stamp {
+    modified: Option<SystemTime>,
+    len: u64,
+    /// A replacement is another file, even within one tick of the file system's clock.
+    inode: u64,
+}
+
+impl Stamp {
+    pub(crate) fn of(path: &Path) -> Self {
+        let Ok(metadata) = path.metadata() else { return Self::default() };
+        #[cfg(unix)]
+        let inode = std::os::unix::fs::MetadataExt::ino(&metadata);
+        #[cfg(not(unix))]
+        let inode = 0;
+        Self { modified: metadata.modified().ok(), len: metadata.len(), inode }
+    }
+}
+
 /// Shuts out other processes until it is dropped, or its process dies.
-pub(crate) struct Lock(#[expect(dead_code, reason = "closing it unlocks")] File);
+pub(crate) struct Lock(File);
 
 impl Lock {
+    /// The sidecar that [`Lock::beside`] locks.
+    pub(crate) fn path_beside(path: &Path) -> PathBuf {
+        path.with_extension("lock")
+    }
+
+    /// Changes the sidecar's [`Stamp`], to tell other processes that what it guards has changed.
+    pub(crate) fn touch(&self) {
+        let _they_notice_at_a_401 = self.0.set_modified(SystemTime::now());
+    }
+
     /// Locks a sidecar, as a rename would replace `path` and its lock with it. What a killed
     /// writer left behind is removed.
-    pub(crate) async fn beside(path: &Path) -> crate::base::Result<Self> {
-        let sidecar = path.with_extension("lock");
+    pub(crate) async fn beside(path: &Path) -> Result<Self> {
+        let sidecar = Self::path_beside(path);
         let open = || {
             create_parent(path, Access::Private)
                 .and_then(|()| open_options(Access::Private).create(true).open(&sidecar))
         };
-        let lock = Self::acquire(open(), &sidecar).await?;
-        remove_leftovers(path, |_| true);
+        let lock = Self::acquire(blocking(open), &sidecar).await?;
+        blocking(|| remove_leftovers(path, |_| true));
         Ok(lock)
     }
 
     /// Locks a folder and leaves nothing in it. Only Unix can lock the folder itself.
-    pub(crate) async fn folder(path: &Path) -> crate::base::Result<Self> {
+    pub(crate) async fn folder(path: &Path) -> Result<Self> {
         let elsewhere = || {
             open_options(Access::Usual)
                 .create(true)
@@ -153,9 +186,9 @@ impl Lock {
     }
 
     /// Polls, since blocking would stall the other calls of an MCP server, one of which may hold it.
-    async fn acquire(file: io::Result<File>, path: &Path) -> crate::base::Result<Self> {
+    async fn acquire(file: io::Result<File>, path: &Path) -> Result<Self> {
         const PATIENCE: Duration = Duration::from_secs(120);
-        let file = file.map_err(|cause| crate::base::Error::io("lock", path, cause))?;
+        let file = file.map_err(|cause| Error::io("lock", path, cause))?;
         let started = Instant::now();
         loop {
             match file.try_lock() {
@@ -163,7 +196,7 @@ impl Lock {
                 Err(fs::TryLockError::WouldBlock) if started.elapsed() < PATIENCE => {
                     tokio::time::sleep(Duration::from_millis(5)).await;
                 }
-                Err(cause) => return Err(crate::base::Error::io("lock", path, cause)),
+                Err(cause) => return Err(Error::io("lock", path, cause)),
             }
         }
     }

@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use super::Error;
+
 const MIB: usize = 1 << 20;
 
 /// The limits of a CLI. Past one comes a quick error that names it.
@@ -57,9 +59,9 @@ impl Limits {
     }
 
     /// The error for `what`, such as "The response", when it outgrows memory.
-    pub(crate) fn too_large(&self, what: &str) -> crate::base::Error {
+    pub(crate) fn too_large(&self, what: &str) -> Error {
         let limit = size(self.response_bytes as u64);
-        crate::base::Error::decode(format!("{what} is larger than the limit of {limit}"))
+        Error::decode(format!("{what} is larger than the limit of {limit}"))
     }
 }
 

@@ -1,19 +1,14 @@
-//! What all calls of one CLI share.
-
-use std::path::PathBuf;
+//! A CLI as its author built it. No call changes it.
 
 use agent_cli_codegen::Catalog;
 
-use crate::base::error::StatusRule;
-use crate::base::{Error, Json, Limits, Result};
-use crate::call::Commands;
-use crate::call::command::{ReadCatalog, Registry};
-use crate::call::plugin::Installed;
-use crate::ext::skills::{Bundle, Target};
+use super::Commands;
+use super::command::{ReadCatalog, Registry};
+use super::plugin::Installed;
+use crate::base::{Limits, Result};
+use crate::client::Classifier;
+use crate::host::Folders;
 use crate::manifest::{Manifest, Setting};
-use crate::present::Format;
-
-type Classifier = Box<dyn Fn(&Json) -> Option<Error> + Send + Sync>;
 
 pub(crate) struct App {
     /// What the builder set, before plugins and commands are added.
@@ -22,16 +17,14 @@ pub(crate) struct App {
     /// Outermost first.
     pub(crate) plugins: Vec<Installed>,
     pub(crate) limits: Limits,
-    pub(crate) default_format: Option<Format>,
-    pub(crate) status_rules: Vec<StatusRule>,
     pub(crate) classify: Option<Classifier>,
-    pub(crate) trusted_origins: Vec<String>,
+    pub(crate) folders: Folders,
+    /// The words that start the CLI, if it is part of another program.
+    pub(crate) mounted_as: Option<String>,
     pub(crate) repository: String,
-    pub(crate) state_dir: Option<PathBuf>,
-    pub(crate) namespace: Option<String>,
     pub(crate) health_route: Option<String>,
-    pub(crate) bundle: Bundle,
-    pub(crate) sync_targets: Option<Vec<Target>>,
+    /// What the builder set for the layers above this one, by its type.
+    pub(crate) extensions: http::Extensions,
 }
 
 impl App {
@@ -42,17 +35,18 @@ impl App {
             registry: Registry { builtins, ..Registry::default() },
             plugins: Vec::new(),
             limits: Limits::default(),
-            default_format: None,
-            status_rules: Vec::new(),
             classify: None,
-            trusted_origins: Vec::new(),
+            folders: Folders::default(),
+            mounted_as: None,
             repository: String::new(),
-            state_dir: None,
-            namespace: None,
             health_route: None,
-            bundle: Bundle::default(),
-            sync_targets: None,
+            extensions: http::Extensions::new(),
         }
+    }
+
+    /// What a caller types to start the CLI.
+    pub(crate) fn program(&self) -> &str {
+        self.mounted_as.as_ref().unwrap_or(&self.about.name)
     }
 
     /// The manifest without its commands, which is quick to make.

@@ -3,14 +3,19 @@
 pub(crate) mod app;
 pub(crate) mod command;
 pub(crate) mod context;
+mod hints;
+mod invocation;
 pub(crate) mod options;
 pub(crate) mod plugin;
 pub(crate) mod reply;
 mod request;
+mod shared;
 pub(crate) mod validate;
 
 pub use command::{Args, Commands, Run};
 pub use context::{Context, Identity};
+pub(crate) use invocation::Invocation;
 pub use plugin::Plugin;
-pub use reply::{Download, Outcome, Output, Pages, Records, Reply, Text};
+pub use reply::{Download, Exit, Outcome, Output, Pages, Records, Reply, Text};
 pub use request::Call;
+pub(crate) use shared::Shared;

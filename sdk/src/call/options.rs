@@ -1,9 +1,14 @@
 //! The framework flags that change what a call does, as opposed to how it is printed.
+//!
+//! They are text only until [`Options::parse`]. Nothing after that reads a flag.
 
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use crate::call::validate::Problem;
+use super::hints::Echo;
+use super::validate::Problem;
+use crate::client::paging::Goal;
+use crate::host::{PROFILE_RULE, is_profile_name};
 use crate::manifest::{Command, Flag};
 
 /// Framework flags as they were given. A switch has an empty value.
@@ -11,86 +16,96 @@ pub(crate) type Flags = BTreeMap<Flag, String>;
 
 #[derive(Debug, Default)]
 pub(crate) struct Options {
-    pub(crate) flags: Flags,
     pub(crate) dry_run: bool,
     pub(crate) yes: bool,
     pub(crate) debug: bool,
-    pub(crate) all_pages: bool,
+    pub(crate) no_validate: bool,
+    pub(crate) input_schema: bool,
+    pub(crate) input_example: bool,
+    pub(crate) list_goal: Goal,
+    /// Whether a list is passed on item by item, and not gathered first.
+    pub(crate) streams_lists: bool,
+    pub(crate) next_token: Option<String>,
     pub(crate) awaits: bool,
-    pub(crate) max_items: Option<usize>,
+    pub(crate) resume_task: Option<String>,
     pub(crate) timeout: Option<Duration>,
     pub(crate) idempotency_key: Option<String>,
-    pub(crate) next_token: Option<String>,
-    pub(crate) resume_task: Option<String>,
     pub(crate) output_file: Option<String>,
     pub(crate) profile: Option<String>,
-    /// Whether a person reads the output.
-    pub(crate) is_text: bool,
-    /// Whether pages are passed on item by item, and not gathered into one list.
-    pub(crate) wants_records: bool,
-    /// Whether notices go into `meta`, as the caller sees no stderr.
-    pub(crate) keeps_notices: bool,
-    /// Whether the caller is elsewhere, and so may not touch this machine's files.
-    pub(crate) is_remote: bool,
+    pub(crate) echo: Echo,
 }
 
 impl Options {
+    /// A flag that cannot be honoured is added to `problems`.
     pub(crate) fn parse(flags: Flags, command: &Command, problems: &mut Vec<Problem>) -> Self {
-        let mut valid = Flags::new();
+        let mut options = Self::default();
         for (&flag, value) in &flags {
-            match complaint(flag, value, command) {
-                Some(it) => problems.push(Problem::invalid(flag.to_string(), it)),
-                None => {
-                    valid.insert(flag, value.clone());
-                }
+            let result = if !flag.is_accepted_by(command) {
+                Err(format!("does not apply to `{}`", command.name))
+            } else if flag.value_name().is_some() && value.is_empty() {
+                Err("must not be empty".to_owned())
+            } else {
+                options.set(flag, value).map_err(str::to_owned)
+            };
+            if let Err(complaint) = result {
+                problems.push(Problem::invalid(flag.to_string(), complaint));
             }
         }
-        let has = |flag| valid.contains_key(&flag);
-        let text = |flag| valid.get(&flag).cloned();
-        Self {
-            dry_run: has(Flag::DryRun),
-            yes: has(Flag::Yes),
-            debug: has(Flag::Debug),
-            all_pages: has(Flag::AllPages),
-            awaits: has(Flag::Await),
-            max_items: text(Flag::MaxItems).and_then(|it| count(&it)),
-            timeout: text(Flag::RequestTimeout).and_then(|it| seconds(&it)),
-            idempotency_key: text(Flag::IdempotencyKey),
-            output_file: text(Flag::OutputFile),
-            profile: text(Flag::Profile),
-            next_token: text(Flag::NextToken),
-            resume_task: text(Flag::ResumeTask),
-            flags,
-            ..Self::default()
+        Self { echo: Echo::new(flags), ..options }
+    }
+
+    /// The error continues a sentence that starts with the flag.
+    fn set(&mut self, flag: Flag, value: &str) -> Result<(), &'static str> {
+        let text = || Some(value.to_owned());
+        match flag {
+            Flag::DryRun => self.dry_run = true,
+            Flag::Yes => self.yes = true,
+            Flag::Debug => self.debug = true,
+            Flag::NoValidate => self.no_validate = true,
+            Flag::InputSchema => self.input_schema = true,
+            Flag::InputExample => self.input_example = true,
+            Flag::AllPages if self.list_goal == Goal::OnePage => self.list_goal = Goal::Everything,
+            Flag::MaxItems => self.list_goal = Goal::Items(item_count(value)?),
+            Flag::NextToken => self.next_token = text(),
+            Flag::Await => self.awaits = true,
+            Flag::ResumeTask => self.resume_task = text(),
+            Flag::RequestTimeout => self.timeout = Some(timeout(value)?),
+            Flag::IdempotencyKey if !is_printable(value) => return Err("must be printable ASCII"),
+            Flag::IdempotencyKey => self.idempotency_key = text(),
+            Flag::OutputFile if value == "-" => {
+                return Err("must be a path; stdout is for the envelope");
+            }
+            Flag::OutputFile => self.output_file = text(),
+            Flag::Profile if !is_profile_name(value) => return Err(PROFILE_RULE),
+            Flag::Profile => self.profile = text(),
+            // The others belong to a front end, or to how the result is presented.
+            _ => {}
         }
+        Ok(())
+    }
+
+    /// Whether the caller asks what the arguments are, in place of running the command.
+    pub(crate) fn describes_input(&self) -> bool {
+        self.input_schema || self.input_example
+    }
+
+    /// Whether the result has the command's own output type, and is not a preview, a task's result
+    /// or the like.
+    pub(crate) fn gives_usual_data(&self) -> bool {
+        let waits = self.awaits || self.resume_task.is_some();
+        !(self.dry_run || waits || self.output_file.is_some() || self.describes_input())
     }
 }
 
-fn complaint(flag: Flag, value: &str, command: &Command) -> Option<String> {
-    let is_printable = || value.bytes().all(|byte| byte.is_ascii_graphic() || byte == b' ');
-    let complaint = match flag {
-        _ if !flag.is_accepted_by(command) => &format!("does not apply to `{}`", command.name),
-        _ if flag.value_name().is_some() && value.is_empty() => "must not be empty",
-        Flag::MaxItems if count(value).is_none() => "must be a whole number above 0",
-        Flag::RequestTimeout if seconds(value).is_none() => "must be seconds, from 0.001 to a year",
-        Flag::IdempotencyKey if !is_printable() => "must be printable ASCII",
-        Flag::OutputFile if value == "-" => "must be a path; stdout is for the envelope",
-        Flag::Profile if !is_profile_name(value) => PROFILE_RULE,
-        _ => return None,
-    };
-    Some(complaint.to_owned())
+pub(crate) fn item_count(text: &str) -> Result<usize, &'static str> {
+    text.parse().ok().filter(|count| *count > 0).ok_or("must be a whole number above 0")
 }
 
-fn count(text: &str) -> Option<usize> {
-    text.parse().ok().filter(|count| *count > 0)
+fn timeout(text: &str) -> Result<Duration, &'static str> {
+    let seconds = text.parse().ok().filter(|it| (0.001..=31_536_000.0).contains(it));
+    seconds.map(Duration::from_secs_f64).ok_or("must be seconds, from 0.001 to a year")
 }
 
-fn seconds(text: &str) -> Option<Duration> {
-    text.parse().ok().filter(|it| (0.001..=31_536_000.0).contains(it)).map(Duration::from_secs_f64)
-}
-
-pub(crate) const PROFILE_RULE: &str = "must be up to 64 letters, digits, `-` and `_`";
-
-pub(crate) fn is_profile_name(name: &str) -> bool {
-    name.len() <= 64 && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '-' || c == '_')
+fn is_printable(text: &str) -> bool {
+    text.bytes().all(|byte| byte.is_ascii_graphic() || byte == b' ')
 }

@@ -9,6 +9,7 @@ use serde_json::Value;
 
 use crate::base::Result;
 use crate::base::json::to_value;
+use crate::call::reply::forward;
 use crate::call::{Context, Download, Outcome, Pages, Records};
 use crate::client::paging::Pager;
 use crate::client::{Bound, Plan};
@@ -40,7 +41,7 @@ pub struct Call<T> {
 
 impl<T> Call<T> {
     pub(crate) fn new(cx: &Context, method: Method, path: String) -> Self {
-        let plan = Plan::new(Route { method, path, ..Route::default() }, method.effect());
+        let plan = Plan::new(Route::new(method, path), method.effect());
         Self { cx: cx.clone(), plan: Ok(plan), response: PhantomData }
     }
 
@@ -110,12 +111,12 @@ impl<T> Call<T> {
 
     /// Treats the payload as the first page of a list of `T`.
     pub fn pages(self, paging: Paging) -> Result<Pages<T>> {
-        Ok(Pages::new(Pager::new(&self.cx, self.plan?, paging)))
+        Ok(Pages::new(Pager::new(self.cx.client(), self.plan?, paging)))
     }
 
     /// Reads the response as server-sent events or NDJSON, each record a `T`.
     pub async fn records(self) -> Result<Records<T>> {
-        Records::open(&self.cx, &self.plan?).await
+        Ok(Records::from_response(self.cx.client().records(&self.plan?).await?))
     }
 
     fn value(mut self, location: Location, name: &str, value: impl Serialize) -> Self {
@@ -144,7 +145,7 @@ impl<T> Call<T> {
 impl Call<()> {
     /// Sends it, and ignores the payload.
     pub async fn send(self) -> Result<()> {
-        self.plan?.fetch(&self.cx).await.map(drop)
+        self.cx.client().fetch(&self.plan?).await.map(drop)
     }
 
     /// Sends it, for a handler that returns the response as a file.
@@ -154,12 +155,13 @@ impl Call<()> {
 
     /// Sends it, and passes the response on as a route would.
     pub async fn forward(self) -> Result<Outcome> {
-        crate::engine::reply_to(&self.cx, self.plan?, Returns::Json).await
+        forward(&self.cx, self.plan?, Returns::Json).await
     }
 
     /// In [`Run::preview`](crate::Run::preview), shows it as `data.request`.
     pub async fn preview(self) -> Result<()> {
-        self.plan?.preview(&self.cx).await
+        self.cx.keep_previews(self.cx.client().preview(self.plan?).await?);
+        Ok(())
     }
 }
 
@@ -170,7 +172,7 @@ impl<T: DeserializeOwned + 'static> IntoFuture for Call<T> {
     fn into_future(self) -> Self::IntoFuture {
         Box::pin(async move {
             let plan = self.plan?;
-            plan.fetch(&self.cx).await?.payload(&plan.route.data)?.decode()
+            self.cx.client().fetch(&plan).await?.payload(&plan.route.data)?.decode()
         })
     }
 }

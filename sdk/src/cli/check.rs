@@ -9,7 +9,8 @@ use crate::base::{Error, Result};
 use crate::call::app::App;
 use crate::call::command::Loaded;
 use crate::call::options::Options;
-use crate::call::validate::Checker;
+use crate::call::validate::{Checker, Strictness};
+use crate::ext::skills::Bundle;
 use crate::manifest::{Flag, Location, Manifest, Param, Returns, Setting, split_name};
 use crate::transport::parse_address;
 
@@ -32,8 +33,8 @@ fn whole(app: &App, found: &mut Vec<String>) -> Result<()> {
             "the built-in `{name}` hides a command of the catalog; rename or drop it"
         ));
     }
-    found.extend(app.bundle.mistakes(&manifest));
-    for address in manifest.base_url.iter().chain(&app.trusted_origins) {
+    found.extend(Bundle::of(app).mistakes(&manifest));
+    for address in manifest.base_url.iter().chain(&manifest.trusted_origins) {
         if let Err(cause) = parse_address(address) {
             found.push(format!("an address is invalid: {cause}"));
         }
@@ -88,10 +89,10 @@ fn params(loaded: &Loaded, found: &mut Vec<String>) {
     let is_typed = loaded.definition.typed.is_some();
     let mut flags: HashSet<_> = command.params.iter().map(|param| param.flag.as_str()).collect();
     for Param { name, flag, aliases, default, schema, .. } in &command.params {
-        if is_typed && Flag::named(&kebab(name)).is_some() {
+        if is_typed && Flag::reserved(&kebab(name)).is_some() {
             found.push(format!("`{name}` shadows a framework flag, so it became --{flag}"));
         }
-        for alias in aliases.iter().filter(|it| Flag::named(it).is_some() || !flags.insert(it)) {
+        for alias in aliases.iter().filter(|it| Flag::reserved(it).is_some() || !flags.insert(it)) {
             found.push(format!("the alias --{alias} is taken"));
         }
         for value in default.iter().chain(schema.examples.iter().filter(|_| is_typed)) {
@@ -140,14 +141,14 @@ fn route(loaded: &Loaded, found: &mut Vec<String>) {
 fn parses(app: &App, loaded: &Loaded, example: &str) -> Result<()> {
     let command = &loaded.definition.command;
     let words = shlex::split(example).ok_or_else(|| Error::invalid("a quote is not closed"))?;
-    let (mut given, flags) = crate::front::argv::parse(app, loaded, &words)?;
+    let (mut input, flags) = crate::front::argv::parse(app, loaded, &words)?;
     if let Some(json) = flags.get(&Flag::Input) {
-        given.args.append(&mut serde_json::from_str(json).map_err(Error::invalid)?);
+        input.args.append(&mut serde_json::from_str(json).map_err(Error::invalid)?);
     }
     let has_more_input = flags.contains_key(&Flag::InputFile);
-    Options::parse(flags, command, &mut given.problems);
-    given.check(loaded, |param| !param.piped && !has_more_input);
-    given.verdict(String::new)
+    Options::parse(flags, command, &mut input.problems);
+    input.check(loaded, Strictness::Schema, |param| !param.piped && !has_more_input);
+    input.verdict(String::new)
 }
 
 impl fmt::Display for Mistakes {

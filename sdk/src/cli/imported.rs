@@ -9,8 +9,9 @@ use crate::ext::auth::Auth;
 use crate::manifest::AuthScheme;
 
 impl Cli {
-    /// Adds an imported API: the commands of a [catalog](Cli::catalog), and also its base URL, auth
-    /// plugin and trusted origins. To install your own auth plugin, import with `auth = "none"`.
+    /// Adds an imported API: the commands of a [catalog](Cli::catalog), and also its base URL,
+    /// headers, status rules, trusted origins and auth plugin. To install your own auth plugin,
+    /// import with `auth = "none"`.
     ///
     /// ```no_run
     /// # use agent_cli_sdk::prelude::*;
@@ -31,6 +32,10 @@ impl Cli {
         for origin in header.trusted_origins {
             cli = cli.trust_origin(origin);
         }
+        for (name, value) in &header.headers {
+            cli = cli.header(name, value);
+        }
+        cli.app.about.status_rules.extend(header.status_rules);
         match header.auth {
             Some(scheme) => cli.authenticated(scheme),
             None => cli,

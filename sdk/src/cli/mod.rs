@@ -1,26 +1,24 @@
 //! The builder that an author's `main` calls.
 
 mod check;
-mod header;
 mod imported;
+mod run;
 
 use std::borrow::Cow;
 use std::path::PathBuf;
-use std::process::ExitCode;
 use std::sync::Arc;
 
 use agent_cli_codegen::Catalog;
+use http::{HeaderName, HeaderValue};
 
 pub use check::Mistakes;
 
-use crate::base::error::StatusRule;
 use crate::base::{Category, Error, Json, Limits, Result, Statuses};
 use crate::call::app::App;
 use crate::call::plugin::Installed;
 use crate::call::{Commands, Plugin};
 use crate::ext::skills::{Bundle, Target};
-use crate::host::Host;
-use crate::manifest::{Manifest, Setting};
+use crate::manifest::{Manifest, Setting, StatusRule};
 use crate::present::Format;
 
 /// Starts a [`Cli`] with the name, version and description in `Cargo.toml`, and the skills in the
@@ -51,7 +49,7 @@ macro_rules! cli {
 #[derive(Debug)]
 #[must_use]
 pub struct Cli {
-    pub(crate) app: App,
+    app: App,
     has_own_prefix: bool,
     /// Builder calls that had no effect, for [`Cli::check`].
     mistakes: Vec<String>,
@@ -95,7 +93,33 @@ impl Cli {
 
     /// Lets credentials also go to this origin, such as a separate host for uploads.
     pub fn trust_origin(mut self, origin: impl Into<String>) -> Self {
-        self.app.trusted_origins.push(origin.into());
+        self.app.about.trusted_origins.push(origin.into());
+        self
+    }
+
+    /// Sends a header, such as a version, with every request to the API that does not set it
+    /// itself. A credential belongs in [`Auth`](crate::auth::Auth).
+    ///
+    /// ```
+    /// let cli = agent_cli_sdk::cli!().header("Api-Version", "2026-03");
+    /// ```
+    pub fn header(mut self, name: &str, value: &str) -> Self {
+        if HeaderName::try_from(name).is_ok() && HeaderValue::try_from(value).is_ok() {
+            self.app.about.headers.entry(name.to_ascii_lowercase()).or_insert(value.to_owned());
+        } else {
+            self.mistakes.push(format!("`{name}` is not a valid header"));
+        }
+        self
+    }
+
+    /// Says that callers start this CLI with `words`, as a subcommand of another program. Help,
+    /// hints and `mcp config` then begin with those.
+    ///
+    /// ```
+    /// let cli = agent_cli_sdk::Cli::new("shop", "1.0.0").mounted_as("corp shop");
+    /// ```
+    pub fn mounted_as(mut self, words: impl Into<String>) -> Self {
+        self.app.mounted_as = Some(words.into());
         self
     }
 
@@ -109,13 +133,13 @@ impl Cli {
     /// Sets the folder for settings and logins, in place of the platform's config folder. A
     /// relative path starts at the home folder.
     pub fn state_dir(mut self, path: impl Into<PathBuf>) -> Self {
-        self.app.state_dir = Some(path.into());
+        self.app.folders.state = Some(path.into());
         self
     }
 
     /// Keeps logins under this name, so that sibling CLIs with the same one share them.
     pub fn credential_namespace(mut self, namespace: impl Into<String>) -> Self {
-        self.app.namespace = Some(namespace.into());
+        self.app.folders.credential_namespace = Some(namespace.into());
         self
     }
 
@@ -140,19 +164,20 @@ impl Cli {
 
     /// Replaces the embedded skills; see [`skills!`](crate::skills!).
     pub fn skills(mut self, skills: Bundle) -> Self {
-        self.app.bundle = skills;
+        self.app.extensions.insert(skills);
         self
     }
 
     /// Replaces the places that `skills sync` installs to.
     pub fn sync_targets(mut self, targets: impl IntoIterator<Item = Target>) -> Self {
-        self.app.sync_targets = Some(targets.into_iter().collect());
+        self.app.extensions.insert(Vec::from_iter(targets));
         self
     }
 
     /// Adds commands at the top level.
     pub fn commands(mut self, commands: Commands) -> Self {
         self.app.registry.commands.append(commands, None);
+        self.app.registry.give_way();
         self
     }
 
@@ -165,12 +190,14 @@ impl Cli {
     /// the command that it calls. A struct of the same name takes that command's place.
     pub fn catalog(mut self, text: impl Into<Cow<'static, str>>) -> Self {
         self.app.registry.catalog = Some(Catalog::new(text));
+        self.app.registry.give_way();
         self
     }
 
     /// Installs a plugin.
     pub fn plugin(mut self, plugin: impl Plugin) -> Self {
-        let (id, order) = (self.app.plugins.len(), plugin.order());
+        let id = self.app.plugins.len();
+        let order = plugin.order();
         self.app.registry.builtins.append(plugin.commands(), Some(id));
         self.app.plugins.push(Installed { id, order, plugin: Box::new(plugin) });
         self.app.plugins.sort_by_key(|installed| installed.order);
@@ -196,7 +223,7 @@ impl Cli {
 
     /// Fixes the format that is used when no flag asks for one, terminal or not.
     pub fn default_format(mut self, format: Format) -> Self {
-        self.app.default_format = Some(format);
+        self.app.extensions.insert(format);
         self
     }
 
@@ -220,7 +247,7 @@ impl Cli {
         category: Category,
         subtype: &'static str,
     ) -> Self {
-        self.app.status_rules.push(StatusRule { statuses: statuses.into(), category, subtype });
+        self.app.about.status_rules.push(StatusRule::new(statuses.into().0, category, subtype));
         self
     }
 
@@ -234,7 +261,7 @@ impl Cli {
         mut self,
         classify: impl Fn(&Json) -> Option<Error> + Send + Sync + 'static,
     ) -> Self {
-        self.app.classify = Some(Box::new(classify));
+        self.app.classify = Some(Arc::new(classify));
         self
     }
 
@@ -252,22 +279,5 @@ impl Cli {
     /// ```
     pub fn check(&self) -> Result<(), Mistakes> {
         check::check(&self.app, self.mistakes.clone())
-    }
-
-    /// Runs the process's command line.
-    pub fn run(self) -> ExitCode {
-        self.run_with(std::env::args_os().skip(1))
-    }
-
-    /// Runs these arguments in place of the process's.
-    pub fn run_with(
-        self,
-        args: impl IntoIterator<Item = impl Into<std::ffi::OsString>>,
-    ) -> ExitCode {
-        let args: Vec<_> = args.into_iter().map(Into::into).collect();
-        // A panic is reported in the envelope. The usual message would break stderr's format, and
-        // is not redacted.
-        std::panic::set_hook(Box::new(|_| {}));
-        crate::front::argv::execute(&Arc::new(self.app), &Arc::new(Host::process()), &args).into()
     }
 }

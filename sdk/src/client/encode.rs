@@ -1,26 +1,22 @@
 //! Writes values into paths, queries, headers and forms, so that they stay values.
 
 use agent_cli_codegen::text::plain;
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::Value;
 
+use crate::base::text::percent_encode;
 use crate::manifest::{Param, Style};
 
-const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~');
-
 pub(super) type Escape = fn(&str) -> String;
-
-pub(crate) fn percent_encode(text: &str) -> String {
-    utf8_percent_encode(text, RESERVED).to_string()
-}
 
 /// A path value, or the complaint about it.
 pub(super) fn path_value(param: &Param, value: &Value) -> Result<String, &'static str> {
     let keeping_slashes: Escape = |text| percent_encode(text).replace("%2F", "/");
     let text = expand(param, value, if param.slashes { keeping_slashes } else { percent_encode });
+    if value.is_null() || text.is_empty() {
+        return Err("must not be empty");
+    }
     // A server would resolve these, and so act on another resource.
     match text.split('/').find(|segment| matches!(*segment, "" | "." | "..")) {
-        _ if value.is_null() || text.is_empty() => Err("must not be empty"),
         Some("") => Err("must not start or end with a slash, or have two in a row"),
         Some(_) => Err("must not be or contain `.` or `..` as a path segment"),
         None => Ok(text),
@@ -100,18 +96,17 @@ pub(super) fn pairs(
             if value.is_null() { String::new() } else { escape(&plain(value)) },
         ));
     };
-    match value {
-        _ if style == Style::Json => add(name, &value.to_string().into()),
-        Value::Array(_) | Value::Object(_) if style != Style::DeepObject && !explode => {
+    match (style, value) {
+        (Style::Json, _) => add(name, &value.to_string().into()),
+        (Style::DeepObject, _) => brackets(name, value, &mut add),
+        (_, Value::Array(_) | Value::Object(_)) if !explode => {
             found.push((escape(name), joined(value, &separator, &separator, escape)));
         }
-        Value::Array(items) if style != Style::DeepObject => {
-            items.iter().for_each(|it| add(name, it))
-        }
-        Value::Object(fields) if style != Style::DeepObject => {
+        (_, Value::Array(items)) => items.iter().for_each(|it| add(name, it)),
+        (_, Value::Object(fields)) => {
             fields.iter().for_each(|(key, value)| brackets(key, value, &mut add));
         }
-        _ => brackets(name, value, &mut add),
+        _ => add(name, value),
     }
     found
 }

@@ -4,30 +4,49 @@ use std::future::ready;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
+use agent_cli_codegen::media::Media;
 use bytes::{Bytes, BytesMut};
 use futures_util::stream::{self, BoxStream};
 use futures_util::{StreamExt, TryStreamExt};
 use sse_stream::SseByteStream;
 
+use super::label::Label;
+use super::{Client, Plan};
 use crate::base::error::message_in;
 use crate::base::{Error, Json, Result};
-use crate::call::Context;
-use crate::call::reply::Record;
-use crate::client::{Label, classify};
 use crate::transport::Response;
 
 type Chunks = BoxStream<'static, Result<Bytes>>;
 
+/// One item of a stream.
+pub(crate) struct Record {
+    pub(crate) data: Json,
+    /// The name of a server-sent event.
+    pub(crate) event: Option<String>,
+}
+
+impl From<Json> for Record {
+    fn from(data: Json) -> Self {
+        Self { data, event: None }
+    }
+}
+
+impl Client {
+    /// Sends the request, and gives the payload of each record as it arrives.
+    pub(crate) async fn records(&self, plan: &Plan) -> Result<BoxStream<'static, Result<Record>>> {
+        let accept = "text/event-stream, application/x-ndjson, application/json";
+        let response = self.open_stream(plan, accept).await?;
+        Ok(read(self.clone(), response, plan.route.data.clone()))
+    }
+}
+
 /// `pointer` leads to the payload within each record.
-pub(crate) fn read(
-    cx: &Context,
-    response: Response,
-    pointer: String,
-) -> BoxStream<'static, Result<Record>> {
-    let (cx, limits, label) = (cx.clone(), cx.limits().clone(), Label::of(response.headers()));
-    let is_events = label.essence() == "text/event-stream";
+fn read(client: Client, response: Response, pointer: String) -> BoxStream<'static, Result<Record>> {
+    let limits = client.limits().clone();
+    let media = Label::of(response.headers()).kind();
+    let is_events = media == Media::EventStream;
     // What is not labelled as a stream may be an ordinary answer that reports an error.
-    let is_ordinary = label.essence() == "application/json";
+    let is_ordinary = media == Media::Json;
     // Counts the bytes since the last record, which are all held in memory.
     let pending = Arc::new(AtomicUsize::new(0));
     let counter = Arc::clone(&pending);
@@ -39,7 +58,7 @@ pub(crate) fn read(
     let payload = move |record: Record| {
         pending.store(0, Relaxed);
         if is_ordinary {
-            classify(&cx, &record.data)?;
+            client.classify(&record.data)?;
         }
         let data = record.data.at(&pointer);
         let data =

@@ -1,5 +1,6 @@
 //! A response's `Content-Type`, and how far to believe it.
 
+use agent_cli_codegen::media::{Media, MediaType};
 use encoding_rs::{Encoding, UTF_8};
 use http::HeaderMap;
 use http::header::CONTENT_TYPE;
@@ -12,8 +13,7 @@ pub(crate) fn content_type(headers: &HeaderMap) -> Option<&str> {
     headers.get(CONTENT_TYPE)?.to_str().ok()
 }
 
-/// A content type in lower case; empty if there was none.
-pub(crate) struct Label(String);
+pub(super) struct Label(MediaType);
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Format {
@@ -27,33 +27,32 @@ pub(super) enum Format {
 }
 
 impl Label {
-    pub(crate) fn of(headers: &HeaderMap) -> Self {
-        Self(content_type(headers).unwrap_or_default().to_ascii_lowercase())
+    pub(super) fn of(headers: &HeaderMap) -> Self {
+        Self(MediaType::new(content_type(headers).unwrap_or_default()))
     }
 
-    /// The type without its parameters.
-    pub(crate) fn essence(&self) -> &str {
-        self.0.split(';').next().unwrap_or_default().trim()
+    pub(super) fn kind(&self) -> Media {
+        self.0.kind()
     }
 
     pub(super) fn format(&self, accept: &str) -> Format {
-        let essence = self.essence();
-        let is_text =
-            essence.starts_with("text/") || essence.ends_with("xml") || essence.ends_with("yaml");
-        match essence {
-            _ if essence.is_empty() || essence.contains("json") => Format::Json,
-            _ if is_text && !accept.contains("json") => Format::Text,
-            "text/html" | "application/xhtml+xml" => Format::Page,
-            _ if is_text => Format::TextOrJson,
-            _ => Format::Binary,
+        let wants_json = accept.contains("json");
+        match self.kind() {
+            Media::Json | Media::JsonLines | Media::Unstated => Format::Json,
+            Media::Html | Media::Text | Media::EventStream if !wants_json => Format::Text,
+            Media::Html => Format::Page,
+            Media::Text | Media::EventStream => Format::TextOrJson,
+            Media::Form | Media::Multipart | Media::Binary => Format::Binary,
         }
     }
 
     pub(super) fn decode(&self, bytes: Buffer, format: Format) -> Result<Json> {
+        if bytes.trim_ascii().is_empty() {
+            return Ok(Value::Null.into());
+        }
         match format {
-            _ if bytes.trim_ascii().is_empty() => Ok(Value::Null.into()),
             Format::Binary => Err(self.needs_file()),
-            Format::Json if self.0.is_empty() && str::from_utf8(&bytes).is_err() => {
+            Format::Json if self.kind() == Media::Unstated && str::from_utf8(&bytes).is_err() => {
                 Err(self.needs_file())
             }
             Format::Page if !opens_as_json(&bytes) => Err(stray_page()),
@@ -65,8 +64,7 @@ impl Label {
     }
 
     fn text(&self, bytes: &[u8]) -> Result<Json> {
-        let charset = self.0.split(';').find_map(|it| it.trim().strip_prefix("charset="));
-        let encoding = charset.and_then(|it| Encoding::for_label(it.trim_matches('"').as_bytes()));
+        let encoding = self.0.charset().and_then(|it| Encoding::for_label(it.as_bytes()));
         match encoding.unwrap_or(UTF_8).decode(bytes) {
             (text, _, false) => Json::new(&text),
             _ => Err(self.needs_file()),
@@ -74,7 +72,8 @@ impl Label {
     }
 
     pub(super) fn needs_file(&self) -> Error {
-        let kind = Some(self.essence()).filter(|it| !it.is_empty()).unwrap_or("of no stated type");
+        let kind =
+            Some(self.0.essence()).filter(|it| !it.is_empty()).unwrap_or("of no stated type");
         let message = format!("The response is binary ({kind}), so it needs --output-file");
         Error::validation("missing_required", message)
             .hint("Pass --output-file PATH to save it")

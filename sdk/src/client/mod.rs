@@ -1,5 +1,7 @@
-//! Talks to the API. A request goes through paging, retries, redirects, middleware and the
-//! transport, in that order.
+//! Talks to the API. It knows no command line and no `Context`.
+//!
+//! A [`Plan`] goes through paging, retries, redirects, the [`Hooks`] and the transport, in that
+//! order.
 
 mod encode;
 pub(crate) mod events;
@@ -11,13 +13,119 @@ mod plan;
 mod preview;
 mod receive;
 mod redirect;
+pub(crate) mod reshape;
 mod retry;
+mod task;
+#[cfg(test)]
+mod tests;
 mod wire;
 
-pub(crate) use encode::percent_encode;
-pub(crate) use label::{Label, content_type};
+use std::sync::Arc;
+use std::time::Duration;
+
+use futures_util::future::BoxFuture;
+use url::Url;
+
+pub(crate) use label::content_type;
 pub(crate) use ledger::Ledger;
 pub(crate) use plan::{Bound, Plan};
-pub(crate) use preview::show;
-pub(crate) use receive::{Received, classify, failure};
-pub(crate) use wire::transmit;
+pub(crate) use receive::Received;
+pub(crate) use wire::Destination;
+
+use crate::base::secrets::Secrets;
+use crate::base::{Error, Json, Limits, Notices, Result};
+use crate::host::{Caller, Host};
+use crate::manifest::{Effect, Manifest};
+use crate::transport::{Request, Response, Transport};
+
+/// Finds an error in the body of a successful response.
+pub(crate) type Classifier = Arc<dyn Fn(&Json) -> Option<Error> + Send + Sync>;
+
+/// Sends the requests of one call. Clones are cheap.
+#[derive(Clone)]
+pub(crate) struct Client {
+    pub(crate) api: Arc<Api>,
+    pub(crate) host: Arc<Host>,
+    pub(crate) transport: Arc<dyn Transport>,
+    pub(crate) hooks: Arc<dyn Hooks>,
+    pub(crate) secrets: Arc<Secrets>,
+    pub(crate) notices: Notices,
+    pub(crate) ledger: Arc<Ledger>,
+    pub(crate) rules: Rules,
+}
+
+/// What the author has said about the API.
+pub(crate) struct Api {
+    /// Without its commands.
+    pub(crate) manifest: Arc<Manifest>,
+    pub(crate) limits: Limits,
+    pub(crate) classify: Option<Classifier>,
+}
+
+/// What holds for every request of one call.
+#[derive(Clone)]
+pub(crate) struct Rules {
+    pub(crate) caller: Caller,
+    /// A request that would do more is refused.
+    pub(crate) allowed_effect: Effect,
+    pub(crate) idempotency_key: Option<IdempotencyKey>,
+    pub(crate) timeout: Duration,
+    /// Whether each request and response becomes a notice.
+    pub(crate) traces: bool,
+}
+
+#[derive(Clone)]
+pub(crate) struct IdempotencyKey {
+    pub(crate) text: String,
+    /// Whether each write's key has a hash of its request, as for piped records.
+    pub(crate) is_per_request: bool,
+    /// Whether that hash is of a secret.
+    pub(crate) is_sensitive: bool,
+}
+
+/// What a client needs from the layers above it.
+pub(crate) trait Hooks: Send + Sync {
+    /// Asked only when a request is made, since a command that makes none needs no address.
+    fn base_url(&self) -> Result<Url>;
+
+    /// Takes one hop of a request through the plugins to `destination`.
+    fn intercept<'a>(
+        &'a self,
+        request: Request,
+        destination: Destination<'a>,
+    ) -> BoxFuture<'a, Result<Response>>;
+}
+
+impl Client {
+    pub(crate) fn limits(&self) -> &Limits {
+        &self.api.limits
+    }
+
+    /// Whether `url` has the base URL's origin, or one that the author trusts.
+    pub(crate) fn trusts(&self, url: &Url) -> bool {
+        let others = self.api.manifest.trusted_origins.iter().filter_map(|it| Url::parse(it).ok());
+        self.hooks.base_url().into_iter().chain(others).any(|it| it.origin() == url.origin())
+    }
+
+    pub(crate) fn trusts_uri(&self, uri: &http::Uri) -> bool {
+        Url::parse(&uri.to_string()).is_ok_and(|url| self.trusts(&url))
+    }
+
+    /// Drops each query parameter that holds a secret, if `may_drop` allows its name. Servers copy
+    /// the query into their links and redirects, a key in it included.
+    fn without_secrets(&self, mut url: Url, may_drop: impl Fn(&str) -> bool) -> Url {
+        let is_kept = |pair: &&str| {
+            let mut decoded = url::form_urlencoded::parse(pair.as_bytes());
+            !decoded.any(|(name, value)| self.secrets.redact(&value) != value && may_drop(&name))
+        };
+        let kept = url.query().map(|query| query.split('&').filter(is_kept).collect::<Vec<_>>());
+        url.set_query(kept.map(|pairs| pairs.join("&")).filter(|it| !it.is_empty()).as_deref());
+        url
+    }
+}
+
+impl std::fmt::Debug for Client {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Client").finish_non_exhaustive()
+    }
+}

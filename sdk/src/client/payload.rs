@@ -5,16 +5,17 @@ use std::path::Path;
 use agent_cli_codegen::text::plain;
 use serde_json::{Map, Value};
 
+use super::Client;
 use super::Plan;
-use super::encode::{join_pairs, pairs, percent_encode};
+use super::encode::{join_pairs, pairs};
 use super::plan::{Bound, bad_value};
-use crate::base::Result;
-use crate::call::Context;
+use crate::base::text::percent_encode;
+use crate::base::{Error, Result};
 use crate::manifest::{BodyKind, Location, Param, Style};
 use crate::transport::{Body, Part};
 
 /// The body and its content type.
-pub(super) fn encode(plan: &Plan, cx: &Context) -> Result<(Body, Option<String>)> {
+pub(super) fn encode(plan: &Plan, client: &Client) -> Result<(Body, Option<String>)> {
     let (body, content_type) = match (&plan.bytes, as_value(plan)) {
         (Some(body), _) => (body.clone(), "application/octet-stream".to_owned()),
         (None, None) => return Ok((Body::default(), None)),
@@ -23,9 +24,14 @@ pub(super) fn encode(plan: &Plan, cx: &Context) -> Result<(Body, Option<String>)
             BodyKind::Form => {
                 (form(&fields(plan)).into(), "application/x-www-form-urlencoded".to_owned())
             }
-            BodyKind::Raw => raw(plan, &value, cx)?,
+            BodyKind::Raw => raw(plan, &value, client)?,
             // Its type names the boundary, so a route cannot replace it.
-            BodyKind::Multipart => return multipart(&fields(plan), cx),
+            BodyKind::Multipart => return multipart(&fields(plan), client),
+            _ => {
+                return Err(Error::contract(
+                    "The route has a body that this release cannot encode",
+                ));
+            }
         },
     };
     Ok((body, Some(plan.route.headers.get("content-type").cloned().unwrap_or(content_type))))
@@ -49,7 +55,7 @@ pub(super) fn as_value(plan: &Plan) -> Option<Value> {
 fn fields(plan: &Plan) -> Vec<Bound> {
     let whole = plan.at(Location::WholeBody).filter_map(|whole| whole.value.as_object()).flatten();
     let whole = whole.map(|(name, value)| Bound {
-        param: Param { name: name.clone(), ..Param::default() },
+        param: Param::new(name),
         value: value.clone(),
         is_file: false,
     });
@@ -69,18 +75,18 @@ fn form(fields: &[Bound]) -> String {
     join_pairs(fields.iter().flat_map(encode), "&")
 }
 
-fn raw(plan: &Plan, value: &Value, cx: &Context) -> Result<(Body, String)> {
+fn raw(plan: &Plan, value: &Value, client: &Client) -> Result<(Body, String)> {
     let text = plain(value);
     Ok(match plan.at(Location::WholeBody).find(|whole| whole.is_file) {
         Some(whole) => {
-            let parts = vec![file(&whole.param, &text, cx)?];
+            let parts = vec![file(&whole.param, &text, client)?];
             (Body { parts, progress: None }, media_type(&text))
         }
         None => (text.into_owned().into(), "text/plain; charset=utf-8".to_owned()),
     })
 }
 
-fn multipart(fields: &[Bound], cx: &Context) -> Result<(Body, Option<String>)> {
+fn multipart(fields: &[Bound], client: &Client) -> Result<(Body, Option<String>)> {
     let boundary = format!("{:032x}", fastrand::u128(..));
     let text = |text: String| Part::Bytes(text.into());
     let mut parts = Vec::new();
@@ -107,7 +113,7 @@ fn multipart(fields: &[Bound], cx: &Context) -> Result<(Body, Option<String>)> {
                     quoted(&name),
                     media_type(&content)
                 );
-                add(param.wire_name(), extra, file(param, &content, cx)?);
+                add(param.wire_name(), extra, file(param, &content, client)?);
             } else {
                 let is_json = item.is_object() || item.is_array();
                 let extra = if is_json { "\r\nContent-Type: application/json" } else { "" };
@@ -126,9 +132,10 @@ fn quoted(name: &str) -> String {
     format!("\"{escaped}\"")
 }
 
-fn file(param: &Param, path: &str, cx: &Context) -> Result<Part> {
-    cx.allow_local_files()?;
-    Part::file(cx.path(path)).map_err(|cause| bad_value(param, format!("cannot be read: {cause}")))
+fn file(param: &Param, path: &str, client: &Client) -> Result<Part> {
+    client.rules.caller.allow_local_files()?;
+    Part::file(client.host.cwd.join(path))
+        .map_err(|cause| bad_value(param, format!("cannot be read: {cause}")))
 }
 
 fn media_type(path: &str) -> String {

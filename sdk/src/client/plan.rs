@@ -9,12 +9,13 @@ use serde_json::Value;
 use sha2::{Digest, Sha256};
 use url::Url;
 
-use super::encode::{expand, join_pairs, pairs, path_value, percent_encode, stray_delimiter};
+use super::Client;
+use super::encode::{expand, join_pairs, pairs, path_value, stray_delimiter};
 use super::payload;
+use crate::base::text::percent_encode;
 use crate::base::{Error, Result};
-use crate::call::Context;
 use crate::manifest::{Effect, Location, Param, Route, Style};
-use crate::schema::{Kind, Schema};
+use crate::schema::{Kind, Schema, Types};
 use crate::transport::{Body, Request, parse_address, to_uri};
 
 /// A route with its values.
@@ -44,14 +45,16 @@ impl Plan {
         Self { route, effect, ..Self::default() }
     }
 
-    pub(crate) fn bind(&mut self, param: &Param, value: Value, cx: &Context) {
-        let is_file = element(&param.schema, &cx.loaded().types).kind == Kind::File;
-        let param = Param { schema: Schema::default(), ..param.clone() };
+    pub(crate) fn bind(&mut self, param: &Param, value: Value, types: &Types) {
+        let is_file = element(&param.schema, types).kind == Kind::File;
+        let mut param = param.clone();
+        // A plan is cloned for each page and record, and has no more use for this.
+        param.schema = Schema::default();
         self.values.push(Bound { param, value, is_file });
     }
 
     pub(crate) fn add(&mut self, location: Location, name: &str, value: Value) {
-        let param = Param { name: name.to_owned(), location: Some(location), ..Param::default() };
+        let param = Param::new(name).located(location);
         self.values.push(Bound { param, value, is_file: false });
     }
 
@@ -85,29 +88,29 @@ impl Plan {
 
     /// A short hash of where this goes and what it carries, less sensitive arguments. A piped
     /// record always counts, as nothing else tells it from the next.
-    pub(crate) fn fingerprint(&self, cx: &Context) -> Result<String> {
+    pub(crate) fn fingerprint(&self, client: &Client) -> Result<String> {
         let open = self.values.iter().filter(|bound| bound.param.piped || !bound.param.sensitive);
         let values: Vec<_> = open.map(|bound| (&bound.param.name, &bound.value)).collect();
-        let root = self.root(cx)?;
+        let root = self.root(client)?;
         let what = serde_json::json!([root.as_str(), self.route.method, self.route.path, values]);
         let mut hash = Sha256::new_with_prefix(what.to_string());
         hash.update(self.bytes.as_ref().and_then(Body::bytes).unwrap_or_default());
         Ok(hash.finalize()[..8].iter().map(|byte| format!("{byte:02x}")).collect())
     }
 
-    pub(crate) fn request(&self, cx: &Context) -> Result<Request> {
+    pub(crate) fn request(&self, client: &Client) -> Result<Request> {
         for Bound { param, value, .. } in &self.values {
             if let Some(stray) = stray_delimiter(param, value) {
                 let complaint = format!("must not have {stray:?} in an item, as that parts them");
                 return Err(bad_value(param, complaint));
             }
         }
-        let url = self.target(cx)?;
+        let url = self.target(client)?;
         let mut request = Request::default();
         *request.uri_mut() = to_uri(&url)?;
         *request.method_mut() = self.route.method.as_str().parse().map_err(Error::contract)?;
-        if self.url.is_none() || self.is_at_home(&url, cx) {
-            let (body, content_type) = payload::encode(self, cx)?;
+        if self.url.is_none() || self.may_receive_secrets(&url, client) {
+            let (body, content_type) = payload::encode(self, client)?;
             *request.body_mut() = body;
             *request.headers_mut() = self.headers(content_type)?;
         }
@@ -115,18 +118,18 @@ impl Plan {
         Ok(request)
     }
 
-    fn root(&self, cx: &Context) -> Result<Url> {
+    fn root(&self, client: &Client) -> Result<Url> {
         match &self.route.server {
             Some(server) => {
                 parse_address(server).map_err(|it| Error::contract(format!("Bad server: {it}")))
             }
-            None => cx.base(),
+            None => client.hooks.base_url(),
         }
     }
 
     /// Whether a page's URL is where this plan's headers, body and secrets may go.
-    fn is_at_home(&self, url: &Url, cx: &Context) -> bool {
-        cx.trusts(url) || self.address(cx).is_ok_and(|first| first.origin() == url.origin())
+    fn may_receive_secrets(&self, url: &Url, client: &Client) -> bool {
+        client.trusts(url) || self.address(client).is_ok_and(|first| first.origin() == url.origin())
     }
 
     /// Whether this plan adds a secret to the query under that name.
@@ -134,11 +137,13 @@ impl Plan {
         self.present(Location::Query).any(|it| it.param.sensitive && it.param.wire_name() == name)
     }
 
-    fn target(&self, cx: &Context) -> Result<Url> {
+    fn target(&self, client: &Client) -> Result<Url> {
         let mut values: Vec<_> = self.present(Location::Query).collect();
         let mut url = match self.url.clone() {
-            None => self.address(cx)?,
-            Some(url) if !self.is_at_home(&url, cx) => return Ok(cx.without_secrets(url, |_| true)),
+            None => self.address(client)?,
+            Some(url) if !self.may_receive_secrets(&url, client) => {
+                return Ok(client.without_secrets(url, |_| true));
+            }
             // A page's URL has the whole query, except secrets that were taken out of a token.
             Some(url) => {
                 let is_absent = |name| !url.query_pairs().any(|(key, _)| key == name);
@@ -152,7 +157,7 @@ impl Plan {
         Ok(url)
     }
 
-    fn address(&self, cx: &Context) -> Result<Url> {
+    fn address(&self, client: &Client) -> Result<Url> {
         let mut filled = String::new();
         for piece in pieces(&self.route.path) {
             match piece {
@@ -168,7 +173,7 @@ impl Plan {
             });
         }
         let (path, query) = filled.split_once('?').unwrap_or((&filled, ""));
-        let mut url = self.root(cx)?;
+        let mut url = self.root(client)?;
         let prefix = url.path().trim_end_matches('/').to_owned();
         url.set_path(&format!("{prefix}{path}"));
         if !url.path().starts_with(&format!("{prefix}/")) {
@@ -198,12 +203,11 @@ impl Plan {
             value.set_sensitive(param.sensitive);
             headers.try_insert(name, value).map(drop).map_err(Error::invalid)
         };
-        let named = |name: &str| Param { name: name.to_owned(), ..Param::default() };
         for (name, text) in self.route.headers.iter().filter(|(name, _)| *name != "content-type") {
-            set(&named(name), text)?;
+            set(&Param::new(name), text)?;
         }
         if let Some(content_type) = content_type {
-            set(&named(CONTENT_TYPE.as_str()), &content_type)?;
+            set(&Param::new(CONTENT_TYPE.as_str()), &content_type)?;
         }
         for Bound { param, value, .. } in self.present(Location::Header) {
             set(param, &expand(param, value, str::to_owned))?;
@@ -213,20 +217,22 @@ impl Plan {
             cookies.flat_map(|it| pairs(&it.param, &it.value, Style::Form, percent_encode));
         let cookies = join_pairs(cookies, "; ");
         if !cookies.is_empty() {
-            set(&named(COOKIE.as_str()), &cookies)?;
+            set(&Param::new(COOKIE.as_str()), &cookies)?;
         }
         Ok(headers)
     }
 }
 
 fn append_query(url: &mut Url, more: &str) {
+    if more.is_empty() {
+        return;
+    }
     match url.query() {
-        _ if more.is_empty() => {}
         None | Some("") => url.set_query(Some(more)),
         Some(query) => url.set_query(Some(&format!("{query}&{more}"))),
     }
 }
 
-pub(crate) fn bad_value(param: &Param, complaint: impl std::fmt::Display) -> Error {
-    Error::invalid(format!("{} {complaint}", param.name)).param(&param.name)
+pub(super) fn bad_value(param: &Param, complaint: impl std::fmt::Display) -> Error {
+    Error::bad_argument(&param.name, complaint)
 }

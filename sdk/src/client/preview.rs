@@ -1,45 +1,45 @@
 //! Shows a request in place of sending it.
 
+use std::sync::Mutex;
+
+use http::HeaderMap;
 use serde_json::{Map, Value, json};
 
-use super::plan::Bound;
-use super::{Plan, payload, percent_encode};
-use crate::base::Result;
-use crate::call::Context;
-use crate::call::context::REDACTED;
-use crate::call::plugin::Next;
-use crate::transport::{Content, Request, Response};
-use http::HeaderMap;
+use super::{Bound, Client, Destination, Plan, payload};
+use crate::base::secrets::REDACTED;
+use crate::base::text::percent_encode;
+use crate::base::{Result, lock};
+use crate::transport::Request;
 
 /// A body as its author would recognise it, whatever its encoding.
 #[derive(Clone)]
 struct Readable(Value);
 
-impl Plan {
-    /// Takes the request through the plugins, so that the preview has their headers too.
-    pub(crate) async fn preview(mut self, cx: &Context) -> Result<()> {
-        for Bound { param, value, is_file } in &mut self.values {
+impl Client {
+    /// The request as the plugins would send it, for `data.request`. A plugin may send several.
+    pub(crate) async fn preview(&self, mut plan: Plan) -> Result<Vec<Value>> {
+        for Bound { param, value, is_file } in &mut plan.values {
             if param.sensitive && !value.is_null() && !*is_file {
                 *value = REDACTED.into();
             }
         }
-        let mut request = self.keyed_request(cx)?;
-        request.extensions_mut().insert(Readable(payload::as_value(&self).unwrap_or_default()));
-        Next::new(cx, true).run(request).await.map(drop)
+        let mut request = self.keyed_request(&plan)?;
+        request.extensions_mut().insert(Readable(payload::as_value(&plan).unwrap_or_default()));
+        let shown = Mutex::default();
+        self.hop(request, Destination::Preview(self, &shown)).await?;
+        Ok(std::mem::take(&mut *lock(&shown)))
     }
-}
 
-/// Records `request` for `data.request`, and answers it with nothing.
-pub(crate) fn show(cx: &Context, request: &Request) -> Response {
-    let mut shown = json!({
-        "method": request.method().as_str(),
-        "url": request.uri().to_string().replace(&percent_encode(REDACTED), REDACTED),
-        "headers": visible_headers(request.headers()),
-        "body": request.extensions().get().map(|Readable(body)| body),
-    });
-    cx.redact_value(&mut shown);
-    cx.state().previews.push(shown);
-    Response::new(Content::from(""))
+    pub(super) fn describe(&self, request: &Request) -> Value {
+        let mut shown = json!({
+            "method": request.method().as_str(),
+            "url": request.uri().to_string().replace(&percent_encode(REDACTED), REDACTED),
+            "headers": visible_headers(request.headers()),
+            "body": request.extensions().get().map(|Readable(body)| body),
+        });
+        self.secrets.redact_value(&mut shown);
+        shown
+    }
 }
 
 pub(super) fn visible_headers(headers: &HeaderMap) -> Map<String, Value> {

@@ -9,11 +9,11 @@ use serde_json::Value;
 use tokio::time::timeout;
 use url::Url;
 
+use super::Client;
 use super::label::{Format, Label, opens_as_json, stray_page};
 use super::redirect::Source;
 use crate::base::error::from_response;
 use crate::base::{Error, Json, Result};
-use crate::call::Context;
 use crate::transport::{Content, Request, Response};
 
 /// More than any real error body, so that the message in one is found.
@@ -36,42 +36,59 @@ impl Received {
     }
 }
 
-pub(super) async fn read(cx: &Context, request: &Request, response: Response) -> Result<Received> {
-    let (mut head, content) = response.into_parts();
-    let label = Label::of(&head.headers);
-    let format = label.format(accepted(request));
-    let body = match content.len {
-        Some(1..) if format == Format::Binary => Err(label.needs_file()),
-        _ => content.buffer(cx).await.and_then(|bytes| label.decode(bytes, format)),
-    };
-    let body = body.map_err(Error::maybe_applied)?;
-    classify(cx, &body)?;
-    let url = head.extensions.remove().map(|Source(url)| url);
-    Ok(Received { headers: head.headers, url, body })
-}
-
-/// Looks at the start of a file, so that a login page or a reported error does not replace a good
-/// one.
-pub(super) async fn vet(cx: &Context, request: &Request, response: Response) -> Result<Response> {
-    let (head, mut content) = response.into_parts();
-    let (label, accept) = (Label::of(&head.headers), accepted(request));
-    let format = label.format(accept);
-    let is_stray_page = format == Format::Page && !accept.contains("*/*");
-    if is_stray_page || (format == Format::Json && cx.app().classify.is_some()) {
-        let mut start = Vec::new();
-        read_start(&mut content, &mut start).await.map_err(Error::maybe_applied)?;
-        if is_stray_page && !opens_as_json(&start) {
-            return Err(stray_page().maybe_applied());
-        }
-        Json::parse(&*start).map_or(Ok(()), |body| classify(cx, &body))?;
-        content.chunks = stream::iter([Ok(start.into())]).chain(content.chunks).boxed();
+impl Client {
+    pub(super) async fn read(&self, request: &Request, response: Response) -> Result<Received> {
+        let (mut head, content) = response.into_parts();
+        let label = Label::of(&head.headers);
+        let format = label.format(accepted(request));
+        let body = match content.len {
+            Some(1..) if format == Format::Binary => Err(label.needs_file()),
+            _ => content.buffer(self.limits()).await.and_then(|bytes| label.decode(bytes, format)),
+        };
+        let body = body.map_err(|error| error.maybe_applied(true))?;
+        self.classify(&body)?;
+        let url = head.extensions.remove().map(|Source(url)| url);
+        Ok(Received { headers: head.headers, url, body })
     }
-    Ok(Response::from_parts(head, content))
-}
 
-/// The error that the CLI's author sees in the body of a successful response, if any.
-pub(crate) fn classify(cx: &Context, body: &Json) -> Result<()> {
-    cx.app().classify.as_ref().and_then(|classify| classify(body)).map_or(Ok(()), Err)
+    /// Looks at the start of a file, so that a login page or a reported error does not replace a good
+    /// one.
+    pub(super) async fn vet(&self, request: &Request, response: Response) -> Result<Response> {
+        let (head, mut content) = response.into_parts();
+        let label = Label::of(&head.headers);
+        let accept = accepted(request);
+        let format = label.format(accept);
+        let is_stray_page = format == Format::Page && !accept.contains("*/*");
+        if is_stray_page || (format == Format::Json && self.api.classify.is_some()) {
+            let mut start = Vec::new();
+            read_start(&mut content, &mut start)
+                .await
+                .map_err(|error| error.maybe_applied(true))?;
+            if is_stray_page && !opens_as_json(&start) {
+                return Err(stray_page().maybe_applied(true));
+            }
+            Json::parse(&*start).map_or(Ok(()), |body| self.classify(&body))?;
+            content.chunks = stream::iter([Ok(start.into())]).chain(content.chunks).boxed();
+        }
+        Ok(Response::from_parts(head, content))
+    }
+
+    /// The error that the CLI's author sees in the body of a successful response, if any.
+    pub(super) fn classify(&self, body: &Json) -> Result<()> {
+        self.api.classify.as_ref().and_then(|classify| classify(body)).map_or(Ok(()), Err)
+    }
+
+    /// The status matters most, so a body that is huge, slow or broken is only cut short.
+    pub(crate) async fn error_for(&self, response: Response) -> Error {
+        let (head, mut content) = response.into_parts();
+        let mut bytes = Vec::new();
+        let _cut_short = timeout(ERROR_BODY_WAIT, read_start(&mut content, &mut bytes)).await;
+        let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
+        let mut body = serde_json::from_str(&text).unwrap_or_else(|_| Value::from(text.trim()));
+        // Before it is shortened, which could leave half a secret that nothing would recognise.
+        self.secrets.redact_value(&mut body);
+        from_response(&head, body, &self.api.manifest.status_rules, self.limits().details_bytes)
+    }
 }
 
 fn accepted(request: &Request) -> &str {
@@ -91,16 +108,4 @@ async fn read_start(content: &mut Content, start: &mut Vec<u8>) -> Result<()> {
         }
     }
     Ok(())
-}
-
-/// The status matters most, so a body that is huge, slow or broken is only cut short.
-pub(crate) async fn failure(cx: &Context, response: Response) -> Error {
-    let (head, mut content) = response.into_parts();
-    let mut bytes = Vec::new();
-    let _cut_short = timeout(ERROR_BODY_WAIT, read_start(&mut content, &mut bytes)).await;
-    let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
-    let mut body = serde_json::from_str(&text).unwrap_or_else(|_| Value::from(text.trim()));
-    // Before it is shortened, which could leave half a secret that nothing would recognise.
-    cx.redact_value(&mut body);
-    from_response(&head, body, &cx.app().status_rules, cx.limits().details_bytes)
 }

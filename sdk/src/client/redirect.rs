@@ -4,10 +4,9 @@ use http::header::{ACCEPT, LOCATION};
 use http::{Method, StatusCode};
 use url::Url;
 
-use super::failure;
+use super::Client;
+use super::Destination;
 use crate::base::{Error, Result};
-use crate::call::Context;
-use crate::call::plugin::Next;
 use crate::transport::{Body, Request, Response, resolve, to_uri};
 
 /// These describe a body, and go when it does (RFC 9110, section 15.4).
@@ -28,29 +27,33 @@ const BODY_HEADERS: &[&str] = &[
 #[derive(Clone)]
 pub(super) struct Source(pub(super) Url);
 
-/// A successful response, or the error that the last one stands for.
-pub(super) async fn follow(cx: &Context, mut request: Request) -> Result<Response> {
-    let mut is_applied = false;
-    let result = hops(cx, &mut request, &mut is_applied).await;
-    result.map_err(|error| if is_applied { error.maybe_applied() } else { error })
+impl Client {
+    /// A successful response, or the error that the last one stands for.
+    pub(super) async fn follow_redirects(&self, mut request: Request) -> Result<Response> {
+        let mut is_applied = false;
+        let result = hops(self, &mut request, &mut is_applied).await;
+        result.map_err(|error| if is_applied { error.maybe_applied(true) } else { error })
+    }
 }
 
-async fn hops(cx: &Context, request: &mut Request, is_applied: &mut bool) -> Result<Response> {
-    let limit = cx.limits().redirects;
+async fn hops(client: &Client, request: &mut Request, is_applied: &mut bool) -> Result<Response> {
+    let limit = client.limits().redirects;
     let mut url = Url::parse(&request.uri().to_string()).map_err(Error::invalid)?;
     for _ in 0..=limit {
-        let mut response = Next::new(cx, false).run(request.clone()).await?;
+        let mut response = client.hop(request.clone(), Destination::Server(client)).await?;
         let status = response.status();
         if status.is_success() {
             response.extensions_mut().insert(Source(url));
             return Ok(response);
         }
-        let Some(location) = location(&response) else { return Err(failure(cx, response).await) };
+        let Some(location) = location(&response) else {
+            return Err(client.error_for(response).await);
+        };
         // 301 and 302 may mean "done, look here" or "not here, ask there".
         *is_applied |= !request.method().is_safe() && status.as_u16() <= 303;
-        url = redirect(cx, request, status, &url, &location).map_err(|why| {
+        url = redirect(client, request, status, &url, &location).map_err(|why| {
             let message = format!("A redirect was not followed: {why}");
-            let hint = format!("Check {}", cx.env_name("base_url"));
+            let hint = format!("Check {}", client.api.manifest.env_name("base_url"));
             Error::api("http_error", message).code(status.as_u16()).hint(hint)
         })?;
         *request.uri_mut() = to_uri(&url)?;
@@ -67,22 +70,24 @@ fn location(response: &Response) -> Option<String> {
 
 /// Makes `request` fit for its next hop and returns where that is, or says why it must not go.
 fn redirect(
-    cx: &Context,
+    client: &Client,
     request: &mut Request,
     status: StatusCode,
     from: &Url,
     location: &str,
 ) -> Result<Url, String> {
-    let (target, method) = (resolve(from, location)?, request.method().clone());
+    let target = resolve(from, location)?;
+    let method = request.method().clone();
     if status == StatusCode::SEE_OTHER && method != Method::HEAD {
-        (*request.method_mut(), *request.body_mut()) = (Method::GET, Body::default());
+        *request.method_mut() = Method::GET;
+        *request.body_mut() = Body::default();
         for name in BODY_HEADERS {
             request.headers_mut().remove(*name);
         }
     } else if !method.is_safe() && status.as_u16() <= 302 {
         return Err(format!("it would turn a {method} into a GET of {}", bare(&target)));
     }
-    if target.origin() == from.origin() || cx.trusts(&target) {
+    if target.origin() == from.origin() || client.trusts(&target) {
         return Ok(target);
     }
     if !request.method().is_safe() || !request.body().is_empty() {
@@ -90,7 +95,7 @@ fn redirect(
     }
     let accept = request.headers_mut().remove(ACCEPT);
     *request.headers_mut() = accept.map(|accept| (ACCEPT, accept)).into_iter().collect();
-    Ok(cx.without_secrets(target, |_| true))
+    Ok(client.without_secrets(target, |_| true))
 }
 
 /// Without the query, where signed URLs keep their secret.

@@ -3,102 +3,103 @@
 use std::time::Duration;
 
 use http::HeaderValue;
-use serde_json::Value;
 
-use super::receive::{self, Received};
 use super::wire::Unbounded;
-use super::{Plan, redirect};
-use crate::base::{Error, Result};
-use crate::call::Context;
+use super::{Client, Plan, Received};
+use crate::base::{Error, Limits, Result};
 use crate::manifest::Effect;
 use crate::transport::{Request, Response};
 
 const FIRST_BACKOFF: Duration = Duration::from_millis(250);
+const LONGEST_BACKOFF: Duration = Duration::from_secs(10);
 
-impl Plan {
+impl Client {
     /// Sends the request and reads the whole response.
-    pub(crate) async fn fetch(&self, cx: &Context) -> Result<Received> {
-        let request = self.permitted_request(cx)?;
-        self.exchange(cx, &request, |response| receive::read(cx, &request, response)).await
+    pub(crate) async fn fetch(&self, plan: &Plan) -> Result<Received> {
+        let request = self.permitted_request(plan)?;
+        self.exchange(plan, &request, |response| self.read(&request, response)).await
     }
 
     /// Sends the request and leaves the records to the caller.
-    pub(crate) async fn open_stream(&self, cx: &Context, accept: &str) -> Result<Response> {
-        self.exchange(cx, &self.unbounded_request(cx, accept)?, async |response| Ok(response)).await
+    pub(super) async fn open_stream(&self, plan: &Plan, accept: &str) -> Result<Response> {
+        let request = self.unbounded_request(plan, accept)?;
+        self.exchange(plan, &request, async |response| Ok(response)).await
     }
 
     /// Sends the request and, unless it is an error in disguise, leaves the file to the caller.
-    pub(crate) async fn open_file(&self, cx: &Context, accept: &str) -> Result<Response> {
-        let request = self.unbounded_request(cx, accept)?;
-        self.exchange(cx, &request, |response| receive::vet(cx, &request, response)).await
+    pub(crate) async fn open_file(&self, plan: &Plan, accept: &str) -> Result<Response> {
+        let request = self.unbounded_request(plan, accept)?;
+        self.exchange(plan, &request, |response| self.vet(&request, response)).await
     }
 
-    fn unbounded_request(&self, cx: &Context, accept: &str) -> Result<Request> {
-        let mut plan = self.clone();
+    fn unbounded_request(&self, plan: &Plan, accept: &str) -> Result<Request> {
+        let mut plan = plan.clone();
         plan.route.headers.entry("accept".to_owned()).or_insert_with(|| accept.to_owned());
-        let mut request = plan.permitted_request(cx)?;
+        let mut request = self.permitted_request(&plan)?;
         request.extensions_mut().insert(Unbounded);
         Ok(request)
     }
 
-    fn permitted_request(&self, cx: &Context) -> Result<Request> {
-        let allowed = if cx.is_dry_run() { Effect::Read } else { cx.effect() };
-        if self.effect > allowed {
-            let endpoint = self.route.endpoint();
+    fn permitted_request(&self, plan: &Plan) -> Result<Request> {
+        let allowed = self.rules.allowed_effect;
+        if plan.effect > allowed {
+            let endpoint = plan.route.endpoint();
             let message = format!("{endpoint} goes beyond the effect `{}`", allowed.as_str());
             return Err(Error::contract(message).hint(
                 "The CLI's author must declare the effect of the command, or of this request",
             ));
         }
-        self.keyed_request(cx)
+        self.keyed_request(plan)
     }
 
-    pub(super) fn keyed_request(&self, cx: &Context) -> Result<Request> {
-        let mut request = self.request(cx)?;
-        let key = cx.options().idempotency_key.clone().filter(|_| self.effect > Effect::Read);
-        let Some(mut key) = key else { return Ok(request) };
-        let piped = cx.command().piped_param();
-        if piped.is_some() {
+    /// The request, with an idempotency key of its own if it is a write and the call has one.
+    pub(super) fn keyed_request(&self, plan: &Plan) -> Result<Request> {
+        let mut request = plan.request(self)?;
+        let key = self.rules.idempotency_key.as_ref().filter(|_| plan.effect > Effect::Read);
+        let Some(key) = key else { return Ok(request) };
+        let text = if key.is_per_request {
             // A record keeps its key when a later run pipes in fewer of them.
-            key = format!("{key}-{}", self.fingerprint(cx)?);
-        }
-        let key = cx.state().writes.unique_key(key);
-        let mut key = HeaderValue::try_from(key).map_err(Error::invalid)?;
-        key.set_sensitive(piped.is_some_and(|param| param.sensitive));
-        request.headers_mut().insert("idempotency-key", key);
+            format!("{}-{}", key.text, plan.fingerprint(self)?)
+        } else {
+            key.text.clone()
+        };
+        let mut value =
+            HeaderValue::try_from(self.ledger.unique_key(text)).map_err(Error::invalid)?;
+        value.set_sensitive(key.is_sensitive);
+        request.headers_mut().insert("idempotency-key", value);
         Ok(request)
     }
 
+    /// Sends `request` and reads its response, until that succeeds or may not be tried again.
     async fn exchange<T, F: Future<Output = Result<T>>>(
         &self,
-        cx: &Context,
+        plan: &Plan,
         request: &Request,
         read: impl Fn(Response) -> F,
     ) -> Result<T> {
-        let is_write = self.effect > Effect::Read;
-        let is_repeatable = !is_write || cx.options().idempotency_key.is_some();
-        let mut backoff = Backoff::new(cx);
-        let mut maybe_applied = false;
-        if is_write {
-            cx.state().writes.begin();
-        }
+        let write = (plan.effect > Effect::Read).then(|| self.ledger.begin());
+        let is_repeatable = write.is_none() || self.rules.idempotency_key.is_some();
+        let mut backoff = Backoff::new(self.limits());
+        let mut may_have_applied = false;
         let result = loop {
-            let attempt = match redirect::follow(cx, request.clone()).await {
+            let attempt = match self.follow_redirects(request.clone()).await {
                 Ok(response) => read(response).await,
                 Err(error) => Err(error),
             };
             let Err(error) = &attempt else { break attempt };
-            maybe_applied |= error.0.maybe_applied;
-            let is_worth_it = error.0.transient && (is_repeatable || !maybe_applied);
+            may_have_applied |= error.may_have_applied();
+            let is_worth_it = error.is_transient() && (is_repeatable || !may_have_applied);
             match backoff.next(error).filter(|_| is_worth_it) {
-                Some(pause) => tokio::time::sleep(pause).await,
+                Some(pause) => self.host.clock.sleep(pause).await,
                 None => break attempt,
             }
         };
-        match &result {
-            Ok(_) if is_write => cx.state().writes.succeed(),
-            Err(_) if is_write && !maybe_applied => cx.state().writes.refuse(),
-            _ => {}
+        if let Some(write) = write {
+            if result.is_ok() {
+                write.succeeded();
+            } else if !may_have_applied {
+                write.refused();
+            }
         }
         result
     }
@@ -106,13 +107,14 @@ impl Plan {
 
 struct Backoff {
     attempts_left: u32,
+    /// How much waiting is left.
     budget: Duration,
+    /// The longest that the next pause may be, unless the server asks for one.
     ceiling: Duration,
 }
 
 impl Backoff {
-    fn new(cx: &Context) -> Self {
-        let limits = cx.limits();
+    fn new(limits: &Limits) -> Self {
         Self {
             attempts_left: limits.attempts.saturating_sub(1),
             budget: limits.retry_wait,
@@ -125,9 +127,8 @@ impl Backoff {
         self.attempts_left = self.attempts_left.checked_sub(1)?;
         // Jitter, so that callers who failed together do not return together.
         let jittered = self.ceiling.mul_f64(0.5 + fastrand::f64() / 2.0);
-        self.ceiling = self.ceiling.saturating_mul(2).min(Duration::from_secs(10));
-        let asked = error.field("retry_after").and_then(Value::as_u64);
-        let pause = asked.map_or(jittered, Duration::from_secs);
+        self.ceiling = self.ceiling.saturating_mul(2).min(LONGEST_BACKOFF);
+        let pause = error.get_retry_after().map_or(jittered, Duration::from_secs);
         self.budget = self.budget.checked_sub(pause)?;
         Some(pause)
     }

@@ -1,19 +1,19 @@
-//! The last step before the transport: the timeout and the trace.
+//! One hop of a request: the fixed headers, the hooks, and then the timeout and the trace.
 
-use std::sync::Arc;
+use std::sync::Mutex;
 use std::time::Duration;
 
 use futures_util::{StreamExt, stream};
-use http::HeaderValue;
 use http::header::USER_AGENT;
-use serde_json::json;
+use http::{HeaderName, HeaderValue};
+use serde_json::Value;
 use tokio::time::{Instant, timeout};
 
+use super::Client;
 use super::preview::visible_headers;
-use crate::base::{Error, Result};
-use crate::call::Context;
-use crate::present::Progress;
-use crate::transport::{Content, Network, Request, Response, Transport};
+use crate::base::progress::Gauge;
+use crate::base::{Error, Notice, Result, lock};
+use crate::transport::{Content, Request, Response};
 
 /// How often an upload is checked for progress.
 const TICK: Duration = Duration::from_millis(100);
@@ -22,57 +22,92 @@ const TICK: Duration = Duration::from_millis(100);
 #[derive(Clone, Copy)]
 pub(super) struct Unbounded;
 
-pub(crate) async fn transmit(cx: &Context, mut request: Request) -> Result<Response> {
-    let limit = cx.request_timeout();
-    let is_unbounded = request.extensions().get::<Unbounded>().is_some();
-    let about = &cx.app().about;
-    if let Ok(agent) = HeaderValue::try_from(format!("{}/{}", about.name, about.version)) {
-        request.headers_mut().entry(USER_AGENT).or_insert(agent);
-    }
-    if cx.options().debug {
-        let (message, headers) =
-            (format!("{} {}", request.method(), request.uri()), request.headers());
-        cx.report(
-            json!({"type": "request", "message": message, "headers": visible_headers(headers)}),
-        );
-    }
-    let body = request.body_mut();
-    body.progress =
-        body.bytes().is_none().then(|| Progress::bytes(cx, "Uploading", Some(body.len())));
-    let upload = body.progress.clone();
-
-    let transport = transport(cx)?;
-    let started = Instant::now();
-    let mut sending = transport.send(request);
-    let (mut since, mut sent) = (started, 0);
-    let response = loop {
-        let left = limit.saturating_sub(since.elapsed());
-        if let Ok(response) =
-            timeout(if upload.is_some() { left.min(TICK) } else { left }, &mut sending).await
-        {
-            break response?;
-        }
-        match upload.as_ref().map(Progress::position) {
-            Some(position) if position != sent => (since, sent) = (Instant::now(), position),
-            _ if since.elapsed() >= limit => return Err(timed_out(limit)),
-            _ => {}
-        }
-    };
-    if cx.options().debug {
-        let message = format!("{} in {} ms", response.status(), started.elapsed().as_millis());
-        let headers = visible_headers(response.headers());
-        cx.report(json!({"type": "response", "message": message, "headers": headers}));
-    }
-    Ok(response.map(|content| limited(content, limit, (!is_unbounded).then_some(since))))
+/// Where a request goes once the plugins have had it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Destination<'a> {
+    Server(&'a Client),
+    /// It is only described, and added to this list.
+    Preview(&'a Client, &'a Mutex<Vec<Value>>),
 }
 
-fn transport(cx: &Context) -> Result<&dyn Transport> {
-    let host = cx.host();
-    if let Some(transport) = host.transport.get() {
-        return Ok(&**transport);
+impl Destination<'_> {
+    pub(crate) async fn deliver(self, request: Request) -> Result<Response> {
+        match self {
+            Self::Server(client) => client.transmit(request).await,
+            Self::Preview(client, shown) => {
+                lock(shown).push(client.describe(&request));
+                Ok(Response::new(Content::from("")))
+            }
+        }
     }
-    let network = Network::new(host)?;
-    Ok(&**host.transport.get_or_init(|| Arc::new(network)))
+}
+
+impl Client {
+    pub(super) async fn hop(
+        &self,
+        mut request: Request,
+        destination: Destination<'_>,
+    ) -> Result<Response> {
+        let fixed = &self.api.manifest.headers;
+        if !fixed.is_empty() && self.trusts_uri(request.uri()) {
+            for (name, value) in fixed {
+                let name = HeaderName::try_from(name).map_err(Error::contract)?;
+                let value = HeaderValue::try_from(value).map_err(Error::contract)?;
+                request.headers_mut().entry(name).or_insert(value);
+            }
+        }
+        self.hooks.intercept(request, destination).await
+    }
+
+    /// Sends `request` as it is, with no plugin, retry or redirect.
+    pub(crate) async fn transmit(&self, mut request: Request) -> Result<Response> {
+        let cli = &self.api.manifest;
+        if let Ok(agent) = HeaderValue::try_from(format!("{}/{}", cli.name, cli.version)) {
+            request.headers_mut().entry(USER_AGENT).or_insert(agent);
+        }
+        if self.rules.traces {
+            let notice = Notice::new("request", format!("{} {}", request.method(), request.uri()));
+            self.notices.send(notice.with("headers", visible_headers(request.headers())));
+        }
+        let is_unbounded = request.extensions().get::<Unbounded>().is_some();
+        let started = Instant::now();
+        let (response, sent_at) = self.send_in_time(request).await?;
+        if self.rules.traces {
+            let message = format!("{} in {} ms", response.status(), started.elapsed().as_millis());
+            let headers = visible_headers(response.headers());
+            self.notices.send(Notice::new("response", message).with("headers", headers));
+        }
+        let since = (!is_unbounded).then_some(sent_at);
+        Ok(response.map(|content| limited(content, self.rules.timeout, since)))
+    }
+
+    /// The response, and when its time began. An upload's time begins again whenever it advances.
+    async fn send_in_time(&self, mut request: Request) -> Result<(Response, Instant)> {
+        let limit = self.rules.timeout;
+        let body = request.body_mut();
+        let has_files = body.bytes().is_none();
+        let gauge = Gauge::Bytes { verb: "Uploading", total: Some(body.len()) };
+        let upload = has_files.then(|| self.notices.progress(gauge));
+        body.progress.clone_from(&upload);
+
+        let mut sending = self.transport.send(request);
+        let mut since = Instant::now();
+        let mut sent = 0;
+        loop {
+            let left = limit.saturating_sub(since.elapsed());
+            let wait = if has_files { left.min(TICK) } else { left };
+            if let Ok(response) = timeout(wait, &mut sending).await {
+                return Ok((response?, since));
+            }
+            let position = upload.as_ref().map_or(0, |upload| upload.position());
+            if position != sent {
+                since = Instant::now();
+                sent = position;
+            } else if since.elapsed() >= limit {
+                return Err(timed_out(limit));
+            }
+        }
+    }
 }
 
 /// Fails `limit` after `since`, or without `since`, after any pause that long.
@@ -92,5 +127,5 @@ fn limited(Content { chunks, len }: Content, limit: Duration, since: Option<Inst
 fn timed_out(limit: Duration) -> Error {
     let message = format!("The server did not finish answering within {} s", limit.as_secs_f64());
     let error = Error::network("timeout", message).hint("Pass a longer --request-timeout");
-    error.retryable().maybe_applied()
+    error.retryable().maybe_applied(true)
 }

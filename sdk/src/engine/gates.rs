@@ -1,93 +1,106 @@
 //! What a call must pass before any plugin or handler runs, and so before anything is sent.
 
 use agent_cli_codegen::text::placeholders;
-use serde_json::Value;
 
 use super::route;
 use crate::base::{Error, Result};
-use crate::call::validate::{Given, Problem};
+use crate::call::validate::{Input, Problem, Strictness};
 use crate::call::{Args, Context};
 use crate::manifest::{Effect, Idempotency, Param, Returns};
 use crate::transport::Body;
 
-pub(super) fn validate(cx: &Context, given: &mut Given) -> Result<()> {
-    let (command, options) = (cx.command(), cx.options());
+/// The arguments, valid and with their defaults. This also settles the call's effect.
+pub(super) fn admit(cx: &Context, mut input: Input) -> Result<Args> {
+    conceal_and_warn(cx, &input);
+    validate(cx, &mut input)?;
+    cx.profile()?;
+    rehearse(cx, &input.args).map_err(|error| input.respell(error))?;
+    stay_within_parent(cx)?;
+    Ok(input.args)
+}
+
+fn conceal_and_warn(cx: &Context, input: &Input) {
+    let command = cx.command();
     if let Some(advice) = &command.deprecated {
         cx.notice("deprecated", format!("`{}` is deprecated: {advice}", command.name));
     }
     for param in &command.params {
-        let Some(value) = given.args.get(&param.name) else { continue };
+        let Some(value) = input.args.get(&param.name) else { continue };
         if param.sensitive {
-            cx.conceal_value(value);
+            cx.secrets().conceal_value(value);
         }
         if let Some(advice) = &param.deprecated {
-            cx.notice("deprecated", format!("{} is deprecated: {advice}", given.spelling(param)));
+            cx.notice("deprecated", format!("{} is deprecated: {advice}", input.spelling(param)));
         }
     }
+}
+
+fn validate(cx: &Context, input: &mut Input) -> Result<()> {
+    let command = cx.command();
+    let options = cx.options();
     // Resuming starts nothing, so it needs only what the task's own path does.
     let resumed = command.task.as_ref().filter(|_| options.resume_task.is_some());
     let is_needed = |param: &Param| {
         resumed.is_none_or(|task| placeholders(&task.poll).any(|it| it == param.name))
     };
-    for (spelling, path) in given.check(cx.loaded(), is_needed) {
+    let strictness =
+        if options.no_validate { Strictness::ServerJudges } else { Strictness::Schema };
+    for (spelling, path) in input.check(cx.loaded(), strictness, is_needed) {
         cx.allow_local_files()?;
         if let Err(cause) = Body::check_file(cx.path(&path)) {
-            given.problems.push(Problem::invalid(
-                spelling,
-                format!("names {path}, which cannot be read: {cause}"),
-            ));
+            let complaint = format!("names {path}, which cannot be read: {cause}");
+            input.problems.push(Problem::invalid(spelling, complaint));
         }
     }
     if !options.dry_run && resumed.is_none() {
         if command.idempotency == Some(Idempotency::Required) && options.idempotency_key.is_none() {
             let hint =
                 "Pass --idempotency-key with a new unique value, and the same one if you retry";
-            given.problems.push(Problem {
-                hint: Some(hint.to_owned()),
-                ..Problem::missing("--idempotency-key")
-            });
+            input.problems.push(Problem::missing("--idempotency-key").hint(hint));
         }
         if command.returns == Returns::File && options.output_file.is_none() {
-            given.problems.push(Problem::missing("--output-file"));
+            input.problems.push(Problem::missing("--output-file"));
         }
     }
-    given.verdict(|| cx.loaded().usage_hint(cx.name()))
+    input.verdict(|| cx.loaded().usage_hint(cx.app().program()))
 }
 
-/// Finds what only building the command's value and its requests can, and settles the effect.
-pub(super) fn rehearse(cx: &Context, args: &Args) -> Result<()> {
+/// Finds what only building the command's value and its requests can.
+fn rehearse(cx: &Context, args: &Args) -> Result<()> {
     if cx.options().resume_task.is_some() {
-        cx.state().effect = Effect::Read;
+        cx.narrow_effect(Effect::Read);
         return Ok(());
     }
     let definition = &cx.loaded().definition;
-    if let Some(typed) = &definition.typed {
-        let effect = (typed.effect)(&definition.fields(args.clone()))?;
-        cx.state().effect = effect.min(cx.command().effect);
+    if let Some(typed) = definition.typed.as_ref().filter(|_| !cx.options().no_validate) {
+        cx.narrow_effect((typed.effect)(&definition.fields(args.clone()))?);
     }
-    route::plans(cx, args).try_for_each(|(_, plan)| plan.request(cx).map(drop))
+    route::plans(cx, args).try_for_each(|(_, plan)| plan.request(&cx.client()).map(drop))
 }
 
-/// Names the argument in an error as the caller wrote it.
-pub(super) fn respell(mut error: Error, given: &Given) -> Error {
-    let Some(name) = error.field("param").and_then(Value::as_str).map(str::to_owned) else {
-        return error;
-    };
-    let spelling = given.spellings.get(&name).unwrap_or(&name);
-    error.0.message = match error.0.message.strip_prefix(&format!("{name} ")) {
-        Some(complaint) => format!("{spelling} {complaint}"),
-        None => format!("{spelling} is invalid: {error}"),
-    };
-    error.param(spelling)
+/// A command cannot do through another what it may not do itself.
+fn stay_within_parent(cx: &Context) -> Result<()> {
+    let Some(allowed) = cx.parent().map(Context::allowed_effect) else { return Ok(()) };
+    if cx.effect() <= allowed {
+        return Ok(());
+    }
+    let message = format!("`{}` goes beyond the effect `{}`", cx.command().name, allowed.as_str());
+    Err(Error::contract(message)
+        .hint("The CLI's author must declare the effect of the calling command"))
+}
+
+pub(super) fn needs_confirmation(cx: &Context) -> bool {
+    let was_narrowed_to_read = cx.effect() == Effect::Read && cx.command().effect != Effect::Read;
+    let is_risky =
+        cx.effect() == Effect::Destructive || (cx.command().confirm && !was_narrowed_to_read);
+    is_risky && !cx.is_dry_run()
 }
 
 pub(super) fn confirm(cx: &Context) -> Result<()> {
-    let (command, effect) = (cx.command(), cx.effect());
-    let was_narrowed_to_read = effect == Effect::Read && command.effect != Effect::Read;
-    let is_needed = effect == Effect::Destructive || (command.confirm && !was_narrowed_to_read);
-    if !is_needed || cx.options().yes || cx.is_dry_run() {
+    if !needs_confirmation(cx) || cx.options().yes {
         return Ok(());
     }
+    let command = cx.command();
     let refusal = |what: &str| {
         let message = format!("`{}` {what}; nothing was done", command.name);
         Error::confirmation("high_risk_write", message)
@@ -96,7 +109,7 @@ pub(super) fn confirm(cx: &Context) -> Result<()> {
         let hint = "Ask the user. If they agree, run it again with --yes; --dry-run shows what it would do";
         return Err(refusal("needs confirmation").hint(hint));
     }
-    let answer = crate::present::ask(cx, &format!("{} Go ahead? [y/N] ", command.summary), false)?;
+    let answer = cx.host().ask(&format!("{} Go ahead? [y/N] ", command.summary))?;
     match answer.to_lowercase().as_str() {
         "y" | "yes" => Ok(()),
         _ => Err(refusal("was not confirmed")),

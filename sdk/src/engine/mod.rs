@@ -1,109 +1,88 @@
-//! The one path of every call, whatever way it came in: validate, write policy, plugins, handler.
+//! Runs calls. A front end hands a [`Session`] an [`Invocation`], and a [`Sink`] for the result.
 
-mod again;
 mod gates;
-mod reshape;
+mod gather;
+mod list;
+mod nested;
+mod pipeline;
 mod route;
-mod save;
 mod task;
 
 use std::panic::AssertUnwindSafe;
+use std::pin::pin;
+use std::sync::Arc;
 
-use futures_util::{FutureExt, StreamExt, TryStreamExt};
-use serde_json::json;
+use futures_util::FutureExt;
+use futures_util::future::{Either, select};
 
-pub(crate) use route::reply_to;
+#[cfg(feature = "mcp")]
+pub(crate) use gather::gather;
 
 use crate::base::{Error, Result};
-use crate::call::command::Action;
-use crate::call::plugin::NextCommand;
-use crate::call::reply::{Payload, Record};
-use crate::call::validate::Given;
-use crate::call::{Args, Context, Download, Outcome};
-use crate::manifest::Flag;
+use crate::call::app::App;
+use crate::call::command::Loaded;
+use crate::call::{Context, Invocation, Outcome, Shared};
+use crate::host::Host;
+use crate::transport::Transport;
 
-/// Runs a call up to its output. The caller delivers that, and then calls [`Context::finish`].
-pub(crate) async fn run(cx: &Context, mut given: Given) -> Result<Outcome> {
-    gates::validate(cx, &mut given)?;
-    cx.profile()?;
-    let args = std::mem::take(&mut given.args);
-    gates::rehearse(cx, &args).map_err(|error| gates::respell(error, &given))?;
-    let target = save::Target::prepare(cx)?;
-    gates::confirm(cx)?;
-    let outcome = NextCommand::new(cx).run(args).await?;
-    match target {
-        Some(target) => target.save(cx, outcome).await,
-        None => Ok(outcome),
+/// Where a call's result goes. Delivering it is part of the call, since a stream or a download can
+/// still fail then.
+pub(crate) trait Sink {
+    /// What the front end gets back.
+    type Delivered;
+
+    /// Runs once the arguments are valid and before anything is sent, so that a failure here
+    /// costs nothing.
+    fn open(&mut self, cx: &Context) -> Result<()> {
+        let _ = cx;
+        Ok(())
     }
+
+    async fn deliver(self, cx: &Context, outcome: Outcome) -> Result<Self::Delivered>;
 }
 
-/// Turns a panic in `work` into an error.
-pub(crate) async fn guarded<T>(work: impl Future<Output = Result<T>>) -> Result<T> {
-    AssertUnwindSafe(work)
-        .catch_unwind()
-        .await
-        .unwrap_or_else(|panic| Err(Error::from_panic(&*panic)))
-}
+/// Any number of calls that share connections, credentials, settings and built commands. A command
+/// line makes one call; a server's session may live for days. Clones are the same session.
+#[derive(Clone)]
+pub(crate) struct Session(Arc<Shared>);
 
-/// What the innermost plugin wraps.
-pub(crate) async fn perform(cx: &Context, args: Args) -> Result<Outcome> {
-    if cx.is_dry_run() {
-        return preview(cx, args).await;
+impl Session {
+    /// With a `mock`, nothing reaches the network.
+    pub(crate) fn new(app: Arc<App>, host: Host, mock: Option<Arc<dyn Transport>>) -> Self {
+        Self(Arc::new(Shared::new(app, Arc::new(host), mock, nested::run)))
     }
-    if let (Some(task), Some(id)) = (&cx.command().task, &cx.options().resume_task) {
-        return task::wait(cx, task, &args, id).await;
-    }
-    let definition = &cx.loaded().definition;
-    let outcome = match &definition.action {
-        Action::Route => route::run(cx, &args).await?,
-        Action::Handler { run, .. } => run(definition.fields(args.clone()), cx.clone()).await?,
-    };
-    match &cx.command().task {
-        Some(task) => task::follow(cx, task, &args, outcome).await,
-        None => fetch_pages(cx, args, outcome).await,
-    }
-}
 
-async fn fetch_pages(cx: &Context, args: Args, outcome: Outcome) -> Result<Outcome> {
-    let Payload::Pages(pager) = outcome.payload else { return Ok(outcome) };
-    let (pager, options) = (pager.obeying_flags()?, cx.options());
-    let own = cx.clone();
-    let again = move |flags: &[(Flag, String)]| again::command_line(&own, &args, flags);
-    let payload = if options.wants_records {
-        Payload::Stream(pager.stream(again).map_ok(Record::from).boxed())
-    } else {
-        let is_one_page = [Flag::AllPages, Flag::MaxItems, Flag::NextToken]
-            .iter()
-            .all(|it| !options.flags.contains_key(it));
-        match pager.collect(again).await? {
-            (_, Some(body)) if is_one_page && options.output_file.is_some() => {
-                Payload::File(Download::new("application/json", body.as_str()))
-            }
-            (items, _) => Payload::Json(items),
-        }
-    };
-    Ok(Outcome { payload, meta: outcome.meta })
-}
+    /// The session that a call belongs to.
+    pub(crate) fn of(cx: &Context) -> Self {
+        Self(Arc::clone(cx.shared()))
+    }
 
-async fn preview(cx: &Context, args: Args) -> Result<Outcome> {
-    let mut data = json!({"args": cx.redact_args(&args)});
-    let definition = &cx.loaded().definition;
-    match &definition.action {
-        _ if cx.options().resume_task.is_some() => {}
-        Action::Route => route::preview(cx, &args).await?,
-        Action::Handler { preview, .. } => {
-            let mut preview = preview(definition.fields(args), cx.clone()).await?;
-            cx.redact_value(&mut preview);
-            if !preview.is_null() {
-                data["preview"] = preview;
-            }
-        }
+    pub(crate) fn app(&self) -> &App {
+        &self.0.app
     }
-    let mut requests = std::mem::take(&mut cx.state().previews);
-    if requests.len() > 1 || cx.command().piped_param().is_some() {
-        data["requests"] = requests.into();
-    } else if let Some(request) = requests.pop() {
-        data["request"] = request;
+
+    /// The command with these words, which the author's own code has named.
+    pub(crate) fn command(&self, name: &str) -> Result<Arc<Loaded>> {
+        let missing =
+            || Error::contract(format!("{} has no command `{name}`", self.app().about.name));
+        self.0.command(name)?.ok_or_else(missing)
     }
-    Outcome::json(&data)
+
+    /// Runs one call to its end, or until `stop` gives the error to end it with.
+    pub(crate) async fn call<S: Sink>(
+        &self,
+        invocation: Invocation,
+        sink: S,
+        stop: impl Future<Output = Error>,
+    ) -> Result<S::Delivered> {
+        let (cx, input) = Context::new(Arc::clone(&self.0), invocation, None);
+        // Boxed, or each wrapper would copy the future, and touch fresh pages of the stack to do so.
+        let work = AssertUnwindSafe(Box::pin(pipeline::run(&cx, input, sink))).catch_unwind();
+        let result = match select(pin!(stop), work).await {
+            Either::Left((error, _)) => Err(error),
+            Either::Right((Ok(result), _)) => result,
+            Either::Right((Err(panic), _)) => Err(Error::from_panic(&*panic)),
+        };
+        cx.finish(result)
+    }
 }

@@ -70,7 +70,7 @@ impl Started {
             "effect": cx.effect(),
             "args": cx.redact_args(&self.args),
             "dry_run": cx.is_dry_run(),
-            "exit": error.map_or(0, |error| error.category().exit_code()),
+            "exit": error.map_or(0, Error::exit_code),
             "error": error.map(kind),
             "ms": self.clock.elapsed().as_millis(),
         });
@@ -84,7 +84,7 @@ impl Started {
 
 /// What kind of failure it was. The message is left out, as it may quote the caller's data.
 fn kind(error: &Error) -> Value {
-    json!({"type": error.category(), "subtype": error.subtype(), "code": error.field("code")})
+    json!({"type": error.category(), "subtype": error.subtype(), "code": error.get_code()})
 }
 
 /// In one write, so that the lines of concurrent processes do not mix.

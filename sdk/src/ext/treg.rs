@@ -104,7 +104,7 @@ fn config(cx: &Context) -> Result<Value> {
     let usual = || Some(cx.home_dir()?.join(".treg/config.json"));
     let path = cx.env("TREG_CONFIG").map(|path| cx.path(path)).or_else(usual);
     let Some(path) = path.filter(|path| path.exists()) else { return Ok(Value::Null) };
-    let text = std::fs::read_to_string(&path).ok();
+    let text = cx.blocking(|| std::fs::read_to_string(&path)).ok();
     let config =
         text.and_then(|text| serde_json::from_str(text.trim_start_matches('\u{feff}')).ok());
     config.ok_or_else(|| invalid(&path.to_string_lossy()).hint("Run `treg login`"))
@@ -119,8 +119,8 @@ fn origin_of(url: &str) -> Option<String> {
 
 /// treg's own refusal means something else than the same status from the API.
 fn refusal(error: Error, server: &Server) -> Error {
-    let detail = error.field("details").map(|body| body["detail"].clone()).unwrap_or_default();
-    match error.field("code").and_then(Value::as_u64) {
+    let detail = error.get_details().map(|body| body["detail"].clone()).unwrap_or_default();
+    match error.get_code() {
         Some(401) => {
             let subtype = if server.token.is_some() { "invalid_token" } else { "no_credentials" };
             error

@@ -3,7 +3,7 @@
 //! The values are often passwords, so each is taken as written or refused with its line's number.
 //! That rules out the dotenv crates, which expand `$name` and join quoted parts as a shell does.
 
-use crate::base::{Error, Limits, Result, lock};
+use crate::base::{Error, Limits, Result};
 use crate::host::Host;
 
 // Each continues "line 3 …". None quotes the line, since any part of it may be a secret.
@@ -18,12 +18,12 @@ const TEXT_AFTER_QUOTE: &str = "has text after its value's closing quote; put th
 const UNKNOWN_ESCAPE: &str = "has a backslash that is no escape; put the value in single quotes";
 
 /// The file wins over the environment. Otherwise an inherited token could go to the file's address.
-pub(crate) fn load_env_file(host: &Host, path: &str, limits: &Limits) -> Result<()> {
+pub(crate) fn load_env_file(host: &mut Host, path: &str, limits: &Limits) -> Result<()> {
     let refuse =
         |cause: String| Error::invalid(format!("Cannot read {path}: {cause}")).param("--env-file");
     let text = host.read_text(path, limits).map_err(refuse)?;
     let variables = parse(&text).map_err(refuse)?;
-    lock(&host.vars).extend(variables);
+    host.vars.extend(variables);
     Ok(())
 }
 

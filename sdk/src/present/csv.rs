@@ -4,8 +4,9 @@ use std::borrow::Cow;
 use std::io::{self, Write};
 
 use super::rows::Columns;
-use super::{Stop, harmless};
+use super::stdout::Stop;
 use crate::base::json::{Pick, unquote};
+use crate::base::text::harmless;
 use crate::base::{Error, Json};
 
 /// Writes one page of `records`. The first page sets `columns` and writes the header, and later

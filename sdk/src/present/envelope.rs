@@ -2,43 +2,44 @@
 
 use std::fmt;
 
+use serde::Serialize;
 use serde_json::{Map, Value, json};
 
 use crate::base::{Error, Json};
-use crate::call::Context;
+use crate::call::{Context, Identity};
 
 /// A success. Its data is written as it is, with no copy.
 pub(crate) struct Envelope<'a> {
-    cx: &'a Context,
+    source: &'a str,
+    identity: Option<Identity>,
+    is_dry_run: bool,
     data: &'a Json,
     meta: Map<String, Value>,
 }
 
 impl<'a> Envelope<'a> {
-    pub(crate) fn new(cx: &'a Context, data: &'a Json, extra: &Map<String, Value>) -> Self {
-        let mut meta = Map::new();
-        meta.extend(data.count().map(|count| ("count".to_owned(), count.into())));
-        let mut state = cx.state();
-        meta.extend(state.pagination.as_ref().map(|it| ("pagination".to_owned(), json!(it))));
-        if !state.notices.is_empty() {
-            meta.insert("notices".to_owned(), std::mem::take(&mut state.notices).into());
-        }
-        for (key, value) in extra {
-            meta.entry(key).or_insert_with(|| value.clone());
-        }
-        Self { cx, data, meta }
+    /// For data from the CLI called `source` that is no call's result.
+    pub(crate) fn new(source: &'a str, data: &'a Json) -> Self {
+        let envelope = Self { source, identity: None, is_dry_run: false, data, meta: Map::new() };
+        envelope.with("count", data.count())
     }
 
-    /// One record of a stream.
-    pub(crate) fn record(
-        cx: &'a Context,
-        data: &'a Json,
-        event: Option<String>,
-        extra: &Map<String, Value>,
-    ) -> Self {
-        let mut envelope = Self::new(cx, data, extra);
-        envelope.meta.extend(event.map(|event| ("event".to_owned(), event.into())));
-        envelope
+    pub(crate) fn of_call(cx: &'a Context, data: &'a Json) -> Self {
+        Self { identity: cx.identity(), is_dry_run: cx.is_dry_run(), ..Self::new(cx.name(), data) }
+    }
+
+    /// Sets a key of `meta`, if there is a value for it.
+    pub(crate) fn with(mut self, key: &str, value: Option<impl Serialize>) -> Self {
+        self.meta.extend(value.map(|value| (key.to_owned(), json!(value))));
+        self
+    }
+
+    /// Adds the keys that a handler or a plugin has set. They do not replace the framework's.
+    pub(crate) fn with_meta(mut self, meta: &Map<String, Value>) -> Self {
+        for (key, value) in meta {
+            self.meta.entry(key).or_insert_with(|| value.clone());
+        }
+        self
     }
 
     pub(crate) fn failure(error: &Error) -> Value {
@@ -48,11 +49,11 @@ impl<'a> Envelope<'a> {
 
 impl fmt::Display for Envelope<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, r#"{{"ok":true,"source":{}"#, Value::from(self.cx.name()))?;
-        if let Some(identity) = self.cx.identity() {
+        write!(f, r#"{{"ok":true,"source":{}"#, Value::from(self.source))?;
+        if let Some(identity) = self.identity {
             write!(f, r#","identity":{}"#, json!(identity))?;
         }
-        if self.cx.is_dry_run() {
+        if self.is_dry_run {
             f.write_str(r#","dry_run":true"#)?;
         }
         write!(f, r#","data":{}"#, self.data)?;

@@ -3,26 +3,16 @@
 use std::borrow::Cow;
 use std::fmt::Write;
 
-use agent_cli_codegen::text::is_bidi_control;
 use console::{Style, measure_text_width, pad_str};
 use serde_json::Value;
 
 use super::rows::each_cell;
 use super::{View, table};
 use crate::base::json::unquote;
+use crate::base::text::harmless;
 use crate::base::{Json, Result};
 use crate::call::Context;
 use crate::host::Host;
-
-/// `text` with every character that could steer a terminal spelled out. Lines and tabs stay.
-pub(crate) fn harmless(text: &str) -> Cow<'_, str> {
-    let steers = |c: char| (c.is_control() && c != '\n' && c != '\t') || is_bidi_control(c);
-    if !text.contains(steers) {
-        return Cow::Borrowed(text);
-    }
-    let spell = |c: char| if steers(c) { c.escape_default().to_string() } else { c.to_string() };
-    text.replace("\r\n", "\n").chars().map(spell).collect()
-}
 
 /// A style that shows only where colour is welcome.
 pub(super) fn style(host: &Host, is_terminal: bool) -> Style {
@@ -81,8 +71,7 @@ fn by_author(cx: &Context, view: &View, data: &Json) -> Result<Option<String>> {
             other => other,
         }
     }
-    let is_usual =
-        view.pick.is_none() && !super::view::reshapes(&cx.options().flags) && !data.is_null();
+    let is_usual = view.pick.is_none() && cx.options().gives_usual_data() && !data.is_null();
     let Some(format) = cx.loaded().definition.formatter.as_ref().filter(|_| is_usual) else {
         return Ok(None);
     };

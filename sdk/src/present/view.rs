@@ -1,15 +1,17 @@
 //! The framework flags that say how a result is printed.
 
-use crate::base::error::nearest;
 use crate::base::json::Pick;
+use crate::base::text::nearest;
 use crate::base::{Error, Json, Result};
+use crate::call::Context;
 use crate::call::command::Loaded;
-use crate::call::options::Flags;
+use crate::call::options::{Flags, Options};
 use crate::manifest::Flag;
 use crate::schema::{Extra, Kind, Schema, Types};
 
 /// How results are printed.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum Format {
     /// The envelope.
     Json,
@@ -30,15 +32,15 @@ impl Format {
         let named = flags.get(&Flag::OutputFormat).map(|name| Self::named(name)).transpose()?;
         // `--json` says only that a program reads, so it gives way to another such format.
         let for_programs = named.filter(|format| *format != Self::Text).unwrap_or(Self::Json);
-        let wishes = [
+        let requests = [
             (Flag::OutputFormat, named.unwrap_or(Self::Json)),
             (Flag::Json, for_programs),
             (Flag::NoJson, Self::Text),
             (Flag::Jq, Self::Json),
         ];
-        let mut wishes = wishes.into_iter().filter(|(flag, _)| flags.contains_key(flag));
-        let Some((first, format)) = wishes.next() else { return Ok(None) };
-        let Some((other, _)) = wishes.find(|(_, other)| *other != format) else {
+        let mut requests = requests.into_iter().filter(|(flag, _)| flags.contains_key(flag));
+        let Some((first, format)) = requests.next() else { return Ok(None) };
+        let Some((other, _)) = requests.find(|(_, other)| *other != format) else {
             return Ok(Some(format));
         };
         let message =
@@ -64,7 +66,12 @@ pub(crate) struct View {
 }
 
 impl View {
-    pub(crate) fn new(format: Format, flags: &Flags, loaded: &Loaded) -> Result<Self> {
+    pub(crate) fn new(
+        format: Format,
+        flags: &Flags,
+        options: &Options,
+        loaded: &Loaded,
+    ) -> Result<Self> {
         let filter = flags.get(&Flag::Jq);
         if filter.is_some() && !cfg!(feature = "jq") {
             return Err(Error::invalid("This CLI was built without --jq")
@@ -73,7 +80,7 @@ impl View {
         }
         Ok(Self {
             format,
-            pick: pick(flags, loaded)?,
+            pick: pick(flags, options, loaded)?,
             #[cfg(feature = "jq")]
             jq: filter.map(|code| super::jq::Jq::compile(code)).transpose()?,
             is_filtered: filter.is_some(),
@@ -84,36 +91,29 @@ impl View {
         self.format == Format::Json && !self.is_filtered
     }
 
+    pub(crate) fn warn_of_unmatched_pick(&self, cx: &Context) {
+        let unmatched = self.pick.as_ref().map(Pick::unmatched).unwrap_or_default();
+        if !unmatched.is_empty() {
+            cx.notice("unmatched_pick", format!("--pick found no {}", unmatched.join(", ")));
+        }
+    }
+
     pub(crate) fn picked(&self, data: &Json) -> Result<Json> {
         self.pick.as_ref().map_or_else(|| Ok(data.clone()), |pick| pick.apply(data))
     }
 }
 
 /// Where the data's type is known, a field that it lacks is refused before anything is sent.
-fn pick(flags: &Flags, loaded: &Loaded) -> Result<Option<Pick>> {
+fn pick(flags: &Flags, options: &Options, loaded: &Loaded) -> Result<Option<Pick>> {
     let Some(pick) = flags.get(&Flag::Pick).map(|list| Pick::parse(list)).transpose()? else {
         return Ok(None);
     };
-    if loaded.definition.typed.is_some() && !reshapes(flags) {
+    if loaded.definition.typed.is_some() && options.gives_usual_data() {
         pick.paths().try_for_each(|path| {
             check_path(path, &loaded.definition.command.output, &loaded.types)
         })?;
     }
     Ok(Some(pick))
-}
-
-/// Whether `flags` replace the command's usual data with something else.
-pub(super) fn reshapes(flags: &Flags) -> bool {
-    [
-        Flag::DryRun,
-        Flag::OutputFile,
-        Flag::Await,
-        Flag::ResumeTask,
-        Flag::InputSchema,
-        Flag::InputExample,
-    ]
-    .iter()
-    .any(|flag| flags.contains_key(flag))
 }
 
 fn check_path(path: &str, schema: &Schema, types: &Types) -> Result<()> {

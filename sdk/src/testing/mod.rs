@@ -30,7 +30,7 @@ use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::io::{self, Cursor, Write};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, Mutex};
 
 use serde_json::Value;
 use tempfile::TempDir;
@@ -42,7 +42,8 @@ use self::mock::Mock;
 use crate::base::{Result, lock};
 use crate::call::app::App;
 use crate::cli::Cli;
-use crate::host::{Host, Terminal};
+use crate::front::argv::{CommandLine, STACK_BYTES};
+use crate::host::{Host, Streams, Terminal};
 use crate::transport::{Request, Response, Transport};
 
 /// A CLI in a world of its own. It inherits no variables, and reaches no network unless told to.
@@ -61,7 +62,7 @@ impl Harness {
     /// With an empty home folder and an empty working folder, which last until it is dropped.
     pub fn new(cli: Cli) -> Self {
         let harness = Self {
-            app: Arc::new(cli.app),
+            app: cli.into_app(),
             root: Arc::new(TempDir::new().expect("a temporary folder")),
             vars: BTreeMap::new(),
             stdin: Vec::new(),
@@ -154,26 +155,23 @@ impl Harness {
         let args: Vec<OsString> = args.into_iter().map(Into::into).collect();
         let (stdout, stderr) = (Capture::default(), Capture::default());
         let mock = self.mock.clone().map(|mock| Arc::new(mock) as Arc<dyn Transport>);
-        let host = Arc::new(Host {
-            is_process: false,
-            vars: Mutex::new(self.vars.clone()),
+        let streams = Streams::new(Cursor::new(self.stdin.clone()), stdout.clone(), stderr.clone());
+        let host = Host {
+            vars: self.vars.clone(),
             cwd: self.path(""),
             terminal: self.terminal,
-            stdin: Mutex::new(Box::new(Cursor::new(self.stdin.clone()))),
-            stdout: Mutex::new(Box::new(stdout.clone())),
-            stderr: Mutex::new(Box::new(stderr.clone())),
-            transport: mock.map_or_else(OnceLock::new, OnceLock::from),
-        });
-        // On its own thread, with a main thread's stack, so that async tests can call this too.
+            ..Host::isolated(streams)
+        };
+        let command_line = CommandLine { mock, ..CommandLine::new(Arc::clone(&self.app), host) };
+        // On its own thread, so that async tests can call this too.
         let code = std::thread::scope(|scope| {
-            let thread = std::thread::Builder::new().stack_size(8 << 20);
-            let run =
-                thread.spawn_scoped(scope, || crate::front::argv::execute(&self.app, &host, &args));
+            let thread = std::thread::Builder::new().stack_size(STACK_BYTES);
+            let run = thread.spawn_scoped(scope, || command_line.run(&args));
             run.expect("a thread").join().expect("panics become errors")
         });
         let words =
             args.iter().map(|arg| format!(" {}", crate::base::quote(&arg.to_string_lossy())));
-        let command = format!("{}{}", self.app.about.name, words.collect::<String>());
+        let command = format!("{}{}", self.app.program(), words.collect::<String>());
         Transcript { command, code, stdout: stdout.text(), stderr: stderr.text() }
     }
 }

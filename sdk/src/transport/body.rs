@@ -9,7 +9,8 @@ use bytes::Bytes;
 use schemars::{JsonSchema, SchemaGenerator};
 use serde::{Deserialize, Serialize};
 
-use crate::present::Progress;
+use crate::base::blocking;
+use crate::base::progress::Progress;
 
 const CHUNK_BYTES: u64 = 256 << 10;
 
@@ -74,18 +75,18 @@ pub(crate) enum Part {
 impl Part {
     /// Only a regular file has a length, and can be read twice.
     pub(crate) fn file(path: PathBuf) -> io::Result<Self> {
-        let metadata = path.metadata()?;
+        let metadata = blocking(|| path.metadata())?;
         if !metadata.is_file() {
             return Err(io::Error::other("it is not a regular file"));
         }
-        File::open(&path)?;
+        blocking(|| File::open(&path))?;
         Ok(Self::File { path, len: metadata.len() })
     }
 
     fn chunks(self) -> Box<dyn Iterator<Item = io::Result<Bytes>> + Send> {
         let mut file = match self {
             Self::Bytes(bytes) => return Box::new([Ok(bytes)].into_iter()),
-            Self::File { path, len } => match File::open(path) {
+            Self::File { path, len } => match blocking(|| File::open(path)) {
                 Ok(file) => file.take(len),
                 Err(error) => return Box::new([Err(error)].into_iter()),
             },
@@ -93,7 +94,7 @@ impl Part {
         Box::new(std::iter::from_fn(move || {
             let size = Some(file.limit().min(CHUNK_BYTES)).filter(|size| *size > 0)?;
             let mut chunk = vec![0; size as usize];
-            Some(file.read_exact(&mut chunk).map(|()| chunk.into()))
+            Some(blocking(|| file.read_exact(&mut chunk)).map(|()| chunk.into()))
         }))
     }
 }

@@ -4,9 +4,8 @@ use bytes::Bytes;
 use futures_util::stream::{self, BoxStream};
 use futures_util::{Stream, StreamExt};
 
-use crate::base::Result;
 use crate::base::json::Buffer;
-use crate::call::Context;
+use crate::base::{Limits, Result};
 
 /// The body of a [`Response`](super::Response), already decompressed.
 pub struct Content {
@@ -21,26 +20,22 @@ impl Content {
         Self { chunks: chunks.map(|chunk| chunk.map(Bytes::from)).boxed(), len: None }
     }
 
-    /// Reads all of it, up to the CLI's limit on a response.
-    pub async fn bytes(self, cx: &Context) -> Result<Vec<u8>> {
+    pub(crate) async fn read_all(self, limits: &Limits) -> Result<Vec<u8>> {
         let mut bytes = Vec::new();
-        self.each_chunk(cx, |chunk| bytes.extend_from_slice(chunk)).await?;
+        self.each_chunk(limits, |chunk| bytes.extend_from_slice(chunk)).await?;
         Ok(bytes)
     }
 
-    pub(crate) async fn buffer(self, cx: &Context) -> Result<Buffer> {
+    pub(crate) async fn buffer(self, limits: &Limits) -> Result<Buffer> {
         let mut buffer = Buffer::Heap(Vec::new());
-        self.each_chunk(cx, |chunk| buffer.push(chunk)).await?;
+        self.each_chunk(limits, |chunk| buffer.push(chunk)).await?;
         Ok(buffer)
     }
 
-    async fn each_chunk(mut self, cx: &Context, mut take: impl FnMut(&[u8])) -> Result<()> {
-        let too_large = || {
-            cx.limits()
-                .too_large("The response")
-                .hint("Pass --output-file PATH, which has no limit")
-        };
-        let mut room = cx.limits().response_bytes;
+    async fn each_chunk(mut self, limits: &Limits, mut take: impl FnMut(&[u8])) -> Result<()> {
+        let too_large =
+            || limits.too_large("The response").hint("Pass --output-file PATH, which has no limit");
+        let mut room = limits.response_bytes;
         if self.len.is_some_and(|announced| announced > room as u64) {
             return Err(too_large());
         }

@@ -51,8 +51,6 @@ pub(super) fn undo(headers: &mut HeaderMap, content: Content) -> Content {
 fn broken(cause: io::Error) -> Error {
     cause.downcast().unwrap_or_else(|cause| {
         let message = format!("The compressed response is damaged or cut short: {cause}");
-        let mut error = Error::network("connection_lost", message).retryable().maybe_applied();
-        error.0.transient = true;
-        error
+        Error::network("connection_lost", message).retryable().maybe_applied(true).transient(true)
     })
 }

@@ -2,31 +2,49 @@
 
 use std::error::Error as _;
 use std::io;
+use std::sync::{Arc, OnceLock};
 
 use futures_util::future::BoxFuture;
 use futures_util::{StreamExt, TryStreamExt, stream};
 use http::header::CONTENT_LENGTH;
-use reqwest::{Client, NoProxy, Proxy};
+use reqwest::Client;
 
 use super::tls::Trust;
-use super::{Content, Request, Response, Transport, gzip};
+use super::{Content, Request, Response, Transport, gzip, proxy};
 use crate::base::{Error, Result};
 use crate::host::Host;
 
-type Scope = fn(String) -> reqwest::Result<Proxy>;
-
-const PROXIES: [(&str, Scope); 3] =
-    [("HTTPS_PROXY", Proxy::https), ("HTTP_PROXY", Proxy::http), ("ALL_PROXY", Proxy::all)];
-
+/// The pool is set up by the first request, so that an offline command does not pay for it.
 pub(crate) struct Network {
+    host: Arc<Host>,
+    pool: OnceLock<Result<Pool>>,
+}
+
+impl Network {
+    pub(crate) fn new(host: Arc<Host>) -> Self {
+        Self { host, pool: OnceLock::new() }
+    }
+}
+
+impl Transport for Network {
+    fn send(&self, request: Request) -> BoxFuture<'_, Result<Response>> {
+        Box::pin(async {
+            let pool = self.pool.get_or_init(|| Pool::new(&self.host));
+            pool.as_ref().map_err(Error::clone)?.exchange(request).await
+        })
+    }
+}
+
+/// The connections that a session's calls share.
+struct Pool {
     client: Client,
     trust: Trust,
     /// The proxy variables that are set.
     proxies: Vec<&'static str>,
 }
 
-impl Network {
-    pub(crate) fn new(host: &Host) -> Result<Self> {
+impl Pool {
+    fn new(host: &Host) -> Result<Self> {
         let trust = Trust::new(host);
         let mut builder = Client::builder()
             .tls_backend_preconfigured(trust.client_config()?)
@@ -35,17 +53,10 @@ impl Network {
             .retry(reqwest::retry::never())
             .no_gzip()
             .no_proxy();
-        // Read from the host, so that `--env-file` counts.
-        let either_case = |name: &str| host.env(name).or_else(|| host.env(&name.to_lowercase()));
-        let exceptions = either_case("NO_PROXY").and_then(|list| NoProxy::from_string(&list));
         let mut proxies = Vec::new();
-        for (name, scope) in PROXIES {
-            let Some(url) = either_case(name) else { continue };
-            // The cause would repeat the URL, and so its password.
-            let proxy = scope(url)
-                .map_err(|_| Error::config("invalid_config", format!("{name} is not a URL")))?;
-            builder = builder.proxy(proxy.no_proxy(exceptions.clone()));
-            proxies.push(name);
+        for (variable, proxy) in proxy::configured(host)? {
+            builder = builder.proxy(proxy);
+            proxies.push(variable);
         }
         let client = builder.build().map_err(|cause| Error::config("invalid_config", cause))?;
         Ok(Self { client, trust, proxies })
@@ -53,7 +64,7 @@ impl Network {
 
     /// A proxy's failure looks like the server's, and its user may not know that one is set.
     fn suspect_proxies(&self, error: Error) -> Error {
-        if self.proxies.is_empty() || error.field("hint").is_some() {
+        if self.proxies.is_empty() || error.get_hint().is_some() {
             return error;
         }
         let variables = self.proxies.join(" or ");
@@ -80,18 +91,14 @@ impl Network {
         let answer = self.client.execute(request).await;
         let mut answer = answer.map_err(|cause| self.suspect_proxies(classify(cause, &server)))?;
 
-        let (status, len) = (answer.status(), answer.content_length());
+        let status = answer.status();
+        let len = answer.content_length();
         let mut headers = std::mem::take(answer.headers_mut());
         let chunks = answer.bytes_stream().map_err(move |cause| classify(cause, &server)).boxed();
         let mut response = Response::new(gzip::undo(&mut headers, Content { chunks, len }));
-        (*response.status_mut(), *response.headers_mut()) = (status, headers);
+        *response.status_mut() = status;
+        *response.headers_mut() = headers;
         Ok(response)
-    }
-}
-
-impl Transport for Network {
-    fn send(&self, request: Request) -> BoxFuture<'_, Result<Response>> {
-        Box::pin(self.exchange(request))
     }
 }
 
@@ -106,7 +113,7 @@ fn classify(error: reqwest::Error, server: &str) -> Error {
         })
     };
     let cause = causes().last().map_or_else(|| error.to_string(), ToString::to_string);
-    let mut classified = if error.is_builder() {
+    let classified = if error.is_builder() {
         return Error::invalid(format!("The request cannot be sent: {cause}"));
     } else if error.is_connect() && causes().any(|cause| cause.is::<rustls::Error>()) {
         return Error::network("ssl_error", format!("No secure connection to {server}: {cause}"))
@@ -119,6 +126,5 @@ fn classify(error: reqwest::Error, server: &str) -> Error {
     } else {
         Error::network("connection_lost", format!("The connection to {server} broke: {cause}"))
     };
-    (classified.0.transient, classified.0.maybe_applied) = (true, !error.is_connect());
-    classified.retryable()
+    classified.transient(true).maybe_applied(!error.is_connect()).retryable()
 }

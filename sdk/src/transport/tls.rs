@@ -11,7 +11,7 @@ use rustls::pki_types::{CertificateDer, ServerName, UnixTime};
 use rustls::{ClientConfig, DigitallySignedStruct, RootCertStore, SignatureScheme};
 use rustls_native_certs::load_certs_from_paths;
 
-use crate::base::{Error, Result};
+use crate::base::{Error, Result, blocking};
 use crate::host::Host;
 
 /// Whether the system's roots are files, as opposed to a store with its own verifier.
@@ -72,7 +72,10 @@ impl Trust {
 impl Roots {
     fn verifier(&self, with_folders: bool) -> Verifier {
         let cell = if with_folders { &self.all } else { &self.first };
-        cell.get_or_init(|| self.load(with_folders)).clone()
+        match cell.get() {
+            Some(loaded) => loaded.clone(),
+            None => blocking(|| cell.get_or_init(|| self.load(with_folders)).clone()),
+        }
     }
 
     fn load(&self, with_folders: bool) -> Verifier {

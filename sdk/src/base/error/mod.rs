@@ -1,16 +1,20 @@
 //! The one error type: a category that fixes the exit code, and advice on what to do next.
 
+mod field;
 mod status;
 
 use std::borrow::Cow;
 use std::fmt;
+use std::mem::discriminant;
+use std::sync::OnceLock;
 
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 use serde_json::{Map, Value};
 
 pub use crate::manifest::Category;
+pub(crate) use field::{BadArgument, Field};
 pub use status::Statuses;
-pub(crate) use status::{StatusRule, capped, from_response, message_in};
+pub(crate) use status::{capped, from_response, message_in};
 
 /// The result of a handler or a plugin.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -23,27 +27,39 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 /// use agent_cli_sdk::Error;
 ///
 /// let error = Error::policy("access_denied", "Refunds are frozen").hint("Ask finance");
-/// assert_eq!(error.category().exit_code(), 6);
+/// assert_eq!(error.exit_code(), 6);
+/// assert_eq!(error.get_hint(), Some("Ask finance"));
 /// ```
-#[derive(Clone, Debug, Serialize)]
-#[serde(transparent)]
-pub struct Error(pub(crate) Box<Report>);
+#[derive(Clone, Debug)]
+pub struct Error(Box<Report>);
 
-#[derive(Clone, Debug, Default, Serialize)]
-pub(crate) struct Report {
-    #[serde(rename = "type")]
-    pub(crate) category: Category,
-    pub(crate) subtype: Cow<'static, str>,
-    pub(crate) message: String,
-    /// The optional fields, in the order in which they were set.
-    #[serde(flatten)]
-    pub(crate) fields: Map<String, Value>,
+#[derive(Clone, Debug, Default)]
+struct Report {
+    category: Category,
+    subtype: Cow<'static, str>,
+    message: String,
+    /// In the order in which they were first set, which is their order in the envelope.
+    fields: Vec<Field>,
+    /// `fields` as JSON, made when [`Error::field`] first asks.
+    rendered: OnceLock<Map<String, Value>>,
+    /// What is wrong with `param`, as the rest of a sentence that its name starts.
+    complaint: Option<String>,
+    /// The signal that ended the call.
+    signal: Option<u8>,
     /// The cause may be gone in a moment, so another attempt is worth making.
-    #[serde(skip)]
-    pub(crate) transient: bool,
+    is_transient: bool,
     /// The server may have acted on the request.
-    #[serde(skip)]
-    pub(crate) maybe_applied: bool,
+    may_have_applied: bool,
+}
+
+/// The value in `$error`'s field `$variant`, if it has that field.
+macro_rules! get {
+    ($error:expr, $variant:ident) => {
+        $error.0.fields.iter().find_map(|field| match field {
+            Field::$variant(value) => Some(value),
+            _ => None,
+        })
+    };
 }
 
 macro_rules! constructors {
@@ -81,6 +97,24 @@ impl Error {
         Self::validation("invalid_argument", message)
     }
 
+    /// `complaint` continues the sentence that `param` starts, as in "must not be empty".
+    pub(crate) fn bad_argument(param: impl Into<String>, complaint: impl fmt::Display) -> Self {
+        let param = param.into();
+        let mut error = Self::invalid(format!("{param} {complaint}")).param(param);
+        error.0.complaint = Some(complaint.to_string());
+        error
+    }
+
+    pub(crate) fn cancelled() -> Self {
+        Self::internal("unknown", "The caller cancelled the call")
+    }
+
+    pub(crate) fn interrupted(signal: u8) -> Self {
+        let mut error = Self::internal("interrupted", "The call was interrupted");
+        error.0.signal = Some(signal);
+        error
+    }
+
     pub(crate) fn decode(message: impl fmt::Display) -> Self {
         Self::internal("decode_failure", message)
     }
@@ -104,48 +138,49 @@ impl Error {
 
     /// Says what to do next. Give a runnable command where one exists.
     pub fn hint(self, hint: impl Into<String>) -> Self {
-        self.with("hint", hint.into())
+        self.with(Field::Hint(hint.into()))
     }
 
     /// Names the argument at fault, such as `--limit`.
     pub fn param(self, param: impl Into<String>) -> Self {
-        self.with("param", param.into())
+        self.with(Field::Param(param.into()))
     }
 
     /// Attaches the server's own account of the failure.
     pub fn details(self, details: Value) -> Self {
-        self.with("details", details)
+        self.with(Field::Details(details))
     }
 
     /// Sets the HTTP status.
     pub fn code(self, status: u16) -> Self {
-        self.with("code", status)
+        self.with(Field::Code(status))
     }
 
     /// Says that running the same command again may succeed. The mark is taken off again if that
     /// could repeat a write.
     pub fn retryable(self) -> Self {
-        self.with("retryable", true)
+        self.with(Field::Retryable(true))
     }
 
     /// Says how many seconds to wait before running the command again.
     pub fn retry_after(self, seconds: u64) -> Self {
-        self.with("retry_after", seconds)
+        self.with(Field::RetryAfter(seconds))
     }
 
     /// Lists the OAuth scopes that the caller lacks.
     pub fn missing_scopes(self, scopes: impl IntoIterator<Item = impl Into<String>>) -> Self {
-        self.with("missing_scopes", scopes.into_iter().map(Into::into).collect::<Vec<String>>())
+        self.with(Field::MissingScopes(scopes.into_iter().map(Into::into).collect()))
     }
 
     /// Says what was done before the failure, item by item.
     pub fn partial(self, items: impl IntoIterator<Item = Value>) -> Self {
-        self.with("partial", items.into_iter().collect::<Value>())
+        self.with(Field::Partial(items.into_iter().collect()))
     }
 
     /// Files the error under another category and subtype, and keeps the rest.
     pub fn recast(mut self, category: Category, subtype: impl Into<Cow<'static, str>>) -> Self {
-        (self.0.category, self.0.subtype) = (category, subtype.into());
+        self.0.category = category;
+        self.0.subtype = subtype.into();
         self
     }
 
@@ -159,39 +194,164 @@ impl Error {
         &self.0.subtype
     }
 
-    /// One of the envelope's optional fields, such as `code` or `details`.
+    /// The process's exit code: the category's, or after a signal the shell's for that signal.
+    pub fn exit_code(&self) -> u8 {
+        self.0.signal.map_or(self.category().exit_code(), |signal| 128 + signal)
+    }
+
+    /// What to do next.
+    pub fn get_hint(&self) -> Option<&str> {
+        get!(self, Hint).map(String::as_str)
+    }
+
+    /// The argument at fault.
+    pub fn get_param(&self) -> Option<&str> {
+        get!(self, Param).map(String::as_str)
+    }
+
+    /// The server's own account of the failure.
+    pub fn get_details(&self) -> Option<&Value> {
+        get!(self, Details)
+    }
+
+    /// The HTTP status.
+    pub fn get_code(&self) -> Option<u16> {
+        get!(self, Code).copied()
+    }
+
+    /// The server's ID for the request.
+    pub fn get_request_id(&self) -> Option<&str> {
+        get!(self, RequestId).map(String::as_str)
+    }
+
+    /// How many seconds to wait before running the command again.
+    pub fn get_retry_after(&self) -> Option<u64> {
+        get!(self, RetryAfter).copied()
+    }
+
+    /// The OAuth scopes that the caller lacks.
+    pub fn get_missing_scopes(&self) -> Option<&[String]> {
+        get!(self, MissingScopes).map(Vec::as_slice)
+    }
+
+    /// What was done before the failure, item by item.
+    pub fn get_partial(&self) -> Option<&[Value]> {
+        get!(self, Partial).map(Vec::as_slice)
+    }
+
+    /// Whether running the same command again may succeed.
+    pub fn is_retryable(&self) -> bool {
+        get!(self, Retryable).is_some()
+    }
+
+    /// Any of the envelope's optional fields, such as `code` or `details`, as JSON.
     pub fn field(&self, name: &str) -> Option<&Value> {
-        self.0.fields.get(name)
+        self.rendered_fields().get(name)
     }
 
-    pub(crate) fn with(mut self, name: &str, value: impl Into<Value>) -> Self {
-        self.0.fields.insert(name.to_owned(), value.into());
+    fn rendered_fields(&self) -> &Map<String, Value> {
+        self.0.rendered.get_or_init(|| {
+            let entries =
+                self.0.fields.iter().filter_map(|field| match serde_json::to_value(field) {
+                    Ok(Value::Object(entry)) => Some(entry),
+                    _ => None,
+                });
+            entries.flatten().collect()
+        })
+    }
+
+    fn fields_mut(&mut self) -> &mut Vec<Field> {
+        self.0.rendered.take();
+        &mut self.0.fields
+    }
+
+    pub(crate) fn with(mut self, field: Field) -> Self {
+        let fields = self.fields_mut();
+        match fields.iter_mut().find(|known| discriminant(*known) == discriminant(&field)) {
+            Some(known) => *known = field,
+            None => fields.push(field),
+        }
         self
     }
 
-    pub(crate) fn without(mut self, name: &str) -> Self {
-        self.0.fields.shift_remove(name);
+    /// Changes the message and each field.
+    pub(crate) fn edit(
+        mut self,
+        message: impl FnOnce(&mut String),
+        field: impl FnMut(&mut Field),
+    ) -> Self {
+        message(&mut self.0.message);
+        self.fields_mut().iter_mut().for_each(field);
         self
+    }
+
+    /// Calls the argument at fault `spelling`, in `param` and at the start of the message.
+    pub(crate) fn respelled(mut self, spelling: &str) -> Self {
+        self.0.message = match &self.0.complaint {
+            Some(complaint) => format!("{spelling} {complaint}"),
+            None => format!("{spelling} is invalid: {self}"),
+        };
+        self.param(spelling)
+    }
+
+    pub(crate) fn not_retryable(mut self) -> Self {
+        self.fields_mut().retain(|field| !matches!(field, Field::Retryable(_)));
+        self
+    }
+
+    /// Says whether the cause may be gone in a moment, so that the client should try again.
+    pub(crate) fn transient(mut self, is_transient: bool) -> Self {
+        self.0.is_transient = is_transient;
+        self
+    }
+
+    pub(crate) fn is_transient(&self) -> bool {
+        self.0.is_transient
+    }
+
+    /// Says whether the server may have acted on the request.
+    pub(crate) fn maybe_applied(mut self, may_have_applied: bool) -> Self {
+        self.0.may_have_applied = may_have_applied;
+        self
+    }
+
+    pub(crate) fn may_have_applied(&self) -> bool {
+        self.0.may_have_applied
     }
 
     /// Makes `command` the hint, and keeps an earlier hint in the message.
     pub(crate) fn advising(self, command: String) -> Self {
-        match self.field("hint").and_then(Value::as_str).map(str::to_owned) {
+        match self.get_hint().map(str::to_owned) {
             Some(earlier) => self.noting(earlier).hint(command),
             None => self.hint(command),
         }
-    }
-
-    /// Marks it as having come when the server may have acted already.
-    pub(crate) fn maybe_applied(mut self) -> Self {
-        self.0.maybe_applied = true;
-        self
     }
 
     /// Adds a sentence to the message.
     pub(crate) fn noting(mut self, sentence: impl fmt::Display) -> Self {
         self.0.message = format!("{}. {sentence}", self.0.message.trim_end_matches('.'));
         self
+    }
+}
+
+impl Serialize for Error {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        struct Shown<'a> {
+            r#type: Category,
+            subtype: &'a str,
+            message: &'a str,
+            #[serde(flatten)]
+            fields: &'a Map<String, Value>,
+        }
+
+        let shown = Shown {
+            r#type: self.category(),
+            subtype: self.subtype(),
+            message: &self.0.message,
+            fields: self.rendered_fields(),
+        };
+        shown.serialize(serializer)
     }
 }
 
@@ -202,14 +362,3 @@ impl fmt::Display for Error {
 }
 
 impl std::error::Error for Error {}
-
-/// The name among `names` that `typo` most likely stands for.
-pub(crate) fn nearest<T: AsRef<str>>(typo: &str, names: impl IntoIterator<Item = T>) -> Option<T> {
-    let typo: String = typo.chars().take(64).flat_map(char::to_lowercase).collect();
-    let scored =
-        names.into_iter().map(|name| (strsim::jaro(&typo, &name.as_ref().to_lowercase()), name));
-    scored
-        .filter(|(score, _)| *score > 0.75)
-        .max_by(|a, b| a.0.total_cmp(&b.0))
-        .map(|(_, name)| name)
-}

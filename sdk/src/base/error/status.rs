@@ -8,7 +8,8 @@ use http::response::Parts;
 use http::{HeaderMap, StatusCode, header};
 use serde_json::Value;
 
-use super::{Category, Error};
+use super::{Category, Error, Field};
+use crate::manifest::StatusRule;
 
 const MAX_MESSAGE_CHARS: usize = 500;
 const MESSAGE_KEYS: &[&str] =
@@ -20,7 +21,7 @@ const REQUEST_ID_POINTERS: &[&str] =
 
 /// One status, such as `423`, or a range, such as `500..=599`.
 #[derive(Clone, Debug)]
-pub struct Statuses(RangeInclusive<u16>);
+pub struct Statuses(pub(crate) RangeInclusive<u16>);
 
 impl From<u16> for Statuses {
     fn from(status: u16) -> Self {
@@ -34,13 +35,6 @@ impl From<RangeInclusive<u16>> for Statuses {
     }
 }
 
-#[derive(Debug)]
-pub(crate) struct StatusRule {
-    pub(crate) statuses: Statuses,
-    pub(crate) category: Category,
-    pub(crate) subtype: &'static str,
-}
-
 /// `body` is the parsed body, or its text, and is already redacted.
 pub(crate) fn from_response(
     head: &Parts,
@@ -49,26 +43,26 @@ pub(crate) fn from_response(
     details_limit: usize,
 ) -> Error {
     let status = head.status.as_u16();
-    let matching = rules.iter().filter(|rule| rule.statuses.0.contains(&status));
-    let (category, subtype) = match matching.min_by_key(|rule| rule.statuses.0.len()) {
-        Some(rule) => (rule.category, rule.subtype),
+    let matching = rules.iter().filter(|rule| rule.statuses().contains(&status));
+    let (category, subtype) = match matching.min_by_key(|rule| rule.statuses().len()) {
+        Some(rule) => (rule.category, rule.subtype.as_str()),
         None => default_rule(status),
     };
     let is_markup = body.as_str().is_some_and(|text| text.trim_start().starts_with('<'));
     let message = message_in(&body).filter(|_| !is_markup).unwrap_or_else(|| describe(head.status));
 
-    let mut error =
-        Error::new(category, subtype, shorten(&message, MAX_MESSAGE_CHARS)).code(status);
-    error.0.transient = matches!(status, 408 | 429 | 502..=504);
-    error.0.maybe_applied = status >= 500 || status == 408;
-    if error.0.transient || status == 500 {
+    let mut error = Error::new(category, subtype.to_owned(), shorten(&message, MAX_MESSAGE_CHARS))
+        .code(status)
+        .transient(matches!(status, 408 | 429 | 502..=504))
+        .maybe_applied(status >= 500 || status == 408);
+    if error.is_transient() || status == 500 {
         error = error.retryable();
     }
     if let Some(seconds) = retry_after(&head.headers) {
         error = error.retry_after(seconds);
     }
     if let Some(id) = request_id(&head.headers, &body) {
-        error = error.with("request_id", shorten(id, MAX_MESSAGE_CHARS));
+        error = error.with(Field::RequestId(shorten(id, MAX_MESSAGE_CHARS).into_owned()));
     }
     if is_markup || body == "" || body == message.as_str() {
         return error;

@@ -8,16 +8,6 @@ use serde_json::{Map, Value};
 use super::lex;
 use crate::base::Limits;
 
-/// A user's file as text: UTF-8, or UTF-16 with a byte order mark.
-pub(crate) fn decode_text(bytes: &[u8]) -> Result<String, String> {
-    match encoding_rs::UTF_8.decode(bytes) {
-        (text, _, false) => Ok(text.into_owned()),
-        (_, encoding, true) => {
-            Err(format!("it is not valid {}; save it as UTF-8", encoding.name()))
-        }
-    }
-}
-
 /// Exactly one value.
 pub(crate) fn parse_input(text: &str, limits: &Limits) -> Result<Value, String> {
     within(text, limits)?;

@@ -21,7 +21,7 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 
 pub(crate) use buffer::Buffer;
-pub(crate) use input::{decode_text, parse_input, parse_input_sequence};
+pub(crate) use input::{parse_input, parse_input_sequence};
 #[cfg(feature = "jq")]
 pub(crate) use lex::depth;
 pub(crate) use members::{each_member, unquote};
@@ -30,6 +30,9 @@ pub(crate) use pick::Pick;
 use self::minify::minify;
 use self::outline::Outline;
 use crate::base::{Error, Result};
+
+/// Passes a payload through an author's type.
+pub(crate) type Mapper = fn(&Json) -> Result<Json>;
 
 /// Valid, compact JSON text. Cloning it and taking parts of it copy nothing.
 ///
@@ -123,6 +126,14 @@ impl Json {
             let place = serde_path_to_error::deserialize::<_, T>(&mut again).err();
             mismatch(&place.map(|it| it.path().to_string()).unwrap_or_default(), &cause)
         })
+    }
+
+    /// What `mapper` makes of it, if there is one.
+    pub(crate) fn mapped(self, mapper: Option<Mapper>) -> Result<Self> {
+        match mapper {
+            Some(map) => map(&self),
+            None => Ok(self),
+        }
     }
 
     pub(crate) fn is_array(&self) -> bool {

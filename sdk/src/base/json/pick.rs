@@ -9,7 +9,6 @@ use serde_json::value::RawValue;
 
 use super::Json;
 use crate::base::{Error, Result};
-use crate::call::Context;
 
 /// The fields to keep.
 #[derive(Debug)]
@@ -36,12 +35,13 @@ impl Pick {
         self.paths.iter().map(|(path, _)| path.as_str())
     }
 
-    pub(crate) fn warn_of_unmatched(&self, cx: &Context) {
-        let unmatched = self.paths.iter().filter(|(_, matched)| !matched.load(Relaxed));
-        let paths: Vec<_> = unmatched.map(|(path, _)| path.as_str()).collect();
-        if !paths.is_empty() && self.has_met_data.load(Relaxed) {
-            cx.notice("unmatched_pick", format!("--pick found no {}", paths.join(", ")));
+    /// The paths that have matched nothing, although there was data to match.
+    pub(crate) fn unmatched(&self) -> Vec<&str> {
+        if !self.has_met_data.load(Relaxed) {
+            return Vec::new();
         }
+        let unmatched = self.paths.iter().filter(|(_, matched)| !matched.load(Relaxed));
+        unmatched.map(|(path, _)| path.as_str()).collect()
     }
 
     /// A value without fields is returned as it is.

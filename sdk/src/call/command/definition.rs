@@ -6,13 +6,12 @@ use schemars::{JsonSchema, SchemaGenerator};
 use serde_json::Value;
 
 use super::Args;
-use crate::base::{Json, Result};
+use crate::base::Result;
+use crate::base::json::Mapper;
 use crate::call::{Context, Outcome};
 use crate::manifest::{Command, Effect};
 use crate::schema::{Schema, Types};
 
-/// Passes a payload through an author's type.
-pub(crate) type Mapper = fn(&Json) -> Result<Json>;
 pub(crate) type Formatter = Box<dyn Fn(Value) -> Result<String> + Send + Sync>;
 type Handler<T> = fn(Value, Context) -> BoxFuture<'static, Result<T>>;
 

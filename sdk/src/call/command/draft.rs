@@ -12,6 +12,7 @@ use super::definition::Typed;
 use super::{Action, Arg, Definition, Model, Run, Schemas, params};
 use crate::base::{Error, Json, Result};
 use crate::call::Output;
+use crate::call::reply::Seal;
 use crate::manifest::{Command, Effect, Location, Returns, Route, Task};
 use crate::schema::Schema;
 
@@ -47,7 +48,7 @@ impl<'a> Draft<'a> {
         }
         self.definition.action = Action::Handler {
             run: |fields, cx| {
-                Box::pin(async move { decode::<T>(&fields)?.run(&cx).await?.into_outcome() })
+                Box::pin(async move { decode::<T>(&fields)?.run(&cx).await?.into_outcome(Seal) })
             },
             preview: |fields, cx| Box::pin(async move { decode::<T>(&fields)?.preview(&cx).await }),
         };

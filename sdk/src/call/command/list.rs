@@ -31,7 +31,8 @@ pub(super) struct Entry {
     docs: &'static str,
     define: fn(&mut Schemas) -> Definition,
     /// The index of the plugin that added it.
-    owner: Option<usize>,
+    pub(super) owner: Option<usize>,
+    is_server: bool,
 }
 
 impl Commands {
@@ -44,14 +45,25 @@ impl Commands {
             docs: C::DOCS,
             define: C::define,
             owner: None,
+            is_server: false,
         });
         self
+    }
+
+    /// Adds a command that runs other calls side by side, for as long as it lasts.
+    #[cfg(feature = "mcp")]
+    pub(crate) fn with_server<C: super::Command>(self) -> Self {
+        let mut commands = self.with::<C>();
+        if let Some(added) = commands.entries.last_mut() {
+            added.is_server = true;
+        }
+        commands
     }
 
     /// Adds a group that holds `commands`.
     pub fn group(mut self, name: &str, summary: &str, mut commands: Self) -> Self {
         commands.names_mut().for_each(|inner| *inner = join_name(name, inner));
-        commands.groups.insert(0, Group { name: name.to_owned(), summary: summary.to_owned() });
+        commands.groups.insert(0, Group::new(name, summary));
         self.append(commands, None);
         self
     }
@@ -92,9 +104,7 @@ impl Commands {
         let is_child = |name: &str| split_name(name).0 == parent;
         let groups = self.groups.iter().filter(|group| is_child(&group.name)).cloned();
         let commands = self.entries.iter().filter(|entry| is_child(&entry.name));
-        groups
-            .chain(commands.map(|it| Group { name: it.name.clone(), summary: it.docs().0 }))
-            .collect()
+        groups.chain(commands.map(|it| Group::new(&it.name, it.docs().0))).collect()
     }
 
     fn names_mut(&mut self) -> impl Iterator<Item = &mut String> {
@@ -123,7 +133,7 @@ impl Entry {
         let mut schemas = Schemas::new();
         let mut definition = self.definition(&mut schemas);
         let types = schemas.into_types([&mut definition.command].into_iter());
-        Loaded { definition, types, owner: self.owner }
+        Loaded { definition, types, owner: self.owner, is_server: self.is_server }
     }
 }
 

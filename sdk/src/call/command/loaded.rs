@@ -14,6 +14,8 @@ pub(crate) struct Loaded {
     pub(crate) types: Types,
     /// The index of the plugin that added it.
     pub(crate) owner: Option<usize>,
+    /// Whether it runs other calls side by side, as `mcp serve` does.
+    pub(crate) is_server: bool,
 }
 
 impl Loaded {

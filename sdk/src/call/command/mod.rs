@@ -12,7 +12,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-pub(crate) use definition::{Action, Mapper};
+pub(crate) use definition::Action;
 pub use definition::{Definition, Schemas};
 pub use draft::Draft;
 pub(crate) use draft::through;
@@ -30,7 +30,7 @@ use crate::schema::Schema;
 /// A command's arguments, by name.
 pub type Args = serde_json::Map<String, Value>;
 
-/// A struct marked [`#[command]`](macro@crate::command), which implements this.
+/// A struct marked [`#[command]`](macro@crate::command). Only that macro implements this.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a command",
     label = "add `#[command]` to this type"

@@ -21,14 +21,14 @@ pub struct Arg {
 }
 
 #[derive(Default)]
-pub(super) struct Read {
+pub(super) struct Arguments {
     pub(super) params: Vec<Param>,
     pub(super) blank: Value,
     pub(super) mistakes: Vec<String>,
 }
 
-pub(super) fn read(json: &Value, args: &[Arg], types: &Types) -> Read {
-    let mut read = Read::default();
+pub(super) fn read(json: &Value, args: &[Arg], types: &Types) -> Arguments {
+    let mut read = Arguments::default();
     let fields = match Schema::from_json(json).kind {
         Kind::Null => return read,
         Kind::Object { fields, extra: Extra::Unstated | Extra::Denied } => fields,
@@ -39,7 +39,7 @@ pub(super) fn read(json: &Value, args: &[Arg], types: &Types) -> Read {
     };
     let mut blank = Map::new();
     let mut positions = 0..;
-    for Field { name, mut schema, required } in fields {
+    for Field { name, mut schema, required, .. } in fields {
         let tag = json["properties"][&name]["x-arg"].as_str();
         let arg = args.iter().find(|arg| Some(arg.tag) == tag);
         if tag.is_some() && arg.is_none() {
@@ -60,16 +60,15 @@ pub(super) fn read(json: &Value, args: &[Arg], types: &Types) -> Read {
         schema.examples.extend(arg.examples);
         let is_required = required && when_left_out.is_none() && arg.param.default.is_none();
         blank.extend(when_left_out.filter(|_| required).map(|value| (name.clone(), value)));
-        read.params.push(Param {
-            wire: arg.param.wire.filter(|wire| *wire != name),
-            position: arg.positional.then(|| positions.next()).flatten(),
-            required: is_required || arg.param.piped,
-            name,
-            schema,
-            ..arg.param
-        });
+        let mut param = arg.param;
+        param.wire.take_if(|wire| *wire == name);
+        param.position = arg.positional.then(|| positions.next()).flatten();
+        param.required = is_required || param.piped;
+        param.name = name;
+        param.schema = schema;
+        read.params.push(param);
     }
-    Read { blank: blank.into(), ..read }
+    Arguments { blank: blank.into(), ..read }
 }
 
 /// On a list, lengths count its items, and the other limits apply to each item.
@@ -79,7 +78,7 @@ fn constrain(schema: &mut Schema, arg: &Arg, types: &Types) -> Result<(), &'stat
         else {
             return Err("`min_length` and `max_length` are for text and lists");
         };
-        *length = Length { min: arg.length.min.or(length.min), max: arg.length.max.or(length.max) };
+        *length = Length::new(arg.length.min.or(length.min), arg.length.max.or(length.max));
     }
     if let Some(wanted) = &arg.pattern {
         let Kind::String { pattern, .. } = element_kind(schema, types) else {
@@ -95,7 +94,7 @@ fn constrain(schema: &mut Schema, arg: &Arg, types: &Types) -> Result<(), &'stat
             return Err("`min` and `max` are for numbers");
         };
         let end = if is_min { &mut range.min } else { &mut range.max };
-        *end = Some(Bound { value: value.clone(), exclusive: false });
+        *end = Some(Bound::inclusive(value.clone()));
     }
     Ok(())
 }

@@ -7,12 +7,12 @@ use agent_cli_codegen::Catalog;
 use super::list::Entry;
 use super::{Commands, Definition, Found, Loaded, Schemas};
 use crate::base::{Error, Result};
-use crate::manifest::{self, Group, Manifest};
+use crate::manifest::{self, Group, Manifest, RESERVED_WORDS, YIELDING_PREFIX};
 
 pub(crate) type ReadCatalog = fn(&Catalog) -> Result<Manifest, agent_cli_codegen::Error>;
 
 /// Commands as types, and commands as data. Of two with one name, the author's type wins, and
-/// then the built-in.
+/// then the built-in, unless that has [given way](Registry::give_way).
 #[derive(Debug, Default)]
 pub(crate) struct Registry {
     pub(crate) commands: Commands,
@@ -43,7 +43,34 @@ impl Registry {
         let inputs = command.params.iter().map(|param| &param.schema);
         let types = catalog.types(inputs).map_err(Error::contract)?;
         let definition = Definition { command, ..Definition::default() };
-        Ok(Some(Found::Command(Box::new(Loaded { definition, types, owner: None }))))
+        Ok(Some(Found::Command(Box::new(Loaded {
+            definition,
+            types,
+            owner: None,
+            is_server: false,
+        }))))
+    }
+
+    /// Renames each of the framework's built-ins whose word is not reserved, if the author or the
+    /// catalog has that word. So a built-in that a release adds never takes a command's place.
+    pub(crate) fn give_way(&mut self) {
+        let own = self
+            .builtins
+            .entries
+            .iter()
+            .filter(|it| it.owner.is_none() && it.renamed_from.is_none());
+        let first_words = own.filter_map(|entry| entry.name.split(' ').next());
+        let is_taken = |word: &str| {
+            let in_catalog = |catalog: &Catalog| {
+                matches!(catalog.command(word), Ok(Some(_)))
+                    || matches!(catalog.group(word), Ok(Some(_)))
+            };
+            self.commands.find(word).is_some() || self.catalog.as_ref().is_some_and(in_catalog)
+        };
+        let taken = first_words.filter(|word| !RESERVED_WORDS.contains(word) && is_taken(word));
+        for word in taken.map(str::to_owned).collect::<Vec<_>>() {
+            self.builtins.rename(&word, Some(&format!("{YIELDING_PREFIX}{word}")));
+        }
     }
 
     pub(crate) fn load(&self, name: &str) -> Result<Option<Loaded>> {
@@ -99,5 +126,29 @@ impl Registry {
         }
         manifest.commands = commands;
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{command, commands};
+
+    /// Stands for a built-in of a later release.
+    #[command(get = "/built-in")]
+    struct Batch;
+
+    #[test]
+    fn a_new_built_in_gives_way_to_a_catalog_command_with_its_name() {
+        let mut manifest = Manifest::new("shop", "1.0.0");
+        manifest.commands.push(manifest::Command::new("batch"));
+        let catalog = Some(Catalog::from(&manifest));
+        let mut registry = Registry { builtins: commands![Batch], catalog, ..Registry::default() };
+        registry.give_way();
+
+        let is_built_in = |name| registry.load(name).unwrap().unwrap().definition.typed.is_some();
+        assert!(!is_built_in("batch"));
+        assert!(is_built_in("cli-batch"));
+        assert_eq!(registry.builtin("batch"), Some("cli-batch"));
     }
 }

@@ -5,8 +5,8 @@ use serde_json::{Value, json};
 
 use super::Context;
 use crate::base::json::to_value;
+use crate::base::progress::Gauge;
 use crate::base::{Json, Result};
-use crate::present::Progress;
 
 impl Context {
     /// Works through `records` in order. If one fails, the error's `partial` lists those that were
@@ -24,8 +24,10 @@ impl Context {
         mut work: impl FnMut(T) -> F,
     ) -> Result<Vec<U>> {
         let total = records.len();
-        let (mut seen, mut results) = (Vec::new(), Vec::new());
-        let progress = Progress::count(self, "records", Some(total as u64));
+        let mut seen = Vec::new();
+        let mut results = Vec::new();
+        let progress =
+            self.notices().progress(Gauge::Count { noun: "records", total: Some(total as u64) });
         for record in records {
             seen.push(Json::new(&record)?);
             match work(record).await {

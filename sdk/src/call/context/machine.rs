@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 
 use super::Context;
 use crate::base::files::{self, Access};
-use crate::base::{Error, Result};
+use crate::base::{Error, Result, blocking};
+use crate::host::Caller;
 
 impl Context {
     /// An environment variable. An empty one counts as unset.
@@ -30,28 +31,34 @@ impl Context {
     /// Whether a person is there to answer a question.
     pub fn is_interactive(&self) -> bool {
         let terminal = self.host().terminal;
-        self.options().is_text && terminal.stdin && terminal.stderr
+        self.caller() == Caller::Person && terminal.stdin && terminal.stderr
     }
 
     /// Refuses if the caller is on another machine, as under `mcp serve --http`. A handler that
     /// opens a path from its arguments by itself calls this first.
     pub fn allow_local_files(&self) -> Result<()> {
-        if self.options().is_remote {
-            let message = "A remote caller cannot use this machine's files";
-            return Err(Error::policy("access_denied", message));
-        }
-        Ok(())
+        self.caller().allow_local_files()
+    }
+
+    /// Runs `work`, which may block, without holding up the other calls of an MCP server.
+    ///
+    /// ```
+    /// # use agent_cli_sdk::prelude::*;
+    /// # fn size(cx: &Context) -> std::io::Result<u64> {
+    /// Ok(cx.blocking(|| std::fs::metadata("/mnt/archive"))?.len())
+    /// # }
+    /// ```
+    pub fn blocking<T>(&self, work: impl FnOnce() -> T) -> T {
+        blocking(work)
     }
 
     /// The text of a user's file, or of stdin for `-`, up to the limit on input.
     pub fn read_text(&self, path: &str) -> Result<String> {
         self.allow_local_files()?;
-        if path == "-" && self.options().keeps_notices {
+        if path == "-" && self.caller().is_tool() {
             return Err(Error::invalid("A tool call has no stdin"));
         }
-        let source = if path == "-" { "stdin" } else { path };
-        let text = self.host().read_text(path, self.limits());
-        text.map_err(|cause| Error::invalid(format!("Cannot read {source}: {cause}")))
+        self.host().read_input(path, self.limits())
     }
 
     /// Replaces a user's file whole, so that an interruption leaves the old one. Its folder is made

@@ -1,61 +1,67 @@
-//! What one call knows about itself and the world. The app is shared; each call has its own.
+//! The facade through which handlers and plugins reach the layers below.
 
 mod each;
 mod machine;
 mod requests;
 mod secrets;
+mod settings;
 
 use std::any::Any;
-use std::sync::{Arc, Mutex, MutexGuard};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 
 use serde::Serialize;
-use serde_json::{Value, json};
+use serde::de::DeserializeOwned;
+use serde_json::Value;
 
-pub(crate) use secrets::REDACTED;
-
-use crate::base::{Error, Limits, Result, lock};
-use crate::call::Plugin;
-use crate::call::app::App;
-use crate::call::command::Loaded;
-use crate::call::options::Options;
+use super::app::App;
+use super::command::Loaded;
+use super::options::Options;
+use super::validate::Input;
+use super::{Args, Invocation, Plugin, Shared};
+use crate::base::json::to_value;
+use crate::base::secrets::Secrets;
+use crate::base::{Error, Limits, Notice, Notices, Result, blocking, lock};
 use crate::client::Ledger;
-use crate::client::paging::Pagination;
-use crate::host::Host;
-use crate::manifest::{Command, Effect, Flag, Manifest};
+use crate::host::{Caller, Host, Profile};
+use crate::manifest::{Command, Effect, Manifest};
 
 /// A handler's way to the API and to the machine. Clones are cheap, and stand for the same call.
 #[derive(Clone)]
 pub struct Context(Arc<Inner>);
 
 struct Inner {
-    app: Arc<App>,
-    host: Arc<Host>,
-    loaded: Loaded,
+    shared: Arc<Shared>,
+    /// The call whose handler started this one.
+    parent: Option<Context>,
+    loaded: Arc<Loaded>,
     options: Options,
-    state: Mutex<State>,
+    caller: Caller,
+    profile: Profile,
+    secrets: Arc<Secrets>,
+    notices: Notices,
+    ledger: Arc<Ledger>,
+    /// The effect for these arguments, where that is known to be less than the declared one.
+    narrowed_effect: OnceLock<Effect>,
+    base_url: OnceLock<Result<url::Url>>,
+    notes: Mutex<Notes>,
 }
 
 type Observer = Box<dyn FnOnce(&Context, Option<&Error>) + Send>;
 
+/// What handlers and plugins have left with the context, through its public methods.
 #[derive(Default)]
-pub(crate) struct State {
-    pub(crate) effect: Effect,
-    pub(crate) writes: Ledger,
-    pub(crate) identity: Option<Identity>,
-    pub(crate) pagination: Option<Pagination>,
-    pub(crate) previews: Vec<Value>,
-    /// What a caller with no stderr is told in `meta`.
-    pub(crate) notices: Vec<Value>,
-    slots: http::Extensions,
-    base_url: Option<url::Url>,
+struct Notes {
+    identity: Option<Identity>,
     is_anonymous: bool,
-    secrets: secrets::Secrets,
+    slots: http::Extensions,
     observers: Vec<Observer>,
+    previews: Vec<Value>,
 }
 
 /// On whose behalf a call was made.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Identity {
     /// A person.
     User,
@@ -64,11 +70,32 @@ pub enum Identity {
 }
 
 impl Context {
-    pub(crate) fn new(app: Arc<App>, host: Arc<Host>, loaded: Loaded, options: Options) -> Self {
-        let command = &loaded.definition.command;
-        let state =
-            State { effect: command.effect, is_anonymous: command.anonymous, ..State::default() };
-        Self(Arc::new(Inner { app, host, loaded, options, state: Mutex::new(state) }))
+    /// The context of a new call, and its arguments. A call shares its secrets and its ledger of
+    /// writes with its `parent`.
+    pub(crate) fn new(
+        shared: Arc<Shared>,
+        invocation: Invocation,
+        parent: Option<Self>,
+    ) -> (Self, Input) {
+        let Invocation { command: loaded, input, options, caller, reporter } = invocation;
+        let secrets = parent.as_ref().map_or_else(Arc::default, |it| Arc::clone(&it.0.secrets));
+        shared.proxy_secrets.iter().for_each(|secret| secrets.conceal(secret));
+        let notes = Notes { is_anonymous: loaded.definition.command.anonymous, ..Notes::default() };
+        let inner = Inner {
+            profile: Profile::new(Arc::clone(&shared.settings), options.profile.clone()),
+            notices: Notices::new(reporter, Arc::clone(&secrets)),
+            ledger: parent.as_ref().map_or_else(Arc::default, |it| Arc::clone(&it.0.ledger)),
+            narrowed_effect: OnceLock::new(),
+            base_url: OnceLock::new(),
+            notes: Mutex::new(notes),
+            shared,
+            parent,
+            loaded,
+            options,
+            caller,
+            secrets,
+        };
+        (Self(Arc::new(inner)), input)
     }
 
     /// The name of the CLI.
@@ -83,7 +110,7 @@ impl Context {
 
     /// The most that this call may do.
     pub fn effect(&self) -> Effect {
-        self.state().effect
+        self.0.narrowed_effect.get().copied().unwrap_or(self.command().effect)
     }
 
     /// Whether the caller asked for a preview.
@@ -101,16 +128,35 @@ impl Context {
         self.app().manifest()
     }
 
-    /// The command line of a built-in such as `auth login`, under the name that this CLI gives it.
-    pub fn builtin(&self, usual: &str) -> Option<String> {
-        let mut line = format!("{} {}", self.name(), self.app().registry.builtin(usual)?);
-        // Without these, it would act on another server.
-        for flag in [Flag::Profile, Flag::EnvFile] {
-            if let Some(value) = self.options().flags.get(&flag) {
-                line += &format!(" {flag} {}", crate::base::quote(value));
+    /// Runs another command of this CLI, with its validation and the plugins, and gives its data.
+    ///
+    /// `args` is an object, as for `--input`. A list is fetched to its end, a task is awaited, and
+    /// a stream is gathered into a list. The command may do no more than this one, and one that
+    /// needs confirmation runs unasked only if this one was confirmed.
+    ///
+    /// ```
+    /// # use agent_cli_sdk::prelude::*;
+    /// # #[model] struct Order { id: String }
+    /// # async fn open_orders(cx: &Context) -> Result<Vec<Order>> {
+    /// let orders: Vec<Order> = cx.call("orders list", json!({"status": "open"})).await?;
+    /// # Ok(orders)
+    /// # }
+    /// ```
+    pub async fn call<T: DeserializeOwned>(
+        &self,
+        command: &str,
+        args: impl Serialize,
+    ) -> Result<T> {
+        let args = match to_value(args)? {
+            Value::Object(args) => args,
+            Value::Null => Args::new(),
+            _ => {
+                return Err(Error::contract(format!(
+                    "The arguments of `{command}` must be an object"
+                )));
             }
-        }
-        Some(line)
+        };
+        (self.0.shared.run_nested)(self.clone(), command.to_owned(), args).await?.decode()
     }
 
     /// The installed plugin of type `P`.
@@ -124,55 +170,73 @@ impl Context {
     /// A value that lives as long as this call, for a plugin to remember things in. Each type has
     /// one.
     pub fn slot<T: Default + Send + Sync + 'static>(&self) -> Arc<T> {
-        Arc::clone(self.state().slots.get_or_insert_default())
+        Arc::clone(self.notes().slots.get_or_insert_default())
     }
 
     /// Sets `identity` in the envelope.
     pub fn set_identity(&self, identity: Identity) {
-        self.state().identity = Some(identity);
+        self.notes().identity = Some(identity);
+        if let Some(parent) = self.parent() {
+            parent.set_identity(identity);
+        }
     }
 
     /// On whose behalf this call is made, once that is known.
     pub fn identity(&self) -> Option<Identity> {
-        self.state().identity
+        self.notes().identity
     }
 
     /// Tells the caller something on stderr without failing. `kind` is for programs to match on.
     pub fn notice(&self, kind: &str, message: impl std::fmt::Display) {
-        self.report(json!({"type": kind, "message": message.to_string()}));
-    }
-
-    pub(crate) fn report(&self, mut notice: Value) {
-        self.redact_value(&mut notice);
-        crate::present::notice(self, notice);
+        self.notices().send(Notice::new(kind, message));
     }
 
     /// Calls `observer` when the call is over and its output is written, with its final error.
     /// A wrapper cannot see that, because a stream or a download can fail after it has returned.
     pub fn on_finish(&self, observer: impl FnOnce(&Self, Option<&Error>) + Send + 'static) {
-        self.state().observers.push(Box::new(observer));
+        self.notes().observers.push(Box::new(observer));
     }
 
     /// Makes the error of a finished call safe to show and to act on, and tells the observers.
     pub(crate) fn finish<T>(&self, result: Result<T>) -> Result<T> {
-        let result = result.map_err(|error| {
-            let error =
-                self.state().writes.explain(error, self.options().idempotency_key.is_some());
-            self.redact_error(error)
+        let result = result.map_err(|mut error| {
+            // A nested call's error is not final, and its writes are counted with its parent's.
+            if self.parent().is_none() {
+                error = self.0.ledger.explain(error, self.options().idempotency_key.is_some());
+            }
+            self.secrets().redact_error(error)
         });
-        let observers = std::mem::take(&mut self.state().observers);
+        let observers = std::mem::take(&mut self.notes().observers);
         for observer in observers.into_iter().rev() {
-            observer(self, result.as_ref().err());
+            blocking(|| observer(self, result.as_ref().err()));
         }
         result
     }
 
-    pub(crate) fn app(&self) -> &Arc<App> {
-        &self.0.app
+    /// Settles the effect for these arguments. It can only fall, and only once.
+    pub(crate) fn narrow_effect(&self, effect: Effect) {
+        self.0.narrowed_effect.get_or_init(|| effect.min(self.command().effect));
     }
 
-    pub(crate) fn host(&self) -> &Arc<Host> {
-        &self.0.host
+    /// The most that a request or a nested call may do.
+    pub(crate) fn allowed_effect(&self) -> Effect {
+        if self.is_dry_run() { Effect::Read } else { self.effect() }
+    }
+
+    pub(crate) fn shared(&self) -> &Arc<Shared> {
+        &self.0.shared
+    }
+
+    pub(crate) fn parent(&self) -> Option<&Self> {
+        self.0.parent.as_ref()
+    }
+
+    pub(crate) fn app(&self) -> &App {
+        &self.0.shared.app
+    }
+
+    pub(crate) fn host(&self) -> &Host {
+        &self.0.shared.host
     }
 
     pub(crate) fn loaded(&self) -> &Loaded {
@@ -183,8 +247,20 @@ impl Context {
         &self.0.options
     }
 
-    pub(crate) fn state(&self) -> MutexGuard<'_, State> {
-        lock(&self.0.state)
+    pub(crate) fn caller(&self) -> Caller {
+        self.0.caller
+    }
+
+    pub(crate) fn secrets(&self) -> &Secrets {
+        &self.0.secrets
+    }
+
+    pub(crate) fn notices(&self) -> &Notices {
+        &self.0.notices
+    }
+
+    fn notes(&self) -> MutexGuard<'_, Notes> {
+        lock(&self.0.notes)
     }
 }
 

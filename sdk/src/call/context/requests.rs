@@ -1,11 +1,18 @@
 //! Where a call's requests start, and where they may go.
 
+use std::sync::Arc;
+use std::time::Duration;
+
+use futures_util::future::BoxFuture;
 use http::Uri;
+use serde_json::Value;
 use url::Url;
 
 use super::Context;
 use crate::base::{Error, Result};
 use crate::call::Call;
+use crate::call::plugin::Next;
+use crate::client::{Client, Destination, Hooks, IdempotencyKey, Rules};
 use crate::manifest::Method;
 use crate::transport::{Request, Response};
 
@@ -26,84 +33,85 @@ impl Context {
         Call::new(self, method, path.into())
     }
 
-    /// The API's address.
-    pub fn base_url(&self) -> Result<String> {
-        self.base().map(|url| url.as_str().trim_end_matches('/').to_owned())
-    }
-
-    pub(crate) fn base(&self) -> Result<Url> {
-        if let Some(known) = &self.state().base_url {
-            return Ok(known.clone());
-        }
-        let hint = || {
-            format!(
-                "Set {} to an address such as https://api.example.com",
-                self.env_name("base_url")
-            )
-        };
-        let chosen = self.setting("base_url")?;
-        if chosen.is_none() {
-            crate::host::settings::require_known_profile(self)?;
-        }
-        let Some(text) = chosen.or_else(|| self.app().about.base_url.clone()) else {
-            return Err(Error::config("missing_config", "No base URL is set").hint(hint()));
-        };
-        let url = crate::transport::parse_address(&text).map_err(|cause| {
-            Error::config("invalid_config", format!("The base URL is invalid: {cause}"))
-                .hint(hint())
-        })?;
-        Ok(self.state().base_url.insert(url).clone())
-    }
-
     /// Whether `uri` has the scheme, host and port of the base URL, or of an origin that the author
     /// trusts. Only there may a credential go.
     pub fn is_api_origin(&self, uri: &Uri) -> bool {
-        Url::parse(&uri.to_string()).is_ok_and(|url| self.trusts(&url))
-    }
-
-    pub(crate) fn request_timeout(&self) -> std::time::Duration {
-        self.options().timeout.unwrap_or(self.limits().request_timeout)
-    }
-
-    pub(crate) fn trusts(&self, url: &Url) -> bool {
-        let others = self.app().trusted_origins.iter().filter_map(|origin| Url::parse(origin).ok());
-        self.base().into_iter().chain(others).any(|trusted| trusted.origin() == url.origin())
-    }
-
-    /// Drops each query parameter that holds a secret, if `may_drop` allows its name. Servers copy
-    /// the query into their links and redirects, a key in it included.
-    pub(crate) fn without_secrets(&self, mut url: Url, may_drop: impl Fn(&str) -> bool) -> Url {
-        let is_kept = |pair: &&str| {
-            let mut decoded = url::form_urlencoded::parse(pair.as_bytes());
-            !decoded.any(|(name, value)| self.redact(&value) != value && may_drop(&name))
-        };
-        let kept = url.query().map(|query| query.split('&').filter(is_kept).collect::<Vec<_>>());
-        url.set_query(kept.map(|pairs| pairs.join("&")).filter(|it| !it.is_empty()).as_deref());
-        url
+        self.client().trusts_uri(uri)
     }
 
     /// Whether this call's requests go without credentials.
     pub fn is_anonymous(&self) -> bool {
-        self.state().is_anonymous
+        self.notes().is_anonymous
     }
 
     /// Has this call's requests go without credentials, as when a proxy adds them.
     pub fn set_anonymous(&self) {
-        self.state().is_anonymous = true;
+        self.notes().is_anonymous = true;
     }
 
     /// Sends a plugin's own request, such as one for a token. It has the CLI's proxy, trust,
     /// timeout and trace, and no plugins, retries, redirects or write policy.
     pub async fn send_direct(&self, request: Request) -> Result<Response> {
         // It is not the command's request, so it says nothing of that one's fate.
-        crate::client::transmit(self, request).await.map_err(|mut error| {
-            error.0.maybe_applied = false;
-            error
-        })
+        self.client().transmit(request).await.map_err(|error| error.maybe_applied(false))
     }
 
     /// The error that a failed response stands for.
     pub async fn error_for(&self, response: Response) -> Error {
-        crate::client::failure(self, response).await
+        self.client().error_for(response).await
+    }
+
+    pub(crate) fn request_timeout(&self) -> Duration {
+        self.options().timeout.unwrap_or(self.limits().request_timeout)
+    }
+
+    /// A client for this call. It is made on demand, as it refers back to the call for its plugins.
+    pub(crate) fn client(&self) -> Client {
+        let shared = self.shared();
+        let piped = self.command().piped_param();
+        let idempotency_key = self.options().idempotency_key.clone().map(|text| IdempotencyKey {
+            text,
+            is_per_request: piped.is_some(),
+            is_sensitive: piped.is_some_and(|param| param.sensitive),
+        });
+        Client {
+            api: Arc::clone(&shared.api),
+            host: Arc::clone(&shared.host),
+            transport: Arc::clone(&shared.transport),
+            hooks: Arc::new(self.clone()),
+            secrets: Arc::clone(&self.0.secrets),
+            notices: self.notices().clone(),
+            ledger: Arc::clone(&self.0.ledger),
+            rules: Rules {
+                caller: self.caller(),
+                allowed_effect: self.allowed_effect(),
+                idempotency_key,
+                timeout: self.request_timeout(),
+                traces: self.options().debug,
+            },
+        }
+    }
+
+    /// Keeps what [`Call::preview`] shows, since a handler does not return that.
+    pub(in crate::call) fn keep_previews(&self, requests: Vec<Value>) {
+        self.notes().previews.extend(requests);
+    }
+
+    pub(crate) fn take_previews(&self) -> Vec<Value> {
+        std::mem::take(&mut self.notes().previews)
+    }
+}
+
+impl Hooks for Context {
+    fn base_url(&self) -> Result<Url> {
+        self.base()
+    }
+
+    fn intercept<'a>(
+        &'a self,
+        request: Request,
+        destination: Destination<'a>,
+    ) -> BoxFuture<'a, Result<Response>> {
+        Box::pin(Next::new(self, destination).run(request))
     }
 }

@@ -7,6 +7,7 @@ use futures_util::future::BoxFuture;
 use super::{Order, Plugin};
 use crate::base::Result;
 use crate::call::{Args, Context, Outcome};
+use crate::client::Destination;
 use crate::manifest::Manifest;
 use crate::transport::{Request, Response};
 
@@ -15,17 +16,17 @@ use crate::transport::{Request, Response};
 pub struct Next<'a> {
     cx: &'a Context,
     rest: &'a [Installed],
-    is_preview: bool,
+    destination: Destination<'a>,
 }
 
 impl<'a> Next<'a> {
-    pub(crate) fn new(cx: &'a Context, is_preview: bool) -> Self {
-        Self { cx, rest: &cx.app().plugins, is_preview }
+    pub(crate) fn new(cx: &'a Context, destination: Destination<'a>) -> Self {
+        Self { cx, rest: &cx.app().plugins, destination }
     }
 
     /// Whether the request will only be shown. A plugin should then not log in or change anything.
     pub fn is_preview(&self) -> bool {
-        self.is_preview
+        matches!(self.destination, Destination::Preview(..))
     }
 
     /// Sends the request. Any status is a success here.
@@ -34,22 +35,30 @@ impl<'a> Next<'a> {
             Some((first, rest)) => {
                 first.plugin.request(self.cx, request, Self { rest, ..self }).await
             }
-            None if self.is_preview => Ok(crate::client::show(self.cx, &request)),
-            None => crate::client::transmit(self.cx, request).await,
+            None => self.destination.deliver(request).await,
         }
     }
 }
 
+/// What the innermost plugin wraps: the preview, the route or the handler.
+type Innermost<'a> = &'a (dyn Fn(Args) -> BoxFuture<'a, Result<Outcome>> + Sync);
+
 /// The rest of the way to the handler.
-#[derive(Debug)]
 pub struct NextCommand<'a> {
     cx: &'a Context,
     rest: &'a [Installed],
+    innermost: Innermost<'a>,
+}
+
+impl std::fmt::Debug for NextCommand<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("NextCommand").field("rest", &self.rest).finish_non_exhaustive()
+    }
 }
 
 impl<'a> NextCommand<'a> {
-    pub(crate) fn new(cx: &'a Context) -> Self {
-        Self { cx, rest: &cx.app().plugins }
+    pub(crate) fn new(cx: &'a Context, innermost: Innermost<'a>) -> Self {
+        Self { cx, rest: &cx.app().plugins, innermost }
     }
 
     /// Runs the command.
@@ -60,7 +69,7 @@ impl<'a> NextCommand<'a> {
                 return first.plugin.command(self.cx, args, self).await;
             }
         }
-        crate::engine::perform(self.cx, args).await
+        (self.innermost)(args).await
     }
 }
 

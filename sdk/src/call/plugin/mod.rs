@@ -74,6 +74,7 @@ pub trait Plugin: Send + Sync + 'static {
 
 /// Where a plugin's wrappers nest. Within one order, the first registered is outermost.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
 pub enum Order {
     /// Outside the others.
     Early,

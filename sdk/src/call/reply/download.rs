@@ -1,6 +1,6 @@
 //! Bytes on their way to `--output-file`.
 
-use super::{Outcome, Output, Payload};
+use super::{Outcome, Output, Payload, Seal};
 use crate::base::Result;
 use crate::call::Context;
 use crate::client::{Plan, content_type};
@@ -35,8 +35,15 @@ impl Download {
     }
 
     pub(crate) async fn open(cx: &Context, plan: &Plan, accept: &str) -> Result<Self> {
-        let (head, content) = plan.open_file(cx, accept).await?.into_parts();
+        let (head, content) = cx.client().open_file(plan, accept).await?.into_parts();
         Ok(Self { content, content_type: content_type(&head.headers).map(str::to_owned) })
+    }
+}
+
+impl Content {
+    /// Reads all of it, up to the CLI's limit on a response.
+    pub async fn bytes(self, cx: &Context) -> Result<Vec<u8>> {
+        self.read_all(cx.limits()).await
     }
 }
 
@@ -44,7 +51,7 @@ impl Output for Download {
     type Data = serde_json::Value;
     const RETURNS: Returns = Returns::File;
 
-    fn into_outcome(self) -> Result<Outcome> {
+    fn into_outcome(self, _: Seal) -> Result<Outcome> {
         Ok(Payload::File(self).into())
     }
 }

@@ -1,27 +1,31 @@
-//! What a handler can return, and the one form that all of it takes.
+//! What a handler can return.
 
 mod download;
+mod forward;
+mod outcome;
 mod pages;
 mod records;
 
-use futures_util::stream::BoxStream;
-use futures_util::{StreamExt, TryStreamExt};
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::{Map, Value};
 
 pub use download::Download;
+pub(crate) use forward::{fetch_data, forward};
+pub use outcome::Outcome;
+pub(crate) use outcome::{Payload, Streamed, Streaming};
 pub use pages::Pages;
 pub use records::Records;
 
-use crate::base::{Json, Result};
+use crate::base::Result;
 use crate::call::command::Schemas;
-use crate::client::paging::Pager;
 use crate::manifest::Returns;
 use crate::schema::Schema;
 
 /// A handler's result: any model, or a [`Reply`], [`Pages`], [`Records`], [`Download`], [`Text`] or
 /// [`Outcome`].
+///
+/// Only this crate implements it.
 #[diagnostic::on_unimplemented(
     message = "a handler cannot return `{Self}`",
     label = "add `#[model]` to this type"
@@ -37,8 +41,12 @@ pub trait Output: Sized {
         Schema::default()
     }
     #[doc(hidden)]
-    fn into_outcome(self) -> Result<Outcome>;
+    fn into_outcome(self, _: Seal) -> Result<Outcome>;
 }
+
+/// No other crate can name this, and so none can implement or call [`Output::into_outcome`].
+#[derive(Debug)]
+pub struct Seal;
 
 #[diagnostic::do_not_recommend]
 impl<T: Serialize + JsonSchema> Output for T {
@@ -48,7 +56,7 @@ impl<T: Serialize + JsonSchema> Output for T {
         schemas.output::<T>()
     }
 
-    fn into_outcome(self) -> Result<Outcome> {
+    fn into_outcome(self, _: Seal) -> Result<Outcome> {
         Outcome::json(&self)
     }
 }
@@ -105,8 +113,8 @@ impl<T: Output> Output for Reply<T> {
         T::schema(schemas)
     }
 
-    fn into_outcome(mut self) -> Result<Outcome> {
-        let mut outcome = self.data.into_outcome()?;
+    fn into_outcome(mut self, _: Seal) -> Result<Outcome> {
+        let mut outcome = self.data.into_outcome(Seal)?;
         outcome.meta.append(&mut self.meta);
         Ok(outcome)
     }
@@ -120,97 +128,29 @@ impl Output for Text {
     type Data = String;
     const RETURNS: Returns = Returns::Text;
 
-    fn into_outcome(self) -> Result<Outcome> {
+    fn into_outcome(self, _: Seal) -> Result<Outcome> {
         Ok(Payload::Text(self.0).into())
     }
 }
 
-/// Any command's result, as a plugin sees it.
+/// The end of another CLI that has run within this call, and has printed all that there is to
+/// say. Return it, and the process exits with its code. See [`Cli::run_within`](crate::Cli::run_within).
+#[derive(Debug)]
 #[must_use]
-pub struct Outcome {
-    pub(crate) payload: Payload,
-    pub(crate) meta: Map<String, Value>,
-}
+pub struct Exit(pub(crate) u8);
 
-pub(crate) enum Payload {
-    Json(Json),
-    Stream(BoxStream<'static, Result<Record>>),
-    File(Download),
-    Text(String),
-    /// Becomes JSON or a stream before any plugin sees it.
-    Pages(Box<Pager>),
-}
-
-/// One item of a stream.
-pub(crate) struct Record {
-    pub(crate) data: Json,
-    /// The name of a server-sent event.
-    pub(crate) event: Option<String>,
-}
-
-impl Outcome {
-    /// A result with this data.
-    pub fn json(data: &impl Serialize) -> Result<Self> {
-        Json::new(data).map(Self::from)
-    }
-
-    /// The data, unless this is a stream, a file or text.
-    pub fn data(&self) -> Option<&Json> {
-        if let Payload::Json(data) = &self.payload { Some(data) } else { None }
-    }
-
-    /// Changes each item of a list or a stream, or else the data itself. Files and text pass as
-    /// they are.
-    pub fn map(self, change: impl Fn(Json) -> Result<Json> + Send + 'static) -> Result<Self> {
-        let payload = match self.payload {
-            Payload::Json(list) if list.is_array() => Payload::Json(Json::array(
-                list.items().into_iter().map(change).collect::<Result<Vec<_>>>()?,
-            )),
-            Payload::Json(data) => Payload::Json(change(data)?),
-            Payload::Stream(records) => {
-                let change = move |it: Record| change(it.data).map(|data| Record { data, ..it });
-                Payload::Stream(records.and_then(move |it| std::future::ready(change(it))).boxed())
-            }
-            other => other,
-        };
-        Ok(Self { payload, ..self })
-    }
-
-    /// Sets a key of `meta`.
-    pub fn meta(mut self, key: &str, value: impl Into<Value>) -> Self {
-        self.meta.insert(key.to_owned(), value.into());
-        self
+impl Exit {
+    /// The other CLI's exit code.
+    pub fn code(&self) -> u8 {
+        self.0
     }
 }
 
-impl Output for Outcome {
-    type Data = Value;
+impl Output for Exit {
+    type Data = ();
+    const RETURNS: Returns = Returns::Text;
 
-    fn into_outcome(self) -> Result<Self> {
-        Ok(self)
-    }
-}
-
-impl From<Payload> for Outcome {
-    fn from(payload: Payload) -> Self {
-        Self { payload, meta: Map::new() }
-    }
-}
-
-impl From<Json> for Outcome {
-    fn from(data: Json) -> Self {
-        Payload::Json(data).into()
-    }
-}
-
-impl From<Json> for Record {
-    fn from(data: Json) -> Self {
-        Self { data, event: None }
-    }
-}
-
-impl std::fmt::Debug for Outcome {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Outcome").field("data", &self.data()).field("meta", &self.meta).finish()
+    fn into_outcome(self, _: Seal) -> Result<Outcome> {
+        Ok(Payload::Exit(self.0).into())
     }
 }

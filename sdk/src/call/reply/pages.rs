@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::{Outcome, Output, Payload};
+use super::{Outcome, Output, Payload, Seal};
 use crate::base::{Json, Result};
 use crate::call::command::Schemas;
 use crate::client::paging::Pager;
@@ -43,7 +43,7 @@ impl<T> Pages<T> {
 impl<T: DeserializeOwned> Pages<T> {
     /// The next page's items, or `None` after the last.
     pub async fn next(&mut self) -> Result<Option<Vec<T>>> {
-        self.0.page().await?.map(|(items, _)| items.decode()).transpose()
+        self.0.next_page().await?.map(|page| page.items.decode()).transpose()
     }
 }
 
@@ -55,7 +55,7 @@ impl<T: Serialize + DeserializeOwned + JsonSchema> Output for Pages<T> {
         schemas.output::<Vec<T>>()
     }
 
-    fn into_outcome(mut self) -> Result<Outcome> {
+    fn into_outcome(mut self, _: Seal) -> Result<Outcome> {
         self.0.mapper = Some(Json::through_items::<T>);
         Ok(Payload::Pages(self.0).into())
     }

@@ -10,12 +10,11 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::{Outcome, Output, Payload, Record};
+use super::{Outcome, Output, Seal};
+use crate::base::json::Mapper;
 use crate::base::{Json, Result};
-use crate::call::Context;
 use crate::call::command::{Schemas, through};
-use crate::client::Plan;
-use crate::client::events;
+use crate::client::events::Record;
 use crate::manifest::Returns;
 use crate::schema::Schema;
 
@@ -29,7 +28,7 @@ use crate::schema::Schema;
 /// # }
 /// ```
 #[must_use]
-pub struct Records<T>(pub(crate) BoxStream<'static, Result<Record>>, PhantomData<fn() -> T>);
+pub struct Records<T>(BoxStream<'static, Result<Record>>, PhantomData<fn() -> T>);
 
 impl<T> Records<T> {
     /// A handler's own stream.
@@ -40,10 +39,8 @@ impl<T> Records<T> {
         Self(records.map(|record| Json::new(&record?).map(Record::from)).boxed(), PhantomData)
     }
 
-    pub(crate) async fn open(cx: &Context, plan: &Plan) -> Result<Self> {
-        let accept = "text/event-stream, application/x-ndjson, application/json";
-        let response = plan.open_stream(cx, accept).await?;
-        Ok(Self(events::read(cx, response, plan.route.data.clone()), PhantomData))
+    pub(in crate::call) fn from_response(records: BoxStream<'static, Result<Record>>) -> Self {
+        Self(records, PhantomData)
     }
 }
 
@@ -66,9 +63,9 @@ impl<T: Serialize + DeserializeOwned + JsonSchema> Output for Records<T> {
         schemas.output::<T>()
     }
 
-    fn into_outcome(self) -> Result<Outcome> {
-        let mapper: crate::call::command::Mapper = through::<T>;
-        Outcome::from(Payload::Stream(self.0)).map(move |record| mapper(&record))
+    fn into_outcome(self, _: Seal) -> Result<Outcome> {
+        let mapper: Mapper = through::<T>;
+        Outcome::records(self.0).map(move |record| mapper(&record))
     }
 }
 

@@ -38,9 +38,10 @@ fn sample(schema: &Schema, types: &Types, depth: usize, values_left: &Cell<usize
         return example;
     }
     let inner = |schema| sample(schema, types, depth + 1, values_left);
+    if depth > MAX_DEPTH || (depth > 0 && values_left.get() == 0) {
+        return Value::Null;
+    }
     match &schema.kind {
-        _ if depth > MAX_DEPTH || (depth > 0 && values_left.get() == 0) => Value::Null,
-        Kind::Null => Value::Null,
         Kind::Any => "value".into(),
         Kind::Boolean => true.into(),
         Kind::Integer(range) => number(range, true),
@@ -71,6 +72,7 @@ fn sample(schema: &Schema, types: &Types, depth: usize, values_left: &Cell<usize
         Kind::Union(choices) => choices.first().map(inner).unwrap_or_default(),
         Kind::All(parts) => parts.iter().map(inner).reduce(merged).unwrap_or_default(),
         Kind::Ref(name) => types.0.get(name).map(inner).unwrap_or_default(),
+        _ => Value::Null,
     }
 }
 

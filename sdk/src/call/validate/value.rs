@@ -8,15 +8,13 @@ use agent_cli_codegen::text::{plain, shorten};
 use regex_lite::Regex;
 use serde_json::{Map, Number, Value};
 
-use super::Problem;
-use crate::schema::{Extra, Field, Kind, Length, Range, Schema, Types, Variant};
+use super::problem::{MAX_PROBLEMS, Problem, ProblemKind};
+use crate::schema::{Bound, Extra, Field, Kind, Length, Range, Schema, Types, Variant};
 
 /// Bounds on the work for one value, since nested unions multiply it.
 const MAX_DEPTH: usize = 400;
 const MAX_STEPS: usize = 50_000_000;
 const STEPS_PER_PART: usize = 50_000;
-/// More than an error shows.
-pub(super) const MAX_PROBLEMS: usize = 21;
 
 pub(crate) struct Checker<'a> {
     /// Whether an object that declares keys, and says nothing of others, refuses them.
@@ -69,7 +67,7 @@ impl<'a> Checker<'a> {
             return;
         }
         if self.depth == MAX_DEPTH || self.steps_left == 0 {
-            return self.complain("invalid_argument", "is too intricate to check".to_owned());
+            return self.complain(ProblemKind::Invalid, "is too intricate to check".to_owned());
         }
         self.steps_left -= 1;
         self.depth += 1;
@@ -90,7 +88,7 @@ impl<'a> Checker<'a> {
                 self.length(values.len(), *length, "item");
                 self.items(values, std::iter::repeat(&**items));
                 if *unique && values.iter().collect::<HashSet<_>>().len() < values.len() {
-                    self.complain("invalid_argument", "must not repeat an item".to_owned());
+                    self.complain(ProblemKind::Invalid, "must not repeat an item".to_owned());
                 }
             }
             (Kind::Tuple(positions), Value::Array(values)) if positions.len() == values.len() => {
@@ -125,7 +123,8 @@ impl<'a> Checker<'a> {
         schema: &'a Schema,
         is_whole: bool,
     ) -> Option<Problem> {
-        let (before, files) = (self.problems.len(), self.files.len());
+        let before = self.problems.len();
+        let files = self.files.len();
         let outer = self.trial.replace(before);
         self.check_part(value, schema, is_whole);
         self.trial = outer;
@@ -142,7 +141,7 @@ impl<'a> Checker<'a> {
             let Some(problem) = self.attempt(value, choice, is_whole) else { return };
             // A wrong tag says only that another choice was meant.
             let is_telling =
-                problem.param != self.place && !problem.complaint.starts_with("must be one of");
+                problem.param != self.place && problem.kind != ProblemKind::NotAVariant;
             if is_telling && closest.is_none() {
                 closest = Some(problem);
             }
@@ -191,18 +190,19 @@ impl<'a> Checker<'a> {
         }
         let known: HashSet<_> = names().collect();
         for (key, value) in object.iter_mut().filter(|(key, _)| !known.contains(key.as_str())) {
-            self.within(format_args!(".{key}"), |checker| match extra {
-                Extra::Typed(values) => checker.check_part(value, values, true),
-                _ if checker.problems.len() < MAX_PROBLEMS => {
+            self.within(format_args!(".{key}"), |checker| {
+                if let Extra::Typed(values) = extra {
+                    checker.check_part(value, values, true);
+                } else if checker.problems.len() < MAX_PROBLEMS {
                     checker.problems.push(Problem::unknown(checker.place.clone(), key, names()));
                 }
-                _ => {}
             });
         }
     }
 
     fn within(&mut self, step: std::fmt::Arguments<'_>, check: impl FnOnce(&mut Self)) {
-        let (outer, entered) = (self.place.len(), std::mem::take(&mut self.entered));
+        let outer = self.place.len();
+        let entered = std::mem::take(&mut self.entered);
         let _infallible = self.place.write_fmt(step);
         check(self);
         self.place.truncate(outer);
@@ -253,7 +253,10 @@ impl<'a> Checker<'a> {
             };
             if order == Some(outside) || (bound.exclusive && order == Some(Ordering::Equal)) {
                 let relation = if bound.exclusive { exclusive } else { inclusive };
-                self.complain("out_of_range", format!("must be {relation} {}", bound.value));
+                self.complain(
+                    ProblemKind::OutOfRange,
+                    format!("must be {relation} {}", bound.value),
+                );
             }
         }
     }
@@ -263,7 +266,10 @@ impl<'a> Checker<'a> {
         let long = length.max.filter(|max| (count as u64) > *max).map(|max| ("most", max));
         if let Some((end, limit)) = short.or(long) {
             let plural = if limit == 1 { "" } else { "s" };
-            self.complain("out_of_range", format!("must have at {end} {limit} {unit}{plural}"));
+            self.complain(
+                ProblemKind::OutOfRange,
+                format!("must have at {end} {limit} {unit}{plural}"),
+            );
         }
     }
 
@@ -272,7 +278,7 @@ impl<'a> Checker<'a> {
         let Some(pattern) = pattern else { return };
         let regex = self.patterns.entry(pattern).or_insert_with(|| Regex::new(pattern).ok());
         if regex.as_ref().is_some_and(|regex| !regex.is_match(text)) {
-            self.complain("invalid_argument", format!("must match {pattern}"));
+            self.complain(ProblemKind::Invalid, format!("must match {pattern}"));
         }
     }
 
@@ -285,11 +291,19 @@ impl<'a> Checker<'a> {
             let kind = if is_disguised { "the string " } else { "" };
             let _infallible = write!(complaint, ", not {kind}`{}`", shorten(&plain(value), 40));
         }
-        self.complain("invalid_argument", complaint);
+        let is_enum = |schema| matches!(self.types.resolve(schema).kind, Kind::Enum(_));
+        let is_enum = match &self.types.resolve(schema).kind {
+            Kind::Union(choices) => choices.iter().any(is_enum),
+            _ => is_enum(schema),
+        };
+        self.complain(
+            if is_enum { ProblemKind::NotAVariant } else { ProblemKind::Invalid },
+            complaint,
+        );
     }
 
-    fn complain(&mut self, subtype: &'static str, complaint: String) {
-        self.problems.push(Problem { subtype, ..Problem::invalid(&self.place, complaint) });
+    fn complain(&mut self, kind: ProblemKind, complaint: String) {
+        self.problems.push(Problem::new(kind, &self.place, complaint));
     }
 }
 
@@ -311,9 +325,8 @@ fn with_width(range: &Range, format: Option<&str>) -> Range {
         Some("int64" | "int") => (i64::MIN, i64::MAX as u64),
         _ => return range.clone(),
     };
-    let bound = |value: Number| Some(crate::schema::Bound { value, exclusive: false });
-    Range {
-        min: range.min.clone().or(bound(min.into())),
-        max: range.max.clone().or(bound(max.into())),
-    }
+    Range::new(
+        range.min.clone().or(Some(Bound::inclusive(min))),
+        range.max.clone().or(Some(Bound::inclusive(max))),
+    )
 }

@@ -1,6 +1,5 @@
 //! Walks a paged list, and always knows where to go on from.
 
-mod deliver;
 mod link;
 mod next;
 mod token;
@@ -8,67 +7,117 @@ mod token;
 use std::collections::HashSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-pub(crate) use self::deliver::Pagination;
-use self::token::{Mark, Position};
+use serde::Serialize;
+
+use self::token::{Bookmark, Position};
+use super::{Client, Plan};
+use crate::base::json::Mapper;
 use crate::base::{Error, Json, Result};
-use crate::call::Context;
-use crate::call::command::Mapper;
-use crate::client::Plan;
 use crate::manifest::{Paging, PagingStyle};
+
+/// How much of a list is wanted.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) enum Goal {
+    #[default]
+    OnePage,
+    Items(usize),
+    Everything,
+}
+
+/// `meta.pagination`.
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct Pagination {
+    complete: bool,
+    pages: usize,
+    items: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) next_token: Option<String>,
+}
+
+pub(crate) struct Page {
+    /// Those of its items that are wanted, as an array.
+    pub(crate) items: Json,
+    /// The whole response.
+    pub(crate) body: Json,
+}
 
 #[derive(Debug)]
 pub(crate) struct Pager {
-    cx: Context,
+    client: Client,
     plan: Plan,
     paging: Paging,
     pub(crate) mapper: Option<Mapper>,
+    goal: Goal,
+    has_reached_goal: bool,
     /// What to fetch next; `None` past the last page.
-    next: Option<Mark>,
+    next: Option<Bookmark>,
     /// What a token says. It trails `next` while that is a URL that no token may hold.
-    resume: Mark,
-    /// How many items are wanted; `None` for one page.
-    wanted: Option<usize>,
-    is_satisfied: bool,
+    resume: Bookmark,
+    /// Hashes of the positions that have been fetched.
     visited: HashSet<u64>,
-    last_content: Option<u64>,
+    previous_items_hash: Option<u64>,
     pages: usize,
     items: usize,
 }
 
 impl Pager {
     /// One that fetches every page.
-    pub(crate) fn new(cx: &Context, plan: Plan, paging: Paging) -> Self {
+    pub(crate) fn new(client: Client, plan: Plan, paging: Paging) -> Self {
         Self {
-            cx: cx.clone(),
+            client,
             plan,
             paging,
             mapper: None,
-            next: Some(Mark::default()),
-            resume: Mark::default(),
-            wanted: Some(usize::MAX),
-            is_satisfied: false,
+            goal: Goal::Everything,
+            has_reached_goal: false,
+            next: Some(Bookmark::default()),
+            resume: Bookmark::default(),
             visited: HashSet::new(),
-            last_content: None,
+            previous_items_hash: None,
             pages: 0,
             items: 0,
         }
     }
 
-    /// Obeys `--all-pages`, `--max-items` and `--next-token`.
-    pub(crate) fn obeying_flags(mut self) -> Result<Self> {
-        let options = self.cx.options();
-        self.wanted = options.max_items.or(options.all_pages.then_some(usize::MAX));
-        if let Some(token) = &options.next_token {
-            self.resume = Mark::from_token(token, &self.cx, &self.plan, &self.paging)?;
+    /// Stops at `goal`, and starts at `token` if there is one.
+    pub(crate) fn limited(mut self, goal: Goal, token: Option<&str>) -> Result<Self> {
+        self.goal = goal;
+        if let Some(token) = token {
+            self.resume = Bookmark::from_token(token, &self.client, &self.plan, &self.paging)?;
             self.next = Some(self.resume.clone());
         }
         Ok(self)
     }
 
+    pub(crate) fn pages_read(&self) -> usize {
+        self.pages
+    }
+
+    pub(crate) fn items_read(&self) -> usize {
+        self.items
+    }
+
+    /// Whether no further page will be fetched.
+    pub(crate) fn is_done(&self) -> bool {
+        self.has_reached_goal || self.next.is_none()
+    }
+
+    /// How far it has come.
+    pub(crate) fn pagination(&self) -> Result<Pagination> {
+        let next_token = self.next.as_ref().map(|_| self.resume.to_token(&self.client, &self.plan));
+        let next_token = next_token.transpose()?;
+        Ok(Pagination {
+            complete: next_token.is_none(),
+            pages: self.pages,
+            items: self.items,
+            next_token,
+        })
+    }
+
     /// The request for the next page.
-    pub(crate) fn plan(&self) -> Plan {
+    pub(crate) fn next_plan(&self) -> Plan {
         let mut plan = self.plan.clone();
-        match (self.next.as_ref().map(|mark| &mark.position), self.paging.param()) {
+        match (self.next.as_ref().map(|next| &next.position), self.paging.param()) {
             (Some(Position::Url(url)), _) => plan.url = url.parse().ok(),
             (Some(Position::At(value)), Some(param)) => plan.set_field(param, value.clone()),
             _ => {}
@@ -76,45 +125,54 @@ impl Pager {
         plan
     }
 
-    /// The wanted items of the next page, and the response that held them.
-    pub(crate) async fn page(&mut self) -> Result<Option<(Json, Json)>> {
-        let Some(mark) = self.next.clone().filter(|_| !self.is_satisfied) else { return Ok(None) };
-        let plan = self.plan();
-        let received = plan.fetch(&self.cx).await?;
+    pub(crate) async fn next_page(&mut self) -> Result<Option<Page>> {
+        let Some(current) = self.next.clone().filter(|_| !self.is_done()) else { return Ok(None) };
+        let plan = self.next_plan();
+        let received = self.client.fetch(&plan).await?;
         let all = next::items(&self.paging, &received, &plan.route.data)?;
         let count = all.count().unwrap_or(0);
-        let following = next::position(&self.paging, &plan, &received, &all, mark.before + count)?;
-        self.refuse_loop(&mark.position, following.as_ref(), &all)?;
+        let seen = current.items_before + count;
+        let following = next::position(&self.paging, &plan, &received, &all, seen)?;
+        self.refuse_loop(&current.position, following.as_ref(), &all)?;
 
-        let start = mark.skip.min(count);
-        let room = self.wanted.map_or(count, |wanted| wanted - self.items);
-        let taken = room.min(count - start);
+        let skipped = current.skip.min(count);
+        let taken = match self.goal {
+            Goal::Items(wanted) => (wanted - self.items).min(count - skipped),
+            Goal::OnePage | Goal::Everything => count - skipped,
+        };
         let items = if taken == count {
             all
         } else {
-            Json::array(all.items().into_iter().skip(start).take(taken))
+            Json::array(all.items().into_iter().skip(skipped).take(taken))
         };
-        let items = self.mapper.map_or(Ok(items.clone()), |map| map(&items))?;
+        let items = items.mapped(self.mapper)?;
 
-        self.next = if start + taken < count {
-            Some(Mark { skip: start + taken, ..mark })
+        self.next = if skipped + taken < count {
+            Some(Bookmark { skip: skipped + taken, ..current })
         } else {
-            following.map(|position| Mark {
-                position,
-                skip: mark.skip - start,
-                before: mark.before + count,
-            })
+            let skip = current.skip - skipped;
+            following.map(|position| Bookmark { position, skip, items_before: seen })
         };
-        let resume = self.next.as_ref().and_then(|next| next.for_token(&self.cx, &self.plan));
-        // One page is enough only if the token has moved on, or a caller could never get past it.
-        let has_moved = taken > 0 || (count == 0 && resume.is_some());
-        match resume {
-            Some(resume) => self.resume = resume,
+        self.advance(taken, count);
+        Ok(Some(Page { items, body: received.body }))
+    }
+
+    /// Records that `taken` of a page's `count` items were delivered.
+    fn advance(&mut self, taken: usize, count: usize) {
+        let resumable = self.next.as_ref().and_then(|it| it.for_token(&self.client, &self.plan));
+        let token_advanced = taken > 0 || (count == 0 && resumable.is_some());
+        match resumable {
+            Some(next) => self.resume = next,
             None => self.resume.skip += taken,
         }
-        (self.pages, self.items) = (self.pages + 1, self.items + taken);
-        self.is_satisfied = self.wanted.map_or(has_moved, |wanted| self.items >= wanted);
-        Ok(Some((items, received.body)))
+        self.pages += 1;
+        self.items += taken;
+        self.has_reached_goal = match self.goal {
+            // A caller who is given the same token again could never get past this page.
+            Goal::OnePage => token_advanced,
+            Goal::Items(wanted) => self.items >= wanted,
+            Goal::Everything => false,
+        };
     }
 
     fn refuse_loop(
@@ -124,21 +182,24 @@ impl Pager {
         items: &Json,
     ) -> Result<()> {
         self.visited.insert(hash(current));
-        // A number always advances, so a server that ignores it shows only in what it sends.
-        let is_counted =
-            matches!(self.paging.style, PagingStyle::Page { .. } | PagingStyle::Offset { .. });
-        let is_compared = is_counted && self.wanted.is_some() && items.count() > Some(0);
-        let content = is_compared.then(|| hash(items.as_str()));
-        let previous = std::mem::replace(&mut self.last_content, content);
-        if following.is_some_and(|it| self.visited.contains(&hash(it)))
-            || (is_compared && previous == content)
-        {
-            return Err(Error::api(
-                "http_error",
-                "The server repeats a page, so the list would never end",
-            ));
+        let leads_back = following.is_some_and(|it| self.visited.contains(&hash(it)));
+        if leads_back || self.repeats_previous_page(items) {
+            let message = "The server repeats a page, so the list would never end";
+            return Err(Error::api("http_error", message));
         }
         Ok(())
+    }
+
+    /// A number always advances, so a server that ignores it shows only in what it sends.
+    fn repeats_previous_page(&mut self, items: &Json) -> bool {
+        let is_counted =
+            matches!(self.paging.style, PagingStyle::Page { .. } | PagingStyle::Offset { .. });
+        if !is_counted || self.goal == Goal::OnePage || items.count() == Some(0) {
+            self.previous_items_hash = None;
+            return false;
+        }
+        let current = hash(items.as_str());
+        self.previous_items_hash.replace(current) == Some(current)
     }
 }
 

@@ -72,6 +72,11 @@ pub(super) fn position(
                 last.ok_or_else(|| Error::decode(format!("The last item has no ID at `{id}`")))?,
             ))
         }
+        _ => {
+            return Err(Error::contract(
+                "The route pages in a way that this release does not know",
+            ));
+        }
     };
     if next.is_none() && has_more == Some(true) {
         return Err(Error::decode("The server says that more items remain, but not where"));

@@ -4,17 +4,17 @@ use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use http::header::COOKIE;
 use http::{HeaderName, HeaderValue, StatusCode};
-use tokio::sync::Mutex;
 
 use super::Auth;
+use super::cache::current;
 use super::refusal::explain;
 use super::resolve::Credential;
+use crate::base::secrets::REDACTED;
+use crate::base::text::percent_encode;
 use crate::base::{Error, Result};
-use crate::call::context::REDACTED;
+use crate::call::Context;
 use crate::call::plugin::Next;
-use crate::call::{Context, Identity};
-use crate::client::percent_encode;
-use crate::manifest::{Binding, Flow, Place};
+use crate::manifest::{Binding, Place};
 use crate::transport::{Request, Response, parse_address, to_uri};
 
 pub(super) async fn send(
@@ -35,7 +35,7 @@ pub(super) async fn send(
     let mut credential = current(cx, auth, None).await?;
     let mut response = next.run(signed(cx, auth, request.clone(), &credential)?).await?;
     // A 401 did nothing, so even a write can be sent again.
-    if response.status() == StatusCode::UNAUTHORIZED && credential.grant.is_some() {
+    if response.status() == StatusCode::UNAUTHORIZED {
         let renewed = current(cx, auth, Some(&credential)).await?;
         if renewed.secrets != credential.secrets {
             credential = renewed;
@@ -50,30 +50,6 @@ pub(super) async fn send(
         }
         _ => Ok(response),
     }
-}
-
-/// The call's credential, found once and renewed when it is due or was `refused`.
-pub(super) async fn current(
-    cx: &Context,
-    auth: &Auth,
-    refused: Option<&Credential>,
-) -> Result<Credential> {
-    let slot = cx.slot::<Mutex<Option<Credential>>>();
-    let mut known = slot.lock().await;
-    let credential = match known.take() {
-        Some(credential) => credential,
-        None => Credential::find(cx, auth).await?,
-    };
-    let is_refused = refused.is_some_and(|refused| refused.secrets == credential.secrets);
-    let credential = super::oauth::renew(cx, credential, is_refused).await?;
-    if let Some(grant) = &credential.grant {
-        cx.set_identity(if grant.flow == Flow::ClientCredentials {
-            Identity::Bot
-        } else {
-            Identity::User
-        });
-    }
-    Ok(known.insert(credential).clone())
 }
 
 fn signed(
@@ -124,6 +100,7 @@ fn bind(request: &mut Request, binding: &Binding, secret: &str) -> Result<()> {
             *request.uri_mut() = to_uri(&url)?;
             return Ok(());
         }
+        _ => return Err(invalid()),
     };
     let mut value = HeaderValue::try_from(value)
         .map_err(|_| invalid().hint("It holds a line break, or a character that is not ASCII"))?;

@@ -4,7 +4,7 @@ use super::Auth;
 use super::login::{self, Saved, api_origin};
 use super::refusal::how_to_log_in;
 use super::resolve::{Credential, in_environment};
-use super::status::{Session, Status};
+use super::status::{LoginStatus, Status};
 use crate::base::{Error, Result};
 use crate::call::{Commands, Context, Run};
 use crate::{command, model};
@@ -15,14 +15,18 @@ pub(super) fn group(own: Commands) -> Commands {
 }
 
 /// Stores `login`, in place of any earlier or pending one.
-pub(super) async fn complete(cx: &Context, auth: &Auth, login: login::Login) -> Result<Session> {
+pub(super) async fn complete(
+    cx: &Context,
+    auth: &Auth,
+    login: login::Login,
+) -> Result<LoginStatus> {
     let replace = |saved: &mut Saved| {
         saved.login = Some(login.clone());
         saved.pending = None;
     };
     Saved::update(cx, auth, replace).await?;
     warn_of_environment(cx, auth);
-    Session::of(cx, auth, Credential::stored(cx, auth, login))
+    LoginStatus::of(cx, auth, Credential::stored(cx, auth, login))
 }
 
 fn warn_of_environment(cx: &Context, auth: &Auth) {
@@ -32,12 +36,12 @@ fn warn_of_environment(cx: &Context, auth: &Auth) {
 }
 
 /// Reads each secret from a hidden prompt, or from a line of stdin.
-pub(super) async fn with_token(cx: &Context, auth: &Auth) -> Result<Session> {
+pub(super) async fn with_token(cx: &Context, auth: &Auth) -> Result<LoginStatus> {
     let (origin, names) = (api_origin(cx)?, auth.secret_names());
     let lines: Vec<String> = if cx.host().terminal.stdin {
         names
             .iter()
-            .map(|it| crate::present::ask(cx, &format!("{}: ", cx.env_name(it)), true))
+            .map(|it| cx.host().ask_secret(&format!("{}: ", cx.env_name(it))))
             .collect::<Result<_>>()?
     } else {
         cx.read_text("-")?.lines().map(|line| line.trim().to_owned()).collect()
@@ -61,9 +65,9 @@ pub(super) struct Login {
 }
 
 impl Run for Login {
-    type Output = Session;
+    type Output = LoginStatus;
 
-    async fn run(self, cx: &Context) -> Result<Session> {
+    async fn run(self, cx: &Context) -> Result<LoginStatus> {
         let auth = Auth::of(cx)?;
         if !self.with_token && !cx.is_interactive() {
             let error = Error::validation(
@@ -77,7 +81,7 @@ impl Run for Login {
 }
 
 #[model]
-struct Farewell {
+struct LoggedOut {
     was_logged_in: bool,
     /// Whether the server also withdrew the token.
     revoked: bool,
@@ -88,9 +92,9 @@ struct Farewell {
 struct Logout;
 
 impl Run for Logout {
-    type Output = Farewell;
+    type Output = LoggedOut;
 
-    async fn run(self, cx: &Context) -> Result<Farewell> {
+    async fn run(self, cx: &Context) -> Result<LoggedOut> {
         let auth = Auth::of(cx)?;
         let forget = |saved: &mut Saved| {
             saved.pending = None;
@@ -103,6 +107,6 @@ impl Run for Logout {
         };
         warn_of_environment(cx, auth);
         let revoked = super::oauth::revoke(cx, login.as_ref()).await;
-        Ok(Farewell { was_logged_in: login.is_some(), revoked })
+        Ok(LoggedOut { was_logged_in: login.is_some(), revoked })
     }
 }

@@ -5,10 +5,10 @@ use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Auth, store};
+use super::Auth;
 use crate::base::files::Lock;
 use crate::base::stored::{from_stored, to_stored};
-use crate::base::{Error, Result};
+use crate::base::{Error, Result, blocking};
 use crate::call::Context;
 use crate::manifest::Flow;
 
@@ -94,7 +94,7 @@ impl Grant {
 
 impl Saved {
     pub(super) fn load(cx: &Context, auth: &Auth) -> Result<Self> {
-        let Some(text) = auth.store.load(cx)? else { return Ok(Self::default()) };
+        let Some(text) = blocking(|| auth.store.load(cx))? else { return Ok(Self::default()) };
         Self::parse(cx, auth, &text).map_err(|cause| {
             let message = format!("Cannot use {}: {cause}", auth.store.location(cx));
             let login = cx.builtin("auth login");
@@ -117,10 +117,11 @@ impl Saved {
         Ok(saved)
     }
 
-    /// The caller holds [`lock`].
-    pub(super) fn save(&self, cx: &Context, auth: &Auth) -> Result<()> {
+    pub(super) fn save(&self, cx: &Context, auth: &Auth, lock: &Lock) -> Result<()> {
         let text = (*self != Self::default()).then(|| to_stored(self)).transpose()?;
-        auth.store.save(cx, text.as_deref())
+        blocking(|| auth.store.save(cx, text.as_deref()))?;
+        lock.touch();
+        Ok(())
     }
 
     /// Changes what is stored. A damaged text is replaced, which is how a login repairs it; one
@@ -130,14 +131,14 @@ impl Saved {
         auth: &Auth,
         change: impl FnOnce(&mut Self) -> T,
     ) -> Result<T> {
-        let _lock = lock(cx).await?;
-        let text = auth.store.load(cx)?;
+        let lock = lock(cx).await?;
+        let text = blocking(|| auth.store.load(cx))?;
         let mut saved = text.and_then(|text| Self::parse(cx, auth, &text).ok()).unwrap_or_default();
         let result = change(&mut saved);
-        saved.save(cx, auth).map(|()| result)
+        saved.save(cx, auth, &lock).map(|()| result)
     }
 }
 
 pub(super) async fn lock(cx: &Context) -> Result<Lock> {
-    Lock::beside(&store::path(cx)?).await
+    Lock::beside(&cx.settings().credentials_path()?).await
 }

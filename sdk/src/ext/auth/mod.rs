@@ -4,6 +4,7 @@
 //! `auth status` and `auth logout`.
 
 mod attach;
+mod cache;
 mod commands;
 mod login;
 #[cfg(feature = "oauth")]
@@ -18,7 +19,8 @@ mod store;
 mod oauth {
     use super::login::Login;
     use super::resolve::Credential;
-    use crate::{Context, Result};
+    use crate::base::Result;
+    use crate::call::Context;
 
     pub(super) async fn renew(_: &Context, credential: Credential, _: bool) -> Result<Credential> {
         Ok(credential)
@@ -80,12 +82,12 @@ impl Auth {
 
     /// A header, whose value is `format` with `{secret}` filled in.
     pub fn header(name: impl Into<String>, format: impl Into<String>) -> Self {
-        Binding { format: format.into(), ..Binding::new(Place::Header, name) }.into()
+        Binding::new(Place::Header, name).formatted(format).into()
     }
 
     /// A query parameter, whose value is `format` with `{secret}` filled in.
     pub fn query(name: impl Into<String>, format: impl Into<String>) -> Self {
-        Binding { format: format.into(), ..Binding::new(Place::Query, name) }.into()
+        Binding::new(Place::Query, name).formatted(format).into()
     }
 
     /// A cookie.
@@ -162,7 +164,7 @@ impl Auth {
 
 impl From<Binding> for Auth {
     fn from(binding: Binding) -> Self {
-        let scheme = AuthScheme { bindings: vec![binding], oauth: None };
+        let scheme = AuthScheme::new([binding]);
         Self { scheme, sources: Vec::new(), store: Box::new(FileStore), whoami: None }
     }
 }

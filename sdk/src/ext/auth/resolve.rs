@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::Auth;
 use super::login::{Grant, Login, Saved, api_origin};
-use crate::base::{Error, Result, lock};
+use crate::base::{Error, Result, blocking};
 use crate::call::Context;
 use crate::manifest::Binding;
 
@@ -27,7 +27,7 @@ pub(super) struct Credential {
 }
 
 /// A secret, and what `auth status` calls its source.
-pub(super) struct Found {
+pub(super) struct SourcedSecret {
     pub(super) secret: String,
     pub(super) source: String,
 }
@@ -37,7 +37,7 @@ impl Credential {
     pub(super) async fn find(cx: &Context, auth: &Auth) -> Result<Self> {
         let mut credential = Self::default();
         for name in auth.secret_names() {
-            if let Some(Found { secret, source }) = supplied(cx, auth, name).await? {
+            if let Some(SourcedSecret { secret, source }) = supplied(cx, auth, name).await? {
                 auth.conceal(cx, &secret);
                 credential.secrets.insert(name.to_owned(), secret);
                 credential.source.get_or_insert(source);
@@ -61,6 +61,14 @@ impl Credential {
         credential
     }
 
+    /// For a call that did not find it itself, and so does not know its secrets yet.
+    pub(super) fn conceal(&self, cx: &Context, auth: &Auth) {
+        self.secrets.values().for_each(|secret| auth.conceal(cx, secret));
+        if let Some(token) = self.grant.as_ref().and_then(|grant| grant.refresh_token.as_ref()) {
+            cx.conceal(token);
+        }
+    }
+
     pub(super) fn is_complete(&self, auth: &Auth) -> bool {
         auth.scheme.bindings.iter().all(|binding| self.secrets.contains_key(&binding.secret))
     }
@@ -82,11 +90,11 @@ impl Credential {
 }
 
 /// The secret from the first source that has it, the store aside.
-async fn supplied(cx: &Context, auth: &Auth, name: &str) -> Result<Option<Found>> {
+async fn supplied(cx: &Context, auth: &Auth, name: &str) -> Result<Option<SourcedSecret>> {
     if let Some(found) = in_environment(cx, auth, name) {
         return Ok(Some(found));
     }
-    let variable = cx.env_name(&format!("{name}_FILE"));
+    let variable = token_file_variable(cx, name);
     if let Some(path) = cx.env(&variable) {
         let secret = cx.host().read_text(&path, cx.limits()).and_then(|text| first_line(&text));
         let secret = secret.map_err(|cause| {
@@ -94,30 +102,30 @@ async fn supplied(cx: &Context, auth: &Auth, name: &str) -> Result<Option<Found>
             Error::config("invalid_config", message)
                 .hint(format!("Put the credential in that file, or unset {variable}"))
         })?;
-        return Ok(Some(Found { secret, source: variable }));
+        return Ok(Some(SourcedSecret { secret, source: variable }));
     }
     // Only from the profile, so that no variable names a program to run.
     let key = helper_key(name);
-    if let Some(line) = crate::host::settings::in_profile(cx, &key)? {
+    if let Some(line) = cx.settings().stored(&key)? {
         let secret = run_helper(cx, &line).await.map_err(|cause| {
             Error::config("invalid_config", format!("The profile's {key} failed: {cause}"))
                 .hint("Run that command in a terminal to see why")
         })?;
-        return Ok(Some(Found { secret, source: key }));
+        return Ok(Some(SourcedSecret { secret, source: key }));
     }
     for (label, find) in &auth.sources {
-        if let Some(secret) = find(cx, name)?.filter(|secret| !secret.is_empty()) {
-            return Ok(Some(Found { secret, source: label.clone() }));
+        if let Some(secret) = blocking(|| find(cx, name))?.filter(|secret| !secret.is_empty()) {
+            return Ok(Some(SourcedSecret { secret, source: label.clone() }));
         }
     }
     Ok(None)
 }
 
-pub(super) fn in_environment(cx: &Context, auth: &Auth, name: &str) -> Option<Found> {
+pub(super) fn in_environment(cx: &Context, auth: &Auth, name: &str) -> Option<SourcedSecret> {
     let read = |key: &str| {
         let source = cx.env_name(key);
         let secret = cx.env(&source)?.trim().to_owned();
-        (!secret.is_empty()).then_some(Found { secret, source })
+        (!secret.is_empty()).then_some(SourcedSecret { secret, source })
     };
     let bindings = &auth.scheme.bindings;
     let under_alias = || {
@@ -127,11 +135,15 @@ pub(super) fn in_environment(cx: &Context, auth: &Auth, name: &str) -> Option<Fo
     };
     let as_user_and_password = || {
         bindings.iter().find(|binding| binding.base64 && binding.secret == name)?;
-        let Found { secret: user, source } = read("USERNAME")?;
+        let SourcedSecret { secret: user, source } = read("USERNAME")?;
         let password = cx.env(&cx.env_name("PASSWORD")).unwrap_or_default();
-        Some(Found { secret: format!("{user}:{password}"), source })
+        Some(SourcedSecret { secret: format!("{user}:{password}"), source })
     };
     read(name).or_else(under_alias).or_else(as_user_and_password)
+}
+
+pub(super) fn token_file_variable(cx: &Context, name: &str) -> String {
+    cx.env_name(&format!("{name}_FILE"))
 }
 
 pub(super) fn helper_key(name: &str) -> String {
@@ -150,7 +162,7 @@ async fn run_helper(cx: &Context, line: &str) -> Result<String, String> {
     let mut command = tokio::process::Command::new(program);
     // A real run passes on nothing from `--env-file`, whose PATH could choose the program.
     if !cx.host().is_process {
-        command.env_clear().envs(lock(&cx.host().vars).iter()).current_dir(&cx.host().cwd);
+        command.env_clear().envs(&cx.host().vars).current_dir(&cx.host().cwd);
     }
     let prompts = if cx.is_interactive() { Stdio::inherit() } else { Stdio::null() };
     command.args(args).kill_on_drop(true);
@@ -159,7 +171,7 @@ async fn run_helper(cx: &Context, line: &str) -> Result<String, String> {
     let output = tokio::time::timeout(HELPER_PATIENCE, child.wait_with_output()).await;
     match output.map_err(|_| format!("it took over {} s", HELPER_PATIENCE.as_secs()))? {
         Ok(output) if output.status.success() => {
-            first_line(&crate::base::json::decode_text(&output.stdout)?)
+            first_line(&crate::base::text::decode_text(&output.stdout)?)
         }
         Ok(output) => Err(format!("{program} ended with {}", output.status)),
         Err(cause) => Err(cause.to_string()),

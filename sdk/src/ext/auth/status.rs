@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::refusal::how_to_log_in;
 use super::resolve::Credential;
-use super::{Auth, attach};
+use super::{Auth, cache};
 use crate::base::{Category, Error, Result};
 use crate::call::{Context, Run};
 use crate::manifest::Flow;
@@ -17,7 +17,7 @@ use crate::{command, model};
 #[model]
 #[derive(Default)]
 #[serde(default)]
-pub(super) struct Session {
+pub(super) struct LoginStatus {
     logged_in: bool,
     profile: String,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -36,7 +36,7 @@ pub(super) struct Session {
     note: Option<String>,
 }
 
-impl Session {
+impl LoginStatus {
     pub(super) fn of(cx: &Context, auth: &Auth, credential: Credential) -> Result<Self> {
         let mut session = Self {
             logged_in: credential.is_complete(auth),
@@ -51,7 +51,8 @@ impl Session {
             session.logged_in &= is_renewable || !grant.has_expired();
             session.renewable = Some(is_renewable);
             session.expires_at = grant.expires_at.map(timestamp);
-            (session.user, session.scopes) = (grant.user, Some(grant.scopes));
+            session.user = grant.user;
+            session.scopes = Some(grant.scopes);
         }
         Ok(session)
     }
@@ -74,16 +75,16 @@ fn timestamp(seconds: u64) -> String {
 pub(super) struct Status;
 
 impl Run for Status {
-    type Output = Session;
+    type Output = LoginStatus;
 
-    async fn run(self, cx: &Context) -> Result<Session> {
+    async fn run(self, cx: &Context) -> Result<LoginStatus> {
         let auth = Auth::of(cx)?;
         // As a request would get it, since only a renewal shows whether an old login still counts.
-        let mut session = match attach::current(cx, auth, None).await {
-            Ok(credential) => Session::of(cx, auth, credential)?,
+        let mut session = match cache::current(cx, auth, None).await {
+            Ok(credential) => LoginStatus::of(cx, auth, credential)?,
             Err(error) if error.category() == Category::Config => return Err(error),
             Err(error) => {
-                let mut session = Session::of(cx, auth, Credential::find(cx, auth).await?)?;
+                let mut session = LoginStatus::of(cx, auth, Credential::find(cx, auth).await?)?;
                 session.record(cx, &error);
                 session
             }

@@ -1,7 +1,6 @@
 //! Where logins are kept between runs.
 
 use std::io::ErrorKind;
-use std::path::PathBuf;
 
 use crate::base::files::{self, Access};
 use crate::base::{Error, Result};
@@ -25,18 +24,14 @@ pub trait Store: Send + Sync + 'static {
 #[derive(Debug)]
 pub struct FileStore;
 
-pub(super) fn path(cx: &Context) -> Result<PathBuf> {
-    Ok(cx.credentials_dir()?.join(format!("{}.json", cx.profile()?)))
-}
-
 impl Store for FileStore {
     fn location(&self, cx: &Context) -> String {
-        path(cx).unwrap_or_default().display().to_string()
+        cx.settings().credentials_path().unwrap_or_default().display().to_string()
     }
 
     fn load(&self, cx: &Context) -> Result<Option<String>> {
         // No home means no login.
-        let Ok(path) = path(cx) else { return Ok(None) };
+        let Ok(path) = cx.settings().credentials_path() else { return Ok(None) };
         match files::read(&path) {
             // Bytes that are no text are damage like any other, which a login repairs.
             Err(cause) if cause.kind() == ErrorKind::InvalidData => Ok(Some(String::new())),
@@ -48,7 +43,7 @@ impl Store for FileStore {
     }
 
     fn save(&self, cx: &Context, text: Option<&str>) -> Result<()> {
-        let path = path(cx)?;
+        let path = cx.settings().credentials_path()?;
         match text {
             Some(text) => files::replace(&path, text.as_bytes(), Access::Private),
             None if path.exists() => {
@@ -77,7 +72,7 @@ impl Keychain {
         cx: &Context,
         action: impl FnOnce(keyring::Entry) -> keyring::Result<T>,
     ) -> Result<Option<T>> {
-        let service = cx.app().namespace.as_deref().unwrap_or(cx.name());
+        let service = cx.app().folders.credential_namespace.as_deref().unwrap_or(cx.name());
         let cause = match keyring::Entry::new(service, &cx.profile()?).and_then(action) {
             Ok(value) => return Ok(Some(value)),
             Err(keyring::Error::NoEntry) => return Ok(None),

@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 use crate::base::{Error, Result};
 use crate::call::{Context, Run};
 use crate::ext::file_changes::FileChanges;
+use crate::ext::skills::Bundle;
 use crate::ext::skills::record::Record;
 use crate::manifest::{Effect, Manifest};
 use crate::{command, model};
@@ -170,7 +171,7 @@ fn skill_spec(cx: &Context, manifest: &Manifest, repo: Option<&str>) -> Result<V
         )
         .param("--repo")
     })?;
-    let skill = super::skills::choose(cx, cx.app().bundle.render(manifest)?, None)?;
+    let skill = super::skills::choose(cx, Bundle::of(cx.app()).render(manifest)?, None)?;
     let protocol = clictl::Protocol::Skill {
         repo,
         path: &format!("skills/{}", skill.name),

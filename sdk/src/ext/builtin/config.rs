@@ -1,9 +1,8 @@
 //! `config`: the settings of the profile in use.
 
+use crate::base::secrets::REDACTED;
 use crate::base::{Error, Result};
-use crate::call::context::REDACTED;
 use crate::call::{Commands, Context, Run};
-use crate::host::settings::{edit, in_profile};
 use crate::transport::parse_address;
 use crate::{command, commands, model};
 
@@ -40,7 +39,7 @@ pub(super) fn entries(cx: &Context) -> Result<Vec<Entry>> {
         let sources = [
             // A helper is a program, so only the profile can name one.
             (cx.env(&cx.env_name(&key)).filter(|_| !key.ends_with("_helper")), Source::Environment),
-            (in_profile(cx, &key)?, Source::Profile),
+            (cx.settings().stored(&key)?, Source::Profile),
             (manifest.base_url.clone().filter(|_| key == "base_url"), Source::Default),
         ];
         let (value, source) =
@@ -112,7 +111,9 @@ impl Run for Set {
             let refuse = |cause| Error::invalid(format!("The {} is invalid: {cause}", before.key));
             parse_address(&self.value).map_err(|cause| refuse(cause).param("VALUE"))?;
         }
-        edit(cx, |profile| profile.insert(before.key.clone(), self.value.clone())).await?;
+        cx.settings()
+            .edit(|profile| profile.insert(before.key.clone(), self.value.clone()))
+            .await?;
         if before.source == Source::Environment {
             cx.notice(
                 "overridden",
@@ -142,8 +143,8 @@ impl Run for Unset {
 
     async fn run(self, cx: &Context) -> Result<Removal> {
         let key = entry(cx, &self.key)?.key;
-        let was_set = in_profile(cx, &key)?.is_some()
-            && edit(cx, |profile| profile.remove(&key).is_some()).await?;
+        let was_set = cx.settings().stored(&key)?.is_some()
+            && cx.settings().edit(|profile| profile.remove(&key).is_some()).await?;
         Ok(Removal { key, was_set })
     }
 }

@@ -61,7 +61,7 @@ impl Run for Doctor {
 
 fn settings(cx: &Context) -> Result<Vec<Finding>> {
     let entries = config::entries(cx)?;
-    let mut findings = vec![match crate::host::settings::check_profile(cx) {
+    let mut findings = vec![match cx.require_known_profile() {
         Ok(()) => fine("profile", cx.profile()?),
         Err(error) => failed("profile", &error, "Choose another profile"),
     }];
@@ -95,7 +95,7 @@ async fn connection(cx: &Context) -> Vec<Finding> {
             )];
         }
         // It failed before anything was sent.
-        Some(error) if error.field("code").is_none() => {
+        Some(error) if error.get_code().is_none() => {
             return vec![failed("credentials", error, "Log in again")];
         }
         _ => {}
@@ -153,8 +153,8 @@ fn fine(check: &str, detail: impl Into<String>) -> Finding {
 
 /// The fix is the error's hint, or else `fallback`.
 fn failed(check: &str, error: &Error, fallback: &str) -> Finding {
-    let fix = error.field("hint").map_or(fallback.into(), plain);
-    finding(check, Verdict::Fail, error.to_string(), Some(fix.into_owned()))
+    let fix = error.get_hint().unwrap_or(fallback);
+    finding(check, Verdict::Fail, error.to_string(), Some(fix.to_owned()))
 }
 
 fn describe(report: &Report) -> String {

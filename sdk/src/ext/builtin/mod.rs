@@ -4,7 +4,7 @@ mod api;
 mod codegen;
 mod completions;
 mod config;
-pub(crate) mod discover;
+mod discover;
 mod doctor;
 #[cfg(feature = "mcp")]
 mod mcp;

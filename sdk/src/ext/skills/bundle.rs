@@ -4,6 +4,7 @@ use agent_cli_codegen::render::File;
 use agent_cli_codegen::render::skill::{self, has_markers, is_generated, splice, valid_name};
 
 use crate::base::{Error, Result};
+use crate::call::app::App;
 use crate::manifest::Manifest;
 
 pub(crate) const MAIN_FILE: &str = "SKILL.md";
@@ -22,6 +23,11 @@ impl Bundle {
     #[doc(hidden)]
     pub const fn embedded(files: &'static [(&'static str, &'static [u8], bool)]) -> Self {
         Self(files)
+    }
+
+    /// The one that `Cli::skills` set, or else an empty one.
+    pub(crate) fn of(app: &App) -> Self {
+        app.extensions.get().copied().unwrap_or_default()
     }
 
     /// Every skill, or the default one if none is embedded.
@@ -74,7 +80,7 @@ impl Skill {
         let Some(main) = self.files.first_mut() else { return Ok(self) };
         // Validators want the frontmatter at the very start, with no byte order mark.
         let mut text =
-            crate::base::json::decode_text(&main.content).map_err(|cause| broken(&cause))?;
+            crate::base::text::decode_text(&main.content).map_err(|cause| broken(&cause))?;
         let mut references = None;
         if has_markers(&text) {
             let generated = skill::generate(manifest).map_err(|cause| broken(&cause))?;

@@ -4,7 +4,7 @@ use agent_cli_codegen::text::{one_line, shorten};
 use agent_cli_codegen::usage::{is_switch, variants};
 
 use super::grammar::{self, Form};
-use super::resolve::{self, Target};
+use super::resolve::{self, Intent};
 use crate::call::app::App;
 use crate::call::command::Loaded;
 use crate::manifest::{Flag, Param, split_name};
@@ -16,35 +16,37 @@ const CURSOR: char = '\0';
 const LONGEST_ABOUT: usize = 80;
 
 /// A word to offer. Neither part holds a control character.
-pub(crate) struct Offer {
+pub(crate) struct Candidate {
     pub(crate) word: String,
     pub(crate) about: String,
 }
 
 /// A flag that may be typed here.
-struct Known {
-    offer: Offer,
+struct TypableFlag {
+    offer: Candidate,
     is_shown: bool,
     /// The values to offer, or `None` for a switch.
-    values: Option<Vec<Offer>>,
+    values: Option<Vec<Candidate>>,
 }
 
 /// The last word of `line`, which ends at the cursor, and the offers that start with it.
-pub(crate) fn completions(app: &App, line: &str) -> (String, Vec<Offer>) {
+pub(crate) fn completions(app: &App, line: &str) -> (String, Vec<Candidate>) {
     let Some((before, typed)) = split(line) else { return Default::default() };
-    let mut offers = match resolve::target(app, &before, Format::Text) {
-        Ok(Target::GroupHelp(group)) => {
-            let flags = Flag::ALL.iter().map(|&flag| framework(flag, flag == Flag::Help));
+    let mut offers = match resolve::intent(app, &before, Format::Text) {
+        Ok(Intent::GroupHelp(group)) => {
+            let flags =
+                Flag::ALL.iter().map(|&flag| framework(flag, flag.name(), flag == Flag::Help));
             let children = app.registry.children(&group.name).unwrap_or_default();
-            let names = children.iter().map(|it| Offer::new(split_name(&it.name).1, &it.summary));
+            let names =
+                children.iter().map(|it| Candidate::new(split_name(&it.name).1, &it.summary));
             next_word(flags.collect(), &before, &typed, |_| names.collect())
         }
-        Ok(Target::Run(loaded, rest)) => {
+        Ok(Intent::Run(loaded, rest)) => {
             next_word(flags_of(&loaded), &rest, &typed, |index| positional(&loaded, index))
         }
         _ => Vec::new(),
     };
-    offers.retain(|Offer { word, .. }| {
+    offers.retain(|Candidate { word, .. }| {
         !word.is_empty() && word.starts_with(&typed) && !word.contains(char::is_control)
     });
     (typed, offers)
@@ -60,16 +62,17 @@ fn split(line: &str) -> Option<(Vec<String>, String)> {
 
 /// `positional` is given the number of positional words among `before`.
 fn next_word(
-    flags: Vec<Known>,
+    flags: Vec<TypableFlag>,
     before: &[String],
     typed: &str,
-    positional: impl FnOnce(usize) -> Vec<Offer>,
-) -> Vec<Offer> {
+    positional: impl FnOnce(usize) -> Vec<Candidate>,
+) -> Vec<Candidate> {
     let values_of = |word: &str| flags.iter().find(|it| it.offer.word == word)?.values.as_ref();
-    let prefixed = |prefix: &str, values: &[Offer]| {
-        values.iter().map(|it| Offer::new(format!("{prefix}{}", it.word), &it.about)).collect()
+    let prefixed = |prefix: &str, values: &[Candidate]| {
+        values.iter().map(|it| Candidate::new(format!("{prefix}{}", it.word), &it.about)).collect()
     };
-    let (mut count, mut words) = (0, before.iter());
+    let mut count = 0;
+    let mut words = before.iter();
     while let Some(word) = words.next() {
         if word == "--" {
             return positional(count + words.len());
@@ -89,10 +92,10 @@ fn next_word(
     flags.into_iter().filter(|flag| flag.is_shown).map(|flag| flag.offer).collect()
 }
 
-fn flags_of(loaded: &Loaded) -> Vec<Known> {
+fn flags_of(loaded: &Loaded) -> Vec<TypableFlag> {
     let (command, types) = (&loaded.definition.command, &loaded.types);
-    let own = |word: String, param: &Param, is_shown| Known {
-        offer: Offer::new(word, &param.schema.description),
+    let own = |word: String, param: &Param, is_shown| TypableFlag {
+        offer: Candidate::new(word, &param.schema.description),
         is_shown,
         values: (!is_switch(param, types)).then(|| values(param, types)),
     };
@@ -102,33 +105,35 @@ fn flags_of(loaded: &Loaded) -> Vec<Known> {
     });
     let short =
         command.params.iter().filter_map(|it| Some(own(format!("-{}", it.short?), it, false)));
-    let shared = Flag::ALL.iter().map(|&flag| framework(flag, flag.is_shown_for(command)));
+    let shared = Flag::ALL
+        .iter()
+        .map(|&flag| framework(flag, &flag.name_for(command), flag.is_shown_for(command)));
     long.chain(short).chain(shared).collect()
 }
 
-fn framework(flag: Flag, is_shown: bool) -> Known {
+fn framework(flag: Flag, name: &str, is_shown: bool) -> TypableFlag {
     let values = match flag {
-        Flag::OutputFormat => Some(Format::NAMES.map(|(name, _)| Offer::new(name, "")).into()),
+        Flag::OutputFormat => Some(Format::NAMES.map(|(name, _)| Candidate::new(name, "")).into()),
         _ => flag.value_name().map(|_| Vec::new()),
     };
-    Known { offer: Offer::new(flag.to_string(), flag.help()), is_shown, values }
+    TypableFlag { offer: Candidate::new(format!("--{name}"), flag.help()), is_shown, values }
 }
 
-fn positional(loaded: &Loaded, index: usize) -> Vec<Offer> {
+fn positional(loaded: &Loaded, index: usize) -> Vec<Candidate> {
     let mut params = loaded.definition.command.ordered_params();
     params.retain(|param| param.position.is_some());
     let list = params.last().filter(|last| loaded.types.items(&last.schema).is_some());
     params.get(index).or(list).map_or_else(Vec::new, |param| values(param, &loaded.types))
 }
 
-fn values(param: &Param, types: &Types) -> Vec<Offer> {
+fn values(param: &Param, types: &Types) -> Vec<Candidate> {
     variants(&param.schema, types)
         .iter()
-        .map(|it| Offer::new(it.label(), &it.description))
+        .map(|it| Candidate::new(it.label(), &it.description))
         .collect()
 }
 
-impl Offer {
+impl Candidate {
     fn new(word: impl Into<String>, about: &str) -> Self {
         Self { word: word.into(), about: shorten(&one_line(about), LONGEST_ABOUT).into_owned() }
     }

@@ -1,5 +1,6 @@
 //! The clap command for one of ours. clap splits the words; values stay text for the schema.
 
+use std::borrow::Cow;
 use std::collections::HashSet;
 
 use agent_cli_codegen::usage::is_switch;
@@ -28,7 +29,8 @@ pub(super) enum Form {
 /// Every spelling of every argument. A declared flag wins over one that is only implied.
 pub(super) fn spellings<'a>(command: &'a Command, types: &Types) -> Vec<Spelling<'a>> {
     let params = command.ordered_params();
-    let mut taken: HashSet<String> = Flag::ALL.iter().map(|flag| flag.name().to_owned()).collect();
+    let reserved = Flag::ALL.iter().filter(|flag| flag.is_reserved());
+    let mut taken: HashSet<String> = reserved.map(|flag| flag.name().to_owned()).collect();
     let mut found = Vec::new();
     for &param in params.iter().filter(|param| param.position.is_some()) {
         found.push(Spelling { param, text: param.spelling(), form: Form::Positional });
@@ -60,18 +62,36 @@ impl Spelling<'_> {
         };
         let arg =
             arg.long(long.to_owned()).short(self.param.short.filter(|_| self.form == Form::Main));
-        match self.form {
-            Form::Negation => switch(arg, "false"),
-            _ if is_switch(self.param, types) => {
-                arg.num_args(0..=1).require_equals(true).default_missing_value("true")
-            }
-            _ => arg,
+        if self.form == Form::Negation {
+            switch(arg, "false")
+        } else if is_switch(self.param, types) {
+            arg.num_args(0..=1).require_equals(true).default_missing_value("true")
+        } else {
+            arg
         }
     }
 }
 
-pub(super) fn framework_arg(flag: Flag) -> Arg {
-    let arg = Arg::new(flag.name()).long(flag.name()).action(ArgAction::Append);
+/// Each framework flag with each of its names that no argument of `command` has.
+pub(super) fn framework_names(
+    command: &Command,
+    own: &[Spelling<'_>],
+) -> Vec<(Flag, Cow<'static, str>)> {
+    let is_free = |name: &str| !own.iter().any(|it| it.text.strip_prefix("--") == Some(name));
+    let mut names = Vec::new();
+    for &flag in Flag::ALL {
+        let long = flag.long_name();
+        let usual = flag.name_for(command);
+        if long.as_deref() != Some(&usual) {
+            names.push((flag, usual));
+        }
+        names.extend(long.filter(|long| is_free(long)).map(|long| (flag, long.into())));
+    }
+    names
+}
+
+pub(super) fn framework_arg(flag: Flag, name: &str) -> Arg {
+    let arg = Arg::new(name.to_owned()).long(name.to_owned()).action(ArgAction::Append);
     match flag.value_name() {
         Some(name) => arg.value_name(name).allow_negative_numbers(true),
         None => switch(arg, "").short((flag == Flag::Help).then_some('h')),

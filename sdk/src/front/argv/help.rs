@@ -6,21 +6,21 @@ use clap::{Arg, ArgAction};
 
 use super::grammar::{self, Form, Spelling};
 use crate::base::Result;
+use crate::base::text::harmless;
 use crate::call::app::App;
 use crate::call::command::Loaded;
 use crate::host::Host;
 use crate::manifest::{Command, Flag, Group, Param, split_name};
-use crate::present::harmless;
 use crate::schema::{Kind, Types, Variant};
 
 const FRAMEWORK: &str = "Framework flags";
 
 pub(super) fn of_group(app: &App, host: &Host, group: &Group) -> Result<String> {
-    let line = format!("{} {}", app.about.name, group.name);
+    let line = format!("{} {}", app.program(), group.name);
     let children = app.registry.children(&group.name)?.into_iter();
     let child =
         |it: Group| clap::Command::new(split_name(&it.name).1.to_owned()).about(text(&it.summary));
-    let mut help = grammar::bare(&app.about.name)
+    let mut help = grammar::bare(app.program())
         .override_usage(format!("{} <COMMAND>", line.trim_end()))
         .subcommands(children.map(child));
     if !group.summary.is_empty() {
@@ -29,7 +29,10 @@ pub(super) fn of_group(app: &App, host: &Host, group: &Group) -> Result<String> 
     if group.name.is_empty() {
         let version = Arg::new("version").short('V').long("version").action(ArgAction::SetTrue);
         help = help
-            .args([Flag::Json, Flag::NoJson, Flag::Profile, Flag::Help].map(framework_arg))
+            .args(
+                [Flag::Json, Flag::NoJson, Flag::Profile, Flag::Help]
+                    .map(|it| framework_arg(it, it.name())),
+            )
             .arg(version.help("Print the version").help_heading(FRAMEWORK));
     }
     Ok(render(host, help))
@@ -42,11 +45,11 @@ pub(super) fn of_command(app: &App, host: &Host, loaded: &Loaded) -> String {
     let framework = Flag::ALL.iter().copied().filter(|flag| flag.is_shown_for(command));
     let mut help = grammar::bare(&command.name)
         .about(text(&about(command)))
-        .override_usage(text(&loaded.usage(&app.about.name)))
+        .override_usage(text(&loaded.usage(app.program())))
         .args(own.map(|spelling| own_arg(spelling, command, types)))
-        .args(framework.map(framework_arg));
+        .args(framework.map(|flag| framework_arg(flag, &flag.name_for(command))));
     if !command.examples.is_empty() {
-        let example = |it: &String| format!("\n  {} {} {it}", app.about.name, command.name);
+        let example = |it: &String| format!("\n  {} {} {it}", app.program(), command.name);
         help = help.after_help(text(&format!(
             "Examples:{}",
             command.examples.iter().map(example).collect::<String>()
@@ -69,20 +72,19 @@ fn about(command: &Command) -> String {
 fn own_arg(spelling: &Spelling<'_>, command: &Command, types: &Types) -> Arg {
     let param = spelling.param;
     let arg = spelling.arg(types).help(text(&describe(param, types)));
-    match spelling.form {
+    if spelling.form == Form::Positional {
         // clap refuses a required positional after an optional one, which a catalog may have.
-        Form::Positional => {
-            let mut so_far = command
-                .params
-                .iter()
-                .filter(|it| it.position.is_some() && it.position <= param.position);
-            arg.required(so_far.all(|it| it.required))
-        }
-        _ if is_switch(param, types) => grammar::switch(arg.require_equals(false), "true"),
-        _ if variants(&param.schema, types).is_empty() => {
-            arg.value_name(value_name(&param.schema, types))
-        }
-        _ => arg.value_name("CHOICE"),
+        let mut so_far = command
+            .params
+            .iter()
+            .filter(|it| it.position.is_some() && it.position <= param.position);
+        arg.required(so_far.all(|it| it.required))
+    } else if is_switch(param, types) {
+        grammar::switch(arg.require_equals(false), "true")
+    } else if variants(&param.schema, types).is_empty() {
+        arg.value_name(value_name(&param.schema, types))
+    } else {
+        arg.value_name("CHOICE")
     }
 }
 
@@ -140,8 +142,8 @@ fn are_documented(variants: &[Variant]) -> bool {
     variants.iter().any(|variant| !variant.description.is_empty())
 }
 
-fn framework_arg(flag: Flag) -> Arg {
-    grammar::framework_arg(flag).help(flag.help()).help_heading(FRAMEWORK)
+fn framework_arg(flag: Flag, name: &str) -> Arg {
+    grammar::framework_arg(flag, name).help(flag.help()).help_heading(FRAMEWORK)
 }
 
 /// Imported documents are not to steer the terminal.

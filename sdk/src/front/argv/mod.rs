@@ -1,120 +1,158 @@
-//! The command line's way into the pipeline.
+//! The command line: from words to an invocation, and from its result to an exit code.
 
 mod completions;
-mod convert;
 mod expect;
 mod grammar;
 mod help;
 mod input;
-mod interrupt;
 mod parse;
 mod refusal;
 mod resolve;
 
 use std::ffi::OsString;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::pin::pin;
 use std::sync::Arc;
 
-use serde_json::json;
+use futures_util::future::select;
+use tokio::runtime::{Builder, Handle};
+use tokio_util::sync::CancellationToken;
 
 pub(crate) use completions::completions;
-#[cfg(feature = "mcp")]
-pub(crate) use convert::convert;
 pub(crate) use parse::parse;
 
-use self::resolve::Target;
+use self::resolve::Intent;
 use crate::base::{Error, Result};
+use crate::call::Invocation;
 use crate::call::app::App;
 use crate::call::command::Loaded;
 use crate::call::options::Options;
-use crate::call::validate::{Given, example};
-use crate::call::{Context, Outcome};
-use crate::engine;
-use crate::host::Host;
-use crate::manifest::Flag;
-use crate::present::{self, Format, View};
+use crate::engine::Session;
+use crate::host::{Caller, Host, load_env_file, signals};
+use crate::manifest::{Flag, is_within};
+use crate::present::{Format, Printing, Saving, Stderr, View, print_error, print_text};
+use crate::transport::Transport;
 
-/// Runs one command line, less the program's name, and returns the exit code.
-pub(crate) fn execute(app: &Arc<App>, host: &Arc<Host>, args: &[OsString]) -> u8 {
-    let words: Vec<String> = args.iter().map(|arg| arg.to_string_lossy().into_owned()).collect();
-    let for_reader = if host.terminal.stdout { Format::Text } else { Format::Json };
-    let usual = app.default_format.unwrap_or(for_reader);
-    // Known first, since even a command line that cannot be parsed gets its error in this format.
-    let flags = resolve::scan(&words);
-    let asked = Format::asked(&flags);
-    let format = asked.as_ref().map_or(usual, |asked| asked.unwrap_or(usual));
-    let run = || {
-        asked?;
-        if let Some(index) = args.iter().position(|arg| arg.to_str().is_none()) {
-            return Err(Error::invalid(format!("Argument {} is not valid UTF-8", index + 1)));
+/// What a main thread has. The limits on nesting count on it.
+pub(crate) const STACK_BYTES: usize = 8 << 20;
+
+/// One run of a CLI.
+pub(crate) struct CommandLine {
+    pub(crate) app: Arc<App>,
+    pub(crate) host: Host,
+    /// What a test puts in place of the network.
+    pub(crate) mock: Option<Arc<dyn Transport>>,
+    /// The author's runtime, if the CLI runs inside one.
+    pub(crate) runtime: Option<Handle>,
+    pub(crate) cancel: CancellationToken,
+}
+
+impl CommandLine {
+    pub(crate) fn new(app: Arc<App>, host: Host) -> Self {
+        Self { app, host, mock: None, runtime: None, cancel: CancellationToken::new() }
+    }
+
+    /// Runs `args`, which lack the program's name, and returns the exit code. It blocks.
+    pub(crate) fn run(&self, args: &[OsString]) -> u8 {
+        let words: Vec<String> =
+            args.iter().map(|arg| arg.to_string_lossy().into_owned()).collect();
+        // Known first, since even a command line that cannot be parsed gets its error in this format.
+        let flags = resolve::scan(&words);
+        let asked = Format::asked(&flags);
+        let format = asked.clone().ok().flatten().unwrap_or_else(|| self.usual_format());
+        let run = || {
+            asked?;
+            if let Some(index) = args.iter().position(|arg| arg.to_str().is_none()) {
+                return Err(Error::invalid(format!("Argument {} is not valid UTF-8", index + 1)));
+            }
+            if let Some(expected) = flags.get(&Flag::ExpectCli) {
+                expect::check(&self.app.about, expected)?;
+            }
+            self.dispatch(&words, format)
+        };
+        let caught = catch_unwind(AssertUnwindSafe(run));
+        caught.unwrap_or_else(|panic| Err(Error::from_panic(&*panic))).unwrap_or_else(|error| {
+            print_error(&self.host, caller_of(format), &error);
+            error.exit_code()
+        })
+    }
+
+    fn usual_format(&self) -> Format {
+        let for_reader = if self.host.terminal.stdout { Format::Text } else { Format::Json };
+        self.app.extensions.get().copied().unwrap_or(for_reader)
+    }
+
+    fn dispatch(&self, words: &[String], format: Format) -> Result<u8> {
+        let app = &self.app;
+        let text = match resolve::intent(app, words, format)? {
+            Intent::Run(loaded, rest) => return self.call(*loaded, &rest, format),
+            Intent::Version => format!("{} {}\n", app.about.name, app.about.version),
+            Intent::CommandHelp(loaded) => help::of_command(app, &self.host, &loaded),
+            Intent::GroupHelp(group) => help::of_group(app, &self.host, &group)?,
+        };
+        print_text(&self.host, &text).map(|()| 0)
+    }
+
+    fn call(&self, loaded: Loaded, words: &[String], format: Format) -> Result<u8> {
+        let command = &loaded.definition.command;
+        let (mut input, flags) = parse(&self.app, &loaded, words)?;
+        let mut host = self.host.clone();
+        if let Some(path) = flags.get(&Flag::EnvFile) {
+            load_env_file(&mut host, path, &self.app.limits)?;
         }
-        if let Some(expected) = flags.get(&Flag::ExpectCli) {
-            expect::check(&app.about, expected)?;
+        let mut options = Options::parse(flags.clone(), command, &mut input.problems);
+        options.streams_lists = format == Format::Ndjson;
+        let view = View::new(format, &flags, &options, &loaded)?;
+        if !options.describes_input() {
+            input::JsonSources::new(&self.app, &host, command, &flags).add_to(&mut input)?;
         }
-        dispatch(app, host, &words, format)
-    };
-    let caught = catch_unwind(AssertUnwindSafe(run));
-    match caught.unwrap_or_else(|panic| Err(Error::from_panic(&*panic))) {
-        Ok(code) => code,
-        Err(error) => {
-            present::print_error(host, format == Format::Text, &error);
-            error.category().exit_code()
+
+        // A signal is caught where there are temporary files to remove.
+        let writes_files = options.output_file.is_some()
+            || (command.local && is_within(command.usual_name(), "skills"));
+        let stop = self.stop(host.is_process && writes_files);
+        let is_server = loaded.is_server;
+        let caller = caller_of(format);
+        let reporter = Arc::new(Stderr { host: host.clone(), caller, is_traced: options.debug });
+        let invocation = Invocation { command: Arc::new(loaded), input, options, caller, reporter };
+        let session = Session::new(Arc::clone(&self.app), host, self.mock.clone());
+        self.block_on(is_server, session.call(invocation, Saving::new(Printing(view)), stop))?
+    }
+
+    /// Waits until the call must end early.
+    async fn stop(&self, catches_signals: bool) -> Error {
+        let cancelled = async {
+            self.cancel.cancelled().await;
+            Error::cancelled()
+        };
+        if !catches_signals {
+            return cancelled.await;
         }
+        select(pin!(signals::interruption()), pin!(cancelled)).await.factor_first().0
+    }
+
+    /// One call has a thread to itself. A server's calls share a worker, which one of them can
+    /// leave in order to block, and only a multi-thread runtime allows that.
+    fn block_on<T>(&self, is_server: bool, work: impl Future<Output = T>) -> Result<T> {
+        let runtime = if is_server {
+            Builder::new_multi_thread()
+                .worker_threads(1)
+                .thread_stack_size(STACK_BYTES)
+                .enable_all()
+                .build()
+        } else if let Some(authors) = &self.runtime {
+            return Ok(authors.block_on(work));
+        } else {
+            Builder::new_current_thread().enable_all().build()
+        };
+        let runtime = runtime.map_err(|cause| Error::io("start", "the runtime", cause))?;
+        let result = runtime.block_on(work);
+        // A name lookup that has timed out would otherwise hold up the exit.
+        runtime.shutdown_background();
+        Ok(result)
     }
 }
 
-fn dispatch(app: &Arc<App>, host: &Arc<Host>, words: &[String], format: Format) -> Result<u8> {
-    let text = match resolve::target(app, words, format)? {
-        Target::Run(loaded, rest) => return call(app, host, *loaded, &rest, format),
-        Target::Version => format!("{} {}\n", app.about.name, app.about.version),
-        Target::CommandHelp(loaded) => help::of_command(app, host, &loaded),
-        Target::GroupHelp(group) => help::of_group(app, host, &group)?,
-    };
-    present::print_text(host, &text).map(|()| 0)
-}
-
-fn call(
-    app: &Arc<App>,
-    host: &Arc<Host>,
-    loaded: Loaded,
-    words: &[String],
-    format: Format,
-) -> Result<u8> {
-    let (mut given, flags) = parse(app, &loaded, words)?;
-    if let Some(path) = flags.get(&Flag::EnvFile) {
-        crate::host::load_env_file(host, path, &app.limits)?;
-    }
-    let view = View::new(format, &flags, &loaded)?;
-    let mut options = Options::parse(flags, &loaded.definition.command, &mut given.problems);
-    options.is_text = format == Format::Text;
-    options.wants_records = format == Format::Ndjson;
-    let cx = Context::new(Arc::clone(app), Arc::clone(host), loaded, options);
-
-    // Boxed, or each wrapper would copy the future, and touch fresh pages of the stack to do so.
-    let work = engine::guarded(Box::pin(async {
-        let outcome = outcome(&cx, given).await?;
-        present::print(&cx, &view, outcome).await.map(|()| 0)
-    }));
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
-    let runtime = runtime.map_err(|cause| Error::io("start", "the runtime", cause))?;
-    let result = runtime.block_on(interrupt::unless_interrupted(&cx, work));
-    // A name lookup that has timed out would otherwise hold up the exit.
-    runtime.shutdown_background();
-    cx.finish(result)
-}
-
-async fn outcome(cx: &Context, mut given: Given) -> Result<Outcome> {
-    let (command, types, flags) = (cx.command(), &cx.loaded().types, &cx.options().flags);
-    let mut description = serde_json::Map::new();
-    if flags.contains_key(&Flag::InputSchema) {
-        description.insert("schema".to_owned(), types.document(&command.input()));
-    }
-    if flags.contains_key(&Flag::InputExample) {
-        description.insert("example".to_owned(), json!(example(command, types)));
-    }
-    if !description.is_empty() {
-        return Outcome::json(&description);
-    }
-    input::gather(cx, &mut given)?;
-    engine::run(cx, given).await
+fn caller_of(format: Format) -> Caller {
+    if format == Format::Text { Caller::Person } else { Caller::Program }
 }

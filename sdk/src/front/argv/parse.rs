@@ -2,17 +2,16 @@
 
 use clap::ArgMatches;
 
-use super::convert::{convert, convert_list};
 use super::grammar::{self, Spelling};
 use super::refusal::refusal;
 use crate::base::Result;
 use crate::call::app::App;
 use crate::call::command::Loaded;
 use crate::call::options::Flags;
-use crate::call::validate::{Given, Problem};
-use crate::manifest::Flag;
+use crate::call::validate::{Input, Problem};
+use crate::front::convert::{convert, convert_list};
 
-pub(crate) fn parse(app: &App, loaded: &Loaded, words: &[String]) -> Result<(Given, Flags)> {
+pub(crate) fn parse(app: &App, loaded: &Loaded, words: &[String]) -> Result<(Input, Flags)> {
     let (command, types) = (&loaded.definition.command, &loaded.types);
     let spellings = grammar::spellings(command, types);
     // clap's set-up costs more than its parsing, so it hears only of flags that are in use.
@@ -23,14 +22,15 @@ pub(crate) fn parse(app: &App, loaded: &Loaded, words: &[String]) -> Result<(Giv
         spelling.text.strip_prefix("--").is_none_or(is_used) || spelling.param.short.is_some()
     };
     let used: Vec<_> = spellings.iter().filter(may_be_used).collect();
-    let framework = || Flag::ALL.iter().copied().filter(|flag| is_used(flag.name()));
+    let mut framework = grammar::framework_names(command, &spellings);
+    framework.retain(|(_, name)| is_used(name));
     let matches = grammar::bare(&command.name)
         .args(used.iter().map(|spelling| spelling.arg(types)))
-        .args(framework().map(grammar::framework_arg))
+        .args(framework.iter().map(|(flag, name)| grammar::framework_arg(*flag, name)))
         .try_get_matches_from(words)
         .map_err(|error| refusal(app, loaded, &spellings, words, &error))?;
 
-    let mut given = Given { on_command_line: true, ..Given::default() };
+    let mut input = Input { on_command_line: true, ..Input::default() };
     for param in &command.params {
         let found = values(&matches, used.iter().copied().filter(|it| it.param.name == param.name));
         let Some(&(first, spelling)) = found.first() else { continue };
@@ -39,23 +39,23 @@ pub(crate) fn parse(app: &App, loaded: &Loaded, words: &[String]) -> Result<(Giv
             None if texts.len() == 1 => convert(first, &param.schema, types, &app.limits),
             _ => convert_list(&texts, &param.schema, types, &app.limits),
         };
-        given.spellings.insert(param.name.clone(), spelling.to_owned());
+        input.spellings.insert(param.name.clone(), spelling.to_owned());
         match value {
             Ok(value) => {
-                given.args.insert(param.name.clone(), value);
+                input.args.insert(param.name.clone(), value);
             }
-            Err(complaint) => given.problems.push(Problem::invalid(spelling, complaint)),
+            Err(complaint) => input.problems.push(Problem::invalid(spelling, complaint)),
         }
     }
     let mut flags = Flags::new();
-    for flag in framework() {
-        for value in matches.get_many::<String>(flag.name()).into_iter().flatten() {
+    for (flag, name) in framework {
+        for value in matches.get_many::<String>(&name).into_iter().flatten() {
             if flags.insert(flag, value.clone()).is_some_and(|earlier| earlier != *value) {
-                given.problems.push(Problem::invalid(flag.to_string(), "is given twice"));
+                input.problems.push(Problem::invalid(flag.to_string(), "is given twice"));
             }
         }
     }
-    Ok((given, flags))
+    Ok((input, flags))
 }
 
 /// Each value that came by one of `spellings`, with that spelling, in the caller's order.

@@ -7,7 +7,7 @@ use clap::error::{ContextKind, ErrorKind};
 
 use super::grammar::{Form, Spelling};
 use crate::base::Error;
-use crate::base::error::nearest;
+use crate::base::text::nearest;
 use crate::call::app::App;
 use crate::call::command::Loaded;
 use crate::manifest::{Command, Flag};
@@ -21,7 +21,7 @@ pub(super) fn refusal(
     error: &clap::Error,
 ) -> Error {
     let argument = error.get(ContextKind::InvalidArg).map(ToString::to_string).unwrap_or_default();
-    let usage = loaded.usage_hint(&app.about.name);
+    let usage = loaded.usage_hint(app.program());
     if error.kind() == ErrorKind::UnknownArgument {
         let unexpected = UnexpectedWord::locate(&argument, words);
         return unexpected.error(&loaded.definition.command, spellings, usage);

@@ -2,7 +2,7 @@
 
 use agent_cli_codegen::text::shorten;
 
-use crate::base::error::nearest;
+use crate::base::text::nearest;
 use crate::base::{Error, Result};
 use crate::call::app::App;
 use crate::call::command::{Found, Loaded};
@@ -10,7 +10,8 @@ use crate::call::options::Flags;
 use crate::manifest::{Flag, Group, join_name, split_name};
 use crate::present::Format;
 
-pub(super) enum Target {
+/// What a command line asks for.
+pub(super) enum Intent {
     /// With the words that are not its name.
     Run(Box<Loaded>, Vec<String>),
     CommandHelp(Box<Loaded>),
@@ -37,28 +38,30 @@ pub(super) fn scan(words: &[String]) -> Flags {
     flags.collect()
 }
 
-pub(super) fn target(app: &App, words: &[String], format: Format) -> Result<Target> {
+pub(super) fn intent(app: &App, words: &[String], format: Format) -> Result<Intent> {
     let mut wants_help = scan(words).contains_key(&Flag::Help);
-    let mut group = Group { name: String::new(), summary: app.about.description.clone() };
+    let mut group = Group::new("", &app.about.description);
     let mut rest = Vec::new();
     let mut words = words.iter();
     while let Some(word) = words.next() {
         if let Some((flag, inline)) = framework_flag(word) {
-            rest.push(word.clone());
+            // Before the command's name, it cannot be an argument that shares the flag's name.
+            let long = flag.long_name().map(|long| word.replacen(flag.name(), &long, 1));
+            rest.push(long.unwrap_or_else(|| word.clone()));
             if flag.value_name().is_some() && inline.is_none() {
                 rest.extend(words.next().cloned());
             }
             continue;
         }
         if word == "--version" || word == "-V" {
-            return Ok(Target::Version);
+            return Ok(Intent::Version);
         }
         let is_one_word = !word.is_empty() && !word.contains(char::is_whitespace);
         match app.registry.find(&join_name(&group.name, word))?.filter(|_| is_one_word) {
-            Some(Found::Command(loaded)) if wants_help => return Ok(Target::CommandHelp(loaded)),
+            Some(Found::Command(loaded)) if wants_help => return Ok(Intent::CommandHelp(loaded)),
             Some(Found::Command(loaded)) => {
                 rest.extend(words.cloned());
-                return Ok(Target::Run(loaded, rest));
+                return Ok(Intent::Run(loaded, rest));
             }
             Some(Found::Group(inner)) => group = inner,
             None if word == "help" => wants_help = true,
@@ -66,14 +69,14 @@ pub(super) fn target(app: &App, words: &[String], format: Format) -> Result<Targ
         }
     }
     if wants_help || format == Format::Text || group.name.is_empty() {
-        return Ok(Target::GroupHelp(group));
+        return Ok(Intent::GroupHelp(group));
     }
     let message = format!("`{}` is a group, and needs a command", group.name);
     Err(Error::validation("missing_required", message).hint(choices(app, &group.name)?))
 }
 
 fn unknown(app: &App, parent: &str, word: &str) -> Result<Error> {
-    let line = format!("{} {parent}", app.about.name);
+    let line = format!("{} {parent}", app.program());
     let line = line.trim_end();
     if word.starts_with('-') {
         return Ok(unknown_flag(line, word));
@@ -109,6 +112,6 @@ fn choices(app: &App, parent: &str) -> Result<String> {
     let names: Vec<_> = children.iter().map(|child| split_name(&child.name).1).collect();
     Ok(match names.len() {
         ..=MOST => format!("Choose one of: {}", names.join(", ")),
-        _ => format!("Run `{} --help`", format!("{} {parent}", app.about.name).trim_end()),
+        _ => format!("Run `{} --help`", format!("{} {parent}", app.program()).trim_end()),
     })
 }

@@ -4,35 +4,31 @@ use agent_cli_codegen::text::plain;
 use agent_cli_codegen::tools::{Role, Tool};
 use serde_json::Value;
 
+use crate::base::error::Field;
 use crate::base::json::parse_input;
 use crate::base::{Error, Limits, Result};
 use crate::call::Args;
 use crate::call::command::Loaded;
 use crate::call::options::Flags;
 use crate::call::validate::Checker;
+use crate::front::convert::convert;
+use crate::manifest::Flag;
 
 /// What clictl adds for its own use.
 const IGNORED_KEYS: [&str; 2] = ["__json", "__raw"];
 
 /// The command's arguments by their names, and the framework flags.
 pub(super) fn split(tool: &Tool, arguments: Args) -> Result<(Args, Flags)> {
-    let (mut args, mut flags) = (Args::new(), Flags::new());
+    let mut args = Args::new();
+    let mut flags = Flags::new();
     for (key, value) in arguments {
         let role = tool.inputs.iter().find(|input| input.key == key).map(|input| &input.role);
         match role {
             Some(Role::Param(name)) => {
                 args.insert(name.clone(), value);
             }
-            Some(Role::Flag(_)) if value.is_null() => {}
-            Some(Role::Flag(flag)) if flag.value_name().is_some() => {
-                flags.insert(*flag, plain(&value).into_owned());
-            }
-            Some(Role::Flag(flag)) if plain(&value) == "true" => {
-                flags.insert(*flag, String::new());
-            }
-            Some(Role::Flag(_)) if plain(&value) == "false" => {}
-            Some(Role::Flag(_)) => {
-                return Err(Error::invalid(format!("{key} must be true or false")).param(key));
+            Some(Role::Flag(flag)) => {
+                flags.extend(flag_value(*flag, &key, &value)?.map(|text| (*flag, text)));
             }
             None if IGNORED_KEYS.contains(&key.as_str()) => {}
             // The validator refuses it, and suggests the nearest name.
@@ -42,6 +38,21 @@ pub(super) fn split(tool: &Tool, arguments: Args) -> Result<(Args, Flags)> {
         }
     }
     Ok((args, flags))
+}
+
+/// What a command line would have for `flag`, or `None` where it would leave the flag out.
+fn flag_value(flag: Flag, key: &str, value: &Value) -> Result<Option<String>> {
+    if value.is_null() {
+        return Ok(None);
+    }
+    if flag.value_name().is_some() {
+        return Ok(Some(plain(value).into_owned()));
+    }
+    match &*plain(value) {
+        "true" => Ok(Some(String::new())),
+        "false" => Ok(None),
+        _ => Err(Error::bad_argument(key, "must be true or false")),
+    }
 }
 
 /// Some clients send every value as a string, and some send `null` for what they leave out.
@@ -56,9 +67,8 @@ pub(super) fn typed(mut args: Args, loaded: &Loaded, limits: &Limits) -> Args {
             }
             Some(value @ Value::String(text)) if !fits(value) => {
                 let as_json = parse_input(text, limits).ok().filter(|it| it.is_array() && fits(it));
-                let converted = as_json.or_else(|| {
-                    crate::front::argv::convert(text, &param.schema, types, limits).ok()
-                });
+                let converted =
+                    as_json.or_else(|| convert(text, &param.schema, types, limits).ok());
                 args.extend(converted.map(|value| (param.name.clone(), value)));
             }
             _ => {}
@@ -68,33 +78,28 @@ pub(super) fn typed(mut args: Args, loaded: &Loaded, limits: &Limits) -> Args {
 }
 
 /// Names the flags in `error` as the arguments of `tool`. A command line stays as it is.
-pub(super) fn respell(tool: &Tool, cli: &str, mut error: Error) -> Error {
-    let flags = tool.inputs.iter().filter_map(|input| match input.role {
-        Role::Flag(flag) => Some((flag.to_string(), &input.key)),
-        Role::Param(_) => None,
-    });
-    let (message, fields) = (&mut error.0.message, &mut error.0.fields);
-    for (flag, key) in flags {
-        *message = message.replace(&flag, key);
-        for (name, value) in fields.iter_mut() {
-            match (name.as_str(), value) {
-                ("hint", Value::String(hint)) if !hint.contains(&format!("{cli} ")) => {
-                    *hint = hint.replace(&flag, &format!("`{key}`"));
+pub(super) fn respell(tool: &Tool, program: &str, mut error: Error) -> Error {
+    for input in &tool.inputs {
+        let Role::Flag(flag) = input.role else { continue };
+        let flag = flag.to_string();
+        let rename = |param: &mut String| {
+            if *param == flag {
+                param.clone_from(&input.key);
+            }
+        };
+        error = error.edit(
+            |message| *message = message.replace(&flag, &input.key),
+            |field| match field {
+                Field::Hint(hint) if !hint.contains(&format!("{program} ")) => {
+                    *hint = hint.replace(&flag, &format!("`{}`", input.key));
                 }
-                ("param", param) => rename(param, &flag, key),
-                ("params", Value::Array(all)) => {
-                    let params = all.iter_mut().filter_map(|it| it.get_mut("param"));
-                    params.for_each(|param| rename(param, &flag, key));
+                Field::Param(param) => rename(param),
+                Field::Params(arguments) => {
+                    arguments.iter_mut().for_each(|it| rename(&mut it.param))
                 }
                 _ => {}
-            }
-        }
+            },
+        );
     }
     error
-}
-
-fn rename(param: &mut Value, flag: &str, key: &str) {
-    if param == flag {
-        *param = key.into();
-    }
 }

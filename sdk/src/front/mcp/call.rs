@@ -1,96 +1,76 @@
-//! MCP's way into the pipeline: from a tool's arguments to an envelope.
+//! From a call of a tool to an invocation, and from its result to an envelope.
 
-use std::pin::{Pin, pin};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use agent_cli_codegen::text::one_line;
 use agent_cli_codegen::tools::{Job, Tool, effect};
-use futures_util::TryStreamExt;
-use futures_util::future::{Either, select};
-use futures_util::stream::BoxStream;
-use serde_json::{Map, Value};
-use tokio::time::{Instant, timeout_at};
+use serde_json::Value;
 
 use super::arguments::{split, typed};
-use super::server::Offer;
-use crate::base::json::{List, parse_input};
-use crate::base::{Error, Json, Result};
-use crate::call::options::{Flags, Options};
-use crate::call::reply::{Payload, Record};
-use crate::call::validate::{Given, Problem};
-use crate::call::{Args, Context};
-use crate::engine;
-use crate::ext::builtin::discover;
+use super::offer::Offer;
+use crate::base::json::parse_input;
+use crate::base::{Error, Json, Reporter, Result, lock};
+use crate::call::options::{Flags, Options, item_count};
+use crate::call::validate::{Input, Problem};
+use crate::call::{Args, Context, Invocation, Outcome};
+use crate::engine::{Sink, gather};
 use crate::manifest::{Command, Effect, Flag, Returns};
-use crate::present::{Envelope, Format, View};
+use crate::present::{Envelope, Format, Saving, View, explain};
 
 /// How many records a stream gives unless the caller asks for more.
 const USUAL_RECORDS: usize = 100;
 
-pub(super) struct Caller<'a> {
-    pub(super) offer: &'a Offer,
-    pub(super) tool: &'a Tool,
-}
-
-impl Caller<'_> {
+impl Offer {
+    /// The envelope that answers a call of `tool`, unless `stop` ends the call first.
     pub(super) async fn answer(
         &self,
+        tool: &Tool,
         arguments: Args,
-        cancelled: Pin<&mut impl Future>,
+        stop: impl Future<Output = Error>,
     ) -> Result<String> {
-        let (mut args, flags) = split(self.tool, arguments)?;
-        let cx = &self.offer.cx;
-        let mut text = |key: &str| match args.remove(key) {
-            Some(Value::String(text)) => Ok(text),
-            _ => {
-                Err(Error::validation("missing_required", format!("{key} is required")).param(key))
-            }
-        };
-        let found = match &self.tool.job {
-            Job::Run(name) => return self.run(name, args, flags, cancelled).await,
+        let (mut args, flags) = split(tool, arguments)?;
+        let app = self.session.app();
+        let data = match &tool.job {
+            Job::Run(name) => return self.run(name, args, flags, stop).await,
             Job::Call => {
-                let command = self.served(&text("command")?)?;
-                return self
-                    .run(&command.name, self.inner_args(command, args)?, flags, cancelled)
-                    .await;
+                let command = self.served_command(&take_text(&mut args, "command")?)?;
+                require_matching_tool(tool, command)?;
+                return self.run(&command.name, self.inner_args(args)?, flags, stop).await;
             }
             Job::Search => {
-                Json::new(&discover::matches(&self.offer.manifest.commands, &text("query")?))?
+                let query = take_text(&mut args, "query")?;
+                Json::new(&explain::matches(&self.manifest.commands, &query))?
             }
             Job::Explain => {
-                discover::explain(cx, &self.served(&text("command")?)?.name, false)?.into()
+                let command = self.served_command(&take_text(&mut args, "command")?)?;
+                explain::explain(app, &command.name, false)?.into()
             }
         };
-        Ok(Envelope::new(cx, &found, &Map::new()).to_string())
+        Ok(Envelope::new(&app.about.name, &data).to_string())
     }
 
-    fn served(&self, words: &str) -> Result<&Command> {
+    fn served_command(&self, words: &str) -> Result<&Command> {
         let name = one_line(words);
-        self.offer
-            .manifest
-            .command(&name)
-            .ok_or_else(|| discover::unknown(&self.offer.manifest, &name))
+        self.manifest.command(&name).ok_or_else(|| explain::unknown(&self.manifest, &name))
     }
 
-    /// The `args` of a general tool.
-    fn inner_args(&self, command: &Command, mut outer: Args) -> Result<Args> {
-        let is_read = effect(command) == Effect::Read;
-        if is_read != (self.tool.effect == Effect::Read) {
-            let (kind, other) =
-                if is_read { ("a read", "call_read") } else { ("a write", "call_write") };
-            let error = Error::invalid(format!("`{}` is {kind}", command.name));
-            return Err(error.hint(format!("Use {other}")).param("command"));
+    /// The `args` of `call_read` or `call_write`, which some clients send as a string.
+    fn inner_args(&self, mut outer: Args) -> Result<Args> {
+        let inner = outer.remove("args").unwrap_or_default();
+        if let Some(key) = outer.keys().next() {
+            let error = Error::invalid(format!("`{key}` is unknown here"));
+            return Err(error.hint("A command's arguments go in `args`"));
         }
-        let inner = match outer.remove("args") {
-            Some(Value::String(text)) => parse_input(&text, self.offer.cx.limits()).ok(),
-            None | Some(Value::Null) => Some(Args::new().into()),
+        let inner = match inner {
+            Value::Null => return Ok(Args::new()),
+            Value::String(text) => {
+                parse_input(&text, &self.session.app().limits).unwrap_or_default()
+            }
             other => other,
         };
-        match (inner, outer.keys().next()) {
-            (_, Some(key)) => Err(Error::invalid(format!("`{key}` is unknown here"))
-                .hint("A command's arguments go in `args`")),
-            (Some(Value::Object(args)), None) => Ok(args),
-            _ => Err(Error::invalid("args must be an object").param("args")),
+        match inner {
+            Value::Object(args) => Ok(args),
+            _ => Err(Error::bad_argument("args", "must be an object")),
         }
     }
 
@@ -99,83 +79,84 @@ impl Caller<'_> {
         name: &str,
         args: Args,
         mut flags: Flags,
-        cancelled: Pin<&mut impl Future>,
+        stop: impl Future<Output = Error>,
     ) -> Result<String> {
-        let (app, host) = (self.offer.cx.app(), self.offer.cx.host());
-        let loaded =
-            app.registry.load(name)?.ok_or_else(|| Error::contract(format!("`{name}` is gone")))?;
+        let loaded = self.session.command(name)?;
         let command = &loaded.definition.command;
-        let mut inherited = self.offer.cx.options().flags.clone();
-        inherited.retain(|flag, _| matches!(flag, Flag::Profile | Flag::RequestTimeout));
-        flags.append(&mut inherited);
-        let mut given = Given { args: typed(args, &loaded, &app.limits), ..Given::default() };
-        let most =
-            (command.returns == Returns::Stream).then(|| flags.remove(&Flag::MaxItems)).flatten();
-        let most =
-            most.map_or(Some(USUAL_RECORDS), |text| text.parse().ok().filter(|most| *most > 0));
-        given.problems.extend(
-            most.is_none().then(|| Problem::invalid("max_items", "must be a whole number above 0")),
-        );
-
-        let pick = View::new(Format::Json, &flags, &loaded)?.pick;
-        let mut options = Options::parse(flags, command, &mut given.problems);
-        (options.keeps_notices, options.is_remote) = (true, self.offer.is_remote);
-        let cx = Context::new(Arc::clone(app), Arc::clone(host), loaded, options);
-        let work = engine::guarded(async {
-            let mut outcome = engine::run(&cx, given).await?;
-            let mut data = match outcome.payload {
-                Payload::Json(data) => data,
-                Payload::Text(text) => Json::new(&text)?,
-                Payload::Stream(records) => {
-                    gather(&cx, records, most.unwrap_or(0), &mut outcome.meta).await?
-                }
-                Payload::File(_) | Payload::Pages(_) => {
-                    return Err(Error::contract("This result needs a file"));
-                }
-            };
-            if let Some(pick) = &pick {
-                data = pick.apply(&data)?;
-                pick.warn_of_unmatched(&cx);
-            }
-            Ok(Envelope::new(&cx, &data, &outcome.meta).to_string())
+        let mut input = Input::new(typed(args, &loaded, &self.session.app().limits));
+        let most_records = take_record_limit(command, &mut flags).unwrap_or_else(|complaint| {
+            input.problems.push(Problem::invalid("max_items", complaint));
+            USUAL_RECORDS
         });
-        let result = match select(pin!(work), cancelled).await {
-            Either::Left((result, _)) => result,
-            Either::Right(_) => Err(Error::internal("unknown", "The caller cancelled the call")),
-        };
-        cx.finish(result)
+        flags.extend(self.flags.clone());
+        let options = Options::parse(flags.clone(), command, &mut input.problems);
+        let view = View::new(Format::Json, &flags, &options, &loaded)?;
+
+        let notices = Arc::new(KeptNotices::default());
+        let sink = Saving::new(Answering { view, most_records, notices: Arc::clone(&notices) });
+        let invocation =
+            Invocation { command: loaded, input, options, caller: self.caller, reporter: notices };
+        self.session.call(invocation, sink, stop).await
     }
 }
 
-/// A tool has one answer, so a stream ends at `most` records or at the request timeout.
-async fn gather(
-    cx: &Context,
-    mut records: BoxStream<'static, Result<Record>>,
-    most: usize,
-    meta: &mut Map<String, Value>,
-) -> Result<Json> {
-    let deadline = Instant::now() + cx.request_timeout();
-    let mut list = List::default();
-    let mut is_complete = false;
-    // Stopping a command that writes would leave its work half done.
-    let may_stop = cx.effect() == Effect::Read;
-    for _ in 0..if may_stop { most } else { usize::MAX } {
-        let next = if may_stop {
-            timeout_at(deadline, records.try_next()).await.ok()
-        } else {
-            Some(records.try_next().await)
-        };
-        match next.transpose()? {
-            Some(Some(_)) if list.bytes() > cx.limits().response_bytes => {
-                return Err(cx.limits().too_large("The stream"));
-            }
-            Some(Some(record)) => list.push(&record.data),
-            end => {
-                is_complete = end.is_some();
-                break;
-            }
-        }
+fn take_text(args: &mut Args, key: &str) -> Result<String> {
+    match args.remove(key) {
+        Some(Value::String(text)) => Ok(text),
+        _ => Err(Error::validation("missing_required", format!("{key} is required")).param(key)),
     }
-    meta.insert("complete".to_owned(), is_complete.into());
-    Ok(list.finish())
+}
+
+/// On a stream, `max_items` says where the one answer ends. It is no flag of the command.
+fn take_record_limit(command: &Command, flags: &mut Flags) -> Result<usize, &'static str> {
+    if command.returns != Returns::Stream {
+        return Ok(USUAL_RECORDS);
+    }
+    flags.remove(&Flag::MaxItems).map_or(Ok(USUAL_RECORDS), |text| item_count(&text))
+}
+
+/// Clients let `call_read` run unasked, so it must not write.
+fn require_matching_tool(tool: &Tool, command: &Command) -> Result<()> {
+    let is_read = effect(command) == Effect::Read;
+    if is_read == (tool.effect == Effect::Read) {
+        return Ok(());
+    }
+    let (kind, right_tool) =
+        if is_read { ("a read", "call_read") } else { ("a write", "call_write") };
+    let error = Error::invalid(format!("`{}` is {kind}", command.name));
+    Err(error.hint(format!("Use {right_tool}")).param("command"))
+}
+
+/// A client sees no stderr, so a call's notices wait for its envelope.
+#[derive(Default)]
+struct KeptNotices(Mutex<Vec<Value>>);
+
+impl Reporter for KeptNotices {
+    fn notice(&self, notice: Value) {
+        lock(&self.0).push(notice);
+    }
+}
+
+/// Makes a result the text of one envelope.
+struct Answering {
+    view: View,
+    most_records: usize,
+    notices: Arc<KeptNotices>,
+}
+
+impl Sink for Answering {
+    type Delivered = String;
+
+    async fn deliver(self, cx: &Context, outcome: Outcome) -> Result<String> {
+        let gathered = gather(cx, outcome.payload, Some(self.most_records)).await?;
+        let data = self.view.picked(&gathered.data)?;
+        self.view.warn_of_unmatched_pick(cx);
+        let notices = std::mem::take(&mut *lock(&self.notices.0));
+        let envelope = Envelope::of_call(cx, &data)
+            .with("pagination", outcome.pagination)
+            .with("notices", Some(notices).filter(|notices| !notices.is_empty()))
+            .with_meta(&outcome.meta)
+            .with("complete", gathered.is_complete);
+        Ok(envelope.to_string())
+    }
 }

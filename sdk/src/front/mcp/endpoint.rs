@@ -16,14 +16,13 @@ use hyper::server::conn::http1;
 use hyper_util::rt::{TokioIo, TokioTimer};
 use rmcp::transport::streamable_http_server::session::never::NeverSessionManager;
 use rmcp::transport::{StreamableHttpServerConfig, StreamableHttpService};
-use serde_json::json;
 use sha2::{Digest, Sha256};
 use subtle::ConstantTimeEq;
 use tokio::net::TcpListener;
 
 use super::lenient;
 use super::server::Server;
-use crate::base::{Error, Result};
+use crate::base::{Error, Notice, Result};
 use crate::call::Context;
 
 pub(crate) async fn serve(
@@ -57,7 +56,7 @@ pub(crate) async fn serve(
     let endpoint = Endpoint { service, token: token.into(), most_bytes: cx.limits().input_bytes };
 
     let url = format!("http://{bound}/mcp");
-    cx.report(json!({"type": "listening", "message": format!("Serving MCP at {url}"), "url": url}));
+    cx.notices().send(Notice::new("listening", format!("Serving MCP at {url}")).with("url", url));
     loop {
         let Ok((socket, _)) = listener.accept().await else {
             // Most likely out of descriptors, until some connection ends.

@@ -7,7 +7,7 @@ use rmcp::transport::Transport;
 use serde_json::json;
 
 /// A transport whose calls are mended as they arrive.
-pub(crate) struct Lenient<T>(pub(crate) T);
+pub(super) struct Lenient<T>(pub(super) T);
 
 impl<T: Transport<RoleServer>> Transport<RoleServer> for Lenient<T> {
     type Error = T::Error;
@@ -30,7 +30,7 @@ impl<T: Transport<RoleServer>> Transport<RoleServer> for Lenient<T> {
 }
 
 /// The same for the body of an HTTP request, which is parsed here only if it may need mending.
-pub(crate) fn body(bytes: Bytes) -> Bytes {
+pub(super) fn body(bytes: Bytes) -> Bytes {
     let mend = |_| serde_json::to_vec(&mended(&serde_json::from_slice(&bytes).ok()?)?).ok();
     let mended = memchr::memmem::find(&bytes, br#""arguments":null"#).and_then(mend);
     mended.map_or(bytes, Bytes::from)

@@ -3,5 +3,10 @@
 mod arguments;
 mod call;
 pub(crate) mod endpoint;
-pub(crate) mod lenient;
-pub(crate) mod server;
+mod lenient;
+mod offer;
+mod server;
+pub(crate) mod stdio;
+
+pub(crate) use offer::Selection;
+pub(crate) use server::Server;

@@ -1,9 +1,8 @@
 //! The rmcp handler: which tools there are, and the frame of their results.
 
-use std::pin::pin;
 use std::sync::{Arc, LazyLock};
 
-use agent_cli_codegen::tools::{MOST_TOOLS, Tool, effect, needs_local_file, tools};
+use agent_cli_codegen::tools::Tool;
 use rmcp::model::{
     CacheScope, CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock,
     Implementation, ListToolsResult, PaginatedRequestParams, ServerCapabilities, ServerConfig,
@@ -14,10 +13,10 @@ use rmcp::{ErrorData, RoleServer, ServerHandler};
 use serde_json::Value;
 
 use super::arguments::respell;
-use super::call::Caller;
+use super::offer::{Offer, Selection};
 use crate::base::{Error, Result};
-use crate::call::Context;
-use crate::manifest::{Command, Effect, Manifest, is_within};
+use crate::engine::Session;
+use crate::manifest::Effect;
 use crate::present::Envelope;
 
 /// Clients from before `structuredContent` may also choke on lines over 1 MiB, so they get a long
@@ -26,36 +25,23 @@ const LONG_RESULT: usize = 256 << 10;
 
 #[derive(Clone)]
 pub(crate) struct Server {
-    cx: Context,
+    session: Session,
     /// Made at first need, so that `initialize` does not wait for it.
     offer: Arc<LazyLock<Result<Offer>, MakeOffer>>,
 }
 
 type MakeOffer = Box<dyn FnOnce() -> Result<Offer> + Send>;
 
-pub(crate) struct Offer {
-    /// The call of `mcp serve` itself.
-    pub(crate) cx: Context,
-    /// With only the commands that are served.
-    pub(crate) manifest: Manifest,
-    pub(crate) is_remote: bool,
-    tools: Vec<Tool>,
-}
-
 impl Server {
-    pub(crate) fn new(
-        cx: &Context,
-        read_only: bool,
-        only: Vec<String>,
-        is_remote: bool,
-    ) -> Result<Self> {
-        let (own, may_be_misspelled) = (cx.clone(), !only.is_empty());
-        let make: MakeOffer = Box::new(move || Offer::new(&own, read_only, &only, is_remote));
+    pub(crate) fn new(session: &Session, selection: Selection) -> Result<Self> {
+        let may_be_misspelled = !selection.only.is_empty();
+        let own = session.clone();
+        let make: MakeOffer = Box::new(move || Offer::new(own, selection));
         let offer = Arc::new(LazyLock::new(make));
         if may_be_misspelled && let Err(error) = &**offer {
             return Err(error.clone());
         }
-        Ok(Self { cx: cx.clone(), offer })
+        Ok(Self { session: session.clone(), offer })
     }
 
     fn offer(&self) -> Result<&Offer, ErrorData> {
@@ -63,38 +49,9 @@ impl Server {
     }
 }
 
-impl Offer {
-    fn new(cx: &Context, read_only: bool, only: &[String], is_remote: bool) -> Result<Self> {
-        let mut manifest = cx.app().outline()?;
-        if let Some(name) =
-            only.iter().find(|name| !manifest.exported().any(|it| is_within(&it.name, name)))
-        {
-            return Err(Error::invalid(format!(
-                "--only names `{name}`, which is no group or command"
-            ))
-            .param("--only"));
-        }
-        let is_served = |it: &Command| {
-            !it.local
-                && (!is_remote || !needs_local_file(it))
-                && (!read_only || effect(it) == Effect::Read)
-                && (only.is_empty() || only.iter().any(|name| is_within(&it.name, name)))
-        };
-        // Only tools of their own need the named types.
-        if cx.app().registry.catalog.is_some()
-            && manifest.commands.iter().filter(|it| is_served(it)).count() <= MOST_TOOLS
-        {
-            manifest = cx.manifest()?;
-        }
-        manifest.commands.retain(is_served);
-        let tools = tools(&manifest.commands, &manifest.types);
-        Ok(Self { cx: cx.clone(), manifest, is_remote, tools })
-    }
-}
-
 impl ServerHandler for Server {
     fn get_info(&self) -> ServerConfig {
-        let about = &self.cx.app().about;
+        let about = &self.session.app().about;
         let instructions =
             "A result is {ok, data, meta} or {ok: false, error}. Follow an error's hint.";
         ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
@@ -125,13 +82,14 @@ impl ServerHandler for Server {
                 None,
             ));
         };
-        let caller = Caller { offer, tool };
-        let answer = caller
-            .answer(request.arguments.unwrap_or_default(), pin!(context.ct.cancelled()))
-            .await;
+        let stop = async {
+            context.ct.cancelled().await;
+            Error::cancelled()
+        };
+        let answer = offer.answer(tool, request.arguments.unwrap_or_default(), stop).await;
         let is_error = answer.is_err();
         let text = answer.unwrap_or_else(|error| {
-            Envelope::failure(&respell(tool, self.cx.name(), error)).to_string()
+            Envelope::failure(&respell(tool, self.session.app().program(), error)).to_string()
         });
 
         let is_old =
@@ -139,7 +97,8 @@ impl ServerHandler for Server {
         let structured =
             (!is_old || text.len() < LONG_RESULT).then(|| text.parse::<Value>().ok()).flatten();
         let mut result = CallToolResult::success(vec![ContentBlock::text(text)]);
-        (result.structured_content, result.is_error) = (structured, Some(is_error));
+        result.structured_content = structured;
+        result.is_error = Some(is_error);
         Ok(result.into())
     }
 }

@@ -8,3 +8,4 @@ mod policy;
 mod properties;
 pub(crate) mod shop;
 mod typos;
+mod unchecked;

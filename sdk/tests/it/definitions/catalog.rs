@@ -93,3 +93,25 @@ fn the_choices_of_a_union_may_extend_it() {
     assert_eq!(args(&cli, r#"put --v '{"tricks":2}'"#), json!({"v": {"tricks": 2}}));
     assert_eq!(refusal(&cli, r#"put --v '{"lives":"9"}'"#)["param"], "--v.lives");
 }
+
+#[test]
+fn headers_status_rules_and_trusted_origins_travel_in_the_manifest() {
+    let cli = offline()
+        .header("Api-Version", "7")
+        .map_status(450..=451, agent_cli_sdk::Category::Policy, "content_blocked")
+        .trust_origin("https://files.test");
+    let mut manifest = cli.manifest().unwrap();
+    let written = to_value(&manifest).unwrap();
+    assert_eq!(written["headers"], json!({"api-version": "7"}));
+    assert_eq!(written["trusted_origins"], json!(["https://files.test"]));
+    let rule = json!({"from": 450, "to": 451, "type": "policy", "subtype": "content_blocked"});
+    assert_eq!(written["status_rules"], json!([rule]));
+
+    let route = json!({"method": "GET", "path": "https://files.test/a"});
+    manifest.commands =
+        vec![from_value(json!({"name": "get", "effect": "read", "route": route})).unwrap()];
+    let imported = Cli::new("shop", "1.2.3").imported(Catalog::from(&manifest).as_str().to_owned());
+    let shop = Harness::new(imported).on("GET /a", 451, json!({}));
+    assert_eq!(shop.run("get").error()["subtype"], "content_blocked");
+    assert_eq!(shop.requests()[0].headers()["api-version"], "7");
+}

@@ -5,5 +5,6 @@ mod catalog;
 mod check;
 mod handlers;
 mod macros;
+mod nested;
 pub(crate) mod random;
 mod validator;

@@ -16,7 +16,7 @@ use super::discovery::{Server, endpoint};
 use super::exchange::{
     self, HttpClient, new_grant, oauth2_client, refusal, request_error, to_login,
 };
-use crate::base::{Error, Result};
+use crate::base::{Error, Notice, Result};
 use crate::call::Context;
 use crate::ext::auth::login::{Login, api_origin};
 use crate::manifest::Flow;
@@ -72,9 +72,8 @@ pub(super) async fn log_in(
         .iter()
         .fold(request, |it, (name, value)| it.add_extra_param(name, value))
         .url();
-    cx.report(
-        json!({"type": "login", "message": format!("To log in, open {url}"), "url": url.as_str()}),
-    );
+    let notice = Notice::new("login", format!("To log in, open {url}"));
+    cx.notices().send(notice.with("url", url.as_str()));
     if opens_browser {
         open(cx, url.as_str());
     }

@@ -11,7 +11,7 @@ use crate::call::{Context, Reply, Run};
 use crate::ext::auth::commands::{complete, with_token};
 use crate::ext::auth::login::{Registered, Saved, now};
 use crate::ext::auth::refusal::how_to_log_in;
-use crate::ext::auth::status::Session;
+use crate::ext::auth::status::LoginStatus;
 use crate::manifest::Flow;
 use crate::{command, model};
 
@@ -47,7 +47,7 @@ pub(super) enum Step {
         verification_url_complete: Option<String>,
         expires_in: u64,
     },
-    Done(Session),
+    Done(LoginStatus),
 }
 
 impl Run for Login {

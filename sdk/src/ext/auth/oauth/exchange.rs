@@ -108,11 +108,9 @@ pub(super) async fn send(cx: &Context, request: HttpRequest) -> Result<Answer> {
     }
     if !head.status.is_success() && !is_oauth_error(head.status, &body) {
         let response = Response::from_parts(head, bytes.into());
-        let mut error = cx.error_for(response).await.noting("That was the OAuth server");
+        let error = cx.error_for(response).await.noting("That was the OAuth server");
         // The command's own request was not sent, and a retry could use a refresh token twice.
-        error.0.maybe_applied = false;
-        error.0.transient = false;
-        return Err(error);
+        return Err(error.maybe_applied(false).transient(false));
     }
     if body["error"].is_string() {
         return Ok(Answer::Refused(body));

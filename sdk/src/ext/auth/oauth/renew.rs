@@ -42,10 +42,7 @@ pub(in crate::ext::auth) async fn renew(
         Ok(Some(login)) => Ok(Credential::stored(cx, &oauth.auth, login)),
         Ok(None) => Ok(Credential::default()),
         Err(error) if is_usable && error.category() != Category::Authentication => Ok(credential),
-        Err(mut error) => {
-            error.0.transient = false;
-            Err(error)
-        }
+        Err(error) => Err(error.transient(false)),
     }
 }
 
@@ -77,7 +74,7 @@ fn logs_in_by_itself(cx: &Context, oauth: &OAuth) -> bool {
 async fn renewed(cx: Context, stale: Credential) -> Result<Option<Login>> {
     let (cx, oauth) = (&cx, cx.plugin::<OAuth>()?);
     let is_own = logs_in_by_itself(cx, oauth);
-    let _lock = match lock(cx).await {
+    let lock = match lock(cx).await {
         Ok(lock) => lock,
         // Such a token is only cached, so it can do without a home folder.
         Err(_) if is_own => return as_client(cx, oauth, oauth.scheme().scopes).await.map(Some),
@@ -105,7 +102,7 @@ async fn renewed(cx: Context, stale: Credential) -> Result<Option<Login>> {
     let flow = |login: &Login| login.grant.as_ref().map(|grant| grant.flow);
     if saved.login.as_ref().is_none_or(|stored| flow(stored) == flow(&login)) {
         saved.login = Some(login.clone());
-        saved.save(cx, &oauth.auth)?;
+        saved.save(cx, &oauth.auth, &lock)?;
     }
     Ok(Some(login))
 }

@@ -40,11 +40,12 @@ impl Run for Config {
         let serve = cx
             .builtin("mcp serve")
             .ok_or_else(|| Error::contract("This CLI has no `mcp serve`"))?;
-        let args: Vec<_> = shlex::Shlex::new(&serve).skip(1).collect();
+        let mut words = shlex::Shlex::new(&serve);
+        let program = words.next().unwrap_or_default();
+        let args: Vec<_> = words.collect();
         // Desktop clients do not have the shell's PATH.
         let exe = std::env::current_exe().ok().filter(|_| cx.host().is_process);
-        let command =
-            exe.map_or_else(|| cx.name().to_owned(), |path| path.to_string_lossy().into_owned());
+        let command = exe.map_or(program, |path| path.to_string_lossy().into_owned());
         let usual = json!({"mcpServers": {cx.name(): {"command": command, "args": args}}});
         let (file, config) = match self.client {
             Client::Claude => (".mcp.json", usual),

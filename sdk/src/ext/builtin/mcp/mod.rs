@@ -2,19 +2,15 @@
 
 mod config;
 
-use rmcp::ServiceExt;
-use rmcp::service::ServerInitializeError;
-use rmcp::transport::async_rw::AsyncRwTransport;
-
-use crate::base::{Error, Result};
+use crate::base::Result;
 use crate::call::{Commands, Context, Run, Text};
-use crate::front::mcp::endpoint;
-use crate::front::mcp::lenient::Lenient;
-use crate::front::mcp::server::Server;
-use crate::{command, commands};
+use crate::command;
+use crate::engine::Session;
+use crate::front::mcp::{Selection, Server, endpoint, stdio};
+use crate::host::Caller;
 
 pub(super) fn commands() -> Commands {
-    commands![Serve, config::Config]
+    Commands::default().with_server::<Serve>().with::<config::Config>()
 }
 
 /// Run as an MCP server, on stdio or over HTTP.
@@ -39,29 +35,19 @@ impl Run for Serve {
     type Output = Text;
 
     async fn run(self, cx: &Context) -> Result<Text> {
-        let server = Server::new(cx, self.read_only, self.only, self.http.is_some())?;
+        let selection = Selection {
+            read_only: self.read_only,
+            only: self.only,
+            caller: if self.http.is_some() { Caller::RemoteTool } else { Caller::LocalTool },
+            flags: cx.options().echo.inherited(),
+        };
+        let server = Server::new(&Session::of(cx), selection)?;
         match &self.http {
             Some(address) => {
                 endpoint::serve(cx, server, address, self.allow_host, self.allow_origin).await?
             }
-            None => stdio(cx, server).await?,
+            None => stdio::serve(cx.host(), server).await?,
         }
         Ok(Text(String::new()))
-    }
-}
-
-async fn stdio(cx: &Context, server: Server) -> Result<()> {
-    if !cx.host().is_process {
-        return Err(Error::contract("`mcp serve` on stdio needs a real process"));
-    }
-    let (stdin, stdout) = rmcp::transport::io::stdio_pipes();
-    match server.serve(Lenient(AsyncRwTransport::new_server(stdin, stdout))).await {
-        Ok(running) => {
-            running.waiting().await.map(drop).map_err(|cause| Error::internal("unknown", cause))
-        }
-        Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
-        Err(cause) => {
-            Err(Error::invalid(format!("The MCP client did not start a session: {cause}")))
-        }
     }
 }

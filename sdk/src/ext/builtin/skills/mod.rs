@@ -8,7 +8,7 @@ pub(super) use sync::stale_copies;
 
 use crate::base::{Error, Result};
 use crate::call::{Commands, Context, Run, Text};
-use crate::ext::skills::{MAIN_FILE, Skill};
+use crate::ext::skills::{Bundle, MAIN_FILE, Skill};
 use crate::{command, commands, model};
 
 pub(super) fn commands() -> Commands {
@@ -16,7 +16,7 @@ pub(super) fn commands() -> Commands {
 }
 
 fn skills(cx: &Context) -> Result<Vec<Skill>> {
-    cx.app().bundle.render(&cx.manifest()?)
+    Bundle::of(cx.app()).render(&cx.manifest()?)
 }
 
 /// The skill called `name`. With no name, the CLI's own, or else its first.

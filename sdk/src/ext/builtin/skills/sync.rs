@@ -127,7 +127,8 @@ impl Reconciler<'_> {
 
     /// The targets that `keys` name. With no keys, a sync takes the default ones and a removal all.
     fn targets(&self, keys: &[String], in_project: bool) -> Result<Vec<Target>> {
-        let mut targets = self.cx.app().sync_targets.clone().unwrap_or_else(Target::standard);
+        let configured = self.cx.app().extensions.get::<Vec<Target>>();
+        let mut targets = configured.cloned().unwrap_or_else(Target::standard);
         for key in keys {
             if !targets.iter().any(|target| target.key == key) {
                 let known = targets.iter().map(|target| target.key);

@@ -6,6 +6,8 @@ mod client;
 mod endpoint;
 mod general;
 mod offer;
+#[cfg(unix)]
+mod session;
 mod traffic;
 
 use std::collections::HashMap;

@@ -2,4 +2,5 @@
 
 mod design;
 mod downloads;
+mod mounted;
 mod streams;

@@ -6,9 +6,15 @@ use crate::base::json::{each_member, unquote};
 use crate::base::{Error, Json, Result};
 use crate::manifest::Step;
 
-pub(super) fn apply(steps: &[Step], payload: Json) -> Result<Json> {
-    steps.iter().try_fold(payload, |json, step| match step {
-        _ if json.is_null() => Ok(json),
+pub(crate) fn apply(steps: &[Step], payload: Json) -> Result<Json> {
+    steps.iter().try_fold(payload, apply_step)
+}
+
+fn apply_step(json: Json, step: &Step) -> Result<Json> {
+    if json.is_null() {
+        return Ok(json);
+    }
+    match step {
         Step::Extract(path) => extract(&json, path).ok_or_else(|| {
             Error::decode(format!("The response has nothing at `{}`", path.join(".")))
         }),
@@ -18,7 +24,8 @@ pub(super) fn apply(steps: &[Step], payload: Json) -> Result<Json> {
         Step::Rename(names) => {
             Ok(rekey(&json, &|key| Some(names.get(key).map_or(key, String::as_str).to_owned())))
         }
-    })
+        _ => Err(Error::contract("The route has a step that this release does not know")),
+    }
 }
 
 fn extract(json: &Json, path: &[String]) -> Option<Json> {

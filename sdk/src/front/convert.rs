@@ -13,7 +13,7 @@ use crate::call::validate::Checker;
 use crate::schema::{Kind, Schema, Types};
 
 /// The value of an argument that was given once.
-pub(crate) fn convert(
+pub(super) fn convert(
     text: &str,
     schema: &Schema,
     types: &Types,

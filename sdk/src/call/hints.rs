@@ -1,0 +1,84 @@
+//! Command lines for hints, quoted so that they run as they stand.
+
+use agent_cli_codegen::text::plain;
+use serde_json::Value;
+
+use super::options::Flags;
+use super::{Args, Context};
+use crate::base::quote;
+use crate::manifest::Flag;
+use crate::schema::Kind;
+
+/// The flags without which a command would act on another server.
+const SERVER_FLAGS: [Flag; 2] = [Flag::Profile, Flag::EnvFile];
+
+/// A call's framework flags as the caller typed them, kept only to be repeated.
+#[derive(Debug, Default)]
+pub(crate) struct Echo(Flags);
+
+impl Echo {
+    pub(super) fn new(flags: Flags) -> Self {
+        Self(flags)
+    }
+
+    /// Those that also hold for the calls that this one starts.
+    pub(crate) fn inherited(&self) -> Flags {
+        let mut flags = self.0.clone();
+        flags.retain(|flag, _| SERVER_FLAGS.contains(flag) || *flag == Flag::RequestTimeout);
+        flags
+    }
+}
+
+impl Context {
+    /// The command line of a built-in such as `auth login`, under the name that this CLI gives it.
+    pub fn builtin(&self, usual: &str) -> Option<String> {
+        let mut line = format!("{} {}", self.app().program(), self.app().registry.builtin(usual)?);
+        for flag in SERVER_FLAGS {
+            if let Some(value) = self.options().echo.0.get(&flag) {
+                line += &format!(" {}", option(flag.name(), value));
+            }
+        }
+        Some(line)
+    }
+
+    /// The running command with these arguments, its own framework flags, and `changes` to those.
+    pub(crate) fn command_line(&self, args: &Args, changes: &[(Flag, String)]) -> String {
+        let command = self.command();
+        let mut words = vec![self.app().program().to_owned(), command.name.clone()];
+        let mut as_json = Args::new();
+        for (name, value) in self.redact_args(args) {
+            let Some(param) = command.param(&name) else { continue };
+            if param.default.as_ref() == Some(&value) {
+                continue;
+            }
+            // A flag serves only where the schema makes its text convert back to the same value.
+            match (&self.loaded().types.resolve(&param.schema).kind, &value) {
+                (Kind::Any | Kind::Union(_), _)
+                | (_, Value::Null | Value::Array(_) | Value::Object(_)) => {
+                    as_json.insert(name, value);
+                }
+                (Kind::Boolean, _) => words.push(format!("--{}={value}", param.flag)),
+                _ => words.push(option(&param.flag, &plain(&value))),
+            }
+        }
+        let mut flags = self.options().echo.0.clone();
+        flags.retain(|flag, _| !matches!(flag, Flag::Input | Flag::InputFile));
+        if !as_json.is_empty() {
+            flags.insert(Flag::Input, Value::from(as_json).to_string());
+        }
+        flags.extend(changes.iter().cloned());
+        if flags.contains_key(&Flag::ResumeTask) {
+            flags.retain(|flag, _| !matches!(flag, Flag::Await | Flag::Yes | Flag::IdempotencyKey));
+        }
+        words.extend(flags.iter().map(|(flag, value)| match flag.value_name() {
+            Some(_) => option(&flag.name_for(command), value),
+            None => format!("--{}", flag.name_for(command)),
+        }));
+        words.join(" ")
+    }
+}
+
+fn option(flag: &str, value: &str) -> String {
+    let separator = if value.starts_with('-') { '=' } else { ' ' };
+    format!("--{flag}{separator}{}", quote(value))
+}

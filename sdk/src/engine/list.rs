@@ -1,0 +1,108 @@
+//! Fetches as much of a paged list as the caller asked for, as one list or item by item.
+
+use futures_util::{StreamExt, TryStreamExt, stream};
+
+use crate::base::json::List;
+use crate::base::progress::Gauge;
+use crate::base::{Error, Result};
+use crate::call::reply::{Payload, Streamed, Streaming};
+use crate::call::{Args, Context, Download, Outcome};
+use crate::client::paging::{Goal, Page, Pager};
+use crate::manifest::Flag;
+
+/// Any other result passes as it is.
+pub(super) async fn fetch(cx: &Context, args: Args, outcome: Outcome) -> Result<Outcome> {
+    let Payload::Pages(pager) = outcome.payload else { return Ok(outcome) };
+    let mut listing = Listing { cx: cx.clone(), args, pager: as_asked(cx, *pager)? };
+    if cx.options().streams_lists {
+        return Ok(Outcome { payload: Payload::Stream(listing.stream()), ..outcome });
+    }
+    let payload = listing.collect().await?;
+    Ok(Outcome { payload, pagination: Some(listing.pager.pagination()?), ..outcome })
+}
+
+/// `pager` as `--all-pages`, `--max-items` and `--next-token` have it.
+pub(super) fn as_asked(cx: &Context, pager: Pager) -> Result<Pager> {
+    pager.limited(cx.options().list_goal, cx.options().next_token.as_deref())
+}
+
+struct Listing {
+    cx: Context,
+    /// For the command lines in hints.
+    args: Args,
+    pager: Pager,
+}
+
+impl Listing {
+    async fn collect(&mut self) -> Result<Payload> {
+        let progress = self.cx.notices().progress(Gauge::Count { noun: "items", total: None });
+        let mut list = List::default();
+        while let Some(page) = self.pager.next_page().await.map_err(|it| self.start_over(it))? {
+            if self.pager.pages_read() == 1 && self.pager.is_done() {
+                return Ok(self.only_page(page));
+            }
+            list.extend(&page.items);
+            progress.advance(page.items.count().unwrap_or(0) as u64);
+            if list.bytes() > self.cx.limits().response_bytes {
+                let hint = "Pass --output-format ndjson, which holds one page at a time";
+                return Err(self.cx.limits().too_large("The list").hint(hint));
+            }
+        }
+        Ok(Payload::Json(list.finish()))
+    }
+
+    /// A single page needs no copy. Saved with no paging flag, it is the response as it came.
+    fn only_page(&self, page: Page) -> Payload {
+        let options = self.cx.options();
+        let is_first_page = options.list_goal == Goal::OnePage && options.next_token.is_none();
+        if is_first_page && options.output_file.is_some() {
+            Payload::File(Download::new("application/json", page.body.as_str()))
+        } else {
+            Payload::Json(page.items)
+        }
+    }
+
+    /// The wanted items, with one page in memory at a time.
+    fn stream(self) -> Streaming {
+        let pages = stream::try_unfold(Some(self), async |listing| {
+            let Some(mut listing) = listing else { return Ok(None) };
+            match listing.pager.next_page().await {
+                Ok(Some(page)) => {
+                    let items =
+                        page.items.items().into_iter().map(|it| Streamed::Record(it.into()));
+                    Ok(Some((items.collect(), Some(listing))))
+                }
+                Ok(None) => Ok(Some((vec![Streamed::End(listing.pager.pagination()?)], None))),
+                Err(error) => Err(listing.go_on(error)?),
+            }
+        });
+        pages.map_ok(|items| stream::iter(items).map(Ok)).try_flatten().boxed()
+    }
+
+    /// The error when the earlier pages are lost with it, so that a token would skip them.
+    fn start_over(&self, error: Error) -> Error {
+        let pages = self.pager.pages_read();
+        if pages == 0 {
+            return error;
+        }
+        let sentence = format!("That was page {}; the pages before it were not kept", pages + 1);
+        error.noting(sentence).advising(self.cx.command_line(&self.args, &[]))
+    }
+
+    /// The error when the earlier pages were passed on.
+    fn go_on(&self, error: Error) -> Result<Error> {
+        let options = self.cx.options();
+        // An unfinished file is thrown away.
+        if self.pager.pages_read() == 0 || options.output_file.is_some() {
+            return Ok(self.start_over(error));
+        }
+        let printed = self.pager.items_read();
+        let token = self.pager.pagination()?.next_token;
+        let mut flags = Vec::from_iter(token.map(|token| (Flag::NextToken, token)));
+        if let Goal::Items(wanted) = options.list_goal {
+            flags.push((Flag::MaxItems, (wanted - printed).to_string()));
+        }
+        let error = error.noting(format!("{printed} items were printed"));
+        Ok(error.advising(self.cx.command_line(&self.args, &flags)))
+    }
+}

@@ -1,0 +1,96 @@
+//! The steps of every call, whatever way it came in.
+
+use std::sync::OnceLock;
+
+use futures_util::FutureExt;
+use serde_json::{Map, json};
+
+use super::{Sink, gates, list, route, task};
+use crate::base::Result;
+use crate::call::command::Action;
+use crate::call::plugin::NextCommand;
+use crate::call::validate::{Input, example};
+use crate::call::{Args, Context, Outcome};
+
+pub(super) async fn run<S: Sink>(cx: &Context, input: Input, mut sink: S) -> Result<S::Delivered> {
+    if cx.options().describes_input() {
+        return sink.deliver(cx, describe_input(cx)?).await;
+    }
+    let args = gates::admit(cx, input)?;
+    sink.open(cx)?;
+    gates::confirm(cx)?;
+    let outcome = through_plugins(cx, args).await?;
+    sink.deliver(cx, outcome).await
+}
+
+fn describe_input(cx: &Context) -> Result<Outcome> {
+    let types = &cx.loaded().types;
+    let mut description = Map::new();
+    if cx.options().input_schema {
+        description.insert("schema".to_owned(), types.document(&cx.command().input()));
+    }
+    if cx.options().input_example {
+        description.insert("example".to_owned(), json!(example(cx.command(), types)));
+    }
+    Outcome::json(&description)
+}
+
+async fn through_plugins(cx: &Context, args: Args) -> Result<Outcome> {
+    // A plugin may make a new outcome from the data. One page must not then look like a whole list.
+    let pagination = OnceLock::new();
+    let innermost = |args| {
+        let performed = perform(cx, args).inspect(|outcome| {
+            if let Ok(Outcome { pagination: Some(found), .. }) = outcome {
+                pagination.get_or_init(|| found.clone());
+            }
+        });
+        performed.boxed()
+    };
+    let mut outcome = NextCommand::new(cx, &innermost).run(args).await?;
+    outcome.pagination = pagination.get().cloned();
+    Ok(outcome)
+}
+
+async fn perform(cx: &Context, args: Args) -> Result<Outcome> {
+    if cx.is_dry_run() {
+        return preview(cx, args).await;
+    }
+    if let (Some(task), Some(id)) = (&cx.command().task, &cx.options().resume_task) {
+        return task::wait(cx, task, &args, id).await;
+    }
+    let definition = &cx.loaded().definition;
+    let outcome = match &definition.action {
+        Action::Route => route::run(cx, &args).await?,
+        Action::Handler { run, .. } => run(definition.fields(args.clone()), cx.clone()).await?,
+    };
+    match &cx.command().task {
+        Some(task) => task::follow(cx, task, &args, outcome).await,
+        None => list::fetch(cx, args, outcome).await,
+    }
+}
+
+async fn preview(cx: &Context, args: Args) -> Result<Outcome> {
+    let mut data = json!({"args": cx.redact_args(&args)});
+    // Resuming a task starts nothing, so there is nothing more to show.
+    if cx.options().resume_task.is_some() {
+        return Outcome::json(&data);
+    }
+    let definition = &cx.loaded().definition;
+    let mut requests = match &definition.action {
+        Action::Route => route::preview(cx, &args).await?,
+        Action::Handler { preview, .. } => {
+            let mut preview = preview(definition.fields(args), cx.clone()).await?;
+            cx.secrets().redact_value(&mut preview);
+            if !preview.is_null() {
+                data["preview"] = preview;
+            }
+            cx.take_previews()
+        }
+    };
+    if requests.len() > 1 || cx.command().piped_param().is_some() {
+        data["requests"] = requests.into();
+    } else if let Some(request) = requests.pop() {
+        data["request"] = request;
+    }
+    Outcome::json(&data)
+}

@@ -1,0 +1,78 @@
+//! The credential that a session has found, for as long as nothing says that it has changed.
+
+use std::collections::HashMap;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, Mutex};
+
+use super::Auth;
+use super::login::api_origin;
+use super::resolve::{Credential, token_file_variable};
+use crate::base::files::{Lock, Stamp};
+use crate::base::{Result, lock};
+use crate::call::{Context, Identity};
+use crate::manifest::Flow;
+
+/// By profile and origin, so that no credential serves another identity or server.
+#[derive(Default)]
+struct Credentials(Mutex<HashMap<(String, Option<String>), Slot>>);
+
+/// Held while the credential is found or renewed, so that calls which start together do that once.
+type Slot = Arc<tokio::sync::Mutex<Option<Cached>>>;
+
+struct Cached {
+    credential: Credential,
+    /// Of every file that it could have come from, taken before they were read.
+    stamps: Vec<Stamp>,
+}
+
+/// Whether this call has read the sources itself.
+#[derive(Default)]
+struct HasLookedUp(AtomicBool);
+
+/// The call's credential, renewed if it is due. If the server has `refused` one that an earlier
+/// call found, the sources are read again, since a helper may have a new one by now.
+pub(super) async fn current(
+    cx: &Context,
+    auth: &Auth,
+    refused: Option<&Credential>,
+) -> Result<Credential> {
+    let key = (cx.profile()?, api_origin(cx).ok());
+    let slot = Arc::clone(lock(&cx.shared().slot::<Credentials>().0).entry(key).or_default());
+    let mut cached = slot.lock().await;
+
+    let is_refused = |it: &Credential| refused.is_some_and(|refused| refused.secrets == it.secrets);
+    let has_looked_up = cx.slot::<HasLookedUp>();
+    let stamps = stamps(cx, auth);
+    let is_valid = |it: &Cached| {
+        let is_stale = is_refused(&it.credential) && !has_looked_up.0.load(Relaxed);
+        it.stamps == stamps && !is_stale
+    };
+    let credential = match cached.take().filter(is_valid) {
+        Some(Cached { credential, .. }) => credential,
+        None => {
+            has_looked_up.0.store(true, Relaxed);
+            Credential::find(cx, auth).await?
+        }
+    };
+    credential.conceal(cx, auth);
+    let was_refused = is_refused(&credential);
+    let credential = super::oauth::renew(cx, credential, was_refused).await?;
+    if let Some(grant) = &credential.grant {
+        let is_bot = grant.flow == Flow::ClientCredentials;
+        cx.set_identity(if is_bot { Identity::Bot } else { Identity::User });
+    }
+    *cached = Some(Cached { credential: credential.clone(), stamps });
+    Ok(credential)
+}
+
+/// A login in another store than the file shows in its lock, which every change touches.
+fn stamps(cx: &Context, auth: &Auth) -> Vec<Stamp> {
+    let mut stamps = vec![cx.settings().stamp().unwrap_or_default()];
+    if let Ok(path) = cx.settings().credentials_path() {
+        stamps.extend([Stamp::of(&path), Stamp::of(&Lock::path_beside(&path))]);
+    }
+    for name in auth.secret_names() {
+        stamps.extend(cx.env(&token_file_variable(cx, name)).map(|path| Stamp::of(&cx.path(path))));
+    }
+    stamps
+}

@@ -1,0 +1,30 @@
+//! Who is calling.
+
+use crate::base::{Error, Result};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Caller {
+    /// Someone who reads text, and can answer a question if there is a terminal.
+    Person,
+    /// A script or an agent, on the command line.
+    Program,
+    /// An MCP client on this machine. It has no stdin to offer, and sees no stderr.
+    #[cfg_attr(not(feature = "mcp"), expect(dead_code, reason = "only MCP has tools"))]
+    LocalTool,
+    /// An MCP client elsewhere, which also may not touch this machine's files.
+    RemoteTool,
+}
+
+impl Caller {
+    pub(crate) fn is_tool(self) -> bool {
+        matches!(self, Self::LocalTool | Self::RemoteTool)
+    }
+
+    pub(crate) fn allow_local_files(self) -> Result<()> {
+        if self == Self::RemoteTool {
+            let message = "A remote caller cannot use this machine's files";
+            return Err(Error::policy("access_denied", message));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,129 @@
+//! The standard streams, and which of them a person is at.
+
+use std::io::{self, BufRead, BufReader, IsTerminal, Read, Write};
+use std::sync::Mutex;
+
+use super::Host;
+use crate::base::text::{decode_text, harmless};
+use crate::base::{Error, Limits, Result, blocking, lock};
+
+pub(crate) struct Streams {
+    stdin: Mutex<Box<dyn BufRead + Send>>,
+    stdout: Mutex<Box<dyn Write + Send>>,
+    stderr: Mutex<Box<dyn Write + Send>>,
+}
+
+impl Streams {
+    pub(crate) fn new(
+        stdin: impl BufRead + Send + 'static,
+        stdout: impl Write + Send + 'static,
+        stderr: impl Write + Send + 'static,
+    ) -> Self {
+        Self {
+            stdin: Mutex::new(Box::new(stdin)),
+            stdout: Mutex::new(Box::new(stdout)),
+            stderr: Mutex::new(Box::new(stderr)),
+        }
+    }
+
+    pub(super) fn of_process() -> Self {
+        Self::new(BufReader::new(io::stdin()), io::stdout(), io::stderr())
+    }
+}
+
+/// Which streams a person is at.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Terminal {
+    pub(crate) stdin: bool,
+    pub(crate) stdout: bool,
+    pub(crate) stderr: bool,
+    /// The columns of stdout.
+    pub(crate) width: Option<usize>,
+}
+
+impl Terminal {
+    pub(super) fn of_process() -> Self {
+        let stdout = io::stdout().is_terminal();
+        let size = stdout.then(|| console::Term::stdout().size_checked()).flatten();
+        Self {
+            stdin: io::stdin().is_terminal(),
+            stdout,
+            stderr: io::stderr().is_terminal(),
+            width: size.map(|(_, columns)| columns.into()),
+        }
+    }
+}
+
+/// Locks for each write alone, as a stream of records waits between them.
+pub(crate) struct Stdout<'a>(&'a Host);
+
+impl Write for Stdout<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        const WIDE_PIPE: usize = 1 << 20;
+        // A wider pipe wakes its reader less often.
+        if self.0.is_process && bytes.len() > WIDE_PIPE {
+            #[cfg(target_os = "linux")]
+            let _if_a_pipe = rustix::pipe::fcntl_setpipe_size(io::stdout(), WIDE_PIPE);
+        }
+        lock(&self.0.streams.stdout).write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        lock(&self.0.streams.stdout).flush()
+    }
+}
+
+impl Host {
+    pub(crate) fn stdout(&self) -> Stdout<'_> {
+        Stdout(self)
+    }
+
+    /// If stderr is broken too, the exit code is all that is left.
+    pub(crate) fn write_stderr(&self, text: &str) {
+        let mut stderr = lock(&self.streams.stderr);
+        let _nowhere_to_report = stderr.write_all(text.as_bytes()).and_then(|()| stderr.flush());
+    }
+
+    /// Asks the person at the terminal for one line.
+    pub(crate) fn ask(&self, question: &str) -> Result<String> {
+        self.write_stderr(&harmless(question));
+        let mut line = String::new();
+        blocking(|| lock(&self.streams.stdin).read_line(&mut line)).map_err(unreadable_stdin)?;
+        Ok(line.trim().to_owned())
+    }
+
+    /// Like [`Host::ask`], without showing what is typed.
+    pub(crate) fn ask_secret(&self, question: &str) -> Result<String> {
+        if !self.is_process {
+            return self.ask(question);
+        }
+        self.write_stderr(&harmless(question));
+        let line = blocking(|| console::Term::stderr().read_secure_line());
+        Ok(line.map_err(unreadable_stdin)?.trim().to_owned())
+    }
+
+    /// The text of a caller's file, or of stdin for `-`.
+    pub(crate) fn read_input(&self, path: &str, limits: &Limits) -> Result<String> {
+        let source = if path == "-" { "stdin" } else { path };
+        let text = self.read_text(path, limits);
+        text.map_err(|cause| Error::invalid(format!("Cannot read {source}: {cause}")))
+    }
+
+    /// Like [`Host::read_input`], with an error that continues "Cannot read X: ".
+    pub(crate) fn read_text(&self, path: &str, limits: &Limits) -> Result<String, String> {
+        let mut bytes = Vec::new();
+        let room = (limits.input_bytes as u64).saturating_add(1);
+        let read = blocking(|| match path {
+            "-" => lock(&self.streams.stdin).as_mut().take(room).read_to_end(&mut bytes),
+            _ => std::fs::File::open(self.cwd.join(path))?.take(room).read_to_end(&mut bytes),
+        });
+        if read.map_err(|error| error.to_string())? > limits.input_bytes {
+            return Err(limits.input_too_large());
+        }
+        decode_text(&bytes)
+    }
+}
+
+fn unreadable_stdin(cause: io::Error) -> Error {
+    Error::io("read", "stdin", cause)
+}
