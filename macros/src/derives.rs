@@ -19,8 +19,8 @@ pub(crate) fn add(item: &mut DeriveInput, traits: &[&str]) {
 
     for library in ["serde", "schemars"] {
         if !entries_of(&item.attrs, library).iter().any(|it| it.path().is_ident("crate")) {
-            let (path, library) =
-                (format!("::agent_cli_sdk::{library}"), format_ident!("{library}"));
+            let path = format!("::agent_cli_sdk::{library}");
+            let library = format_ident!("{library}");
             item.attrs.push(parse_quote!(#[#library(crate = #path)]));
         }
     }

@@ -35,7 +35,8 @@ pub(crate) fn expand(folders: TokenStream) -> syn::Result<TokenStream> {
     files.sort();
     let entries = files.iter().map(|file| {
         let name = file.strip_prefix(&root).unwrap_or(file).to_string_lossy().replace('\\', "/");
-        let (source, is_executable) = (file.to_string_lossy(), is_executable(file));
+        let source = file.to_string_lossy();
+        let is_executable = is_executable(file);
         quote!((#name, ::std::include_bytes!(#source).as_slice(), #is_executable))
     });
     Ok(quote!(const { &[#(#entries),*] }))

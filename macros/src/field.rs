@@ -1,39 +1,17 @@
-//! A command's fields, and the options of `#[arg(…)]`.
+//! A command's fields, and what their tokens reveal about their types.
 
 use syn::ext::IdentExt;
 use syn::{Data, DeriveInput, Expr, GenericArgument, Ident, Lit, Meta, PathArguments, Type};
 
-use crate::attr::{Entries, Errors, Shape, Table};
 use crate::derives::entries_of;
-
-pub(crate) const LOCATIONS: &[&str] = &["query", "header", "body", "whole_body"];
-
-const ARG: Table = &[
-    ("positional", Shape::Switch),
-    ("short", Shape::Char),
-    ("alias", Shape::Repeated(&Shape::Text)),
-    ("default", Shape::Expr),
-    ("min", Shape::Expr),
-    ("max", Shape::Expr),
-    ("min_length", Shape::Expr),
-    ("max_length", Shape::Expr),
-    ("pattern", Shape::Text),
-    ("example", Shape::Repeated(&Shape::Expr)),
-    ("deprecated", Shape::Text),
-    ("sensitive", Shape::Switch),
-    ("piped", Shape::Switch),
-    ("query", Shape::OptionalText),
-    ("header", Shape::OptionalText),
-    ("body", Shape::OptionalText),
-    ("whole_body", Shape::Switch),
-    ("slashes", Shape::Switch),
-    ("style", Shape::Choice(&["form", "spaceDelimited", "pipeDelimited", "deepObject", "json"])),
-    ("explode", Shape::Bool),
-];
+use crate::errors::Errors;
+use crate::options::{ArgOptions, Reader};
 
 pub(crate) struct Field {
     pub(crate) ident: Ident,
-    pub(crate) arg: Entries,
+    pub(crate) arg: ArgOptions,
+    /// Whether any option of `arg` is set.
+    pub(crate) has_options: bool,
     pub(crate) is_flattened: bool,
     rename: Option<String>,
     ty: Type,
@@ -46,10 +24,10 @@ pub(crate) fn take_all(item: &mut DeriveInput, errors: &mut Errors) -> Vec<Field
 }
 
 fn take(field: &mut syn::Field, errors: &mut Errors) -> Option<Field> {
-    let mut arg = Entries::default();
+    let mut reader = Reader::default();
     for attribute in field.attrs.extract_if(.., |it| it.path().is_ident("arg")) {
         let list = attribute.meta.require_list();
-        errors.keep(list.and_then(|list| arg.read(list.tokens.clone(), ARG)));
+        errors.keep(list.and_then(|list| reader.read(list.tokens.clone())));
     }
     let serde = entries_of(&field.attrs, "serde");
     let rename = serde.iter().find_map(|option| match option {
@@ -59,13 +37,19 @@ fn take(field: &mut syn::Field, errors: &mut Errors) -> Option<Field> {
         },
         _ => None,
     });
-    let is_flattened = serde.iter().any(|option| option.path().is_ident("flatten"));
-    Some(Field { ident: field.ident.clone()?, arg, is_flattened, rename, ty: field.ty.clone() })
+    Some(Field {
+        ident: field.ident.clone()?,
+        has_options: !reader.is_empty(),
+        arg: reader.finish(),
+        is_flattened: serde.iter().any(|option| option.path().is_ident("flatten")),
+        rename,
+        ty: field.ty.clone(),
+    })
 }
 
 impl Field {
     /// Whether `{placeholder}` names this field, in whatever letter case serde gives it.
-    pub(crate) fn answers_to(&self, placeholder: &str) -> bool {
+    pub(crate) fn fills(&self, placeholder: &str) -> bool {
         let letters = |name: &str| name.replace(['_', '-'], "").to_lowercase();
         letters(&self.ident.unraw().to_string()) == letters(placeholder)
             || self.rename.as_deref() == Some(placeholder)
@@ -89,7 +73,7 @@ impl Field {
     }
 
     pub(crate) fn is_optional(&self) -> bool {
-        self.is("Option") || self.is("Vec") || self.arg.has("default")
+        self.is("Option") || self.is("Vec") || self.arg.default.is_set()
     }
 }
 

@@ -2,33 +2,34 @@
 //! them.
 //!
 //! A command passes through three stages: `options` and `field` parse it, `valid` looks for
-//! mistakes, and `expand` writes the code. Every mistake is reported, and the item is emitted even
-//! so, so that one mistake is one error.
+//! mistakes, and `expand` writes the code. After a mistake the item is still emitted, so that
+//! the code that uses it raises no further errors.
 
-mod attr;
 mod derives;
 mod embed;
+mod errors;
 mod expand;
 mod field;
 mod options;
+mod path_template;
 mod valid;
 
 use proc_macro::TokenStream;
 use quote::quote;
 use syn::{Data, DeriveInput};
 
-use crate::attr::Errors;
-use crate::options::Options;
+use crate::errors::Errors;
+use crate::options::CommandOptions;
 
 #[expect(missing_docs, reason = "documented where it is re-exported")]
 #[proc_macro_attribute]
 pub fn command(args: TokenStream, item: TokenStream) -> TokenStream {
     let mut item = match parse_type(item, "`#[command]` goes on a struct") {
         Ok(item) => item,
-        Err(refusal) => return refusal,
+        Err(item_with_error) => return item_with_error,
     };
     let mut errors = Errors::default();
-    let options = Options::parse(args.into(), &mut errors);
+    let options = CommandOptions::parse(args.into(), &mut errors);
     let fields = field::take_all(&mut item, &mut errors);
     // What failed to parse is missing, and would only cause further errors.
     if errors.is_empty() {
@@ -37,8 +38,9 @@ pub fn command(args: TokenStream, item: TokenStream) -> TokenStream {
     if errors.is_empty() {
         return expand::command(item, &options, &fields).into();
     }
-    let (placeholder, errors) = (expand::placeholder(item, &options), errors.into_tokens());
-    quote!(#placeholder #errors).into()
+    let stub = expand::stub(item, &options);
+    let errors = errors.into_tokens();
+    quote!(#stub #errors).into()
 }
 
 #[expect(missing_docs, reason = "documented where it is re-exported")]
@@ -46,7 +48,7 @@ pub fn command(args: TokenStream, item: TokenStream) -> TokenStream {
 pub fn model(args: TokenStream, item: TokenStream) -> TokenStream {
     let mut item = match parse_type(item, "`#[model]` goes on a struct or an enum") {
         Ok(item) => item,
-        Err(refusal) => return refusal,
+        Err(item_with_error) => return item_with_error,
     };
     let mut errors = Errors::default();
     if !args.is_empty() {
@@ -70,10 +72,10 @@ pub fn embed(folders: TokenStream) -> TokenStream {
     embed::expand(folders.into()).unwrap_or_else(syn::Error::into_compile_error).into()
 }
 
-/// The error is the item as it was, with `complaint`.
-fn parse_type(item: TokenStream, complaint: &str) -> Result<DeriveInput, TokenStream> {
+/// Fails with the item as it was, followed by a compile error that says `message`.
+fn parse_type(item: TokenStream, message: &str) -> Result<DeriveInput, TokenStream> {
     syn::parse(item.clone()).map_err(|error| {
-        let error = syn::Error::new(error.span(), complaint).into_compile_error();
+        let error = syn::Error::new(error.span(), message).into_compile_error();
         TokenStream::from_iter([item, error.into()])
     })
 }

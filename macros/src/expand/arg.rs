@@ -5,55 +5,64 @@ use proc_macro2::TokenStream;
 use quote::quote;
 use syn::ext::IdentExt;
 
-use super::{optional, optional_text, variant};
-use crate::field::{Field, LOCATIONS};
+use super::value::{Builder, json, optional, string, strings};
+use crate::field::Field;
+use crate::options::Location;
 
+/// `placeholder` is the one in the path that the field fills.
 pub(super) fn expand(field: &Field, tag: &str, placeholder: Option<&String>) -> TokenStream {
     let arg = &field.arg;
-    let location = arg.keys_among(LOCATIONS).next().map(ToString::to_string);
-    let wire = match location.as_deref() {
-        Some("header") if arg.text("header").is_none() => {
-            Some(field.ident.unraw().to_string().to_train_case())
-        }
-        Some(location) => arg.string(location),
-        None => placeholder.cloned(),
-    };
-    let location = placeholder.map(|_| "path".to_owned()).or(location);
-
-    let location = optional(location.map(|it| variant("Location", &it)));
-    let style = optional(arg.string("style").map(|it| variant("Style", &it)));
-    let [wire, deprecated, pattern] =
-        [wire, arg.string("deprecated"), arg.string("pattern")].map(optional_text);
-    let [default, min, max] = ["default", "min", "max"]
-        .map(|key| optional(arg.tokens(key).map(|value| quote!(__sdk::to_json(#value)))));
-    let [short, explode, min_length, max_length] =
-        ["short", "explode", "min_length", "max_length"].map(|key| optional(arg.tokens(key)));
-    let [positional, sensitive, piped, slashes] =
-        ["positional", "sensitive", "piped", "slashes"].map(|key| arg.has(key));
-    let (aliases, examples) = (arg.texts("alias"), arg.all_tokens("example"));
+    let param = param(field, placeholder);
+    let positional = arg.positional.is_set();
+    let min = optional(arg.min.value().map(json));
+    let max = optional(arg.max.value().map(json));
+    let min_length = optional(arg.min_length.value());
+    let max_length = optional(arg.max_length.value());
+    let pattern = optional(arg.pattern.value().map(string));
+    let examples = arg.examples.values().map(json);
     quote! {
         __sdk::Arg {
             tag: #tag,
-            param: __sdk::Param {
-                wire: #wire,
-                location: #location,
-                default: #default,
-                short: #short,
-                aliases: ::std::vec![#(#aliases.into()),*],
-                deprecated: #deprecated,
-                sensitive: #sensitive,
-                piped: #piped,
-                slashes: #slashes,
-                style: #style,
-                explode: #explode,
-                ..::std::default::Default::default()
-            },
+            param: #param,
             positional: #positional,
             min: #min,
             max: #max,
-            length: __sdk::Length { min: #min_length, max: #max_length },
+            length: __sdk::Length::new(#min_length, #max_length),
             pattern: #pattern,
-            examples: ::std::vec![#(__sdk::to_json(#examples)),*],
+            examples: ::std::vec![#(#examples),*],
         }
+    }
+}
+
+/// The manifest's `Param`. The SDK adds its name and its type, from the field's schema.
+fn param(field: &Field, placeholder: Option<&String>) -> Builder {
+    let arg = &field.arg;
+    let mut param = Builder::new(quote!(__sdk::Param::new("")));
+    if let Some(placeholder) = placeholder {
+        param.set_some(quote!(location), Some(Location::Path));
+        param.set_some(quote!(wire), Some(string(placeholder)));
+    } else {
+        param.set_some(quote!(location), arg.location());
+        param.set_some(quote!(wire), wire_name(field).map(string));
+    }
+    param.set_some(quote!(default), arg.default.value().map(json));
+    param.set_some(quote!(short), arg.short.value());
+    param.set(quote!(aliases), strings(arg.aliases.values()));
+    param.set_some(quote!(deprecated), arg.deprecated.value().map(string));
+    param.set(quote!(sensitive), arg.sensitive.is_set());
+    param.set(quote!(piped), arg.piped.is_set());
+    param.set(quote!(slashes), arg.slashes.is_set());
+    param.set_some(quote!(style), arg.style.variant());
+    param.set_some(quote!(explode), arg.explode.value());
+    param
+}
+
+/// The field's name in the request, unless it is the one that serde gives it.
+fn wire_name(field: &Field) -> Option<String> {
+    let placement = field.arg.placement.value()?;
+    match (&placement.wire, placement.location) {
+        (Some(name), _) => Some(name.value()),
+        (None, Location::Header) => Some(field.ident.unraw().to_string().to_train_case()),
+        (None, _) => None,
     }
 }

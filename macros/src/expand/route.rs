@@ -1,103 +1,93 @@
 //! The runtime values of a route, its paging and its task.
 
 use proc_macro2::TokenStream;
-use quote::{quote, quote_spanned};
+use quote::{ToTokens, quote, quote_spanned};
 use syn::spanned::Spanned;
-use syn::{Ident, LitStr};
+use syn::{LitStr, Type};
 
-use super::{optional, optional_text, variant};
-use crate::attr::Entries;
-use crate::field::Field;
+use super::value::{Builder, string, strings};
+use crate::options::{CommandOptions, Endpoint, PagingOptions, PagingStyle, TaskOptions};
 
 /// The calls that give a draft its route.
-pub(super) fn action(options: &Entries, method: &Ident, path: &LitStr) -> TokenStream {
-    let method = variant("Method", &method.to_string());
-    let body = variant("BodyKind", options.string("body").as_deref().unwrap_or("json"));
-    let data = options.string("data").unwrap_or_default();
-    let paging = optional(options.nested("paginate").map(paging));
-    let headers = options.texts("header").filter_map(|header| {
-        let header = header.value();
-        let (name, value) = header.split_once(": ")?;
-        let name = name.to_ascii_lowercase();
-        Some(quote!((#name.into(), #value.into())))
-    });
-    let kinds = [("paginate", "pages"), ("stream", "stream"), ("download", "file")];
-    let returns = kinds.iter().find(|(key, _)| options.has(key)).map_or("json", |(_, kind)| kind);
-    let returns = variant("Returns", returns);
+pub(super) fn action(options: &CommandOptions, endpoint: &Endpoint) -> TokenStream {
+    let Endpoint { method, path } = endpoint;
+    let mut route = Builder::new(quote!(__sdk::Route::new(#method, #path)));
+    let headers = options.headers.values().filter_map(header);
+    route.set(quote!(headers), quote!([#(#headers),*].into()));
+    if let Some(body) = options.body.variant() {
+        route.set(quote!(body), body);
+    }
+    if let Some(data) = options.data.value() {
+        route.set(quote!(data), string(data));
+    }
+    route.set_some(quote!(paging), options.paginate.value().and_then(paging));
 
-    let mapping = options.tokens("output").map(|output| match item_type(output) {
+    let returns = if options.paginate.is_set() {
+        quote!(Pages)
+    } else if options.stream.is_set() {
+        quote!(Stream)
+    } else if options.download.is_set() {
+        quote!(File)
+    } else {
+        quote!(Json)
+    };
+    let output = options.output.value().map(|output| match item_type(output) {
         Some(item) => quote_spanned!(output.span()=> .list_output::<#item>()),
         None => quote_spanned!(output.span()=> .output::<#output>()),
     });
-    quote! {
-        .route(#returns, __sdk::Route {
-            method: #method,
-            path: #path.into(),
-            headers: [#(#headers),*].into(),
-            body: #body,
-            data: #data.into(),
-            paging: #paging,
-            ..::std::default::Default::default()
-        })
-        #mapping
-    }
+    quote!(.route(__sdk::Returns::#returns, #route) #output)
+}
+
+/// `"Name: value"` as a pair of strings.
+fn header(line: &LitStr) -> Option<TokenStream> {
+    let line = line.value();
+    let (name, value) = line.split_once(": ")?;
+    let name = name.to_ascii_lowercase();
+    Some(quote!((#name.into(), #value.into())))
 }
 
 /// `T`, if `output` is written `Vec<T>`.
-fn item_type(output: &TokenStream) -> Option<syn::GenericArgument> {
-    let segment: syn::PathSegment = syn::parse2(output.clone()).ok()?;
+fn item_type(output: &Type) -> Option<syn::GenericArgument> {
+    let segment: syn::PathSegment = syn::parse2(output.to_token_stream()).ok()?;
     let syn::PathArguments::AngleBracketed(generics) = segment.arguments else { return None };
     generics.args.into_iter().next().filter(|_| segment.ident == "Vec")
 }
 
-/// The type of a route's data. One that runs for each piped record returns a list.
-pub(super) fn data(options: &Entries, fields: &[Field]) -> TokenStream {
-    let is_piped = fields.iter().any(|field| field.arg.has("piped"));
-    match options.tokens("output") {
-        Some(output) if is_piped => quote!(::std::vec::Vec<#output>),
-        Some(output) => output.clone(),
-        None => quote!(::agent_cli_sdk::serde_json::Value),
-    }
-}
-
-fn paging(options: &Entries) -> TokenStream {
-    let style = if let Some(param) = options.text("cursor") {
-        let next = options.text("next");
-        quote!(Cursor { param: #param.into(), next: #next.into() })
-    } else if let Some(next) = options.text("next_url") {
-        quote!(NextUrl { next: #next.into() })
-    } else if let Some(param) = options.text("page") {
-        let first = options.tokens("first").cloned().unwrap_or_else(|| quote!(1));
-        quote!(Page { param: #param.into(), first: #first })
-    } else if let Some(param) = options.text("offset") {
-        quote!(Offset { param: #param.into() })
-    } else if let Some(param) = options.text("after") {
-        let id = options.string("id").unwrap_or_else(|| "/id".to_owned());
-        quote!(After { param: #param.into(), id: #id.into() })
-    } else {
-        quote!(Link)
+fn paging(options: &PagingOptions) -> Option<Builder> {
+    let style = match options.style.value()? {
+        PagingStyle::Cursor(param) => {
+            let next = options.next.value()?;
+            quote!(Cursor { param: #param.into(), next: #next.into() })
+        }
+        PagingStyle::Link => quote!(Link),
+        PagingStyle::NextUrl(next) => quote!(NextUrl { next: #next.into() }),
+        PagingStyle::Page(param) => {
+            let first = options.first.value().map_or_else(|| quote!(1), ToTokens::to_token_stream);
+            quote!(Page { param: #param.into(), first: #first })
+        }
+        PagingStyle::Offset(param) => quote!(Offset { param: #param.into() }),
+        PagingStyle::After(param) => {
+            let id = options.id.value().map_or_else(|| string("/id"), string);
+            quote!(After { param: #param.into(), id: #id })
+        }
     };
-    let [has_more, total] = ["has_more", "total"].map(|key| optional_text(options.string(key)));
-    quote!(__sdk::Paging { style: __sdk::PagingStyle::#style, has_more: #has_more, total: #total })
+    let mut paging = Builder::new(quote!(__sdk::Paging::from(__sdk::PagingStyle::#style)));
+    paging.set_some(quote!(has_more), options.has_more.value().map(string));
+    paging.set_some(quote!(total), options.total.value().map(string));
+    Some(paging)
 }
 
 /// The calls that give a draft its task.
-pub(super) fn task(options: &Entries) -> TokenStream {
-    let [id, poll, status, result] =
-        ["id", "poll", "status", "result"].map(|key| options.string(key).unwrap_or_default());
-    let (done, failed) = (options.texts("done"), options.texts("failed"));
-    let mapping =
-        options.tokens("output").map(|it| quote_spanned!(it.span()=> .task_output::<#it>()));
-    quote! {
-        .task(__sdk::Task {
-            id: #id.into(),
-            poll: #poll.into(),
-            status: #status.into(),
-            done: ::std::vec![#(#done.into()),*],
-            failed: ::std::vec![#(#failed.into()),*],
-            result: #result.into(),
-            ..::std::default::Default::default()
-        })
-        #mapping
+pub(super) fn task(options: &TaskOptions) -> TokenStream {
+    let id = options.id.value();
+    let poll = options.poll.value();
+    let status = options.status.value();
+    let mut task = Builder::new(quote!(__sdk::Task::new(#id, #poll, #status)));
+    task.set(quote!(done), strings(options.done.values()));
+    task.set(quote!(failed), strings(options.failed.values()));
+    if let Some(result) = options.result.value() {
+        task.set(quote!(result), string(result));
     }
+    let output = options.output.value().map(|it| quote_spanned!(it.span()=> .task_output::<#it>()));
+    quote!(.task(#task) #output)
 }

@@ -5,11 +5,16 @@ mod route;
 
 use syn::{Data, DeriveInput, Fields, LitStr};
 
-use crate::attr::{Entries, Errors};
+use crate::errors::Errors;
 use crate::field::Field;
-use crate::options::Options;
+use crate::options::{CommandOptions, Key, TaskOptions};
 
-pub(crate) fn check(item: &DeriveInput, options: &Options, fields: &[Field], errors: &mut Errors) {
+pub(crate) fn check(
+    item: &DeriveInput,
+    options: &CommandOptions,
+    fields: &[Field],
+    errors: &mut Errors,
+) {
     if !matches!(&item.data, Data::Struct(data) if !matches!(data.fields, Fields::Unnamed(_))) {
         return errors.add(&item.ident, "a command is a struct with named fields, or with none");
     }
@@ -19,29 +24,36 @@ pub(crate) fn check(item: &DeriveInput, options: &Options, fields: &[Field], err
     if !item.attrs.iter().any(|attribute| attribute.path().is_ident("doc")) {
         errors.add(&item.ident, "a command needs a doc comment, which becomes its help");
     }
-    if let Some(name) = options.0.text("name") {
-        word(name, errors);
+    if let Some(name) = options.name.value() {
+        check_kebab_case(name, errors);
     }
-    if let Some(key) = options.0.key("task") {
-        task(key, options.0.nested("task").unwrap_or(&Entries::default()), errors);
+    if let Some((key, task)) = options.task.entry() {
+        check_task(key, task, errors);
     }
     route::check(options, fields, errors);
     args::check(fields, errors);
 }
 
-fn task(key: &syn::Ident, task: &Entries, errors: &mut Errors) {
+fn check_task(key: &Key, task: &TaskOptions, errors: &mut Errors) {
+    let required = [
+        ("id", &task.id),
+        ("poll", &task.poll),
+        ("status", &task.status),
+        ("done", &task.done),
+        ("failed", &task.failed),
+    ];
     let missing: Vec<_> =
-        ["id", "poll", "status", "done", "failed"].into_iter().filter(|it| !task.has(it)).collect();
+        required.iter().filter(|(_, slot)| !slot.is_set()).map(|(name, _)| *name).collect();
     if !missing.is_empty() {
         errors.add(key, format!("`task` also needs: {}", missing.join(", ")));
     }
-    if let Some(poll) = task.text("poll").filter(|poll| !poll.value().contains("{task}")) {
+    if let Some(poll) = task.poll.value().filter(|poll| !poll.value().contains("{task}")) {
         errors.add(poll, "`poll` needs `{task}` where the task's ID goes");
     }
-    pointers(task, &["id", "status", "result"], errors);
+    check_pointers(&[task.id.value(), task.status.value(), task.result.value()], errors);
 }
 
-fn word(text: &LitStr, errors: &mut Errors) {
+fn check_kebab_case(text: &LitStr, errors: &mut Errors) {
     let is_part = |part: &str| {
         !part.is_empty() && part.chars().all(|c| c.is_ascii_lowercase() || c.is_ascii_digit())
     };
@@ -50,8 +62,8 @@ fn word(text: &LitStr, errors: &mut Errors) {
     }
 }
 
-fn pointers(entries: &Entries, keys: &[&str], errors: &mut Errors) {
-    for pointer in keys.iter().filter_map(|key| entries.text(key)) {
+fn check_pointers(pointers: &[Option<&LitStr>], errors: &mut Errors) {
+    for pointer in pointers.iter().flatten() {
         let text = pointer.value();
         if !text.is_empty() && !text.starts_with('/') {
             let fixed = text.replace('.', "/");
@@ -61,9 +73,10 @@ fn pointers(entries: &Entries, keys: &[&str], errors: &mut Errors) {
 }
 
 /// Reports every one of `keys` but the first.
-fn at_most_one(entries: &Entries, keys: &[&str], errors: &mut Errors) {
-    let mut given = entries.keys_among(keys);
-    if let Some(first) = given.next() {
-        given.for_each(|key| errors.add(key, format!("`{key}` cannot be combined with `{first}`")));
+fn at_most_one<'a>(keys: impl IntoIterator<Item = &'a Key>, errors: &mut Errors) {
+    let mut keys = keys.into_iter();
+    let Some(first) = keys.next() else { return };
+    for key in keys {
+        errors.add(key, format!("`{key}` cannot be combined with `{first}`"));
     }
 }

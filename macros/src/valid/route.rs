@@ -1,121 +1,155 @@
 //! Mistakes in a route, and in how fields bind to it.
 
-use syn::{Ident, LitStr};
+use syn::LitStr;
 
-use super::{at_most_one, pointers};
-use crate::attr::{Entries, Errors};
-use crate::field::{Field, LOCATIONS};
-use crate::options::{METHODS, Options, PAGING_STYLES};
+use super::{at_most_one, check_pointers};
+use crate::errors::Errors;
+use crate::field::Field;
+use crate::options::{
+    BodyKind, CommandOptions, Endpoint, Key, Location, Method, PagingOptions, PagingStyle,
+    in_written_order,
+};
+use crate::path_template::has_paired_braces;
 
-const ROUTE_OPTIONS: &[&str] =
-    &["header", "body", "data", "output", "paginate", "stream", "download"];
-const ROUTE_ARGS: &[&str] =
-    &["query", "header", "body", "whole_body", "slashes", "style", "explode"];
-
-pub(super) fn check(options: &Options, fields: &[Field], errors: &mut Errors) {
-    let entries = &options.0;
-    let Some((method, path)) = options.route() else {
-        let on_fields = fields.iter().flat_map(|field| field.arg.keys_among(ROUTE_ARGS));
-        for key in entries.keys_among(ROUTE_OPTIONS).chain(on_fields) {
-            errors.add(key, format!("`{key}` needs a route, such as `get = \"/orders\"`"));
-        }
-        return;
+pub(super) fn check(options: &CommandOptions, fields: &[Field], errors: &mut Errors) {
+    let Some(endpoint) = options.endpoint.value() else {
+        return refuse_route_options(options, fields, errors);
     };
-    at_most_one(entries, METHODS, errors);
-    at_most_one(entries, &["paginate", "stream", "download", "task"], errors);
-    if entries.has("download") {
-        for key in entries.keys_among(&["data", "output", "text"]) {
+    at_most_one(options.endpoint.keys(), errors);
+    let kinds_of_reply =
+        [options.paginate.key(), options.stream.key(), options.download.key(), options.task.key()];
+    at_most_one(in_written_order(kinds_of_reply), errors);
+    if options.download.is_set() {
+        for key in in_written_order([options.data.key(), options.output.key(), options.text.key()])
+        {
             errors.add(key, format!("a download has no JSON for `{key}` to work on"));
         }
     }
-    pointers(entries, &["data"], errors);
-    for header in entries.texts("header").filter(|header| !header.value().contains(": ")) {
+    check_pointers(&[options.data.value()], errors);
+    for header in options.headers.values().filter(|header| !header.value().contains(": ")) {
         errors.add(header, "expected a header such as \"Api-Version: 2\"");
     }
-    if let (Some(key), Some(paging)) = (entries.key("paginate"), entries.nested("paginate")) {
-        paginate(key, paging, errors);
+    if let Some((key, paging)) = options.paginate.entry() {
+        check_paging(key, paging, errors);
     }
-    if is_well_formed(path, errors) {
-        placeholders(options, path, fields, errors);
+    match path_problem(&endpoint.path) {
+        Some(problem) => errors.add(&endpoint.path, problem),
+        None => check_placeholders(endpoint, fields, errors),
     }
-    body(method, options, fields, errors);
+    check_body(options, endpoint, fields, errors);
 }
 
-fn is_well_formed(path: &LitStr, errors: &mut Errors) -> bool {
-    let text = path.value();
-    let braces: String = text.matches(['{', '}']).collect();
-    let problem = if !text.starts_with('/') {
-        "a path starts with `/`; the host belongs in `base_url`"
-    } else if braces != "{}".repeat(braces.len() / 2) || text.contains("{}") {
-        "each placeholder is a name between `{` and `}`"
-    } else if text.contains(['#', ' '])
-        || text.split_once('?').is_some_and(|(_, q)| q.contains('{'))
-    {
-        "a path holds no spaces, fragment or query placeholders; other fields go to the query"
+/// Reports the options that mean nothing on a hand-written command.
+fn refuse_route_options(options: &CommandOptions, fields: &[Field], errors: &mut Errors) {
+    let others = [
+        options.body.key(),
+        options.data.key(),
+        options.output.key(),
+        options.paginate.key(),
+        options.stream.key(),
+        options.download.key(),
+    ];
+    let mut keys = in_written_order(options.headers.keys().map(Some).chain(others));
+    for Field { arg, .. } in fields {
+        let others = [arg.slashes.key(), arg.style.key(), arg.explode.key()];
+        keys.extend(in_written_order(arg.placement.keys().map(Some).chain(others)));
+    }
+    for key in keys {
+        errors.add(key, format!("`{key}` needs a route, such as `get = \"/orders\"`"));
+    }
+}
+
+fn path_problem(path: &LitStr) -> Option<&'static str> {
+    let path = path.value();
+    let (_, query) = path.split_once('?').unwrap_or_default();
+    if !path.starts_with('/') {
+        Some("a path starts with `/`; the host belongs in `base_url`")
+    } else if !has_paired_braces(&path) {
+        Some("each placeholder is a name between `{` and `}`")
+    } else if path.contains(['#', ' ']) || query.contains('{') {
+        Some("a path holds no spaces, fragment or query placeholders; other fields go to the query")
     } else {
-        return true;
-    };
-    errors.add(path, problem);
-    false
+        None
+    }
 }
 
-fn placeholders(options: &Options, path: &LitStr, fields: &[Field], errors: &mut Errors) {
-    let names = options.placeholders();
-    // These bring keys that only their types know.
-    let has_hidden_keys = fields.iter().any(|field| field.is_flattened || field.arg.has("piped"));
+fn check_placeholders(endpoint: &Endpoint, fields: &[Field], errors: &mut Errors) {
+    let names = endpoint.placeholders();
+    // A flattened or piped field has keys of its own, which a macro cannot see.
+    let has_hidden_keys = fields.iter().any(|field| field.is_flattened || field.arg.piped.is_set());
     for name in &names {
-        if !has_hidden_keys && !fields.iter().any(|field| field.answers_to(name)) {
-            errors.add(path, format!("no field fills `{{{name}}}`"));
+        if !has_hidden_keys && !fields.iter().any(|field| field.fills(name)) {
+            errors.add(&endpoint.path, format!("no field fills `{{{name}}}`"));
         }
     }
     for field in fields {
-        if !names.iter().any(|name| field.answers_to(name)) {
-            if let Some(key) = field.arg.key("slashes") {
+        if !names.iter().any(|name| field.fills(name)) {
+            if let Some(key) = field.arg.slashes.key() {
                 errors.add(key, "`slashes` is for a field that fills a placeholder");
             }
-        } else if let Some(key) = field.arg.keys_among(LOCATIONS).next() {
+        } else if let Some(key) = field.arg.placement.key() {
             errors.add(key, format!("`{}` already goes in the path", field.ident));
-        } else if field.is("Option") && !field.arg.has("default") {
+        } else if field.is("Option") && !field.arg.default.is_set() {
             errors.add(&field.ident, "a field in the path cannot be optional");
         }
     }
 }
 
-fn paginate(key: &Ident, paging: &Entries, errors: &mut Errors) {
-    if paging.keys_among(PAGING_STYLES).next().is_none() {
-        return errors.add(key, format!("`paginate` needs one of: {}", PAGING_STYLES.join(", ")));
+fn check_paging(key: &Key, paging: &PagingOptions, errors: &mut Errors) {
+    let Some((style_key, style)) = paging.style.entry() else {
+        return errors
+            .add(key, "`paginate` needs one of: cursor, link, next_url, page, offset, after");
+    };
+    at_most_one(paging.style.keys(), errors);
+    if matches!(style, PagingStyle::Cursor(_)) && !paging.next.is_set() {
+        errors
+            .add(style_key, "`cursor` needs `next`, a pointer to the next cursor in the response");
     }
-    at_most_one(paging, PAGING_STYLES, errors);
-    if let Some(cursor) = paging.key("cursor").filter(|_| !paging.has("next")) {
-        errors.add(cursor, "`cursor` needs `next`, a pointer to the next cursor in the response");
+    let styles = || paging.style.values();
+    if let Some(key) = paging.next.key()
+        && !styles().any(|style| matches!(style, PagingStyle::Cursor(_)))
+    {
+        errors.add(key, "`next` goes with `cursor`");
     }
-    for (option, style) in [("next", "cursor"), ("first", "page"), ("id", "after")] {
-        if let Some(key) = paging.key(option).filter(|_| !paging.has(style)) {
-            errors.add(key, format!("`{option}` goes with `{style}`"));
-        }
+    if let Some(key) = paging.first.key()
+        && !styles().any(|style| matches!(style, PagingStyle::Page(_)))
+    {
+        errors.add(key, "`first` goes with `page`");
     }
-    pointers(paging, &["next", "next_url", "id", "has_more", "total"], errors);
+    if let Some(key) = paging.id.key()
+        && !styles().any(|style| matches!(style, PagingStyle::After(_)))
+    {
+        errors.add(key, "`id` goes with `after`");
+    }
+    let next_url = if let PagingStyle::NextUrl(pointer) = style { Some(pointer) } else { None };
+    let PagingOptions { next, id, has_more, total, .. } = paging;
+    check_pointers(&[next.value(), next_url, id.value(), has_more.value(), total.value()], errors);
 }
 
-fn body(method: &Ident, options: &Options, fields: &[Field], errors: &mut Errors) {
-    let names = options.placeholders();
-    let has_body_by_default = ["post", "put", "patch"].iter().any(|name| method == name);
-    let is_in_body = |field: &&Field| match field.arg.keys_among(LOCATIONS).next() {
-        Some(key) => key == "body" || key == "whole_body",
-        None => has_body_by_default && !names.iter().any(|name| field.answers_to(name)),
+fn check_body(
+    options: &CommandOptions,
+    endpoint: &Endpoint,
+    fields: &[Field],
+    errors: &mut Errors,
+) {
+    let names = endpoint.placeholders();
+    let has_body_by_default = matches!(endpoint.method, Method::Post | Method::Put | Method::Patch);
+    let is_in_body = |field: &&Field| match field.arg.location() {
+        Some(location) => matches!(location, Location::Body | Location::WholeBody),
+        None => has_body_by_default && !names.iter().any(|name| field.fills(name)),
     };
-    let whole = fields.iter().find(|field| field.arg.has("whole_body"));
-    let kind = options.0.string("body").unwrap_or_default();
+    let whole = fields.iter().find(|field| field.arg.location() == Some(Location::WholeBody));
     if let Some(whole) = whole {
         for other in fields.iter().filter(is_in_body).filter(|it| it.ident != whole.ident) {
             let message = format!("`{}` is the whole body; add `#[arg(query)]` here", whole.ident);
             errors.add(&other.ident, message);
         }
-    } else if let Some(raw) = options.0.text("body").filter(|_| kind == "raw") {
-        errors.add(raw, "a raw body needs a field with `#[arg(whole_body)]`");
+    } else if let Some(raw) = options.body.value().filter(|body| body.variant == BodyKind::Raw) {
+        errors.add(&raw.literal, "a raw body needs a field with `#[arg(whole_body)]`");
     }
-    for field in fields.iter().filter(|field| field.element_type().as_deref() == Some("Upload")) {
-        if kind != "multipart" && kind != "raw" {
+    let takes_files = matches!(options.body.variant(), Some(BodyKind::Multipart | BodyKind::Raw));
+    for field in fields {
+        if !takes_files && field.element_type().as_deref() == Some("Upload") {
             errors.add(&field.ident, "an upload needs `body = \"multipart\"` or `body = \"raw\"`");
         }
     }

@@ -1,0 +1,104 @@
+//! The options of `#[arg(…)]`.
+
+use syn::{Expr, LitBool, LitChar, LitStr, Result};
+
+use super::Slot;
+use super::parse::{Choice, Chosen, Input, Options, ReadFn};
+
+#[derive(Default)]
+pub(crate) struct ArgOptions {
+    pub(crate) positional: Slot<()>,
+    pub(crate) short: Slot<LitChar>,
+    pub(crate) aliases: Slot<LitStr>,
+    pub(crate) default: Slot<Expr>,
+    pub(crate) min: Slot<Expr>,
+    pub(crate) max: Slot<Expr>,
+    pub(crate) min_length: Slot<Expr>,
+    pub(crate) max_length: Slot<Expr>,
+    pub(crate) pattern: Slot<LitStr>,
+    pub(crate) examples: Slot<Expr>,
+    pub(crate) deprecated: Slot<LitStr>,
+    pub(crate) sensitive: Slot<()>,
+    pub(crate) piped: Slot<()>,
+    pub(crate) placement: Slot<Placement>,
+    pub(crate) slashes: Slot<()>,
+    pub(crate) style: Slot<Chosen<Style>>,
+    pub(crate) explode: Slot<LitBool>,
+}
+
+impl Options for ArgOptions {
+    const KEYS: &[(&str, ReadFn<Self>)] = &[
+        ("positional", |it, input| input.once(&mut it.positional, Input::switch)),
+        ("short", |it, input| input.once(&mut it.short, Input::code)),
+        ("alias", |it, input| input.repeated(&mut it.aliases, Input::text)),
+        ("default", |it, input| input.once(&mut it.default, Input::code)),
+        ("min", |it, input| input.once(&mut it.min, Input::code)),
+        ("max", |it, input| input.once(&mut it.max, Input::code)),
+        ("min_length", |it, input| input.once(&mut it.min_length, Input::code)),
+        ("max_length", |it, input| input.once(&mut it.max_length, Input::code)),
+        ("pattern", |it, input| input.once(&mut it.pattern, Input::text)),
+        ("example", |it, input| input.repeated(&mut it.examples, Input::code)),
+        ("deprecated", |it, input| input.once(&mut it.deprecated, Input::text)),
+        ("sensitive", |it, input| input.once(&mut it.sensitive, Input::switch)),
+        ("piped", |it, input| input.once(&mut it.piped, Input::switch)),
+        ("query", |it, input| input.once(&mut it.placement, |i| named(Location::Query, i))),
+        ("header", |it, input| input.once(&mut it.placement, |i| named(Location::Header, i))),
+        ("body", |it, input| input.once(&mut it.placement, |i| named(Location::Body, i))),
+        ("whole_body", |it, input| input.once(&mut it.placement, whole_body)),
+        ("slashes", |it, input| input.once(&mut it.slashes, Input::switch)),
+        ("style", |it, input| input.once(&mut it.style, Input::choice)),
+        ("explode", |it, input| input.once(&mut it.explode, Input::code)),
+    ];
+}
+
+impl ArgOptions {
+    /// The part of the request that the author chose.
+    pub(crate) fn location(&self) -> Option<Location> {
+        self.placement.value().map(|placement| placement.location)
+    }
+}
+
+/// `query`, `header = "X-Org"` and the like.
+pub(crate) struct Placement {
+    pub(crate) location: Location,
+    /// The field's name in the request.
+    pub(crate) wire: Option<LitStr>,
+}
+
+fn named(location: Location, input: &Input<'_>) -> Result<Placement> {
+    Ok(Placement { location, wire: input.optional_text()? })
+}
+
+fn whole_body(input: &Input<'_>) -> Result<Placement> {
+    input.switch()?;
+    Ok(Placement { location: Location::WholeBody, wire: None })
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Location {
+    /// No option says this: a placeholder does.
+    Path,
+    Query,
+    Header,
+    Body,
+    WholeBody,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Style {
+    Form,
+    SpaceDelimited,
+    PipeDelimited,
+    DeepObject,
+    Json,
+}
+
+impl Choice for Style {
+    const NAMES: &[(&str, Self)] = &[
+        ("form", Self::Form),
+        ("spaceDelimited", Self::SpaceDelimited),
+        ("pipeDelimited", Self::PipeDelimited),
+        ("deepObject", Self::DeepObject),
+        ("json", Self::Json),
+    ];
+}

@@ -1,0 +1,17 @@
+//! The options of `#[command(…)]` and `#[arg(…)]`, as typed structs.
+//!
+//! To add an option, give its struct a field and its `KEYS` a row. Then check it in `valid`, and
+//! use it in `expand`.
+
+mod arg;
+mod command;
+mod parse;
+mod slot;
+
+pub(crate) use arg::{ArgOptions, Location, Style};
+pub(crate) use command::{
+    BodyKind, CommandOptions, Effect, Endpoint, Idempotency, Method, PagingOptions, PagingStyle,
+    TaskOptions,
+};
+pub(crate) use parse::Reader;
+pub(crate) use slot::{Key, Slot, in_written_order};

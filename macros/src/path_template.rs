@@ -1,0 +1,1 @@
+../../codegen/src/path_template.rs
