@@ -29,6 +29,12 @@ server:
 protocol: http
 server:
   url: {{ self::literal(manifest.base_url.as_deref().unwrap_or_default().trim_end_matches('/')) }}
+{%- if !manifest.headers.is_empty() %}
+  headers:
+{%- endif %}
+{%- for (header, value) in manifest.headers %}
+    {{ self::literal(header) }}: {{ self::literal(value) }}
+{%- endfor %}
 {%- when Protocol::Skill { repo, path, .. } %}
 protocol: skill
 source:

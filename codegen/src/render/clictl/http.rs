@@ -2,22 +2,23 @@
 
 use super::{Action, Auth, Param, param};
 use crate::Error;
-use crate::manifest::{Command, Effect, Location, Manifest, Method, Place, Returns};
-use crate::schema::{Kind, Schema, Types};
+use crate::manifest::{Command, Effect, Location, Manifest, Method, Place, Returns, Route};
+use crate::schema::{Kind, Schema};
 use crate::text::{Names, plain};
 use crate::tools::claim_name;
 
 pub(super) fn actions(manifest: &Manifest) -> Vec<Action> {
     let mut names = Names::default();
     let named = |command: &Command| {
-        let action = action(command, &manifest.types).ok()?;
+        let action = action(command, manifest).ok()?;
         Some(Action { name: claim_name(&command.name, &mut names), ..action })
     };
     manifest.exported().filter_map(named).collect()
 }
 
 /// An action that has no name yet, or why there can be none.
-pub(super) fn action(command: &Command, types: &Types) -> Result<Action, &'static str> {
+pub(super) fn action(command: &Command, manifest: &Manifest) -> Result<Action, &'static str> {
+    let types = &manifest.types;
     let route = command.route.as_ref().ok_or("it is hand-written")?;
     if command.effect != Effect::Read || command.confirm {
         return Err("it would bypass the write policy");
@@ -25,7 +26,7 @@ pub(super) fn action(command: &Command, types: &Types) -> Result<Action, &'stati
     if route.method != Method::Get || !matches!(command.returns, Returns::Json | Returns::Pages) {
         return Err("it is not a GET of JSON");
     }
-    if route.server.is_some() || route.headers.keys().any(|name| name != "accept") {
+    if route.server.is_some() || needs_own_headers(route, manifest) {
         return Err("it has its own server or headers");
     }
     let mut params = Vec::new();
@@ -69,6 +70,15 @@ pub(super) fn action(command: &Command, types: &Types) -> Result<Action, &'stati
     })
 }
 
+/// Whether the route sets a header that the spec, with only the CLI's own, would send wrongly or
+/// not at all. A server that is sent no `accept` still answers, so that one may be missing.
+fn needs_own_headers(route: &Route, manifest: &Manifest) -> bool {
+    route.headers.iter().any(|(name, value)| match manifest.headers.get(name) {
+        Some(shared) => shared != value,
+        None => name != "accept",
+    })
+}
+
 /// A JSON pointer as clictl's path, unless a key would not survive that. Digits may be an index or
 /// a key, and clictl spells those differently.
 fn json_path(pointer: &str) -> Option<String> {
@@ -87,7 +97,8 @@ pub(super) fn auth(manifest: &Manifest) -> Result<Option<Auth>, Error> {
         _ => return Err(Error::new("clictl's http protocol cannot express this CLI's auth")),
     };
     let env = manifest.env_name(&binding.secret);
-    let (name, value) = (&binding.name, binding.format.replace("{secret}", &format!("${{{env}}}")));
+    let name = &binding.name;
+    let value = binding.format.replace("{secret}", &format!("${{{env}}}"));
     Ok(Some(match binding.place {
         Place::Header => Auth { env, key: "header", value: format!("{name}: {value}") },
         Place::Cookie => Auth { env, key: "header", value: format!("Cookie: {name}={value}") },

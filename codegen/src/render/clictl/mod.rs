@@ -132,7 +132,7 @@ pub fn spec(manifest: &Manifest, protocol: Protocol<'_>) -> Result<Vec<File>, Er
 pub fn left_out(manifest: &Manifest) -> Vec<(&str, &'static str)> {
     manifest
         .exported()
-        .filter_map(|it| Some((it.name.as_str(), http::action(it, &manifest.types).err()?)))
+        .filter_map(|it| Some((it.name.as_str(), http::action(it, manifest).err()?)))
         .collect()
 }
 

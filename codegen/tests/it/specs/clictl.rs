@@ -47,6 +47,42 @@ fn an_http_spec_has_only_reads_and_names_the_rest() {
     assert_eq!(left_out(&shop()), expected);
 }
 
+/// The shop, with fixed headers.
+fn versioned() -> Manifest {
+    let mut manifest = shop();
+    manifest.headers.insert("accept".into(), "application/vnd.acme+json".into());
+    manifest.headers.insert("api-version".into(), "2024-01-01".into());
+    manifest.headers.insert("x-note".into(), "\"a\": b # c".into());
+    manifest
+}
+
+#[test]
+fn an_http_spec_sends_the_clis_fixed_headers() {
+    let expected = json!({
+        "accept": "application/vnd.acme+json",
+        "api-version": "2024-01-01",
+        "x-note": "\"a\": b # c",
+    });
+    assert_eq!(parsed(&versioned(), Protocol::Http)["server"]["headers"], expected);
+    assert_eq!(left_out(&versioned()), left_out(&shop()));
+
+    let endpoint = parsed(&versioned(), Protocol::Endpoint("https://mcp.acme.test/mcp"));
+    assert_eq!(endpoint["server"].get("headers"), None, "they are for the API alone");
+}
+
+#[test]
+fn an_http_spec_leaves_out_a_route_that_overrides_a_fixed_header() {
+    let is_left_out = |name: &str, value: &str| {
+        let mut manifest = versioned();
+        let get = manifest.commands.iter_mut().find(|it| it.name == "orders get").unwrap();
+        get.route.as_mut().unwrap().headers.insert(name.into(), value.into());
+        left_out(&manifest).contains(&("orders get", "it has its own server or headers"))
+    };
+    assert!(is_left_out("api-version", "2020-01-01"));
+    assert!(is_left_out("accept", "text/csv"));
+    assert!(!is_left_out("api-version", "2024-01-01"));
+}
+
 #[test]
 fn a_skill_spec_lists_hashes_by_path() {
     let spec =
@@ -74,7 +110,7 @@ fn specs_pass_clictls_schema() {
     let (schema, files) = (schema.unwrap(), [File::new("SKILL.md", "")]);
     let mut hostile = hostile();
     hostile.commands.extend(shop().commands.into_iter().filter(|command| command.local));
-    for manifest in [shop(), hostile] {
+    for manifest in [shop(), versioned(), hostile] {
         for protocol in [Protocol::Stdio, Protocol::Http, skill(&files)] {
             schema.validate(&parsed(&manifest, protocol)).unwrap();
         }
