@@ -10,8 +10,11 @@ use super::hostile;
 /// Each of these needs fewer imports than a full CLI.
 fn sparse() -> [Manifest; 2] {
     let empty = Manifest::new("empty", "0.0.0");
-    let command = Command { name: "motd".into(), returns: Returns::Text, ..Command::default() };
-    [Manifest { commands: vec![command], ..empty.clone() }, empty]
+    let mut command = Command::new("motd");
+    command.returns = Returns::Text;
+    let mut text_only = empty.clone();
+    text_only.commands.push(command);
+    [text_only, empty]
 }
 
 fn on_disk(files: Vec<File>) -> TempDir {
@@ -39,8 +42,8 @@ fn python_passes_its_checkers_and_loads() {
     let mut files = render::python(&hostile()).unwrap();
     files.push(File::new("src/usage.py", include_str!("usage.py")));
     // One folder, since mypy spends most of its time on the standard library.
-    for (number, manifest) in sparse().into_iter().enumerate() {
-        let manifest = Manifest { name: format!("sparse{number}"), ..manifest };
+    for (number, mut manifest) in sparse().into_iter().enumerate() {
+        manifest.name = format!("sparse{number}");
         let package = render::python(&manifest).unwrap();
         files.extend(package.into_iter().filter(|file| file.path.starts_with("src/")));
     }

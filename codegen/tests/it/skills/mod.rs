@@ -29,20 +29,21 @@ const HOSTILE: &[&str] = &[
 
 /// A CLI with `text` wherever an author or an imported document can put some.
 fn manifest(name: &str, text: &str, groups: usize, commands_each: usize) -> Manifest {
-    let mut manifest = Manifest { description: text.to_owned(), ..Manifest::new(name, "1.0.0") };
+    let mut manifest = Manifest::new(name, "1.0.0");
+    manifest.description = text.to_owned();
     let params = json!([
         {"name": "mode", "flag": "mode", "default": text, "schema": {"enum": [text, "plain"]}},
         {"name": "tags", "flag": "tags", "schema": {"type": "object"}},
     ]);
     for group in (0..groups).map(|number| format!("group-{number}")) {
-        manifest.commands.extend((0..commands_each).map(|number| Command {
-            name: format!("{group} run-{number}"),
-            summary: text.to_owned(),
-            examples: vec![text.to_owned()],
-            params: serde_json::from_value(params.clone()).unwrap(),
-            ..Command::default()
-        }));
-        manifest.groups.push(Group { name: group, summary: text.to_owned() });
+        for number in 0..commands_each {
+            let mut command = Command::new(format!("{group} run-{number}"));
+            command.summary = text.to_owned();
+            command.examples = vec![text.to_owned()];
+            command.params = serde_json::from_value(params.clone()).unwrap();
+            manifest.commands.push(command);
+        }
+        manifest.groups.push(Group::new(group, text));
     }
     manifest
 }
@@ -110,7 +111,8 @@ fn hostile_text_leaves_the_index_and_the_references_whole() {
 fn a_summary_keeps_its_code_spans_and_cannot_open_one() {
     let row = |summary: &str| {
         let mut manifest = Manifest::new("shop", "1.0.0");
-        let command = Command { name: "run".into(), summary: summary.into(), ..Command::default() };
+        let mut command = Command::new("run");
+        command.summary = summary.into();
         manifest.commands.push(command);
         generate(&manifest).unwrap().block.lines().last().unwrap().to_owned()
     };
@@ -149,7 +151,7 @@ fn the_more_commands_a_cli_has_the_less_skill_md_says_of_each() {
 #[test]
 fn commands_outside_any_group_have_a_reference_too() {
     let mut manifest = manifest("shop", "Text", 1, 200);
-    manifest.commands.push(Command { name: "status".into(), ..Command::default() });
+    manifest.commands.push(Command::new("status"));
     let reference = skill(&manifest).pop().unwrap();
     assert_eq!(reference.path, "references/top-level.md");
     assert!(reference.text().contains("| `status` |"));
@@ -163,9 +165,11 @@ fn the_skill_says_how_to_log_in_with_each_flow() {
         (Flow::ClientCredentials, "set `SHOP_CLIENT_ID` and `SHOP_CLIENT_SECRET`"),
     ] {
         let mut manifest = Manifest::new("shop", "1.0.0");
-        let oauth = Some(OAuthScheme { flow, ..OAuthScheme::default() });
-        manifest.auth = Some(AuthScheme { bindings: vec![Binding::bearer()], oauth });
-        let login = Command { name: "auth login".into(), local: true, ..Command::default() };
+        let mut auth = AuthScheme::new([Binding::bearer()]);
+        auth.oauth = Some(OAuthScheme::new(flow, ""));
+        manifest.auth = Some(auth);
+        let mut login = Command::new("auth login");
+        login.local = true;
         manifest.commands.push(login);
         assert!(generate(&manifest).unwrap().block.contains(advice), "{flow:?}");
     }

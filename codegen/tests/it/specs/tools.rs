@@ -10,7 +10,12 @@ use serde_json::{Value, json};
 use crate::sdks::hostile;
 
 fn named(names: impl IntoIterator<Item = String>, effect: Effect) -> Vec<Command> {
-    names.into_iter().map(|name| Command { name, effect, ..Command::default() }).collect()
+    let command = |name| {
+        let mut command = Command::new(name);
+        command.effect = effect;
+        command
+    };
+    names.into_iter().map(command).collect()
 }
 
 fn assert_portable_names<'a>(names: impl IntoIterator<Item = &'a String>) {

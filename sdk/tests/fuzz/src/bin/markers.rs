@@ -9,7 +9,8 @@ libfuzzer_sys::fuzz_target!(|input: &str| {
     let (text, prose) = input.split_once('\0').unwrap_or((input, ""));
     let mut manifest = Manifest::new("probe", "1.0.0");
     manifest.description = prose.to_owned();
-    let command = Command { name: "get".into(), summary: prose.into(), ..Command::default() };
+    let mut command = Command::new("get");
+    command.summary = prose.to_owned();
     manifest.commands.push(command);
     let block = skill::generate(&manifest).unwrap().block;
 
