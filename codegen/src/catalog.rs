@@ -112,7 +112,8 @@ impl Catalog {
     /// The text from the first line that does not sort before `prefix`.
     fn starting_at(&self, prefix: &str) -> &str {
         let text = self.as_str();
-        let (mut low, mut high) = (0, text.len());
+        let mut low = 0;
+        let mut high = text.len();
         while low < high {
             let middle = text.floor_char_boundary(low.midpoint(high));
             let start = text[low..middle].rfind('\n').map_or(low, |at| low + at + 1);

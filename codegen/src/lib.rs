@@ -20,8 +20,10 @@ mod error;
 #[cfg(feature = "import")]
 pub mod import;
 pub mod manifest;
+mod path_template;
 pub mod render;
 pub mod schema;
+mod template;
 
 // What the SDK shares with the renderers. It may change in any release.
 #[doc(hidden)]

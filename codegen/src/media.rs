@@ -49,6 +49,37 @@ impl MediaType {
         self.0.split(';').next().unwrap_or_default().trim()
     }
 
+    /// What is before the slash, such as `text`.
+    pub fn top_level(&self) -> &str {
+        self.essence().split_once('/').map_or("", |(top_level, _)| top_level)
+    }
+
+    /// Whether it stands for several types, as `image/*` does.
+    pub fn is_wildcard(&self) -> bool {
+        self.0.contains('*')
+    }
+
+    /// Whether it holds JSON, as one value or as many.
+    pub fn is_any_json(&self) -> bool {
+        matches!(self.kind(), Media::Json | Media::JsonLines)
+    }
+
+    /// Whether its name promises JSON syntax, by ending in `/json` or `+json` (RFC 6839).
+    /// [`Media::Json`] also covers looser names, such as `application/x-amz-json-1.1`.
+    pub fn is_standard_json(&self) -> bool {
+        self.essence().ends_with("/json") || self.essence().ends_with("+json")
+    }
+
+    /// Whether it is text for reading: `text/*`, or an XML or YAML document. [`Media::Text`] also
+    /// covers what is better saved, such as `image/svg+xml`.
+    pub fn is_readable(&self) -> bool {
+        match self.top_level() {
+            "text" => true,
+            "application" => ["/xml", "+xml", "yaml"].iter().any(|it| self.essence().ends_with(it)),
+            _ => false,
+        }
+    }
+
     /// The `charset` parameter.
     pub fn charset(&self) -> Option<&str> {
         let charset = self.0.split(';').find_map(|it| it.trim().strip_prefix("charset="))?;

@@ -1,12 +1,12 @@
 //! Finds commands from a few plain words.
 //!
-//! A command scores for the rare words of the query that it has, most of all in its name and
-//! summary, and for saying little else there.
+//! A command scores for each word of the query that it has. Rare words count for more, and so do
+//! words in its name and summary. The fewer other words those two have, the higher it ranks.
 
 use std::collections::HashMap;
 
 use crate::manifest::Command;
-use crate::text::kebab;
+use crate::text::{kebab, singular};
 
 /// Words that people use for each other. The first of each line stands for the rest.
 const SYNONYMS: &[&[&str]] = &[
@@ -42,7 +42,7 @@ const LOOSE: f64 = 0.7;
 /// use agent_cli_codegen::manifest::Command;
 /// use agent_cli_codegen::search::rank;
 ///
-/// let commands = ["orders list", "orders delete"].map(|name| Command { name: name.into(), ..Command::default() });
+/// let commands = ["orders list", "orders delete"].map(Command::new);
 /// assert_eq!(rank(&commands, "remove an order")[0].name, "orders delete");
 /// ```
 pub fn rank<'a>(commands: impl IntoIterator<Item = &'a Command>, query: &str) -> Vec<&'a Command> {
@@ -74,12 +74,12 @@ pub fn rank<'a>(commands: impl IntoIterator<Item = &'a Command>, query: &str) ->
         });
         let weight =
             |word: &String| rarity_at(frequency.get(word.as_str()).copied().unwrap_or_default());
-        let asked_for: f64 =
+        let matched: f64 =
             document.title.iter().map(|word| weight(word) * best(word, &terms)).sum();
-        let focus = asked_for / document.title.iter().map(weight).sum::<f64>().max(f64::EPSILON);
-        let standing =
+        let focus = matched / document.title.iter().map(weight).sum::<f64>().max(f64::EPSILON);
+        let penalty =
             if document.command.deprecated.is_some() || document.command.local { 0.8 } else { 1.0 };
-        found.sum::<f64>() * (0.5 + focus) * standing
+        found.sum::<f64>() * (0.5 + focus) * penalty
     };
     let mut scored: Vec<_> = documents
         .iter()
@@ -126,19 +126,17 @@ fn words(text: &str) -> Vec<String> {
     found
 }
 
+/// The singular, less a final `s` that it keeps when in doubt, as in `ids` and `apis`. A stem is
+/// only compared with other stems, so it need not be a word.
 fn stem(word: &str) -> String {
-    match word.strip_suffix("ies") {
-        Some(root) => format!("{root}y"),
-        None if ["ches", "shes", "sses", "xes", "uses"].iter().any(|end| word.ends_with(end)) => {
-            word[..word.len() - 2].to_owned()
-        }
-        None if word.len() > 2 && !word.ends_with("ss") && !word.ends_with("us") => {
-            word.trim_end_matches('s').to_owned()
-        }
-        None => word.to_owned(),
+    let mut stem = singular(word);
+    if stem.len() > 2 && stem.ends_with('s') && !stem.ends_with("ss") && !stem.ends_with("us") {
+        stem.pop();
     }
+    stem
 }
 
+/// 1 for equal stems, [`LOOSE`] for related ones, and otherwise 0.
 fn likeness(a: &str, b: &str) -> f64 {
     let family = |word| SYNONYMS.iter().position(|family| family.contains(&word));
     let (short, long) = if a.len() < b.len() { (a, b) } else { (b, a) };

@@ -7,6 +7,8 @@ use heck::ToKebabCase;
 use serde_json::Value;
 use sha2::{Digest, Sha256};
 
+pub use crate::path_template::{Piece, has_paired_braces, pieces, placeholders};
+
 /// A string as it is, and any other value as JSON.
 pub fn plain(value: &Value) -> Cow<'_, str> {
     match value {
@@ -95,7 +97,7 @@ pub fn kebab(name: &str) -> String {
 #[derive(Debug, Default)]
 pub struct Names {
     taken: HashSet<String>,
-    /// The last number tried after each stem, so that many equal wishes do not each count from 2.
+    /// The last number tried after each stem, so that equal names do not each count from 2.
     numbers: HashMap<String, usize>,
 }
 
@@ -122,29 +124,40 @@ impl Names {
     }
 }
 
-/// A piece of a path template such as `/orders/{id}`.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Piece<'a> {
-    /// Text to send as it is.
-    Literal(&'a str),
-    /// The name between a pair of braces.
-    Placeholder(&'a str),
+/// A path template with `replacement` in place of each placeholder.
+///
+/// ```
+/// use agent_cli_codegen::text::replace_placeholders;
+///
+/// assert_eq!(replace_placeholders("/users/{user}/keys/{id}.json", "*"), "/users/*/keys/*.json");
+/// ```
+pub fn replace_placeholders(template: &str, replacement: &str) -> String {
+    let replace = |piece| match piece {
+        Piece::Literal(text) => text,
+        Piece::Placeholder(_) => replacement,
+    };
+    pieces(template).map(replace).collect()
 }
 
-/// Splits a path template into literals and placeholders.
-pub fn pieces(template: &str) -> impl Iterator<Item = Piece<'_>> {
-    template.split_inclusive('}').flat_map(|part| {
-        match part.strip_suffix('}').and_then(|part| part.rsplit_once('{')) {
-            Some((literal, name)) => [Piece::Literal(literal), Piece::Placeholder(name)],
-            None => [Piece::Literal(part), Piece::Literal("")],
-        }
-    })
-}
-
-/// The names in braces in a path template.
-pub fn placeholders(template: &str) -> impl Iterator<Item = &str> {
-    pieces(template).filter_map(|piece| match piece {
-        Piece::Placeholder(name) => Some(name),
-        Piece::Literal(_) => None,
-    })
+/// The singular of a lower-case English noun. Any other word stays as it is.
+///
+/// ```
+/// use agent_cli_codegen::text::singular;
+///
+/// assert_eq!(["policies", "boxes", "keys"].map(singular), ["policy", "box", "key"]);
+/// assert_eq!(["status", "alias", "dns"].map(singular), ["status", "alias", "dns"]);
+/// ```
+pub fn singular(word: &str) -> String {
+    let ends_with_any = |endings: &[&str]| endings.iter().any(|ending| word.ends_with(ending));
+    if let Some(root) = word.strip_suffix("ies").filter(|root| root.len() > 1) {
+        return format!("{root}y");
+    }
+    let suffix = if ends_with_any(&["sses", "xes", "ches", "shes", "tuses", "iases"]) {
+        "es"
+    } else if ends_with_any(&["ss", "us", "is", "ias"]) || word.len() < 4 {
+        ""
+    } else {
+        "s"
+    };
+    word.strip_suffix(suffix).unwrap_or(word).to_owned()
 }

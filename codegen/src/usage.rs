@@ -86,7 +86,7 @@ pub fn limits(schema: &Schema, types: &Types) -> Vec<String> {
             let end = |bound: &Bound, inclusive, exclusive| {
                 format!("{} {}", if bound.exclusive { exclusive } else { inclusive }, bound.value)
             };
-            // That a count is not negative goes without saying.
+            // A minimum of 0 that only comes from an unsigned type is not worth showing.
             let is_unsigned = element.format.as_deref().is_some_and(|it| it.starts_with("uint"));
             let min =
                 min.as_ref().filter(|min| !is_unsigned || min.exclusive || min.value != 0.into());

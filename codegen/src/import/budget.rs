@@ -1,4 +1,4 @@
-//! Bounds what an import may make and do. Each use of a shared part copies or reads it again, so a
+//! Bounds the memory and time of an import. Each use of a shared part copies or reads it again, so a
 //! small document could otherwise fill any memory, or take for ever.
 
 use std::cell::Cell;

@@ -35,15 +35,14 @@ impl Changes {
                 changes.added.push(name);
                 continue;
             };
-            match breaks((before, &old.types), (command, &new.types)) {
-                reasons if !reasons.is_empty() => {
-                    changes.broken.push(Remark { name, reason: reasons.join("; ") })
-                }
-                // As stored, since reading a schema back may simplify it.
-                _ if serde_json::to_value(before).ok() != serde_json::to_value(command).ok() => {
-                    changes.changed.push(name)
-                }
-                _ => {}
+            let reasons = breaks((before, &old.types), (command, &new.types));
+            // Compared as JSON, since reading a stored schema back may simplify it.
+            let differs =
+                || serde_json::to_value(before).ok() != serde_json::to_value(command).ok();
+            if !reasons.is_empty() {
+                changes.broken.push(Remark { name, reason: reasons.join("; ") });
+            } else if differs() {
+                changes.changed.push(name);
             }
         }
         changes.removed = earlier.into_keys().cloned().collect();
@@ -58,11 +57,11 @@ fn breaks(
 ) -> Vec<String> {
     let mut reasons = Vec::new();
     for param in &old.params {
-        let complaint = match new.param(&param.name) {
+        let reason = match new.param(&param.name) {
             None => Some("is gone".to_owned()),
             Some(now) => narrowing((param, old_types), (now, new_types)),
         };
-        reasons.extend(complaint.map(|complaint| format!("{} {complaint}", param.spelling())));
+        reasons.extend(reason.map(|reason| format!("{} {reason}", param.spelling())));
     }
     let demanded = new
         .params
@@ -81,8 +80,11 @@ fn narrowing(
     (old, old_types): (&Param, &Types),
     (new, new_types): (&Param, &Types),
 ) -> Option<String> {
-    let (before, now) =
-        (&old_types.resolve(&old.schema).kind, &new_types.resolve(&new.schema).kind);
+    if old.position != new.position || old.flag != new.flag {
+        return Some("has moved".to_owned());
+    }
+    let before = &old_types.resolve(&old.schema).kind;
+    let now = &new_types.resolve(&new.schema).kind;
     let allowed = variants(&new.schema, new_types);
     let lost = variants(&old.schema, old_types)
         .iter()
@@ -92,7 +94,6 @@ fn narrowing(
         (_, Kind::Any) | (Kind::Enum(_), Kind::String { .. }) | (Kind::Integer(_), Kind::Number(_))
     );
     match lost {
-        _ if (old.position, &old.flag) != (new.position, &new.flag) => Some("has moved".to_owned()),
         Some(lost) => Some(format!("no longer takes `{}`", lost.label())),
         None => (discriminant(before) != discriminant(now) && !is_wider)
             .then(|| "has another type".to_owned()),

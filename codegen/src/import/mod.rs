@@ -35,7 +35,7 @@ pub use changes::Changes;
 pub use rust::{RustCommand, to_rust};
 pub use settings::{PagingRule, Settings, parse_auth};
 
-use self::naming::Wishes;
+use self::naming::Candidates;
 use crate::Error;
 use crate::manifest::{Command, Manifest, Route};
 
@@ -76,7 +76,7 @@ pub struct Remark {
 /// A command that has no name yet.
 struct Operation {
     command: Command,
-    wishes: Wishes,
+    candidates: Candidates,
 }
 
 impl<'a> Importer<'a> {
@@ -119,7 +119,8 @@ impl<'a> Importer<'a> {
                 "it has no `openapi`, `swagger` or `actions` key, so it is not an API description",
             ));
         };
-        let commands = naming::assign(operations, self.previous, self.settings, &mut import);
+        let commands =
+            naming::assign(operations, self.previous, self.settings, &mut import.warnings);
         self.settings.apply(commands, &mut import)?;
         import.warnings.dedup();
         Ok(import)

@@ -109,7 +109,8 @@ impl<'de> Visitor<'de> for Yaml<'_> {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut fields: A) -> Result<Value, A::Error> {
-        let (mut object, mut merged) = (Map::new(), Vec::new());
+        let mut object = Map::new();
+        let mut merged = Vec::new();
         while let Some((key, value)) = fields.next_entry_seed(self, self)? {
             match value {
                 Value::Array(bases) if key == "<<" => merged.extend(bases),

@@ -66,9 +66,11 @@ pub fn to_rust(command: &Command, types: &Types) -> Result<RustCommand, Error> {
     {
         return Err(refuse("it has its own server, transform steps or a rare method"));
     }
-    let (mut type_names, mut field_names) = (Names::reserving(TYPES_IN_SCOPE), Names::default());
+    let mut type_names = Names::reserving(TYPES_IN_SCOPE);
+    let mut field_names = Names::default();
     let name = type_names.claim(&type_name(&command.name), "");
-    let (mut enums, mut fields) = (Vec::new(), Vec::new());
+    let mut enums = Vec::new();
+    let mut fields = Vec::new();
     for param in command.ordered_params() {
         let ident = field_names.claim(&identifier(&param.name), "_");
         let inner = rust_type(
@@ -231,10 +233,13 @@ fn rust_type(
 }
 
 fn identifier(name: &str) -> String {
-    match kebab(name).to_snake_case() {
-        name if KEYWORDS.split_whitespace().any(|keyword| keyword == name) => format!("{name}_"),
-        name if name.starts_with(|c: char| c.is_ascii_digit()) => format!("n{name}"),
-        name => name,
+    let name = kebab(name).to_snake_case();
+    if KEYWORDS.split_whitespace().any(|keyword| keyword == name) {
+        format!("{name}_")
+    } else if name.starts_with(|c: char| c.is_ascii_digit()) {
+        format!("n{name}")
+    } else {
+        name
     }
 }
 

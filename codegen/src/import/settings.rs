@@ -147,7 +147,7 @@ impl Settings {
             // The longest pattern is the most particular.
             let rules = self.paging.iter().filter(|(pattern, _)| selects(pattern, command));
             let rule = rules.max_by_key(|(pattern, _)| pattern.len()).map(|(_, rule)| rule);
-            settle_paging(command, rule, &manifest.types);
+            apply_paging(command, rule, &manifest.types);
             if let Some(route) = &mut command.route {
                 route.server =
                     route.server.take().map(|it| self.servers.get(&it).cloned().unwrap_or(it));
@@ -187,15 +187,20 @@ impl Settings {
     }
 }
 
-/// Until now a command's output is its whole response, also where paging was detected.
-fn settle_paging(command: &mut Command, rule: Option<&PagingRule>, types: &Types) {
+/// Applies `rule`. If the command is then paged, narrows its output from the whole response to
+/// the list of items.
+fn apply_paging(command: &mut Command, rule: Option<&PagingRule>, types: &Types) {
     let Some(route) = command.route.as_mut().filter(|_| command.returns == Returns::Json) else {
         return;
     };
     match rule {
-        Some(PagingRule::Detected(false)) => (route.paging, route.data) = (None, String::new()),
+        Some(PagingRule::Detected(false)) => {
+            route.paging = None;
+            route.data.clear();
+        }
         Some(PagingRule::Given { paging, data }) => {
-            (route.paging, route.data) = (Some(paging.clone()), data.clone())
+            route.paging = Some(paging.clone());
+            route.data.clone_from(data);
         }
         Some(PagingRule::Detected(true)) | None => {}
     }

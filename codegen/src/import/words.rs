@@ -1,6 +1,6 @@
 //! Just enough English to name a command.
 
-use crate::text::kebab;
+use crate::text::{kebab, singular};
 
 pub(super) fn words(text: &str) -> Vec<String> {
     if !text.contains(|c: char| c.is_ascii_alphanumeric()) {
@@ -13,30 +13,20 @@ pub(super) fn is_plural(word: &str) -> bool {
     singular(word) != word
 }
 
-pub(super) fn singular(word: &str) -> String {
-    let ends = |endings: &[&str]| endings.iter().any(|ending| word.ends_with(ending));
-    match word.strip_suffix("ies") {
-        Some(root) if root.len() > 1 => format!("{root}y"),
-        _ if ends(&["sses", "xes", "ches", "shes", "tuses", "iases"]) => {
-            word[..word.len() - 2].to_owned()
-        }
-        _ if ends(&["ss", "us", "is", "ias"]) || word.len() < 4 => word.to_owned(),
-        _ => word.strip_suffix('s').unwrap_or(word).to_owned(),
-    }
-}
-
-/// `words` without the first run that spells `subject`, in either number.
+/// `words` without the first run that spells `subject`, in the singular or the plural.
 pub(super) fn without(words: &[String], subject: &[String]) -> Vec<String> {
     let is_subject =
         |run: &[String]| run.iter().zip(subject).all(|(a, b)| singular(a) == singular(b));
-    match (!subject.is_empty()).then(|| words.windows(subject.len()).position(is_subject)).flatten()
-    {
+    if subject.is_empty() {
+        return words.to_vec();
+    }
+    match words.windows(subject.len()).position(is_subject) {
         Some(at) => [&words[..at], &words[at + subject.len()..]].concat(),
         None => words.to_vec(),
     }
 }
 
-/// `v1`, `v2beta1`, `2.0`, `2010-04-01`, and the other segments that say nothing.
+/// `v1`, `v2beta1`, `2.0`, `2010-04-01`, and other path segments that name no resource, such as `api`.
 pub(super) fn is_boilerplate(segment: &str) -> bool {
     let is_version =
         segment.trim_start_matches(['v', 'V']).starts_with(|c: char| c.is_ascii_digit())

@@ -107,8 +107,13 @@ impl Binding {
 
     /// The main secret, unchanged, under `name`.
     pub fn new(place: Place, name: impl Into<String>) -> Self {
-        let (secret, format) = (Self::TOKEN.to_owned(), "{secret}".to_owned());
-        Self { secret, place, name: name.into(), format, base64: false }
+        Self {
+            secret: Self::TOKEN.to_owned(),
+            place,
+            name: name.into(),
+            format: "{secret}".to_owned(),
+            base64: false,
+        }
     }
 
     /// Sends `format`, with `{secret}` filled in, in place of the bare secret.

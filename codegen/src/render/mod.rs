@@ -38,7 +38,9 @@ impl File {
         String::from_utf8_lossy(&self.content)
     }
 
-    pub(crate) fn render(path: impl Into<String>, template: &impl Template) -> Result<Self, Error> {
+    /// A file with the output of `template`. Public only for `templates!`.
+    #[doc(hidden)]
+    pub fn render(path: impl Into<String>, template: &impl Template) -> Result<Self, Error> {
         Ok(Self::new(path, tidy(&template.render()?)))
     }
 

@@ -6,6 +6,7 @@ use percent_encoding::percent_decode_str;
 use serde_json::{Map, Value};
 
 use super::{Bound, Extra, Field, Kind, Length, Range, Schema, Variant};
+use crate::media::{Media, MediaType};
 use crate::text::unescape_step;
 
 type Keywords = Map<String, Value>;
@@ -73,7 +74,7 @@ impl From<Value> for Schema {
     }
 }
 
-/// The choices of a union, with `null` among them if it is allowed. Any other type is its only one.
+/// The choices of a union, with `null` among them if it is allowed. Any other type is one choice.
 fn alternatives(schema: Schema) -> Vec<Schema> {
     let Kind::Union(mut choices) = schema.kind else { return vec![schema] };
     choices.extend(schema.nullable.then(|| Kind::Null.into()));
@@ -122,11 +123,7 @@ fn own_type(keywords: &Keywords) -> Schema {
     let names: Vec<&str> = match keywords.get("type") {
         Some(Value::String(name)) => vec![name],
         Some(Value::Array(names)) => names.iter().filter_map(Value::as_str).collect(),
-        _ if keywords.contains_key("properties") => vec!["object"],
-        _ if keywords.contains_key("additionalProperties") => vec!["object"],
-        _ if keywords.contains_key("items") => vec!["array"],
-        _ if raw_media_type(keywords).is_some() => vec!["file"],
-        _ => vec!["any"],
+        _ => vec![implied_type(keywords)],
     };
     // Documents that put an array's `enum` on the array itself mean it for the items.
     if values.is_empty() || (names == ["array"] && !values.iter().any(Value::is_array)) {
@@ -140,6 +137,19 @@ fn own_type(keywords: &Keywords) -> Schema {
         allow_null(&mut schema);
     }
     schema
+}
+
+/// The type that the other keywords imply, for a schema that names none.
+fn implied_type(keywords: &Keywords) -> &'static str {
+    if keywords.contains_key("properties") || keywords.contains_key("additionalProperties") {
+        "object"
+    } else if keywords.contains_key("items") {
+        "array"
+    } else if raw_media_type(keywords).is_some() {
+        "file"
+    } else {
+        "any"
+    }
 }
 
 fn named_type(name: &str, keywords: &Keywords) -> Kind {
@@ -166,12 +176,13 @@ fn raw_media_type(keywords: &Keywords) -> Option<&str> {
 }
 
 fn is_binary(keywords: &Keywords) -> bool {
-    let is_text = |media_type: &str| {
-        media_type.starts_with("text/")
-            || ["json", "xml", "yaml", "jwt"].iter().any(|ending| media_type.ends_with(ending))
+    let is_text = |media: MediaType| {
+        media.top_level() == "text"
+            || matches!(media.kind(), Media::Text | Media::Html)
+            || media.essence().ends_with("json")
     };
     matches!(text(keywords, "format"), Some("binary" | "file-path"))
-        || raw_media_type(keywords).is_some_and(|media_type| !is_text(media_type))
+        || raw_media_type(keywords).is_some_and(|media_type| !is_text(MediaType::new(media_type)))
 }
 
 fn array(keywords: &Keywords) -> Kind {
@@ -201,12 +212,12 @@ fn object(keywords: &Keywords) -> Kind {
     let other = keywords.get("additionalProperties").or(keywords.get("unevaluatedProperties"));
     let mut maps: Vec<&Value> = entries("patternProperties").map(|(_, values)| values).collect();
     maps.extend(other.filter(|other| **other != false));
-    let extra = match other {
-        _ if !maps.is_empty() => {
-            Extra::Typed(Box::new(Schema::union(maps.into_iter().map(Schema::from_json))))
-        }
-        Some(_) if keywords.contains_key("additionalProperties") => Extra::Denied,
-        _ => Extra::Unstated,
+    let extra = if !maps.is_empty() {
+        Extra::Typed(Box::new(Schema::union(maps.into_iter().map(Schema::from_json))))
+    } else if keywords.contains_key("additionalProperties") {
+        Extra::Denied
+    } else {
+        Extra::Unstated
     };
     Kind::Object { fields: fields.collect(), extra }
 }

@@ -1,4 +1,5 @@
-//! Reduces a schema to what every MCP client can read. One odd tool makes some drop them all.
+//! Reduces a schema to what every MCP client can read. Some clients drop every tool if they
+//! cannot read one.
 
 use crate::schema::{Extra, Kind, Schema, Types};
 use crate::text::{one_line, plain, shorten};
@@ -17,7 +18,7 @@ pub(super) fn portable(schema: &Schema, types: &Types) -> Schema {
     or_null(reduced)
 }
 
-/// As a choice, since a list of types is not portable.
+/// Allows `null` through a union, since a list of types is not portable.
 fn or_null(mut schema: Schema) -> Schema {
     let description = std::mem::take(&mut schema.description);
     Schema { description, ..Kind::Union(vec![schema, Kind::Null.into()]).into() }

@@ -1,5 +1,6 @@
 //! The files of a new project.
 
+use agent_cli_codegen::Error;
 use agent_cli_codegen::manifest::{AuthScheme, Binding, Place};
 use agent_cli_codegen::text::plain;
 use agent_cli_sdk::prelude::json;
@@ -27,26 +28,10 @@ pub struct SettingsFile<'a> {
     pub auth: Option<&'a str>,
 }
 
-macro_rules! templates {
-    ($($name:ident $source:literal => $path:expr,)*) => {
-        $(
-            #[derive(Template)]
-            #[template(path = $source, escape = "none")]
-            struct $name<'a> {
-                #[allow(dead_code, reason = "some files are the same in every project")]
-                project: &'a Project<'a>,
-            }
-        )*
+agent_cli_codegen::templates! {
+    fn render(project: Project);
 
-        impl Project<'_> {
-            pub fn files(&self) -> Vec<(String, String)> {
-                vec![$(($path.to_owned(), text(&$name { project: self }))),*]
-            }
-        }
-    };
-}
-
-templates! {
+    #[derive(Template)]
     CargoManifest "project/manifest.toml.in" => "Cargo.toml",
     CargoConfig "project/config.toml.in" => ".cargo/config.toml",
     Ignore "project/gitignore.in" => ".gitignore",
@@ -55,6 +40,12 @@ templates! {
     Main "project/main.rs.in" => "src/main.rs",
     Tests "project/tests.rs.in" => "src/tests.rs",
     Registry "project/commands.rs.in" => COMMANDS,
+}
+
+impl Project<'_> {
+    pub fn files(&self) -> Result<Vec<(String, String)>, Error> {
+        Ok(render(self)?.iter().map(|file| (file.path.clone(), file.text().into_owned())).collect())
+    }
 }
 
 impl SettingsFile<'_> {

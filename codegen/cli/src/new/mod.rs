@@ -133,7 +133,7 @@ impl New {
             base_url: self.base_url.as_deref().unwrap_or("https://api.example.com"),
             auth: manifest.auth.as_ref(),
         };
-        files.extend(project.files());
+        files.extend(project.files().map_err(|cause| Error::internal("unknown", cause))?);
         files.extend(skill_files(&manifest).map_err(|cause| Error::internal("unknown", cause))?);
         Ok((Report { path, findings }, files))
     }

@@ -7,7 +7,7 @@ use std::collections::{HashMap, HashSet};
 use serde_json::Value;
 
 use super::budget::{Budget, weight};
-use super::naming::Wishes;
+use super::naming::Candidates;
 use super::words::words;
 use super::{Import, Operation, Remark, base_url, entries, list, text};
 use crate::Error;
@@ -45,7 +45,8 @@ pub(super) fn read(
             }
         }
     }
-    let (budget, mut operations) = (Budget::new(size), Vec::new());
+    let budget = Budget::new(size);
+    let mut operations = Vec::new();
     for action in list(spec, "actions") {
         let shared = [&spec["server"]["headers"], &spec["transforms"][text(action, "name")]];
         budget.spend(shared.map(weight).iter().sum());
@@ -54,13 +55,13 @@ pub(super) fn read(
         let mut unapplied = Vec::new();
         match command(spec, action, route.clone(), &mut unapplied) {
             Ok(command) => {
-                let wishes = Wishes {
+                let candidates = Candidates {
                     group: String::new(),
                     words: vec![crate::text::kebab(&words(&name).join("-"))],
                 };
                 operations.push(Operation {
                     command: Command { operation: Some(name.clone()), ..command },
-                    wishes,
+                    candidates,
                 });
             }
             Err(reason) => {
@@ -147,7 +148,7 @@ fn command(
     })
 }
 
-/// The first of each name, and then the placeholders that none stands for.
+/// The declared parameters, each name once, and then the placeholders that were not declared.
 fn params(declared: &[Value], route: &Route) -> Vec<Param> {
     let mut positions = HashMap::new();
     for name in placeholders(&route.path) {
@@ -162,26 +163,29 @@ fn params(declared: &[Value], route: &Route) -> Vec<Param> {
         .collect()
 }
 
+/// One of `values`, or any text if there are none.
+fn text_kind(values: &[Value]) -> Kind {
+    if values.is_empty() {
+        return Schema::string().kind;
+    }
+    Kind::Enum(values.iter().map(|value| Variant::new(plain(value))).collect())
+}
+
 fn param(name: &str, json: &Value, position: Option<usize>, method: Method) -> Param {
-    let location = match text(json, "in") {
-        _ if position.is_some() => Location::Path,
+    let declared_location = match text(json, "in") {
         "query" => Location::Query,
         "header" => Location::Header,
         "body" => Location::Body,
         _ => method.default_location(),
     };
-    let variant =
-        |value: &Value| Variant { value: plain(value).into(), description: String::new() };
+    let location = if position.is_some() { Location::Path } else { declared_location };
     let kind = match text(json, "type") {
         "int" | "integer" => Kind::Integer(Range::default()),
         "float" | "number" => Kind::Number(Range::default()),
         "bool" | "boolean" => Kind::Boolean,
         "array" => Schema::array(Schema::default()).kind,
         "object" => Kind::Any,
-        _ if !list(json, "values").is_empty() => {
-            Kind::Enum(list(json, "values").iter().map(variant).collect())
-        }
-        _ => Schema::string().kind,
+        _ => text_kind(list(json, "values")),
     };
     // A spec writes every value as a string.
     let typed = |value: &Value| match &kind {
@@ -194,7 +198,7 @@ fn param(name: &str, json: &Value, position: Option<usize>, method: Method) -> P
         Kind::Boolean => plain(value).parse().ok().filter(Value::is_boolean),
         _ => plain(value).parse().ok().filter(Value::is_array),
     };
-    // Unlike a document's, these defaults are the spec's to send.
+    // OpenAPI only describes the server's defaults, but clictl sends these itself.
     let default = json.get("default").filter(|it| *it != "" && !it.is_null()).and_then(typed);
     let examples = json.get("example").and_then(typed).into_iter().collect();
     Param {

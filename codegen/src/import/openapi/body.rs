@@ -6,6 +6,7 @@ use super::document::{Document, without_files};
 use super::params::{argument, param, style};
 use crate::import::{entries, list, text};
 use crate::manifest::{BodyKind, Command, Location, Param, Route, Style};
+use crate::media::{Media, MediaType};
 use crate::schema::{Extra, Kind, Schema, Types};
 use crate::usage::element;
 
@@ -61,20 +62,18 @@ pub(super) fn read(
     let schema = document.schema(body.schema);
     let types = document.types();
     let resolved = &types.resolve(&schema).kind;
-    route.body = match kind(body.media_type) {
-        _ if *resolved == Kind::File => BodyKind::Raw,
-        BodyKind::Raw
-            if body.media_type.contains('*')
-                && !matches!(resolved, Kind::Any | Kind::String { .. }) =>
-        {
-            BodyKind::Json
-        }
-        other => other,
-    };
+    let is_wildcard = MediaType::new(body.media_type).is_wildcard();
+    let is_structured = !matches!(resolved, Kind::Any | Kind::String { .. });
+    route.body = kind(body.media_type);
+    if *resolved == Kind::File {
+        route.body = BodyKind::Raw;
+    } else if route.body == BodyKind::Raw && is_wildcard && is_structured {
+        route.body = BodyKind::Json;
+    }
     let is_usual = route.body == BodyKind::Multipart
         || route.body == BodyKind::Form
         || body.media_type == "application/json";
-    if !is_usual && !body.media_type.contains('*') {
+    if !is_usual && !is_wildcard {
         route.headers.insert("content-type".to_owned(), body.media_type.to_owned());
     }
     // Since 3.1, a part of no type is a file.
@@ -91,10 +90,11 @@ pub(super) fn read(
 }
 
 fn kind(media_type: &str) -> BodyKind {
-    match media_type.split(';').next().unwrap_or_default().trim().to_ascii_lowercase().as_str() {
-        "application/x-www-form-urlencoded" => BodyKind::Form,
-        "multipart/form-data" => BodyKind::Multipart,
-        json if json.ends_with("/json") || json.ends_with("+json") => BodyKind::Json,
+    let media = MediaType::new(media_type);
+    match media.kind() {
+        Media::Form => BodyKind::Form,
+        Media::Multipart => BodyKind::Multipart,
+        Media::Json | Media::JsonLines if media.is_standard_json() => BodyKind::Json,
         _ => BodyKind::Raw,
     }
 }
@@ -116,9 +116,9 @@ fn arguments(
     types: &Types,
     has_untyped_files: bool,
 ) -> Vec<Param> {
-    // Many documents forget `required`, so only an explicit `false` makes a body's own needs optional.
-    let (is_required, may_be_absent) =
-        (body.owner["required"] == true, body.owner["required"] == false);
+    let is_required = body.owner["required"] == true;
+    // Many documents forget `required`, so only an explicit `false` makes required fields optional.
+    let may_be_absent = body.owner["required"] == false;
     let whole = |name, mut schema: Schema, is_required| {
         if !text(body.owner, "description").is_empty() {
             text(body.owner, "description").clone_into(&mut schema.description);
@@ -127,8 +127,8 @@ fn arguments(
     };
     let resolved = &types.resolve(schema).kind;
     if kind == BodyKind::Raw {
-        let is_text =
-            matches!(resolved, Kind::String { .. }) && body.media_type.starts_with("text/");
+        let is_text = matches!(resolved, Kind::String { .. })
+            && MediaType::new(body.media_type).top_level() == "text";
         return vec![if is_text {
             whole("body", Schema::string(), !may_be_absent)
         } else {
@@ -155,10 +155,11 @@ fn arguments(
         let mut own = field.schema.clone();
         without_files(&mut own);
         let encoding = &body.encoding[&field.name];
-        let media_type = text(encoding, "contentType");
-        let is_untyped_file = has_untyped_files
-            && element(&field.schema, types).kind == Kind::Any
-            && !media_type.contains("json");
+        // It may be a list, as in `image/png, application/json`.
+        let content_types = text(encoding, "contentType");
+        let takes_json = content_types.split(',').any(|it| MediaType::new(it).is_any_json());
+        let is_untyped_file =
+            has_untyped_files && element(&field.schema, types).kind == Kind::Any && !takes_json;
         if kind == BodyKind::Multipart && (is_untyped_file || is_file(&field.schema, types)) {
             own.kind = if types.items(&field.schema).is_some() {
                 Schema::array(Kind::File.into()).kind
@@ -170,7 +171,7 @@ fn arguments(
             argument(&field.name, own, field.required && !may_be_absent, Location::Body);
         (param.style, param.explode) = style(encoding);
         let is_object = matches!(types.resolve(&field.schema).kind, Kind::Object { .. });
-        let is_json = media_type.contains("json") || (media_type.is_empty() && is_object);
+        let is_json = takes_json || (content_types.is_empty() && is_object);
         if kind == BodyKind::Form && is_json && (param.style, param.explode) == (None, None) {
             param.style = Some(Style::Json);
         }
@@ -188,7 +189,7 @@ fn arguments(
     params
 }
 
-/// Whether which keys it has depends on a choice, so that they cannot all be flags.
+/// Whether its keys depend on which choice of a union is taken, so that they cannot all be flags.
 fn has_choice(schema: &Schema, types: &Types) -> bool {
     let is_choice = |schema| matches!(types.resolve(schema).kind, Kind::Union(_));
     matches!(&types.resolve(schema).kind, Kind::All(parts) if parts.iter().any(is_choice))

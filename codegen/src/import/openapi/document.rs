@@ -11,6 +11,7 @@ use crate::import::budget::{Budget, NODE_BYTES, own_weight};
 use crate::import::parse::{parse, too_large};
 use crate::import::{Files, MAX_DOCUMENT_BYTES, entries};
 use crate::manifest::Command;
+use crate::media::MediaType;
 use crate::schema::{Kind, Schema, Types};
 use crate::text::{Names, escape_step, unescape_step};
 
@@ -29,7 +30,8 @@ pub(super) struct Document {
 
 impl Document {
     pub(super) fn new(mut root: Value, mut size: usize, read: Files<'_>) -> Result<Self, Error> {
-        let (mut pending, mut others) = (Vec::new(), HashMap::new());
+        let mut pending = Vec::new();
+        let mut others = HashMap::new();
         anchor(&mut root, "", &mut pending);
         while let Some(path) = pending.pop() {
             if others.contains_key(&path) {
@@ -127,7 +129,7 @@ impl Document {
         self.types.borrow()
     }
 
-    /// The named types, under names for people, with `commands` changed to match.
+    /// The named types, under readable names, with `commands` changed to match.
     pub(super) fn finish<'a>(
         &self,
         commands: impl Iterator<Item = &'a mut Command>,
@@ -138,7 +140,7 @@ impl Document {
         );
         let Types(types) = self.types.take();
         let mut keys: Vec<_> = types.keys().cloned().collect();
-        // The root's own schemas have the first claim to a name.
+        // Where names collide, the schemas of the root document keep theirs.
         keys.sort_by_key(|key| (!key.starts_with('#'), key.matches('/').count()));
         let mut taken = Names::default();
         let names: BTreeMap<_, _> = keys
@@ -199,7 +201,8 @@ fn anchor(value: &mut Value, file: &str, named: &mut Vec<String>) {
                         is_binary = encoding == "binary"
                     }
                     ("contentMediaType", Value::String(media)) => {
-                        is_binary |= !media.contains("json") && !media.starts_with("text/")
+                        let media = MediaType::new(media);
+                        is_binary |= !media.is_any_json() && media.top_level() != "text";
                     }
                     (_, field) => anchor(field, file, named),
                 }
@@ -239,19 +242,19 @@ fn share_required(schema: &mut Map<String, Value>) {
 fn absolute(reference: &str, from: &str, named: &mut Vec<String>) -> String {
     let (path, pointer) = reference.split_once('#').unwrap_or((reference, ""));
     let [path, pointer] = [path, pointer].map(|text| percent_decode_str(text).decode_utf8_lossy());
-    let file = match &*path {
-        "" => from.to_owned(),
-        _ if path.contains("://") || path.starts_with('/') => path.into_owned(),
-        _ => {
-            let mut parts: Vec<_> = from.split('/').collect();
-            parts.pop();
-            for part in path.split('/').filter(|part| *part != ".") {
-                if part != ".." || parts.pop_if(|last| *last != "..").is_none() {
-                    parts.push(part);
-                }
+    let file = if path.is_empty() {
+        from.to_owned()
+    } else if path.contains("://") || path.starts_with('/') {
+        path.into_owned()
+    } else {
+        let mut parts: Vec<_> = from.split('/').collect();
+        parts.pop();
+        for part in path.split('/').filter(|part| *part != ".") {
+            if part != ".." || parts.pop_if(|last| *last != "..").is_none() {
+                parts.push(part);
             }
-            parts.join("/")
         }
+        parts.join("/")
     };
     let key = escape_step(&format!("{file}#{pointer}")).replace('%', "%25");
     named.extend((file != from && !file.is_empty()).then_some(file));

@@ -6,6 +6,7 @@ mod names;
 mod paging;
 mod params;
 mod response;
+mod scheme;
 mod security;
 mod servers;
 
@@ -33,7 +34,8 @@ struct Source<'a> {
 }
 
 impl Source<'_> {
-    /// Pays for what it shares with other operations, as deep as a parameter's description.
+    /// Charges the budget for the parts that it shares with other operations, since each reads
+    /// them again. Four levels reach a parameter's description.
     fn charge_to(&self, document: &Document) -> Result<(), Error> {
         document.budget.spend(self.path.len());
         let inherited = ["security", "consumes", "produces"].map(|key| &document.root()[key]);
@@ -71,8 +73,10 @@ pub(super) fn read(
     for source in &sources {
         let mut warnings = Vec::new();
         match command(&document, source, &servers, &security, &mut warnings) {
-            Ok(command) => operations
-                .push(Operation { wishes: grouping.wishes(source, &command, &document), command }),
+            Ok(command) => {
+                let candidates = grouping.candidates(source, &command, &document);
+                operations.push(Operation { command, candidates });
+            }
             Err(reason) => import.skipped.push(Remark { name: source.label(), reason }),
         }
         for warning in warnings {
@@ -98,7 +102,8 @@ pub(super) fn read(
     manifest.types =
         document.finish(operations.iter_mut().map(|it| &mut it.command), &mut import.warnings);
     manifest.description = shorten(&one_line(text(&root["info"], "title")), 200).into_owned();
-    (manifest.base_url, manifest.auth) = (servers.base, Some(security.scheme));
+    manifest.base_url = servers.base;
+    manifest.auth = Some(security.auth);
     let group = |tag: &Value| Group {
         name: top_level(&kebab(text(tag, "name"))),
         summary: first_sentence(text(tag, "description")),

@@ -4,16 +4,16 @@ use std::collections::HashSet;
 
 use super::Source;
 use super::document::Document;
-use crate::import::naming::Wishes;
-use crate::import::words::{is_boilerplate, is_plural, singular, without, words};
+use crate::import::naming::Candidates;
+use crate::import::words::{is_boilerplate, is_plural, without, words};
 use crate::import::{list, text};
 use crate::manifest::{Command, Method};
-use crate::text::placeholders;
+use crate::text::{placeholders, replace_placeholders, singular};
 
 const ARTICLES: &[&str] = &["a", "an", "the", "all"];
 const LONGEST_SUMMARY: usize = 6;
 
-/// Whether tags say anything in this document.
+/// Whether commands are grouped by tag. One tag for several resources would be no help.
 pub(super) struct Grouping {
     uses_tags: bool,
 }
@@ -26,12 +26,12 @@ impl Grouping {
         Self { uses_tags: tags.len() > 1 || resources.len() == 1 }
     }
 
-    pub(super) fn wishes(
+    pub(super) fn candidates(
         &self,
         source: &Source<'_>,
         command: &Command,
         document: &Document,
-    ) -> Wishes {
+    ) -> Candidates {
         let mut nouns = nouns(source.path);
         let tag = Some(tag(source))
             .filter(|tag| self.uses_tags && !tag.is_empty() && tag != &["default"]);
@@ -51,21 +51,22 @@ impl Grouping {
         let by_path = by_path(source, &nouns, all_nouns.last(), is_list);
 
         let id = text(source.operation, "operationId");
-        let mut wishes = Vec::new();
-        if !is_mechanical(id, source) {
-            wishes.extend(by_id(id, &group, source));
+        let mut candidates = Vec::new();
+        if !is_generated(id, source) {
+            candidates.extend(by_id(id, &group, source));
         } else if tag.is_some() && !id.is_empty() {
-            wishes.extend(by_summary(text(source.operation, "summary"), &group));
+            candidates.extend(by_summary(text(source.operation, "summary"), &group));
         }
         let last = placeholders(source.path).last().map(words).unwrap_or_default();
         let fragment = words(source.path.split_once('#').unwrap_or_default().1);
-        wishes.push([by_path.clone(), fragment].concat());
-        wishes.extend((!last.is_empty()).then(|| [by_path, vec!["by".to_owned()], last].concat()));
-        wishes.push([words(source.method), words(source.path)].concat());
+        candidates.push([by_path.clone(), fragment].concat());
+        candidates
+            .extend((!last.is_empty()).then(|| [by_path, vec!["by".to_owned()], last].concat()));
+        candidates.push([words(source.method), words(source.path)].concat());
         let mut words: Vec<_> =
-            wishes.into_iter().filter(|wish| !wish.is_empty()).map(|wish| wish.join("-")).collect();
+            candidates.into_iter().filter(|it| !it.is_empty()).map(|it| it.join("-")).collect();
         words.dedup();
-        Wishes { group: group.join("-"), words }
+        Candidates { group: group.join("-"), words }
     }
 }
 
@@ -73,10 +74,11 @@ fn tag(source: &Source<'_>) -> Vec<String> {
     words(list(source.operation, "tags").first().and_then(|tag| tag.as_str()).unwrap_or_default())
 }
 
-/// The segments of a path that say something. In `{id}:cancel` and `users.json`, that is one word.
+/// The words of each path segment that names something: `cancel` in `{id}:cancel`, and `users`
+/// in `users.json`.
 fn nouns(path: &str) -> Vec<Vec<String>> {
-    let literal: String =
-        path.split(['#', '?']).next().unwrap_or_default().split(['{', '}']).step_by(2).collect();
+    let path = path.split_once("{?").map_or(path, |(before, _)| before);
+    let literal = replace_placeholders(path.split(['#', '?']).next().unwrap_or_default(), "");
     let segments = literal.split(['/', ':']).skip_while(|it| it.is_empty() || is_boilerplate(it));
     let segments = segments
         .filter(|it| !is_boilerplate(it) || it.len() > 3)
@@ -85,16 +87,16 @@ fn nouns(path: &str) -> Vec<Vec<String>> {
 }
 
 /// Whether the ID only repeats the method and the path, as generated ones do.
-fn is_mechanical(id: &str, source: &Source<'_>) -> bool {
+fn is_generated(id: &str, source: &Source<'_>) -> bool {
     let spelled = |text: &str| -> Vec<_> {
         words(text).into_iter().filter(|it| it != "by" && !is_boilerplate(it)).collect()
     };
-    let anonymous = source.path.split(['{', '}']).step_by(2).collect::<Vec<_>>().join(" id ");
+    let with_ids = replace_placeholders(source.path, " id ");
     let is_made_of = |path: &str| spelled(id) == spelled(&format!("{} {path}", source.method));
-    words(id).is_empty() || is_made_of(source.path) || is_made_of(&anonymous)
+    words(id).is_empty() || is_made_of(source.path) || is_made_of(&with_ids)
 }
 
-/// With as few of the group's words as possible first.
+/// Names from the operation's ID. Those that repeat the fewest of the group's words come first.
 fn by_id(id: &str, group: &[String], source: &Source<'_>) -> Vec<Vec<String>> {
     // `issues/list-for-repo` was written to be read under its group.
     if let Some((prefix, own)) = id.rsplit_once('/') {
@@ -125,8 +127,8 @@ fn by_id(id: &str, group: &[String], source: &Source<'_>) -> Vec<Vec<String>> {
     }
     let short = shortened(&bare, group);
     let shortest = short.strip_suffix(words("by id").as_slice()).unwrap_or(&short).to_vec();
-    let wishes = [shortest, short, bare, full, words(id)];
-    wishes.into_iter().filter(|wish| !without(wish, group).is_empty()).collect()
+    let candidates = [shortest, short, bare, full, words(id)];
+    candidates.into_iter().filter(|it| !without(it, group).is_empty()).collect()
 }
 
 fn by_summary(summary: &str, group: &[String]) -> Vec<Vec<String>> {
@@ -135,14 +137,16 @@ fn by_summary(summary: &str, group: &[String]) -> Vec<Vec<String>> {
     // "Deletes a pet" becomes "delete".
     summary.iter_mut().take(1).for_each(|verb| *verb = singular(verb));
     let short = shortened(&summary, group);
-    [short, summary].into_iter().filter(|wish| wish.len() <= LONGEST_SUMMARY).collect()
+    [short, summary].into_iter().filter(|it| it.len() <= LONGEST_SUMMARY).collect()
 }
 
-/// Without the group's words, unless that leaves a phrase hanging, as in `list-for`.
+/// `phrase` without the group's words, and without a preposition that this leaves at its end.
 fn shortened(phrase: &[String], group: &[String]) -> Vec<String> {
-    const LINKS: &[&str] = &["for", "to", "from", "of", "in", "on", "with", "by", "into", "and"];
+    const PREPOSITIONS: &[&str] =
+        &["for", "to", "from", "of", "in", "on", "with", "by", "into", "and"];
     let mut short = without(phrase, group);
-    if short.len() < phrase.len() && short.last().is_some_and(|last| LINKS.contains(&last.as_str()))
+    if short.len() < phrase.len()
+        && short.last().is_some_and(|last| PREPOSITIONS.contains(&last.as_str()))
     {
         short.pop();
     }
@@ -160,7 +164,7 @@ fn by_path(
     let is_item = path.trim_end_matches(".json").trim_end_matches('/').ends_with('}');
     let is_collection =
         !is_item && last.and_then(|noun| noun.last()).is_some_and(|word| is_plural(word));
-    let singly = |nouns: &[Vec<String>]| -> Vec<String> {
+    let singulars = |nouns: &[Vec<String>]| -> Vec<String> {
         let single = |noun: &Vec<String>| {
             noun.split_last().map(|(last, rest)| [rest, &[singular(last)]].concat())
         };
@@ -170,7 +174,7 @@ fn by_path(
     let (verb, is_many) = match (method, nouns.split_last()) {
         // `POST /invoices/{id}/pay` and `GET /invoices/search` say what they do.
         (Method::Post, Some((action, rest))) if !is_item && !is_collection => {
-            return [action.clone(), singly(rest)].concat();
+            return [action.clone(), singulars(rest)].concat();
         }
         (Method::Get, Some((action, rest))) if action == &["search"] => {
             return [action.clone(), rest.concat()].concat();
@@ -191,8 +195,8 @@ fn by_path(
         (_, _) => (source.method, !is_item),
     };
     let subject = match nouns.split_last() {
-        Some((last, rest)) if is_many => [singly(rest), last.clone()].concat(),
-        _ => singly(nouns),
+        Some((last, rest)) if is_many => [singulars(rest), last.clone()].concat(),
+        _ => singulars(nouns),
     };
     [words(verb), subject].concat()
 }

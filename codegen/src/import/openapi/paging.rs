@@ -40,7 +40,7 @@ const NEXT_URLS: &[&str] =
 const HAS_MORE: &[&str] = &["hasmore", "hasnextpage", "hasnext"];
 const TOTALS: &[&str] = &["totalcount", "totalitems", "totalresults", "totalelements"];
 /// Keys that describe a page, and so are no loss when only its items are kept.
-const FRAMES: &[&str] = &[
+const METADATA_KEYS: &[&str] = &[
     "meta",
     "metadata",
     "responsemetadata",
@@ -105,7 +105,7 @@ impl<'a> Evidence<'a> {
             return Some((String::new(), items));
         }
         let mut fields = self.types.fields(&self.command.output);
-        fields.retain(|field| !FRAMES.contains(&squash(&field.name).as_str()));
+        fields.retain(|field| !METADATA_KEYS.contains(&normalize(&field.name).as_str()));
         let is_scalar = |schema: &Schema| {
             !matches!(
                 self.types.resolve(schema).kind,
@@ -167,14 +167,14 @@ impl<'a> Evidence<'a> {
         link.or_else(next_url).or_else(offset).or_else(cursor).or_else(after).or_else(page)
     }
 
-    /// Taking a count from 0 for a count from 1 would skip a page.
+    /// The number of the first page, if the document gives it. Guessing 1 where it is 0 would skip a page.
     fn first_page(&self, param: &Param) -> Option<u64> {
         let schema = self.types.resolve(&param.schema);
         let (Kind::Integer(range) | Kind::Number(range)) = &schema.kind else { return None };
         let default =
             param.schema.default.as_ref().or(schema.default.as_ref()).and_then(|it| it.as_u64());
-        let told = |digit: u64, word: &str| {
-            let prose = param.schema.description.to_lowercase();
+        let described = |digit: u64, word: &str| {
+            let description = param.schema.description.to_lowercase();
             let phrases = [
                 format!("{digit}-based"),
                 format!("{word}-based"),
@@ -182,13 +182,13 @@ impl<'a> Evidence<'a> {
                 format!("from {digit}"),
                 format!("at {digit}"),
             ];
-            phrases.iter().any(|phrase| prose.contains(phrase)).then_some(digit)
+            phrases.iter().any(|phrase| description.contains(phrase)).then_some(digit)
         };
         let least =
             range.min.as_ref().and_then(|min| Some(min.value.as_u64()? + u64::from(min.exclusive)));
         default
-            .or_else(|| told(1, "one"))
-            .or_else(|| told(0, "zero"))
+            .or_else(|| described(1, "one"))
+            .or_else(|| described(0, "zero"))
             .or(least.filter(|least| *least == 1))
             .filter(|first| *first <= 1)
     }
@@ -201,32 +201,34 @@ impl<'a> Evidence<'a> {
         let in_query =
             || self.command.params.iter().filter(|param| param.location == Some(Location::Query));
         names.iter().find_map(|name| {
-            in_query()
-                .find(|it| squash(it.wire_name()) == *name && fits(self.types.resolve(&it.schema)))
+            in_query().find(|it| {
+                normalize(it.wire_name()) == *name && fits(self.types.resolve(&it.schema))
+            })
         })
     }
 
-    /// A pointer to a key of the response, at its top or inside one of its frames.
+    /// A pointer to a key of the response, at its top or inside one of its [`METADATA_KEYS`].
     fn key(&self, names: &[&str], fits: impl Fn(&Schema) -> bool) -> Option<String> {
         let within = |schema: &Schema| {
             let fields = self.types.fields(schema);
             let found = fields.into_iter().find(|it| {
-                names.contains(&squash(&it.name).as_str()) && fits(self.types.resolve(&it.schema))
+                names.contains(&normalize(&it.name).as_str())
+                    && fits(self.types.resolve(&it.schema))
             });
             found.map(|field| step(&field.name))
         };
         within(&self.command.output).or_else(|| {
-            let mut frames = self
+            let mut metadata = self
                 .types
                 .fields(&self.command.output)
                 .into_iter()
-                .filter(|it| FRAMES.contains(&squash(&it.name).as_str()));
-            frames.find_map(|frame| Some(step(&frame.name) + &within(&frame.schema)?))
+                .filter(|it| METADATA_KEYS.contains(&normalize(&it.name).as_str()));
+            metadata.find_map(|it| Some(step(&it.name) + &within(&it.schema)?))
         })
     }
 }
 
-fn squash(name: &str) -> String {
+fn normalize(name: &str) -> String {
     name.chars().filter(char::is_ascii_alphanumeric).collect::<String>().to_ascii_lowercase()
 }
 

@@ -10,8 +10,9 @@ use super::{DEPRECATED, Source};
 use crate::import::budget::weight;
 use crate::import::{entries, list, text};
 use crate::manifest::{Command, Idempotency, Location, Param, Place, Route, Style};
+use crate::media::{Media, MediaType};
 use crate::schema::{Kind, Schema};
-use crate::text::{Names, Piece, pieces, placeholders, plain};
+use crate::text::{Names, has_paired_braces, placeholders, plain};
 
 /// Headers that the runtime sets. OpenAPI says to ignore the first three.
 const MANAGED_HEADERS: &[&str] = &[
@@ -31,10 +32,7 @@ pub(in crate::import) fn template(path: &str) -> Result<String, String> {
     let path = path.split('#').next().unwrap_or_default().trim();
     let path = path.split_once("{?").map_or(path, |(before, _)| before);
     let (path, query) = path.split_once('?').unwrap_or((path, ""));
-    if pieces(path).any(|piece| {
-        matches!(piece, Piece::Literal(text) if text.contains(['{', '}']))
-            || piece == Piece::Placeholder("")
-    }) {
+    if !has_paired_braces(path) {
         return Err("the braces in its path do not pair up".to_owned());
     }
     let fixed: Vec<_> =
@@ -53,7 +51,9 @@ pub(super) fn declared<'a>(
     let mut seen = HashSet::new();
     found.retain(|param| seen.insert((text(param, "name"), text(param, "in"))));
     found.reverse();
-    let is_form = |it: &Value| it["content"].get("application/x-www-form-urlencoded").is_some();
+    let is_form = |it: &Value| {
+        entries(&it["content"]).any(|(name, _)| MediaType::new(name).kind() == Media::Form)
+    };
     if found.iter().any(|it| it["in"] == "querystring" && !is_form(it)) {
         return Err("its whole query is one value, and not a form".to_owned());
     }
@@ -122,14 +122,12 @@ pub(super) fn read(
         }
         let mut param = param(document, json, location);
         without_files(&mut param.schema);
+        if place == Place::Header && lower == "idempotency-key" {
+            command.idempotency =
+                Some(if param.required { Idempotency::Required } else { Idempotency::Optional });
+            continue;
+        }
         match &document.types().resolve(&param.schema).kind {
-            _ if place == Place::Header && lower == "idempotency-key" => {
-                command.idempotency = Some(if param.required {
-                    Idempotency::Required
-                } else {
-                    Idempotency::Optional
-                });
-            }
             // There is nothing to choose, as with a version header.
             Kind::Enum(only) if only.len() == 1 && param.required && place == Place::Header => {
                 document.budget.spend(weight(&only[0].value));
@@ -163,18 +161,28 @@ pub(super) fn param(document: &Document, json: &Value, location: Location) -> Pa
     param.deprecated =
         param.deprecated.or((json["deprecated"] == true).then(|| DEPRECATED.to_owned()));
     (param.style, param.explode) = match (content, json.get("schema")) {
-        (Some((media_type, _)), _) => (media_type.contains("json").then_some(Style::Json), None),
-        (None, None) if json["type"] == "array" => match text(json, "collectionFormat") {
-            "multi" => (None, None),
-            "ssv" => (Some(Style::SpaceDelimited), None),
-            "tsv" => (Some(Style::TabDelimited), None),
-            "pipes" => (Some(Style::PipeDelimited), None),
-            _ if matches!(location, Location::Path | Location::Header) => (None, None),
-            _ => (Some(Style::Form), Some(false)),
-        },
+        (Some((media_type, _)), _) => {
+            (MediaType::new(media_type).is_any_json().then_some(Style::Json), None)
+        }
+        (None, None) if json["type"] == "array" => collection_format(json, location),
         _ => style(json),
     };
     param
+}
+
+/// Swagger 2.0's `collectionFormat`, as `style` and `explode`.
+fn collection_format(json: &Value, location: Location) -> (Option<Style>, Option<bool>) {
+    match text(json, "collectionFormat") {
+        "multi" => (None, None),
+        "ssv" => (Some(Style::SpaceDelimited), None),
+        "tsv" => (Some(Style::TabDelimited), None),
+        "pipes" => (Some(Style::PipeDelimited), None),
+        // The default is commas, which paths and headers use anyway.
+        _ => match location {
+            Location::Path | Location::Header => (None, None),
+            _ => (Some(Style::Form), Some(false)),
+        },
+    }
 }
 
 /// `style` and `explode`, of a parameter or of a form field's encoding.
@@ -218,13 +226,13 @@ pub(super) fn make_names_unique(params: &mut [Param]) {
     let mut seen = HashSet::new();
     for param in params {
         let place = match param.location {
-            _ if seen.insert(param.name.clone()) => "",
             Some(Location::Query) => "query_",
             Some(Location::Header) => "header_",
             Some(Location::Cookie) => "cookie_",
             _ => "body_",
         };
-        let name = names.claim(&format!("{place}{}", param.name), "_");
+        let prefix = if seen.insert(param.name.clone()) { "" } else { place };
+        let name = names.claim(&format!("{prefix}{}", param.name), "_");
         if name != param.name {
             let wire = std::mem::replace(&mut param.name, name);
             param.wire.get_or_insert(wire);

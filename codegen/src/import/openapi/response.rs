@@ -5,6 +5,7 @@ use serde_json::Value;
 use super::document::{Document, without_files};
 use crate::import::{entries, list};
 use crate::manifest::{Command, Method, Returns, Route};
+use crate::media::{Media, MediaType};
 use crate::schema::{Kind, Schema};
 
 /// The forms that a response can take, best first.
@@ -61,15 +62,23 @@ pub(super) fn read(
     let has_empty = has("204") && offers.len() > 1;
     let schemas =
         offers.into_iter().flatten().filter(|offer| offer.0 == form).map(|(.., schema)| schema);
-    (command.returns, command.output) = match form {
-        _ if route.method == Method::Head => (Returns::Json, Kind::Null.into()),
-        Form::Json | Form::Unknown => {
-            (Returns::Json, Schema::union(schemas.chain(has_empty.then(|| Kind::Null.into()))))
-        }
-        Form::Stream => (Returns::Stream, Schema::union(schemas)),
-        Form::Text => (Returns::Json, Schema::string()),
-        Form::File => (Returns::File, Schema::default()),
-    };
+    if route.method == Method::Head {
+        command.output = Kind::Null.into();
+    } else {
+        command.returns = match form {
+            Form::Json | Form::Unknown | Form::Text => Returns::Json,
+            Form::Stream => Returns::Stream,
+            Form::File => Returns::File,
+        };
+        command.output = match form {
+            Form::Json | Form::Unknown => {
+                Schema::union(schemas.chain(has_empty.then(|| Kind::Null.into())))
+            }
+            Form::Stream => Schema::union(schemas),
+            Form::Text => Schema::string(),
+            Form::File => Schema::default(),
+        };
+    }
     without_files(&mut command.output);
     command.output.walk_mut(&mut |part| part.examples.clear());
     Ok(successes
@@ -105,8 +114,8 @@ fn best_offer<'a>(
     let schema = document.schema(media.get("itemSchema").unwrap_or(&media["schema"]));
     let types = document.types();
     Some(match (form(media_type), &types.resolve(&schema).kind) {
-        // That would describe the event's frame, and a record is its data.
-        (Form::Stream, _) if media_type.contains("event-stream") => {
+        // The schema describes a whole event, but a record is only the event's `data`.
+        (Form::Stream, _) if MediaType::new(media_type).kind() == Media::EventStream => {
             (Form::Stream, media_type, Schema::default())
         }
         (Form::Stream, Kind::String { .. } | Kind::File) => {
@@ -119,27 +128,17 @@ fn best_offer<'a>(
 }
 
 fn form(media_type: &str) -> Form {
-    let essence = media_type.split(';').next().unwrap_or_default().trim().to_ascii_lowercase();
-    let ends = |endings: &[&str]| endings.iter().any(|ending| essence.ends_with(ending));
-    match essence.as_str() {
-        _ if ends(&[
-            "/event-stream",
-            "ndjson",
-            "jsonl",
-            "jsonlines",
-            "json-lines",
-            "stream+json",
-        ]) =>
-        {
-            Form::Stream
-        }
-        _ if ends(&["/json", "+json"]) => Form::Json,
-        "*/*" | "application/*" => Form::Unknown,
-        _ if essence.starts_with("text/")
-            || (essence.starts_with("application/") && ends(&["/xml", "+xml", "yaml"])) =>
-        {
-            Form::Text
-        }
-        _ => Form::File,
+    let media = MediaType::new(media_type);
+    let kind = media.kind();
+    if matches!(kind, Media::JsonLines | Media::EventStream) {
+        Form::Stream
+    } else if media.is_standard_json() {
+        Form::Json
+    } else if kind == Media::Unstated && media.is_wildcard() {
+        Form::Unknown
+    } else if media.is_readable() {
+        Form::Text
+    } else {
+        Form::File
     }
 }

@@ -1,4 +1,8 @@
-//! Chooses one way to authenticate among those that a document offers.
+//! Chooses the CLI's credentials among those that a document offers.
+//!
+//! In OpenAPI's terms, a document declares named *security schemes*. An operation lists
+//! *requirements*, any one of which lets a caller in. A requirement names schemes that must all be
+//! sent together.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -7,199 +11,157 @@ use serde_json::Value;
 
 use super::Source;
 use super::document::Document;
+use super::scheme::Scheme;
 use super::servers::Servers;
-use crate::import::{entries, list, text};
-use crate::manifest::{AuthScheme, Binding, Command, Flow, OAuthScheme, Place};
+use crate::import::{entries, list};
+use crate::manifest::{AuthScheme, Binding, Command, Place};
 use crate::text::kebab;
 
 /// Choosing each takes a pass over all operations, and no user would set more variables.
 const MOST_REQUIREMENTS: usize = 16;
 
+/// The schemes that the SDK can send, by name.
+type Schemes<'a> = BTreeMap<&'a str, Scheme<'a>>;
+
+/// The names of schemes that are sent together.
+type Requirement<'a> = Vec<&'a str>;
+
+/// The requirements of one operation, of which it needs any one.
+type Alternatives<'a> = BTreeSet<Requirement<'a>>;
+
+/// The credentials that were chosen.
+#[derive(Default)]
 pub(super) struct Security {
-    pub(super) scheme: AuthScheme,
+    pub(super) auth: AuthScheme,
     /// The document's names for the schemes in use.
     chosen: Vec<String>,
 }
 
 impl Security {
-    /// The requirement that most operations accept. Others that some operations depend on are added
-    /// as further secrets. A document that names none gets a bearer token, sent only if there is one.
+    /// Takes the requirement that most operations accept, and then does the same for the
+    /// operations that are left. A document that names none gets a bearer token, which is sent
+    /// only if the user has one.
     pub(super) fn choose(
         document: &Document,
         sources: &[Source<'_>],
         servers: &Servers<'_>,
         warnings: &mut Vec<String>,
     ) -> Self {
-        let root = document.root();
-        let declared = entries(&root["components"]["securitySchemes"])
-            .chain(entries(&root["securityDefinitions"]));
-        let declared: BTreeMap<_, _> =
-            declared.filter_map(|(name, it)| Some((name, document.follow(it).ok()?))).collect();
-        let is_known = |names: &Vec<&str>| {
-            !names.is_empty()
-                && names.iter().all(|it| declared.get(it).copied().and_then(binding).is_some())
-        };
-        let choices = |source: &Source<'_>| -> Vec<Vec<String>> {
-            let all = requirements(root, source.operation)
-                .iter()
-                .map(|it| entries(it).map(|(name, _)| name).collect());
-            all.filter(is_known)
-                .map(|names| names.into_iter().map(str::to_owned).collect())
-                .collect()
-        };
-        let mut unmet: Vec<_> =
-            sources.iter().map(choices).filter(|choices| !choices.is_empty()).collect();
-        if unmet.is_empty() {
-            let alone: Vec<_> = declared
-                .keys()
-                .map(|name| vec![*name])
-                .filter(is_known)
-                .map(|it| vec![it[0].to_owned()])
-                .collect();
-            unmet.extend((!alone.is_empty()).then_some(alone));
-        }
-
-        let mut security = Self { scheme: AuthScheme::default(), chosen: Vec::new() };
-        let preference = |names: &[String]| {
-            names.iter().filter_map(|it| declared.get(it.as_str())).map(|it| preference(it)).min()
-        };
+        let schemes = usable_schemes(document);
+        let mut unmet = needs(document.root(), sources, &schemes);
+        let mut security = Self::default();
         for _ in 0..MOST_REQUIREMENTS {
-            let mut takers = BTreeMap::<_, usize>::new();
-            for choice in unmet.iter().flat_map(BTreeSet::from_iter) {
-                *takers.entry(choice).or_default() += 1;
+            let Some(requirement) = most_accepted(&unmet, &schemes) else { break };
+            unmet.retain(|alternatives| !alternatives.contains(&requirement));
+            for name in requirement {
+                if let Some(scheme) = schemes.get(name) {
+                    security.add(name, scheme.binding.clone(), warnings);
+                }
             }
-            let best = takers.into_iter().max_by_key(|(it, count)| (*count, preference(it)));
-            let Some(best) = best.map(|(it, _)| it.clone()) else { break };
-            unmet.retain(|choices| !choices.contains(&best));
-            best.iter()
-                .filter_map(|name| Some((name, *declared.get(name.as_str())?)))
-                .for_each(|(name, it)| security.add(name, it, warnings));
         }
         if !unmet.is_empty() {
             warnings.push(format!("{} operations need further credentials", unmet.len()));
         }
         if let [only] = security.chosen.as_slice() {
-            security.scheme.oauth =
-                declared.get(only.as_str()).and_then(|scheme| oauth(scheme, servers));
+            security.auth.oauth = schemes.get(only.as_str()).and_then(|it| it.oauth(servers));
         }
         if security.chosen.is_empty() {
-            security.scheme.bindings.push(Binding::bearer());
+            security.auth.bindings.push(Binding::bearer());
         }
         security
     }
 
-    fn add(&mut self, name: &str, scheme: &Value, warnings: &mut Vec<String>) {
-        let Some(mut binding) = binding(scheme).filter(|it| !self.covers(it.place, &it.name))
-        else {
+    /// Adds the scheme called `name`, unless an earlier one has its place in the request.
+    fn add(&mut self, name: &str, mut binding: Binding, warnings: &mut Vec<String>) {
+        if self.covers(binding.place, &binding.name) {
             return;
-        };
+        }
+        // The first secret is the CLI's `TOKEN`. The others are called after their schemes.
         if !self.chosen.is_empty() {
             binding.secret = kebab(name).to_shouty_snake_case();
         }
         if binding.name.eq_ignore_ascii_case("authorization") && binding.format == "{secret}" {
-            warnings.push(format!("`{name}` is sent as the whole Authorization header; if it needs a prefix, set `auth`"));
+            warnings.push(format!(
+                "`{name}` is sent as the whole Authorization header; if it needs a prefix, set `auth`"
+            ));
         }
-        self.scheme.bindings.push(binding);
+        self.auth.bindings.push(binding);
         self.chosen.push(name.to_owned());
     }
 
-    /// Whether the credential fills this part of a request, so that no argument should.
+    /// Whether a credential fills this part of a request, so that no argument should.
     pub(super) fn covers(&self, place: Place, name: &str) -> bool {
-        self.scheme
-            .bindings
-            .iter()
-            .any(|binding| binding.place == place && binding.name.eq_ignore_ascii_case(name))
+        let mut bindings = self.auth.bindings.iter();
+        bindings.any(|binding| binding.place == place && binding.name.eq_ignore_ascii_case(name))
     }
 
+    /// Records whether `operation` is anonymous, and which scopes it needs.
     pub(super) fn apply(&self, root: &Value, operation: &Value, command: &mut Command) {
         command.anonymous = operation["security"].as_array().is_some_and(Vec::is_empty);
-        let needed = requirements(root, operation)
+        // A requirement maps each of its schemes to a list of scopes.
+        let scopes = requirements(root, operation)
             .iter()
-            .find_map(|it| self.chosen.iter().find_map(|name| it.get(name)));
-        command.scopes = needed
-            .and_then(Value::as_array)
-            .into_iter()
-            .flatten()
-            .filter_map(Value::as_str)
-            .map(str::to_owned)
-            .collect();
+            .find_map(|requirement| self.chosen.iter().find_map(|name| requirement.get(name)));
+        if let Some(Value::Array(scopes)) = scopes {
+            command.scopes = scopes.iter().filter_map(Value::as_str).map(str::to_owned).collect();
+        }
     }
 }
 
-fn requirements<'a>(root: &'a Value, operation: &'a Value) -> &'a [Value] {
-    list(if operation.get("security").is_some() { operation } else { root }, "security")
+fn usable_schemes(document: &Document) -> Schemes<'_> {
+    let root = document.root();
+    let openapi = entries(&root["components"]["securitySchemes"]);
+    let swagger = entries(&root["securityDefinitions"]);
+    let mut schemes = Schemes::new();
+    for (name, json) in openapi.chain(swagger) {
+        if let Some(scheme) = document.follow(json).ok().and_then(Scheme::read) {
+            schemes.insert(name, scheme);
+        }
+    }
+    schemes
 }
 
-fn binding(scheme: &Value) -> Option<Binding> {
-    let name = text(scheme, "name");
-    Some(
-        match (
-            text(scheme, "type"),
-            text(scheme, "scheme").to_ascii_lowercase().as_str(),
-            text(scheme, "in"),
-        ) {
-            ("basic", ..) | ("http", "basic", _) => Binding::basic(),
-            ("oauth2" | "openIdConnect", ..) | ("http", "bearer", _) => Binding::bearer(),
-            ("apiKey", _, "header") if name.eq_ignore_ascii_case("authorization") => {
-                // Only prose can say that it needs a prefix.
-                let is_told = |word: &&str| {
-                    [format!("\"{word}"), format!("`{word}"), format!("'{word}")]
-                        .iter()
-                        .any(|it| text(scheme, "description").contains(it))
-                };
-                let mentions_bearer =
-                    text(scheme, "description").contains("Bearer").then_some("Bearer");
-                let prefix =
-                    mentions_bearer.or(["token", "Token", "Bot"].into_iter().find(is_told));
-                Binding {
-                    format: prefix.map_or("{secret}".to_owned(), |it| format!("{it} {{secret}}")),
-                    ..Binding::bearer()
-                }
+/// The alternatives of each operation that has a requirement which `schemes` can meet.
+fn needs<'a>(
+    root: &'a Value,
+    sources: &[Source<'a>],
+    schemes: &Schemes<'a>,
+) -> Vec<Alternatives<'a>> {
+    let mut needs = Vec::new();
+    for source in sources {
+        let mut alternatives = Alternatives::new();
+        for requirement in requirements(root, source.operation) {
+            let names: Requirement<'_> = entries(requirement).map(|(name, _)| name).collect();
+            if !names.is_empty() && names.iter().all(|name| schemes.contains_key(name)) {
+                alternatives.insert(names);
             }
-            ("apiKey", _, "header") => Binding::new(Place::Header, name),
-            ("apiKey", _, "query") => Binding::new(Place::Query, name),
-            ("apiKey", _, "cookie") => Binding::new(Place::Cookie, name),
-            _ => return None,
-        },
-    )
+        }
+        if !alternatives.is_empty() {
+            needs.push(alternatives);
+        }
+    }
+    // Many documents declare schemes and never say where they apply. Any one of them will do.
+    if needs.is_empty() && !schemes.is_empty() {
+        needs.push(schemes.keys().map(|name| vec![*name]).collect());
+    }
+    needs
 }
 
-/// Higher is better. A key in a URL ends up in logs, and a password is worth more than a token.
-fn preference(scheme: &Value) -> u8 {
-    match binding(scheme) {
-        Some(binding) if binding.base64 => 2,
-        Some(binding) if binding.place != Place::Header => 0,
-        Some(binding) if binding.name != "Authorization" => 1,
-        _ if matches!(text(scheme, "type"), "oauth2" | "openIdConnect") => 3,
-        _ => 4,
+/// The requirement that most operations accept. A tie goes to the one whose worst scheme is best.
+fn most_accepted<'a>(needs: &[Alternatives<'a>], schemes: &Schemes<'_>) -> Option<Requirement<'a>> {
+    let mut counts = BTreeMap::<&Requirement<'a>, usize>::new();
+    for requirement in needs.iter().flatten() {
+        *counts.entry(requirement).or_default() += 1;
     }
+    let (best, _) = counts.into_iter().max_by_key(|(requirement, count)| {
+        let members = requirement.iter().filter_map(|name| schemes.get(name));
+        (*count, members.map(Scheme::preference).min())
+    })?;
+    Some(best.clone())
 }
 
-/// Scopes are left to the settings, since asking for all that a document lists is asking too much.
-fn oauth(scheme: &Value, servers: &Servers<'_>) -> Option<OAuthScheme> {
-    if let Some(url) = scheme["openIdConnectUrl"].as_str() {
-        let issuer = servers.relative(url.split("/.well-known/").next().unwrap_or(url));
-        return Some(OAuthScheme {
-            flow: Flow::AuthorizationCode,
-            issuer,
-            ..OAuthScheme::default()
-        });
-    }
-    let flows = [
-        (Flow::Device, "deviceAuthorization", "deviceAuthorization"),
-        (Flow::AuthorizationCode, "authorizationCode", "accessCode"),
-        (Flow::ClientCredentials, "clientCredentials", "application"),
-    ];
-    flows.into_iter().find_map(|(flow, key, swagger_name)| {
-        let urls =
-            scheme["flows"].get(key).or((scheme["flow"] == swagger_name).then_some(scheme))?;
-        let url = |key: &str| urls[key].as_str().map(|url| servers.relative(url));
-        Some(OAuthScheme {
-            flow,
-            token_url: Some(url("tokenUrl")?),
-            authorization_url: url("authorizationUrl"),
-            device_url: url("deviceAuthorizationUrl"),
-            ..OAuthScheme::default()
-        })
-    })
+/// The operation's own requirements, or else the document's.
+fn requirements<'a>(root: &'a Value, operation: &'a Value) -> &'a [Value] {
+    let owner = if operation.get("security").is_some() { operation } else { root };
+    list(owner, "security")
 }

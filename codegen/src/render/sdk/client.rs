@@ -22,7 +22,7 @@ pub(super) struct Method<'a> {
     pub(super) args: Vec<(&'a Param, Member)>,
     /// The type of `data`; for pages and streams, of one item.
     pub(super) output: Type,
-    /// Whether this is the twin that waits for the command's task.
+    /// Whether it also waits for the task that the command starts.
     pub(super) waits: bool,
 }
 
@@ -68,7 +68,7 @@ impl<'a> Namespace<'a> {
 }
 
 impl<'a> Method<'a> {
-    /// With a `task`, the twin that waits for it.
+    /// With a `task`, the method that also waits for it.
     fn new(
         command: &'a Command,
         task: Option<&Task>,

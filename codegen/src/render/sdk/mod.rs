@@ -14,26 +14,6 @@ pub use typescript::typescript;
 use crate::manifest::Manifest;
 use crate::text::{is_bidi_control, version_numbers};
 
-/// Declares a package's templates, and `files`, which renders them. `{}` in a path is the
-/// package's name.
-macro_rules! templates {
-    ($($name:ident $source:literal => $path:literal,)*) => {
-        $(
-            #[derive(Template)]
-            #[template(path = $source, escape = "none")]
-            struct $name<'a> {
-                #[allow(dead_code, reason = "some files are the same in every package")]
-                package: &'a Package<'a>,
-            }
-        )*
-
-        fn files(package: &Package<'_>) -> Result<Vec<File>, Error> {
-            Ok(vec![$(File::render($path.replace("{}", &package.name), &$name { package })?),*])
-        }
-    };
-}
-use templates;
-
 /// The numbers of the CLI's version, which npm and pip both accept.
 fn package_version(manifest: &Manifest) -> String {
     let mut numbers = version_numbers(&manifest.version);
@@ -52,7 +32,7 @@ fn either(spellings: impl Iterator<Item = String>) -> String {
     spellings.filter(|it| seen.insert(it.clone())).collect::<Vec<_>>().join(" | ")
 }
 
-/// Lines for a comment, with nothing in them that a compiler or a linter would take for more.
+/// Lines for a comment, without the invisible characters that compilers and linters refuse.
 fn doc_lines(docs: &str) -> Vec<String> {
     let is_invisible = |c: char| {
         c.is_control()

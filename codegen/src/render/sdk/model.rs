@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use heck::ToUpperCamelCase;
 
-use super::types::{Declaration, Member, Shape, Type, distinct, untangle};
+use super::types::{Declaration, Member, Shape, Type, break_alias_cycles, distinct};
 use crate::manifest::Manifest;
 use crate::schema::{Bound, Extra, Field, Kind, Range, Schema, Types};
 use crate::text::{Names, kebab};
@@ -41,15 +41,12 @@ impl<'a> Model<'a> {
             model.identifiers.insert(name, identifier);
         }
         for name in used {
-            let (Some(schema), Some(identifier)) =
-                (types.0.get(name), model.identifiers.get(name).cloned())
-            else {
-                continue;
-            };
+            let Some(schema) = types.0.get(name) else { continue };
+            let Some(identifier) = model.identifiers.get(name).cloned() else { continue };
             model.is_input = inputs.contains(name);
             model.declare(identifier, schema);
         }
-        untangle(&mut model.declarations);
+        break_alias_cycles(&mut model.declarations);
         model
     }
 
@@ -64,12 +61,12 @@ impl<'a> Model<'a> {
 
     /// `hint` names an object that has no name of its own.
     pub(super) fn lower(&mut self, schema: &Schema, hint: &str) -> Type {
-        let bare = match &schema.kind {
-            Kind::Ref(name) => {
-                self.identifiers.get(name.as_str()).cloned().map_or(Type::Any, Type::Named)
-            }
-            _ if self.is_record(schema) => self.hoist(schema, hint),
-            _ => self.unnamed(schema, hint),
+        let bare = if let Kind::Ref(name) = &schema.kind {
+            self.identifiers.get(name.as_str()).cloned().map_or(Type::Any, Type::Named)
+        } else if self.is_record(schema) {
+            self.hoist(schema, hint)
+        } else {
+            self.unnamed(schema, hint)
         };
         // A record's own declaration cannot say that it may be null, so each use does.
         let target = self.types.resolve(schema);

@@ -10,7 +10,7 @@ use self::function::Function;
 use self::syntax::{Imports, Scope, declaration, docstring, identifier};
 use super::client::Namespace;
 use super::model::Model;
-use super::{package_version, templates};
+use super::package_version;
 use crate::Error;
 use crate::manifest::Manifest;
 use crate::render::{File, literal, tidy};
@@ -59,15 +59,18 @@ struct Package<'a> {
     sample: String,
 }
 
-templates! {
+crate::templates! {
+    fn files(package: Package);
+
+    #[derive(Template)]
     Readme "python/README.md" => "README.md",
     Project "python/pyproject.toml.in" => "pyproject.toml",
-    Init "python/init.py" => "src/{}/__init__.py",
-    Clients "python/client.py" => "src/{}/_client.py",
-    TypeFile "python/types.py" => "src/{}/types.py",
-    Envelope "python/envelope.py" => "src/{}/_envelope.py",
-    Blocking "python/blocking.py" => "src/{}/_blocking.py",
-    Asynchronous "python/asynchronous.py" => "src/{}/_asynchronous.py",
+    Init "python/init.py" => format!("src/{}/__init__.py", package.name),
+    Clients "python/client.py" => format!("src/{}/_client.py", package.name),
+    TypeFile "python/types.py" => format!("src/{}/types.py", package.name),
+    Envelope "python/envelope.py" => format!("src/{}/_envelope.py", package.name),
+    Blocking "python/blocking.py" => format!("src/{}/_blocking.py", package.name),
+    Asynchronous "python/asynchronous.py" => format!("src/{}/_asynchronous.py", package.name),
 }
 
 /// A package for Python 3.10 and later, with no runtime dependency.

@@ -94,7 +94,7 @@ pub(super) fn distinct<'a>(values: impl Iterator<Item = &'a Value>) -> Vec<Value
 }
 
 /// Rewrites each alias such as `A = A | string`, which no compiler accepts, as what it stands for.
-pub(super) fn untangle(declarations: &mut [Declaration]) {
+pub(super) fn break_alias_cycles(declarations: &mut [Declaration]) {
     let aliases: HashMap<String, Type> = declarations
         .iter()
         .filter_map(|declaration| match &declaration.shape {
@@ -108,7 +108,9 @@ pub(super) fn untangle(declarations: &mut [Declaration]) {
         if !suspects.contains(name.as_str()) {
             continue;
         }
-        let (mut pending, mut seen, mut ends) = (vec![&*of], HashSet::new(), Vec::new());
+        let mut pending = vec![&*of];
+        let mut seen = HashSet::new();
+        let mut ends = Vec::new();
         while let Some(next) = pending.pop() {
             match next {
                 Type::Union(choices) => pending.extend(choices.iter().rev()),
@@ -127,8 +129,8 @@ pub(super) fn untangle(declarations: &mut [Declaration]) {
     }
 }
 
-/// What is left once each alias that no other leads to is peeled away. Following every alias of a
-/// long chain to its end would take quadratic time.
+/// The aliases that are in a cycle or follow from one. It finds them by repeatedly removing those
+/// that nothing refers to, since following each to its end would take quadratic time.
 fn reached_from_cycles(aliases: &HashMap<String, Type>) -> HashSet<&str> {
     let mut uses: HashMap<&str, usize> = HashMap::new();
     for name in aliases.values().flat_map(Type::bare_names) {

@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::client::{Method, Namespace};
 use super::model::Model;
 use super::types::{Declaration, Member, Shape, Type};
-use super::{doc_lines, either, package_version, templates, with_deprecation};
+use super::{doc_lines, either, package_version, with_deprecation};
 use crate::Error;
 use crate::manifest::{Manifest, Returns};
 use crate::render::{File, literal};
@@ -44,7 +44,10 @@ struct Package<'a> {
     sample: String,
 }
 
-templates! {
+crate::templates! {
+    fn files(package: Package);
+
+    #[derive(Template)]
     Readme "typescript/README.md" => "README.md",
     PackageJson "typescript/package.json.in" => "package.json",
     Config "typescript/tsconfig.json.in" => "tsconfig.json",
@@ -103,14 +106,15 @@ fn members(namespace: Namespace<'_>, model: &mut Model<'_>, depth: usize) -> Str
     for method in &namespace.methods {
         let docs =
             with_deprecation(&method.docs, "@deprecated", method.command.deprecated.as_deref());
-        // The twin that waits comes right after the method whose arguments it shares.
+        // A method that waits for a task comes right after the one that starts it, and shares its arguments.
         if !method.waits {
             args = declare_args(method, model);
         }
         add(&method.word, &docs, binding(method, &args));
     }
     for group in namespace.groups {
-        let (word, summary) = (group.word().to_owned(), group.summary);
+        let word = group.word().to_owned();
+        let summary = group.summary;
         add(&word, summary, format!("{{\n{}{indent}}}", members(group, model, depth + 1)));
     }
     source
@@ -135,13 +139,16 @@ fn declare_args(method: &Method<'_>, model: &mut Model<'_>) -> String {
 fn binding(method: &Method<'_>, args: &str) -> String {
     let data = annotation(&method.output, "t.");
     let needs = if method.needs_key() { ", { idempotencyKey: string }" } else { "" };
-    let (factory, rest) = match method.command.returns {
-        _ if method.waits => ("task", format!(", {data}{needs}")),
-        Returns::Json => ("call", format!(", {data}{needs}")),
-        Returns::Pages => ("paged", format!(", {data}")),
-        Returns::Stream => ("stream", format!(", {data}")),
-        Returns::File => ("download", String::new()),
-        Returns::Text => ("text", String::new()),
+    let (factory, rest) = if method.waits {
+        ("task", format!(", {data}{needs}"))
+    } else {
+        match method.command.returns {
+            Returns::Json => ("call", format!(", {data}{needs}")),
+            Returns::Pages => ("paged", format!(", {data}")),
+            Returns::Stream => ("stream", format!(", {data}")),
+            Returns::File => ("download", String::new()),
+            Returns::Text => ("text", String::new()),
+        }
     };
     format!("this.cli.{factory}<{args}{rest}>({})", literal(&method.command.name))
 }

@@ -25,11 +25,13 @@ pub fn splice(text: &str, block: &str) -> Result<String, Error> {
         [] => Err(Error::new(format!("the marker `{marker}` is missing"))),
         _ => Err(Error::new(format!("the marker `{marker}` appears more than once"))),
     };
-    let (start, end) = (only(START)? + START.len(), only(END)?);
+    let start = only(START)? + START.len();
+    let end = only(END)?;
     if end < start {
         return Err(Error::new(format!("the marker `{END}` comes before its start")));
     }
-    let (before, after) = (&text[..start], &text[end..]);
+    let before = &text[..start];
+    let after = &text[end..];
     let is_crlf =
         [before, after].concat().split_once('\n').is_some_and(|(line, _)| line.ends_with('\r'));
     let block = format!("\n{block}\n").replace('\n', if is_crlf { "\r\n" } else { "\n" });
@@ -37,7 +39,7 @@ pub fn splice(text: &str, block: &str) -> Result<String, Error> {
 }
 
 /// `text` with nothing in it that would pass for a marker.
-pub(super) fn defuse(text: &str) -> String {
+pub(super) fn escape_markers(text: &str) -> String {
     text.replace("<!-- AUTO-GEN", "<!--AUTO-GEN")
 }
 

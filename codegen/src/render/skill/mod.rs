@@ -13,7 +13,7 @@ use crate::Error;
 use crate::manifest::{Command, Flow, Manifest};
 use crate::text::{kebab, one_line, shorten};
 
-/// The first line of each generated reference, by which a later run knows its own.
+/// The first line of each generated reference, by which a later run tells it from an author's.
 const GENERATED: &str = "<!-- AUTO-GEN:FILE -->";
 
 /// A longer table moves into `references/`, a file per group.
@@ -89,7 +89,7 @@ pub fn starter(manifest: &Manifest, name: &str) -> Result<String, Error> {
         && !["true", "false", "null", "yes", "no", "on", "off", "y", "n"].contains(&name);
     let name = if is_word { name.to_owned() } else { literal(name) };
     let description = literal(&description(manifest));
-    let starter = Starter { name, description, cli: &markers::defuse(&manifest.name) };
+    let starter = Starter { name, description, cli: &markers::escape_markers(&manifest.name) };
     Ok(File::render("", &starter)?.text().into_owned())
 }
 
@@ -99,10 +99,13 @@ pub fn generate(manifest: &Manifest) -> Result<Generated, Error> {
         commands.iter().map(|it| row(it, &manifest.types)).collect::<Vec<_>>()
     };
     let commands: Vec<_> = manifest.exported().collect();
-    let (mut rows, mut index, mut references) = (rows_of(&commands), Vec::new(), Vec::new());
+    let mut rows = rows_of(&commands);
+    let mut index = Vec::new();
     if rows.iter().map(String::len).sum::<usize>() > LONGEST_TABLE {
-        (rows, index) = (Vec::new(), sections(manifest));
+        rows.clear();
+        index = sections(manifest);
     }
+    let mut references = Vec::new();
     for section in &index {
         let reference =
             Reference { cli: &manifest.name, section, rows: rows_of(&section.commands) };
@@ -119,11 +122,11 @@ pub fn generate(manifest: &Manifest) -> Result<Generated, Error> {
         is_index_brief: index.len() > MOST_DESCRIBED,
         unlisted: index.len().saturating_sub(MOST_LISTED),
     };
-    let block = markers::defuse(File::render("", &block)?.text().trim());
+    let block = markers::escape_markers(File::render("", &block)?.text().trim());
     Ok(Generated { block, references })
 }
 
-/// Every agent pays for this on every turn, so it is short.
+/// The skill's description. It is short, because an agent has it in its context on every turn.
 fn description(manifest: &Manifest) -> String {
     let sections = sections(manifest);
     let mut topics: Vec<_> = sections.iter().filter(|section| section.is_group).collect();
@@ -149,7 +152,9 @@ fn description(manifest: &Manifest) -> String {
 }
 
 fn login(manifest: &Manifest) -> Option<String> {
-    let (auth, cli, prefix) = (manifest.auth.as_ref()?, &manifest.name, &manifest.env_prefix);
+    let auth = manifest.auth.as_ref()?;
+    let cli = &manifest.name;
+    let prefix = &manifest.env_prefix;
     let mut variables: Vec<_> =
         auth.bindings.iter().map(|it| format!("`{prefix}{}`", it.secret)).collect();
     variables.dedup();

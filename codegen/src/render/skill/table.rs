@@ -87,6 +87,7 @@ fn prose(text: &str) -> String {
 fn code(text: &str) -> String {
     let text = text.replace(char::is_control, " ").replace('|', r"\|");
     let longest_run = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
-    let (fence, pad) = ("`".repeat(longest_run + 1), if longest_run > 0 { " " } else { "" });
+    let fence = "`".repeat(longest_run + 1);
+    let pad = if longest_run > 0 { " " } else { "" };
     format!("{fence}{pad}{text}{pad}{fence}")
 }

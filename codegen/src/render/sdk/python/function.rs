@@ -42,8 +42,10 @@ impl Function {
     pub(super) fn new(method: &Method<'_>, name: &str, is_async: bool, scope: &Scope<'_>) -> Self {
         let import = |name: &str| scope.imports.add(name);
         let mut names = Names::reserving(OPTION_NAMES.iter().copied());
-        let (mut positional, mut keywords) = (Vec::new(), Vec::new());
-        let (mut entries, mut described) = (Vec::new(), String::new());
+        let mut positional = Vec::new();
+        let mut keywords = Vec::new();
+        let mut entries = Vec::new();
+        let mut described = String::new();
         for (param, member) in &method.args {
             let name = names.claim(&identifier(&param.name), "_");
             let of = if param.schema.kind == Kind::File {
@@ -115,8 +117,10 @@ fn kind(
     let of_data =
         |wrapper: &str| format!("{}[{}]", import(wrapper), scope.annotation(&method.output));
     let flavour = if is_async { "Async" } else { "" };
+    if method.waits {
+        return ("wait", of_data("Result"), "TaskOptions");
+    }
     match method.command.returns {
-        _ if method.waits => ("wait", of_data("Result"), "TaskOptions"),
         Returns::Json => ("call", of_data("Result"), "Options"),
         Returns::Pages => ("page", of_data(&format!("{flavour}Page")), "PageOptions"),
         Returns::Stream => ("stream", of_data(&format!("{flavour}Stream")), "Options"),
