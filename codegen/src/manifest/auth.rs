@@ -6,6 +6,7 @@ use super::is_default;
 
 /// Where credentials go, and how they are obtained.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct AuthScheme {
     /// What each request carries.
     pub bindings: Vec<Binding>,
@@ -16,6 +17,7 @@ pub struct AuthScheme {
 
 /// One secret's place in a request.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Binding {
     /// The secret's environment variable, less the CLI's prefix.
     pub secret: String,
@@ -33,6 +35,7 @@ pub struct Binding {
 /// The part of a request that carries a secret.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Place {
     /// A header.
     Header,
@@ -45,6 +48,7 @@ pub enum Place {
 /// An OAuth client's view of its server.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
+#[non_exhaustive]
 pub struct OAuthScheme {
     /// The grant that logs in.
     pub flow: Flow,
@@ -77,6 +81,7 @@ pub struct OAuthScheme {
 /// An OAuth grant.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Flow {
     /// The user enters a code on any device (RFC 8628).
     #[default]

@@ -9,6 +9,7 @@ use crate::text::{Names, kebab};
 /// One command: its words, arguments, effect and result.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
+#[non_exhaustive]
 pub struct Command {
     /// Its words, such as `orders list`.
     pub name: String,
@@ -70,6 +71,7 @@ pub struct Command {
 /// How much a command or a request may change, from least to most.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Effect {
     /// Changes nothing.
     Read,
@@ -83,6 +85,7 @@ pub enum Effect {
 /// Whether a command takes `--idempotency-key`.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Idempotency {
     /// It may have one.
     Optional,
@@ -93,6 +96,7 @@ pub enum Idempotency {
 /// The kind of a command's result.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Returns {
     /// One JSON value.
     #[default]
@@ -110,6 +114,7 @@ pub enum Returns {
 /// How to follow a long task to its end.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
+#[non_exhaustive]
 pub struct Task {
     /// A JSON pointer to the task's ID in the command's data.
     pub id: String,

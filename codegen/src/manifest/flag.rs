@@ -9,6 +9,7 @@ macro_rules! flags {
     ($($variant:ident $name:literal $(<$value:ident>)? $help:literal,)*) => {
         /// A flag that means the same on every command.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+        #[non_exhaustive]
         pub enum Flag {
             $(#[doc = $help] $variant,)*
         }

@@ -45,6 +45,7 @@ pub const YIELDING_PREFIX: &str = "cli-";
 
 /// Everything about a CLI that is visible from outside.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Manifest {
     /// The version of this format; see [`FORMAT`].
     pub format: u32,
@@ -88,6 +89,7 @@ pub struct Manifest {
 
 /// A word that leads to further commands.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Group {
     /// Its words, such as `orders refunds`.
     pub name: String,
@@ -98,6 +100,7 @@ pub struct Group {
 
 /// Something that `config set` accepts.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Setting {
     /// Its name in snake case. In upper case, after the prefix, it is an environment variable.
     pub key: String,

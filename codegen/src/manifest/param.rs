@@ -10,6 +10,7 @@ use crate::schema::Schema;
 /// One argument of a command.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
+#[non_exhaustive]
 pub struct Param {
     /// Its key in `--input`, the SDKs and MCP.
     pub name: String,
@@ -61,6 +62,7 @@ pub struct Param {
 /// A part of a request.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Location {
     /// A placeholder in the path.
     Path,
@@ -79,6 +81,7 @@ pub enum Location {
 /// How a value is written into a URL, header or form. The names are OpenAPI's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
+#[non_exhaustive]
 pub enum Style {
     /// `id=1&id=2`, or `id=1,2` unexploded.
     Form,

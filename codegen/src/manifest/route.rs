@@ -9,6 +9,7 @@ use super::{Effect, Location, is_default};
 /// Which endpoint a command calls, and where the payload is in its response.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
+#[non_exhaustive]
 pub struct Route {
     /// The HTTP method.
     pub method: Method,
@@ -37,6 +38,7 @@ pub struct Route {
 /// One change to a payload. On a list, `Select` and `Rename` apply to each item.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Step {
     /// Keeps what is at this path of keys and indices, in which `*` is every item.
     Extract(Vec<String>),
@@ -50,6 +52,7 @@ pub enum Step {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "UPPERCASE")]
 #[expect(missing_docs, reason = "the names are HTTP's")]
+#[non_exhaustive]
 pub enum Method {
     #[default]
     Get,
@@ -66,6 +69,7 @@ pub enum Method {
 /// The encoding of a request body.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum BodyKind {
     /// `application/json`.
     #[default]
@@ -87,6 +91,7 @@ pub enum BodyKind {
 /// let by_last_id = Paging::after("starting_after").has_more("/has_more");
 /// ```
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Paging {
     /// What names the next page.
     #[serde(flatten)]
@@ -102,6 +107,7 @@ pub struct Paging {
 /// What names the next page. Each `param` is sent with the route's other fields.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "by", rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum PagingStyle {
     /// A token from the previous response.
     Cursor {

@@ -13,6 +13,7 @@ use serde::{Deserialize, Serialize};
 /// assert!(rule.statuses().contains(&503));
 /// ```
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct StatusRule {
     /// The lowest status that it covers.
     pub from: u16,
@@ -45,6 +46,7 @@ impl StatusRule {
 /// The kind of an error, which tells a caller who must act.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Category {
     /// The API refused or failed.
     Api,

@@ -20,6 +20,7 @@ pub use types::Types;
 /// ```
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(from = "Value", into = "Value")]
+#[non_exhaustive]
 pub struct Schema {
     /// The shape of the value.
     pub kind: Kind,
@@ -41,6 +42,7 @@ pub struct Schema {
 
 /// The shape of a value.
 #[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub enum Kind {
     /// Any JSON value.
     #[default]
@@ -92,6 +94,7 @@ pub enum Kind {
 
 /// The numbers that a value may take.
 #[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub struct Range {
     /// The lower end.
     pub min: Option<Bound>,
@@ -101,6 +104,7 @@ pub struct Range {
 
 /// One end of a [`Range`].
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Bound {
     /// Where the range ends.
     pub value: Number,
@@ -110,6 +114,7 @@ pub struct Bound {
 
 /// Inclusive limits on a count of characters or items.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub struct Length {
     /// The fewest.
     pub min: Option<u64>,
@@ -119,6 +124,7 @@ pub struct Length {
 
 /// One value of a [`Kind::Enum`].
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Variant {
     /// The value on the wire.
     pub value: Value,
@@ -128,6 +134,7 @@ pub struct Variant {
 
 /// One declared key of a [`Kind::Object`].
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Field {
     /// The key on the wire.
     pub name: String,
@@ -139,6 +146,7 @@ pub struct Field {
 
 /// What an object says about keys that it does not declare.
 #[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub enum Extra {
     /// Nothing.
     #[default]

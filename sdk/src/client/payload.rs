@@ -28,9 +28,7 @@ pub(super) fn encode(plan: &Plan, client: &Client) -> Result<(Body, Option<Strin
             // Its type names the boundary, so a route cannot replace it.
             BodyKind::Multipart => return multipart(&fields(plan), client),
             _ => {
-                return Err(Error::contract(
-                    "The route has a body that this release cannot encode",
-                ));
+                return Err(Error::unsupported("kind of body"));
             }
         },
     };

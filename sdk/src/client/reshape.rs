@@ -24,7 +24,7 @@ fn apply_step(json: Json, step: &Step) -> Result<Json> {
         Step::Rename(names) => {
             Ok(rekey(&json, &|key| Some(names.get(key).map_or(key, String::as_str).to_owned())))
         }
-        _ => Err(Error::contract("The route has a step that this release does not know")),
+        _ => Err(Error::unsupported("reshaping step")),
     }
 }
 

@@ -109,8 +109,9 @@ pub(crate) fn unknown(manifest: &Manifest, name: &str) -> Error {
 /// The names and kinds of the top fields, which is what `--pick` needs.
 fn summary(schema: &Schema, types: &Types, depth: usize) -> Schema {
     let resolved = types.resolve(schema);
-    let outline = outline(resolved, types, depth);
-    Schema { nullable: outline.kind != Kind::Any && types.allows_null(schema), ..outline }
+    let mut outline = outline(resolved, types, depth);
+    outline.nullable = outline.kind != Kind::Any && types.allows_null(schema);
+    outline
 }
 
 fn outline(resolved: &Schema, types: &Types, depth: usize) -> Schema {

@@ -124,6 +124,11 @@ impl Error {
         Self::internal("contract_violation", message)
     }
 
+    /// For a variant of a manifest type that has no code here yet.
+    pub(crate) fn unsupported(what: &str) -> Self {
+        Self::contract(format!("This release does not support the command's {what}"))
+    }
+
     /// An `io_error` that reads "Cannot `action` `path`: `cause`".
     pub fn io(action: &str, path: impl AsRef<std::path::Path>, cause: impl fmt::Display) -> Self {
         Self::internal("io_error", format!("Cannot {action} {}: {cause}", path.as_ref().display()))

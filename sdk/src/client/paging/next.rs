@@ -73,9 +73,7 @@ pub(super) fn position(
             ))
         }
         _ => {
-            return Err(Error::contract(
-                "The route pages in a way that this release does not know",
-            ));
+            return Err(Error::unsupported("paging style"));
         }
     };
     if next.is_none() && has_more == Some(true) {

@@ -114,6 +114,7 @@ impl Run for Login {
                 }
                 device::finish(cx, oauth, pending, u64::MAX).await?
             }
+            _ => return Err(Error::unsupported("login flow")),
         };
         Ok(Reply::new(Step::Done(complete(cx, auth, login).await?)))
     }
@@ -150,6 +151,7 @@ impl Run for Register {
             Flow::Device => (&[device::GRANT_TYPE, "refresh_token"], "none"),
             Flow::AuthorizationCode => (&["authorization_code", "refresh_token"], "none"),
             Flow::ClientCredentials => (&["client_credentials"], confidential),
+            _ => return Err(Error::unsupported("login flow")),
         };
         let uses_browser = scheme.flow == Flow::AuthorizationCode;
         let mut metadata = json!({

@@ -32,7 +32,7 @@ impl Server {
             _ if registers => &scheme.registration_url,
             Flow::Device => &scheme.device_url,
             Flow::AuthorizationCode => &scheme.authorization_url,
-            Flow::ClientCredentials => &scheme.token_url,
+            _ => &scheme.token_url,
         };
         // Another issuer has other endpoints.
         if let Some(issuer) = chosen {

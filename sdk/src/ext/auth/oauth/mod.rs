@@ -66,7 +66,7 @@ impl OAuth {
     }
 
     fn new(flow: Flow, issuer: String) -> Self {
-        OAuthScheme { flow, issuer, ..OAuthScheme::default() }.into()
+        OAuthScheme::new(flow, issuer).into()
     }
 
     options! {
