@@ -1,4 +1,5 @@
-//! Compiles and runs the Rust in the README, the manual and the builder skill.
+//! Compiles and runs the Rust in the README, the manual and the builder skill, as they are today
+//! and as they were released.
 
 macro_rules! pages {
     ($($name:ident $path:literal,)*) => {$(
@@ -26,4 +27,5 @@ pages! {
     builder_auth "skills/agent-cli-builder/references/auth.md",
     builder_commands "skills/agent-cli-builder/references/commands.md",
     builder_testing "skills/agent-cli-builder/references/testing.md",
+    manual_0_1_0 "sdk/tests/fixtures/manual-0.1.0.md",
 }
