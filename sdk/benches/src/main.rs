@@ -1,34 +1,43 @@
 //! Times the SDK and its peers in one run, because only ratios within a run mean anything.
+//!
+//! Each module imports only from those on the lines above it:
+//!
+//! ```text
+//! stopwatch, subject, tools, work
+//! build, figures, server
+//! environment
+//! measure
+//! rows
+//! arguments
+//! runner
+//! rounds
+//! report
+//! ```
 
-mod blob;
+mod arguments;
 mod build;
-mod checks;
-mod clean_build;
-mod conversation;
-mod drivers;
-mod github;
-mod mcp;
-mod orders;
-mod outside;
+mod environment;
+mod figures;
+mod measure;
 mod report;
 mod rounds;
 mod rows;
-mod sandbox;
+mod runner;
 mod server;
-mod sizes;
 mod stopwatch;
-mod subjects;
-mod targets;
-mod trust;
-mod world;
+mod subject;
+mod tools;
+mod work;
 
 use anyhow::{Result, ensure};
 use clap::builder::RangedU64ValueParser;
 use clap::{Parser, ValueEnum};
 
-use crate::orders::Lists;
-use crate::sandbox::Sandbox;
-use crate::subjects::Subject;
+use crate::build::checkout::Checkouts;
+use crate::measure::sizes;
+use crate::runner::Runner;
+use crate::server::orders::Lists;
+use crate::subject::Subject;
 
 /// Time agent-cli-sdk and its peers against a loopback server.
 #[derive(Parser)]
@@ -44,6 +53,9 @@ struct Options {
     #[arg(long, value_name = "SUBJECT", num_args = 1..)]
     #[arg(default_values_t = Subject::value_variants().to_vec())]
     only: Vec<Subject>,
+    /// Also run ours on the SDK of this git revision, as the subject `baseline`, and compare the two.
+    #[arg(long, value_name = "REV")]
+    against: Option<String>,
     /// Multiply the lists, the input file, GitHub's commands and the concurrent calls by this.
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = positive())]
     scale: usize,
@@ -59,15 +71,22 @@ fn main() -> Result<()> {
     }
 
     let options = Options::parse();
-    let mut entries = rounds::entries(&rows::select(&options.filters), &options.only);
+    let against = options.against.as_deref();
+    let mut subjects = options.only;
+    if against.is_some() {
+        subjects.extend([Subject::Baseline, Subject::Ours]);
+    }
+    let mut entries = rounds::entries(&rows::select(&options.filters), &subjects);
     ensure!(!entries.is_empty(), "no row matches these filters and subjects");
 
+    let checkouts = Checkouts::new(against)?;
     let running = entries.iter().filter(|entry| entry.row.runs_subjects());
-    let programs = build::programs(running.map(|entry| entry.subject).collect())?;
+    let programs =
+        build::subjects::programs(running.map(|entry| entry.subject).collect(), &checkouts)?;
     let sizes = sizes::stripped(&programs);
-    let mut sandbox = Sandbox::new(programs, Lists::new(options.scale))?;
-    rounds::run(&mut entries, &mut sandbox, options.rounds);
-    report::print(&entries, &sizes, options.scale);
+    let mut runner = Runner::new(checkouts, programs, Lists::new(options.scale))?;
+    rounds::run(&mut entries, &mut runner, options.rounds);
+    report::print(&entries, &sizes, options.scale, against);
 
     ensure!(entries.iter().all(|entry| entry.failure().is_none()), "some runs failed; see above");
     Ok(())

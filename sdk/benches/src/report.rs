@@ -4,13 +4,20 @@ use std::collections::BTreeSet;
 
 use anyhow::Result;
 
-use crate::rounds::{Entry, Figures};
+use crate::figures::Figures;
+use crate::measure::sizes::{LIMIT_MB, Sizes};
+use crate::rounds::Entry;
 use crate::rows::Row;
-use crate::sizes::{LIMIT_MB, Sizes};
-use crate::subjects::Subject;
+use crate::subject::Subject;
 
-pub fn print(entries: &[Entry], sizes: &Sizes, scale: usize) {
+/// A row that takes this much longer than on the baseline is flagged.
+const TOLERATED_PERCENT: f64 = 15.0;
+
+pub fn print(entries: &[Entry], sizes: &Sizes, scale: usize, against: Option<&str>) {
     print_figures(entries);
+    if let Some(revision) = against {
+        print_ratios(entries, revision);
+    }
     print_targets(entries);
     print_sizes(sizes);
     print_notes(entries, scale);
@@ -35,6 +42,34 @@ fn print_figures(entries: &[Entry]) {
         let cell = |&subject| find(runs, name, subject).map(describe).unwrap_or_default();
         print_line(&label, subjects.iter().map(cell));
     }
+}
+
+fn print_ratios(entries: &[Entry], revision: &str) {
+    println!("\nOurs as a multiple of the baseline, which is {revision}\n");
+    println!("| Row | Time | Peak | Result |\n|---|--:|--:|---|");
+    for baseline in entries.iter().filter(|entry| entry.subject == Subject::Baseline) {
+        let row = baseline.row.name;
+        let ours = find(entries, row, Subject::Ours).and_then(Entry::figures);
+        let cells = match ours.zip(baseline.figures()) {
+            Some((ours, baseline)) => compare(ours, baseline),
+            None => [String::new(), String::new(), "not measured".to_owned()],
+        };
+        print_line(row, cells);
+    }
+}
+
+fn compare(ours: Figures, baseline: Figures) -> [String; 3] {
+    let time = ours.ms / baseline.ms;
+    let peak = match ours.peak_mib.zip(baseline.peak_mib) {
+        Some((ours, baseline)) => format!("{:.2}×", ours / baseline),
+        None => String::new(),
+    };
+    let result = if time > 1.0 + TOLERATED_PERCENT / 100.0 {
+        format!("**over {TOLERATED_PERCENT}% slower**")
+    } else {
+        "ok".to_owned()
+    };
+    [format!("{time:.2}×"), peak, result]
 }
 
 fn print_targets(entries: &[Entry]) {

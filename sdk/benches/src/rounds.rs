@@ -2,15 +2,16 @@
 
 use anyhow::{Error, Result};
 
-use crate::outside::Missing;
+use crate::figures::Figures;
 use crate::rows::{Row, Weight};
-use crate::sandbox::Sandbox;
-use crate::stopwatch::{self, Sample};
-use crate::subjects::Subject;
+use crate::runner::Runner;
+use crate::stopwatch::Sample;
+use crate::subject::Subject;
+use crate::tools::Missing;
 
 const DEFAULT_ROUNDS: [(Weight, usize); 5] = [
     (Weight::Light, 101),
-    (Weight::Conversation, 101),
+    (Weight::Resident, 101),
     (Weight::Medium, 5),
     (Weight::Heavy, 3),
     (Weight::Build, 1),
@@ -25,27 +26,9 @@ pub struct Entry {
     body_bytes: Option<usize>,
 }
 
-#[derive(Clone, Copy)]
-pub struct Figures {
-    /// The median of the rounds.
-    pub ms: f64,
-    /// The highest of the rounds.
-    pub peak_mib: Option<f64>,
-    /// The response's size, in rows that fetch a list.
-    pub body_mib: Option<f64>,
-}
-
 impl Entry {
     pub fn figures(&self) -> Option<Figures> {
-        let samples = self.samples.as_ref().ok()?;
-        let peak_bytes = samples.iter().filter_map(|sample| sample.peak_bytes).max();
-        let median = stopwatch::median(samples.iter().map(|sample| sample.elapsed).collect())?;
-        let mib = |bytes: f64| bytes / f64::from(1 << 20);
-        Some(Figures {
-            ms: median.as_secs_f64() * 1000.0,
-            peak_mib: peak_bytes.map(|bytes| mib(bytes as f64)),
-            body_mib: self.body_bytes.map(|bytes| mib(bytes as f64)),
-        })
+        Figures::of(self.samples.as_ref().ok()?, self.body_bytes)
     }
 
     /// The outside input for want of which this did not run.
@@ -57,16 +40,16 @@ impl Entry {
         self.samples.as_ref().err().filter(|_| self.missing().is_none())
     }
 
-    fn warm_up(&mut self, sandbox: &mut Sandbox) {
-        self.body_bytes = sandbox.body_bytes(self.row);
+    fn warm_up(&mut self, runner: &mut Runner) {
+        self.body_bytes = runner.body_bytes(self.row);
         let counts = self.row.weight == Weight::Build;
-        let first = sandbox.check(self.row, self.subject);
+        let first = runner.check(self.row, self.subject);
         self.samples = first.map(|sample| Vec::from_iter(counts.then_some(sample)));
     }
 
-    fn sample(&mut self, sandbox: &mut Sandbox) {
+    fn sample(&mut self, runner: &mut Runner) {
         let Ok(samples) = &mut self.samples else { return };
-        match sandbox.time(self.row, self.subject) {
+        match runner.time(self.row, self.subject) {
             Ok(sample) => samples.push(sample),
             Err(error) => self.samples = Err(error),
         }
@@ -75,7 +58,10 @@ impl Entry {
 
 pub fn entries(rows: &[&'static Row], wanted: &[Subject]) -> Vec<Entry> {
     let pairs = rows.iter().flat_map(|&row| {
-        row.others.iter().chain(&[Subject::Ours]).map(move |&subject| (row, subject))
+        row.others
+            .iter()
+            .chain(&[Subject::Baseline, Subject::Ours])
+            .map(move |&subject| (row, subject))
     });
     pairs
         .filter(|(_, subject)| wanted.contains(subject))
@@ -83,7 +69,7 @@ pub fn entries(rows: &[&'static Row], wanted: &[Subject]) -> Vec<Entry> {
         .collect()
 }
 
-pub fn run(entries: &mut [Entry], sandbox: &mut Sandbox, rounds: Option<usize>) {
+pub fn run(entries: &mut [Entry], runner: &mut Runner, rounds: Option<usize>) {
     for (weight, default_rounds) in DEFAULT_ROUNDS {
         let mut group: Vec<_> =
             entries.iter_mut().filter(|entry| entry.row.weight == weight).collect();
@@ -95,11 +81,11 @@ pub fn run(entries: &mut [Entry], sandbox: &mut Sandbox, rounds: Option<usize>) 
         names.dedup();
         eprintln!("Timing {}; rounds: {rounds}", names.join(", "));
 
-        group.iter_mut().for_each(|entry| entry.warm_up(sandbox));
+        group.iter_mut().for_each(|entry| entry.warm_up(runner));
         // A build gains nothing from a warm-up, which so counts as its first round.
         for _ in usize::from(weight == Weight::Build)..rounds {
             fastrand::shuffle(&mut group);
-            group.iter_mut().for_each(|entry| entry.sample(sandbox));
+            group.iter_mut().for_each(|entry| entry.sample(runner));
         }
     }
 }

@@ -1,19 +1,19 @@
 //! The CLI as other programs call it: through its MCP server and its generated SDKs.
 
 use super::commands::{GET, OFFLINE};
-use super::{Row, Way, Weight};
-use crate::drivers::Language::{Python, TypeScript};
-use crate::drivers::Route::{Sdk, Spawn};
-use crate::subjects::Subject::Incurs;
-use crate::targets::Target::*;
+use super::row::{Method, Row, Weight};
+use super::targets::Target::*;
+use crate::measure::drivers::Language::{Python, TypeScript};
+use crate::measure::drivers::Route::{Sdk, Spawn};
+use crate::subject::Subject::Incurs;
 
 const MCP_CALL: Row = Row {
     name: "mcp-call",
     note: "a call of `greet` to a running server over stdio, from request to reply",
-    way: Way::McpCall,
+    method: Method::McpCall,
     ours: &["mcp", "serve"],
     others: &[Incurs],
-    weight: Weight::Conversation,
+    weight: Weight::Resident,
     targets: &[Faster { by: 1.0, than: &[Incurs], on: None }],
     ..OFFLINE
 };
@@ -21,9 +21,9 @@ const MCP_CALL: Row = Row {
 const SPAWN_NODE: Row = Row {
     name: "spawn-node",
     note: "`greet` through `execFile` and `JSON.parse`, timed inside node",
-    way: Way::Driver(TypeScript, Spawn),
+    method: Method::Driver(TypeScript, Spawn),
     others: &[],
-    weight: Weight::Conversation,
+    weight: Weight::Resident,
     targets: &[],
     ..OFFLINE
 };
@@ -31,7 +31,7 @@ const SPAWN_NODE: Row = Row {
 const SPAWN_PYTHON: Row = Row {
     name: "spawn-python",
     note: "`greet` through `subprocess.run` and `json.loads`, timed inside Python",
-    way: Way::Driver(Python, Spawn),
+    method: Method::Driver(Python, Spawn),
     ..SPAWN_NODE
 };
 
@@ -39,7 +39,7 @@ pub const ROWS: &[Row] = &[
     Row {
         name: "mcp-start",
         note: "from the server's start to its reply to `initialize`",
-        way: Way::McpStart,
+        method: Method::McpStart,
         targets: &[Faster { by: 2.0, than: &[Incurs], on: None }],
         ..MCP_CALL
     },
@@ -54,7 +54,7 @@ pub const ROWS: &[Row] = &[
     Row {
         name: "mcp-concurrent",
         note: "100 calls of `get`, sent at once, until the last reply",
-        way: Way::McpBurst,
+        method: Method::McpBurst,
         others: &[],
         work: GET.work,
         weight: Weight::Medium,
@@ -66,7 +66,7 @@ pub const ROWS: &[Row] = &[
     Row {
         name: "sdk-typescript",
         note: "`greet` through the generated client, in the same node process",
-        way: Way::Driver(TypeScript, Sdk),
+        method: Method::Driver(TypeScript, Sdk),
         targets: &[ExtraAtMost { ms: 2.0, row: SPAWN_NODE.name }],
         ..SPAWN_NODE
     },
@@ -74,7 +74,7 @@ pub const ROWS: &[Row] = &[
     Row {
         name: "sdk-python",
         note: "`greet` through the generated blocking client, in the same Python process",
-        way: Way::Driver(Python, Sdk),
+        method: Method::Driver(Python, Sdk),
         targets: &[ExtraAtMost { ms: 2.0, row: SPAWN_PYTHON.name }],
         ..SPAWN_PYTHON
     },

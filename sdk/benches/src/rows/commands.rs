@@ -1,11 +1,13 @@
 //! One command line at a time: start-up, requests, logins, lists and transfers.
 
-use super::{Login, Row, Way, Weight, Work};
-use crate::blob::{DOWNLOAD_FILE, UPLOAD_FILE};
-use crate::checks;
-use crate::orders::{INPUT_FILE, INPUT_LENGTH, LIST_LENGTH, TABLE_LENGTH};
-use crate::subjects::Subject::{self, Clap, Curl, Floor, Incur, Incurs};
-use crate::targets::Target::{self, *};
+use super::checks;
+use super::row::{Method, Row, Weight};
+use super::targets::Target::{self, *};
+use crate::environment::Login;
+use crate::server::blob::{DOWNLOAD_FILE, UPLOAD_FILE};
+use crate::server::orders::{INPUT_FILE, INPUT_LENGTH, LIST_LENGTH, TABLE_LENGTH};
+use crate::subject::Subject::{self, Clap, Curl, Floor, Incur, Incurs};
+use crate::work::Work;
 
 /// The subjects that parse what they fetch, as we do. floor and curl only copy bytes.
 const PEERS: &[Subject] = &[Clap, Incurs, Incur];
@@ -14,7 +16,7 @@ const FLAT_MEMORY: &[Target] = &[MemoryUnderMib(32.0)];
 pub const GET: Row = Row {
     name: "get-http",
     note: "",
-    way: Way::Process(Login::Variable),
+    method: Method::Process(Login::Variable),
     ours: &["get", "1"],
     others: &[Floor, Curl, Clap, Incurs, Incur],
     work: Work::Get("/orders/1"),
@@ -52,7 +54,7 @@ pub const OFFLINE: Row = Row {
 const ANONYMOUS: Row = Row {
     name: "auth-none",
     note: "get-http with no credential",
-    way: Way::Process(Login::None),
+    method: Method::Process(Login::None),
     others: &[],
     targets: &[],
     ..GET
@@ -72,7 +74,7 @@ pub const ROWS: &[Row] = &[
     Row {
         name: "auth-stored",
         note: "get-http with the token that `auth login --with-token` stored",
-        way: Way::Process(Login::Stored),
+        method: Method::Process(Login::Stored),
         targets: &[ExtraAtMost { ms: 0.3, row: ANONYMOUS.name }],
         ..ANONYMOUS
     },

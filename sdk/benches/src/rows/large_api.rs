@@ -1,15 +1,15 @@
 //! What a large API costs, shown with GitHub's.
 
+use super::checks;
 use super::commands::OFFLINE;
-use super::{Row, Way, Weight};
-use crate::checks;
-use crate::github::{GENERATED, Size, Step};
-use crate::targets::Target::*;
+use super::row::{Method, Row, Weight};
+use super::targets::Target::*;
+use crate::measure::github::{GENERATED, Size, Step};
 
 const SMALL: Row = Row {
     name: "github-offline-3",
     note: "a dry run in a scaffolded CLI with 3 of GitHub's commands; release, without LTO",
-    way: Way::Github(Step::Run(Size::Three)),
+    method: Method::Github(Step::Run(Size::Three)),
     ours: &["issues", "list-for-repo", "o", "r", "--dry-run"],
     others: &[],
     check: checks::preview,
@@ -20,7 +20,7 @@ const SMALL: Row = Row {
 const IMPORT: Row = Row {
     name: "github-import",
     note: "`cargo agent-cli import` over a full catalog that is behind; release, without LTO",
-    way: Way::Github(Step::Import),
+    method: Method::Github(Step::Import),
     ours: &["import"],
     weight: Weight::Medium,
     check: checks::import,
@@ -31,7 +31,7 @@ const IMPORT: Row = Row {
 const RENDER: Row = Row {
     name: "github-render-typescript",
     note: "`codegen` into an empty folder, by the binary of github-offline-all",
-    way: Way::Github(Step::Run(Size::All)),
+    method: Method::Github(Step::Run(Size::All)),
     ours: &["codegen", "--lang", "typescript", "--out", GENERATED],
     check: |output| checks::rendered(output, "src/client.ts"),
     ..IMPORT
@@ -40,7 +40,7 @@ const RENDER: Row = Row {
 const HELP: Row = Row {
     name: "github-help",
     note: "by the binary of github-offline-all, as are the other rows of help, completion and skills",
-    way: Way::Github(Step::Run(Size::All)),
+    method: Method::Github(Step::Run(Size::All)),
     ours: &["--help"],
     check: |output| checks::names_children(output, ""),
     ..SMALL
@@ -51,7 +51,7 @@ pub const ROWS: &[Row] = &[
     Row {
         name: "github-offline-all",
         note: "the same with all 1,234 commands; release, without LTO",
-        way: Way::Github(Step::Run(Size::All)),
+        method: Method::Github(Step::Run(Size::All)),
         targets: &[TimeAtMost { times: 1.25, row: SMALL.name }],
         ..SMALL
     },
@@ -66,7 +66,7 @@ pub const ROWS: &[Row] = &[
     Row {
         name: "github-complete",
         note: "one press of Tab after `github repos `",
-        way: Way::Github(Step::Complete("github repos ")),
+        method: Method::Github(Step::Complete("github repos ")),
         ours: &["completions", "bash"],
         check: |output| checks::names_children(output, "repos "),
         ..HELP
@@ -90,7 +90,7 @@ pub const ROWS: &[Row] = &[
     Row {
         name: "github-rebuild",
         note: "`cargo build` of the scaffolded project, after a change to its catalog",
-        way: Way::Github(Step::Rebuild),
+        method: Method::Github(Step::Rebuild),
         weight: Weight::Heavy,
         check: checks::preview_after_change,
         targets: &[TimeUnderSeconds(3.0)],

@@ -1,5 +1,9 @@
 //! The loopback API. Large bodies are made once and kept, so that the server is never what is timed.
 
+pub mod blob;
+pub mod certificates;
+pub mod orders;
+
 use std::convert::Infallible;
 use std::net::TcpListener;
 use std::sync::Arc;
@@ -17,9 +21,9 @@ use axum_server::tls_rustls::{RustlsAcceptor, RustlsConfig};
 use futures_util::{TryStreamExt, future, stream};
 use tokio::runtime::{Builder, Runtime};
 
-use crate::blob::{self, Digest};
-use crate::orders::{self, Lists, Order};
-use crate::trust::Trust;
+use self::blob::Digest;
+use self::certificates::Certificates;
+use self::orders::{Lists, Order};
 
 pub const HOST: &str = "127.0.0.1";
 pub const TOKEN: &str = "bench-token";
@@ -33,7 +37,7 @@ pub struct Server {
 }
 
 impl Server {
-    pub fn start(lists: Arc<Lists>, trust: &Trust) -> Result<Self> {
+    pub fn start(lists: Arc<Lists>, certificates: &Certificates) -> Result<Self> {
         // Only one subject runs at a time.
         let runtime = Builder::new_multi_thread().worker_threads(1).enable_all().build()?;
         let _entered = runtime.enter();
@@ -43,7 +47,8 @@ impl Server {
         let http = axum_server::from_tcp(listener)?.acceptor(NoDelayAcceptor);
         runtime.spawn(http.serve(service.clone()));
 
-        let (certificate, key) = (trust.certificate_pem.clone(), trust.key_pem.clone());
+        let certificate = certificates.certificate_pem.clone();
+        let key = certificates.key_pem.clone();
         let tls = runtime.block_on(RustlsConfig::from_pem(certificate.into(), key.into()))?;
         let (listener, https_url) = listen("https")?;
         let acceptor = RustlsAcceptor::new(tls).acceptor(NoDelayAcceptor);

@@ -7,24 +7,22 @@ use std::{env, fs};
 use anyhow::{Context, Result};
 use rcgen::{BasicConstraints, CertificateParams, CertifiedIssuer, DnType, IsCa, KeyPair};
 
-use crate::server::HOST;
-
-pub struct Trust {
+pub struct Certificates {
     pub certificate_pem: String,
     pub key_pem: String,
     /// What makes a subject accept that certificate.
     pub variables: Vec<(&'static str, OsString)>,
 }
 
-impl Trust {
+impl Certificates {
     /// Writes the extended bundle into `folder`.
-    pub fn generate(folder: &Path) -> Result<Self> {
+    pub fn generate(host: &str, folder: &Path) -> Result<Self> {
         let mut authority = CertificateParams::default();
         authority.is_ca = IsCa::Ca(BasicConstraints::Unconstrained);
         authority.distinguished_name.push(DnType::CommonName, "Benchmark CA");
         let authority = CertifiedIssuer::self_signed(authority, KeyPair::generate()?)?;
         let key = KeyPair::generate()?;
-        let certificate = CertificateParams::new([HOST.to_owned()])?.signed_by(&key, &authority)?;
+        let certificate = CertificateParams::new([host.to_owned()])?.signed_by(&key, &authority)?;
 
         let system = openssl_probe::probe();
         let roots = fs::read_to_string(system.cert_file.context("found no system CA bundle")?)?;

@@ -1,5 +1,6 @@
 //! A project made from GitHub's description as a user would make it, and the CLIs built from it.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -8,17 +9,22 @@ use std::process::Command;
 use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
 
+use crate::build::cargo;
+use crate::build::checkout::Checkout;
+use crate::environment::Environment;
 use crate::stopwatch::{self, Sample};
-use crate::world::World;
-use crate::{build, outside};
+use crate::tools;
 
 pub const COMMANDS: usize = 1234;
 pub const CATALOG: &str = "src/api.catalog";
 pub const GENERATED: &str = "generated";
 
 const NAME: &str = "github";
+/// No row sends a request. A fixed address keeps the catalog the same from run to run.
+const BASE_URL: &str = "https://api.test";
 const DOCUMENT: &str = "npm/node_modules/@octokit/openapi/generated/api.github.com.json";
 const SETTINGS: &str = "agent-cli.toml";
+const BINARIES: &str = "binaries";
 const SKILLS_HOME: &str = ".agents";
 const THREE_COMMANDS: [&str; 3] = ["issues list-for-repo", "issues get", "issues create"];
 
@@ -34,7 +40,7 @@ pub enum Step {
     Rebuild,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Eq, Ord, PartialEq, PartialOrd)]
 pub enum Size {
     Three,
     All,
@@ -42,38 +48,46 @@ pub enum Size {
 
 pub struct Project {
     folder: PathBuf,
+    target: PathBuf,
     tool: PathBuf,
     /// The catalog with every command, as it was first imported.
     catalog: String,
     commands: usize,
     changes: usize,
+    release_builds: BTreeMap<Size, PathBuf>,
     has_debug_build: bool,
 }
 
 impl Project {
-    pub fn scaffold(world: &World, scale: usize) -> Result<Self> {
-        let mut document = outside::data(DOCUMENT)?;
-        let (checkout, folder) = (build::checkout(), project_folder());
-        build::without_lto(&checkout.join("codegen/cli"), &target())?;
-        let tool = target().join("release/cargo-agent-cli");
+    pub fn scaffold(checkout: &Checkout, environment: &Environment, scale: usize) -> Result<Self> {
+        let mut document = tools::data(DOCUMENT)?;
+        let target = target_folder(checkout);
+        cargo::build_without_lto(&checkout.root.join("codegen/cli"), &target)?;
+        let tool = target.join("release/cargo-agent-cli");
+        if !checkout.is_revision {
+            remove_folder(&target.join(BINARIES))?;
+        }
 
         if scale > 1 {
-            document = enlarge(&document, scale)?;
+            document = enlarge(&document, scale, &target)?;
         }
+        let folder = project_folder(checkout);
         remove_folder(&folder)?;
-        let mut new = world.command(&tool);
-        new.args(["new", NAME, "--base-url", &world.server.http_url]);
-        new.arg("--from").arg(document).arg("--sdk-path").arg(&checkout).arg("--dir").arg(&folder);
-        outside::succeed(&mut new)?;
+        let mut new = environment.command(&tool);
+        new.args(["new", NAME, "--base-url", BASE_URL]).arg("--from").arg(document);
+        new.arg("--sdk-path").arg(&checkout.root).arg("--dir").arg(&folder);
+        tools::succeed(&mut new)?;
         // So that it is built from the versions that the tool was, and not from the day's newest.
-        fs::copy(checkout.join("Cargo.lock"), folder.join("Cargo.lock"))?;
+        fs::copy(checkout.root.join("Cargo.lock"), folder.join("Cargo.lock"))?;
         let catalog = fs::read_to_string(folder.join(CATALOG))?;
         Ok(Self {
             folder,
+            target,
             tool,
             catalog,
             commands: COMMANDS * scale,
             changes: 0,
+            release_builds: BTreeMap::new(),
             has_debug_build: false,
         })
     }
@@ -82,72 +96,93 @@ impl Project {
         &mut self,
         step: Step,
         args: &[&str],
-        world: &World,
+        environment: &Environment,
         stdout: &mut dyn Write,
     ) -> Result<Sample> {
         let program = match step {
             Step::Run(size) => {
                 remove_folder(&self.folder.join(GENERATED))?;
-                remove_folder(&world.home().join(SKILLS_HOME))?;
-                self.release_build(size, world)?
+                remove_folder(&environment.home().join(SKILLS_HOME))?;
+                self.release_build(size, environment)?
             }
-            Step::Complete(_) => self.release_build(Size::All, world)?,
+            Step::Complete(_) => self.release_build(Size::All, environment)?,
             Step::Import => {
                 self.change_catalog()?;
                 self.tool.clone()
             }
-            Step::Rebuild => return self.rebuild(args, world, stdout),
+            Step::Rebuild => return self.rebuild(args, environment, stdout),
         };
-        let mut command = world.timed_command(&program)?;
+        let mut command = environment.timed_command(&program)?;
         if let Step::Complete(line) = step {
             command.env("AGENT_CLI_COMPLETE", line);
         }
-        world.time(command.current_dir(&self.folder).args(args), stdout)
+        environment.time(command.current_dir(&self.folder).args(args), stdout)
     }
 
     /// Built once. Both sizes come from this one project, so only their catalogs differ.
-    fn release_build(&self, size: Size, world: &World) -> Result<PathBuf> {
-        let binary = self.folder.join(format!("{size:?}")).join(NAME);
-        if binary.exists() {
-            return Ok(binary);
+    fn release_build(&mut self, size: Size, environment: &Environment) -> Result<PathBuf> {
+        if let Some(binary) = self.release_builds.get(&size) {
+            return Ok(binary.clone());
         }
         let count = match size {
             Size::Three => {
-                self.import_only(&THREE_COMMANDS, world).map(|()| THREE_COMMANDS.len())?
+                self.import_only(&THREE_COMMANDS, environment)?;
+                THREE_COMMANDS.len()
             }
-            Size::All => self.restore_catalog().map(|()| self.commands)?,
+            Size::All => {
+                self.restore_catalog()?;
+                self.commands
+            }
         };
         let found = command_names(&self.folder)?.len();
         ensure!(found == count, "the catalog has {found} commands, not {count}");
-        build::without_lto(&self.folder, &target())?;
+        let binary = self.build_unless_kept()?;
         self.restore_catalog()?;
-        fs::create_dir_all(self.folder.join(format!("{size:?}")))?;
-        fs::copy(target().join("release").join(NAME), &binary)?;
+        self.release_builds.insert(size, binary.clone());
         Ok(binary)
     }
 
-    fn import_only(&self, commands: &[&str], world: &World) -> Result<()> {
+    /// A binary is kept under the checksum of its catalog, for later runs on the same revision.
+    fn build_unless_kept(&self) -> Result<PathBuf> {
+        let checksum = crc32fast::hash(&fs::read(self.folder.join(CATALOG))?);
+        let folder = self.target.join(BINARIES).join(format!("{checksum:08x}"));
+        let binary = folder.join(NAME);
+        if !binary.exists() {
+            cargo::build_without_lto(&self.folder, &self.target)?;
+            fs::create_dir_all(folder)?;
+            fs::rename(self.target.join("release").join(NAME), &binary)?;
+        }
+        Ok(binary)
+    }
+
+    fn import_only(&self, commands: &[&str], environment: &Environment) -> Result<()> {
         let path = self.folder.join(SETTINGS);
         let settings = fs::read_to_string(&path)?;
         fs::write(&path, format!("include = {}\n{settings}", json!(commands)))?;
         let import =
-            outside::succeed(world.command(&self.tool).current_dir(&self.folder).arg("import"));
+            tools::succeed(environment.command(&self.tool).current_dir(&self.folder).arg("import"));
         fs::write(&path, settings)?;
         import.map(drop)
     }
 
-    fn rebuild(&mut self, args: &[&str], world: &World, stdout: &mut dyn Write) -> Result<Sample> {
-        let cargo = Path::new(env!("CARGO"));
+    fn rebuild(
+        &mut self,
+        args: &[&str],
+        environment: &Environment,
+        stdout: &mut dyn Write,
+    ) -> Result<Sample> {
         if !self.has_debug_build {
-            build::run(build::debug_build(&mut Command::new(cargo), &self.folder, &target()))?;
+            let mut build = Command::new(cargo::program());
+            cargo::run(cargo::debug_build(&mut build, &self.folder, &self.target))?;
             self.has_debug_build = true;
         }
         self.change_catalog()?;
         // In the real home, where cargo keeps its registry.
-        let mut timed = stopwatch::command(cargo)?;
-        let sample = world.time(build::debug_build(&mut timed, &self.folder, &target()), stdout)?;
-        let binary = target().join("debug").join(NAME);
-        stdout.write_all(&outside::succeed(world.command(&binary).args(args))?)?;
+        let mut timed = stopwatch::command(cargo::program())?;
+        cargo::debug_build(&mut timed, &self.folder, &self.target);
+        let sample = environment.time(&mut timed, stdout)?;
+        let binary = self.target.join("debug").join(NAME);
+        stdout.write_all(&tools::succeed(environment.command(&binary).args(args))?)?;
         Ok(sample)
     }
 
@@ -165,7 +200,7 @@ impl Project {
 }
 
 /// Writes a description that has each operation `scale` times, under prefixes, in the same groups.
-fn enlarge(document: &Path, scale: usize) -> Result<PathBuf> {
+fn enlarge(document: &Path, scale: usize, folder: &Path) -> Result<PathBuf> {
     let mut description: Value = serde_json::from_slice(&fs::read(document)?)?;
     let paths = description["paths"].as_object_mut().context("the description has no paths")?;
     for (path, item) in paths.clone() {
@@ -179,14 +214,14 @@ fn enlarge(document: &Path, scale: usize) -> Result<PathBuf> {
             paths.insert(format!("/copy{copy}{path}"), item);
         }
     }
-    let enlarged = target().join("enlarged.json");
+    let enlarged = folder.join("enlarged.json");
     fs::write(&enlarged, serde_json::to_vec(&description)?)?;
     Ok(enlarged)
 }
 
 /// Made afresh by each run, but in the same place, so that its dependencies stay built.
-pub fn project_folder() -> PathBuf {
-    target().join("project")
+pub fn project_folder(checkout: &Checkout) -> PathBuf {
+    target_folder(checkout).join("project")
 }
 
 pub fn base_url(catalog: &str) -> Result<String> {
@@ -207,8 +242,8 @@ fn field(line: &str, name: &str) -> Result<String> {
 }
 
 /// Apart from the other builds, whose profile differs.
-fn target() -> PathBuf {
-    build::checkout().join("target/bench-github")
+fn target_folder(checkout: &Checkout) -> PathBuf {
+    checkout.target().join("bench-github")
 }
 
 fn remove_folder(folder: &Path) -> Result<()> {

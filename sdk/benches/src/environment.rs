@@ -10,28 +10,36 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 use tempfile::TempDir;
 
-use crate::orders::Lists;
-use crate::outside;
-use crate::rows::Login;
-use crate::server::{ANONYMOUS, Server, TOKEN};
+use crate::server::certificates::Certificates;
+use crate::server::orders::Lists;
+use crate::server::{ANONYMOUS, HOST, Server, TOKEN};
 use crate::stopwatch::{self, Sample};
-use crate::trust::Trust;
+use crate::subject::Subject;
+use crate::tools;
 
 const PIPE_CAPACITY: usize = 64 * 1024;
 const BASE_URL_VARIABLE: &str = "BENCH_BASE_URL";
 const TOKEN_VARIABLE: &str = "BENCH_TOKEN";
 
-pub struct World {
+/// Where the token comes from.
+#[derive(Clone, Copy)]
+pub enum Login {
+    Variable,
+    Stored,
+    None,
+}
+
+pub struct Environment {
     pub server: Server,
-    trust: Trust,
+    certificates: Certificates,
     home: TempDir,
 }
 
-impl World {
+impl Environment {
     pub fn new(lists: Arc<Lists>) -> Result<Self> {
         let home = TempDir::with_prefix("agent-cli-bench-")?;
-        let trust = Trust::generate(home.path())?;
-        Ok(Self { server: Server::start(lists, &trust)?, trust, home })
+        let certificates = Certificates::generate(HOST, home.path())?;
+        Ok(Self { server: Server::start(lists, &certificates)?, certificates, home })
     }
 
     pub fn home(&self) -> &Path {
@@ -48,18 +56,18 @@ impl World {
     }
 
     /// Points a command at the server, with the token in the place that `login` names.
-    pub fn connect(&self, command: &mut Command, base_url: &str, login: Login) {
+    pub fn connect(&self, command: &mut Command, subject: Subject, base_url: &str, login: Login) {
         command.env(BASE_URL_VARIABLE, base_url);
         match login {
             Login::Variable => command.env(TOKEN_VARIABLE, TOKEN),
-            Login::Stored => command.env("HOME", self.logged_in_home()),
+            Login::Stored => command.env("HOME", self.logged_in_home(subject)),
             Login::None => command.env(BASE_URL_VARIABLE, format!("{base_url}{ANONYMOUS}")),
         };
     }
 
-    /// Has `cli` store the token, once, in a home that the other rows do not see.
-    pub fn log_in(&self, cli: &Path, base_url: &str) -> Result<()> {
-        let home = self.logged_in_home();
+    /// Has `cli` store the token, once, in a home that the other rows and subjects do not see.
+    pub fn log_in(&self, subject: Subject, cli: &Path, base_url: &str) -> Result<()> {
+        let home = self.logged_in_home(subject);
         if home.exists() {
             return Ok(());
         }
@@ -67,9 +75,9 @@ impl World {
         let token_file = home.join("token.txt");
         fs::write(&token_file, TOKEN)?;
         let mut login = self.command(cli);
-        self.connect(&mut login, base_url, Login::Stored);
+        self.connect(&mut login, subject, base_url, Login::Stored);
         login.args(["auth", "login", "--with-token"]).stdin(File::open(token_file)?);
-        outside::succeed(&mut login).map(drop)
+        tools::succeed(&mut login).map(drop)
     }
 
     /// Runs a stopwatch's command to its end.
@@ -88,8 +96,8 @@ impl World {
         stopwatch::last_sample(command)
     }
 
-    fn logged_in_home(&self) -> PathBuf {
-        self.home().join("logged-in")
+    fn logged_in_home(&self, subject: Subject) -> PathBuf {
+        self.home().join(format!("logged-in-{subject}"))
     }
 
     fn isolate(&self, mut command: Command) -> Command {
@@ -97,7 +105,7 @@ impl World {
             .current_dir(self.home())
             .env_clear()
             .envs(env::var_os("PATH").map(|path| ("PATH", path)))
-            .envs(self.trust.variables.clone())
+            .envs(self.certificates.variables.clone())
             .env("HOME", self.home());
         command
     }

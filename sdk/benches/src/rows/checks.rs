@@ -10,10 +10,10 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Deserializer, Value, json};
 
-use crate::blob::{DOWNLOAD_FILE, Digest};
-use crate::github::{self, CATALOG, GENERATED};
-use crate::orders::{self, LIST_LENGTH, Order, PAGED_LENGTH, Page};
-use crate::subjects::Subject;
+use crate::measure::github::{self, CATALOG, GENERATED};
+use crate::server::blob::{DOWNLOAD_FILE, Digest};
+use crate::server::orders::{self, LIST_LENGTH, Order, PAGED_LENGTH, Page};
+use crate::subject::Subject;
 
 pub type Check = fn(&Output) -> Result<()>;
 
@@ -32,10 +32,10 @@ struct Envelope<T> {
 impl Output<'_> {
     /// The payload, which only our CLI puts in an envelope.
     fn data<T: DeserializeOwned>(&self) -> Result<T> {
-        Ok(match self.subject {
-            Subject::Ours => serde_json::from_slice::<Envelope<T>>(&self.stdout)?.data,
-            _ => serde_json::from_slice(&self.stdout)?,
-        })
+        if self.subject.uses_sdk() {
+            return Ok(serde_json::from_slice::<Envelope<T>>(&self.stdout)?.data);
+        }
+        Ok(serde_json::from_slice(&self.stdout)?)
     }
 
     fn expected_list(&self) -> impl Iterator<Item = Order> {
@@ -57,10 +57,10 @@ pub fn list(output: &Output) -> Result<()> {
 
 /// We unwrap the list; the others print the page as it came.
 pub fn wrapped_list(output: &Output) -> Result<()> {
-    match output.subject {
-        Subject::Ours => list(output),
-        _ => same_items(output.data::<Page>()?.orders, output.expected_list()),
+    if output.subject.uses_sdk() {
+        return list(output);
     }
+    same_items(output.data::<Page>()?.orders, output.expected_list())
 }
 
 pub fn ids_and_names(output: &Output) -> Result<()> {

@@ -1,7 +1,7 @@
 //! The speed we promise, each promise judged on figures from a single run.
 
-use crate::rounds::Figures;
-use crate::subjects::Subject::{self, Floor, Ours};
+use crate::figures::Figures;
+use crate::subject::Subject::{self, Floor, Ours};
 
 pub enum Target {
     /// We beat the best of `than` by this factor, `on` another row or else on this one.
@@ -37,7 +37,7 @@ pub struct Verdict {
 }
 
 impl Target {
-    pub fn baseline_row(&self) -> Option<&'static str> {
+    pub fn reference_row(&self) -> Option<&'static str> {
         match *self {
             Self::Faster { on, .. } => on,
             Self::TimeAtMost { row, .. } | Self::ExtraAtMost { row, .. } => Some(row),
@@ -70,22 +70,23 @@ impl Target {
         figures: impl Fn(&str, Subject) -> Option<Figures>,
     ) -> Option<Verdict> {
         let ours = figures(row, Ours)?;
-        let baseline_ms = |subject| Some(figures(self.baseline_row().unwrap_or(row), subject)?.ms);
+        let reference_ms =
+            |subject| Some(figures(self.reference_row().unwrap_or(row), subject)?.ms);
         let at_most = |ratio, limit| Verdict { measured: times(ratio), met: ratio <= limit };
         Some(match *self {
             Self::Faster { by, than, .. } => {
                 let best = than
                     .iter()
-                    .try_fold(f64::INFINITY, |best, &rival| Some(best.min(baseline_ms(rival)?)))?;
+                    .try_fold(f64::INFINITY, |best, &rival| Some(best.min(reference_ms(rival)?)))?;
                 Verdict { measured: times(best / ours.ms), met: best / ours.ms > by }
             }
             Self::OverheadAtMost { share, of } => {
-                let floor = baseline_ms(Floor)?;
-                at_most((ours.ms - floor) / (baseline_ms(of)? - floor).max(f64::EPSILON), share)
+                let floor = reference_ms(Floor)?;
+                at_most((ours.ms - floor) / (reference_ms(of)? - floor).max(f64::EPSILON), share)
             }
-            Self::TimeAtMost { times, .. } => at_most(ours.ms / baseline_ms(Ours)?, times),
+            Self::TimeAtMost { times, .. } => at_most(ours.ms / reference_ms(Ours)?, times),
             Self::ExtraAtMost { ms, .. } => {
-                let extra = ours.ms - baseline_ms(Ours)?;
+                let extra = ours.ms - reference_ms(Ours)?;
                 Verdict { measured: format!("{extra:+.2} ms"), met: extra <= ms }
             }
             Self::TimeUnderSeconds(limit) => {

@@ -6,17 +6,17 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, bail, ensure};
 use serde_json::{Value, json};
 
-use crate::conversation::Conversation;
-use crate::rows::Work;
+use super::json_process::JsonProcess;
 use crate::stopwatch;
-use crate::subjects::Subject;
+use crate::subject::Subject;
+use crate::work::Work;
 
 const CALLS_IN_TURN: usize = 11;
 pub const CALLS_AT_ONCE: usize = 100;
 
 /// A running server, and the one call that it is sent. Each measure also returns that call's result.
 pub struct Session {
-    server: Conversation,
+    server: JsonProcess,
     start: Duration,
     call: Value,
     /// Where a reply has the result.
@@ -36,17 +36,17 @@ impl Session {
         };
 
         let spawned = Instant::now();
-        let mut server = Conversation::start(command)?;
-        let (reply, _) = server.ask(&initialize)?;
+        let mut server = JsonProcess::start(command)?;
+        let (reply, _) = server.request(&initialize)?;
         let start = spawned.elapsed();
         ensure!(reply["result"]["serverInfo"].is_object(), "initialize got {reply}");
-        server.tell(&json!({ "jsonrpc": "2.0", "method": "notifications/initialized" }))?;
+        server.send(&json!({ "jsonrpc": "2.0", "method": "notifications/initialized" }))?;
         Ok(Self { server, start, call: tool_call(subject, work)?, pointer })
     }
 
     /// From the start to the reply to `initialize`.
     pub fn start(mut self) -> Result<(Value, Duration)> {
-        let (reply, _) = self.server.ask(&request(1, "tools/call", &self.call))?;
+        let (reply, _) = self.server.request(&request(1, "tools/call", &self.call))?;
         Ok((self.result(vec![reply])?, self.start))
     }
 
@@ -54,12 +54,12 @@ impl Session {
     pub fn call(mut self) -> Result<(Value, Duration)> {
         let calls = self.calls(CALLS_IN_TURN);
         let (replies, times) =
-            calls.iter().map(|call| self.server.ask(call)).collect::<Result<_>>()?;
+            calls.iter().map(|call| self.server.request(call)).collect::<Result<_>>()?;
         Ok((self.result(replies)?, stopwatch::median(times).context("no call was made")?))
     }
 
     pub fn burst(mut self, count: usize) -> Result<(Value, Duration)> {
-        let (replies, elapsed) = self.server.ask_all(&self.calls(count))?;
+        let (replies, elapsed) = self.server.request_all(&self.calls(count))?;
         Ok((self.result(replies)?, elapsed))
     }
 
@@ -87,7 +87,7 @@ fn request(id: usize, method: &str, params: &Value) -> Value {
 fn tool_call(subject: Subject, work: Work) -> Result<Value> {
     let (name, arguments) = match (work, subject) {
         (Work::Greet(name), _) => ("greet", json!({ "name": name })),
-        (Work::Get(path), Subject::Ours) => {
+        (Work::Get(path), Subject::Baseline | Subject::Ours) => {
             let number: u64 = path.trim_start_matches("/orders/").parse()?;
             ("get", json!({ "number": number }))
         }

@@ -8,13 +8,13 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
-pub struct Conversation {
+pub struct JsonProcess {
     child: Child,
     requests: ChildStdin,
     replies: BufReader<ChildStdout>,
 }
 
-impl Conversation {
+impl JsonProcess {
     pub fn start(command: &mut Command) -> Result<Self> {
         let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
         let requests = child.stdin.take().context("stdin is not piped")?;
@@ -22,22 +22,22 @@ impl Conversation {
         Ok(Self { child, requests, replies })
     }
 
-    pub fn tell(&mut self, message: &Value) -> Result<()> {
+    pub fn send(&mut self, message: &Value) -> Result<()> {
         // In one write, so that the process wakes once.
         Ok(self.requests.write_all(format!("{message}\n").as_bytes())?)
     }
 
     /// The reply, and how long it took to arrive.
-    pub fn ask(&mut self, request: &Value) -> Result<(Value, Duration)> {
+    pub fn request(&mut self, request: &Value) -> Result<(Value, Duration)> {
         let start = Instant::now();
-        self.tell(request)?;
+        self.send(request)?;
         let reply = read_reply(&mut self.replies)?;
         let elapsed = start.elapsed();
         Ok((serde_json::from_str(&reply)?, elapsed))
     }
 
     /// Sends all without waiting. The replies are in the order of their arrival.
-    pub fn ask_all(&mut self, requests: &[Value]) -> Result<(Vec<Value>, Duration)> {
+    pub fn request_all(&mut self, requests: &[Value]) -> Result<(Vec<Value>, Duration)> {
         let lines: String = requests.iter().map(|request| format!("{request}\n")).collect();
         let start = Instant::now();
         let replies: Vec<_> = thread::scope(|scope| {
@@ -57,7 +57,7 @@ fn read_reply(replies: &mut impl BufRead) -> Result<String> {
     Ok(reply)
 }
 
-impl Drop for Conversation {
+impl Drop for JsonProcess {
     /// Waits, so that its exit does not fall into the next run's time.
     fn drop(&mut self) {
         let _ = self.child.kill();

@@ -7,8 +7,8 @@ use std::process::Command;
 use anyhow::Result;
 use tempfile::TempDir;
 
-use crate::outside;
-use crate::subjects::Subject;
+use crate::subject::Subject;
+use crate::tools;
 
 pub const LIMIT_MB: f64 = 8.0;
 
@@ -24,6 +24,6 @@ pub fn stripped(programs: &BTreeMap<Subject, PathBuf>) -> Sizes {
 fn megabytes(program: &Path) -> Result<f64> {
     let folder = TempDir::new()?;
     let copy = folder.path().join("stripped");
-    outside::succeed(Command::new("strip").arg("-o").arg(&copy).arg(program))?;
+    tools::succeed(Command::new("strip").arg("-o").arg(&copy).arg(program))?;
     Ok(copy.metadata()?.len() as f64 / 1e6)
 }

@@ -1,0 +1,10 @@
+//! What a subject is asked to do, in terms that suit any of them.
+
+#[derive(Clone, Copy)]
+pub enum Work {
+    Greet(&'static str),
+    Get(&'static str),
+    Upload(&'static str),
+    Download(&'static str),
+    ReadInput,
+}
