@@ -12,3 +12,4 @@ mod requests;
 mod run;
 mod settings;
 mod support;
+mod upgrade;
