@@ -46,6 +46,17 @@ impl Environment {
         self.home.path()
     }
 
+    /// Returns a fresh copy of `program`. How a file lies in the page cache changes the time that it
+    /// takes to start, so a build from an earlier run would be slower than the same one made now.
+    pub fn install(&self, program: &Path) -> Result<PathBuf> {
+        let folder = TempDir::with_prefix_in("bin-", self.home())?.keep();
+        let copy = folder.join(program.file_name().context("a program needs a name")?);
+        fs::copy(program, &copy)?;
+        // Otherwise the kernel would write it out during a timed run.
+        File::open(&copy)?.sync_all()?;
+        Ok(copy)
+    }
+
     pub fn command(&self, program: &Path) -> Command {
         self.isolate(Command::new(program))
     }

@@ -35,11 +35,16 @@ pub struct Runner {
 impl Runner {
     pub fn new(
         checkouts: Checkouts,
-        programs: BTreeMap<Subject, PathBuf>,
+        mut programs: BTreeMap<Subject, PathBuf>,
         lists: Lists,
     ) -> Result<Self> {
         let lists = Arc::new(lists);
         let environment = Environment::new(lists.clone())?;
+        for (&subject, program) in &mut programs {
+            if subject != Subject::Curl {
+                *program = environment.install(program)?;
+            }
+        }
         Ok(Self {
             checkouts,
             programs,

@@ -63,7 +63,7 @@ impl Project {
         let mut document = tools::data(DOCUMENT)?;
         let target = target_folder(checkout);
         cargo::build_without_lto(&checkout.root.join("codegen/cli"), &target)?;
-        let tool = target.join("release/cargo-agent-cli");
+        let tool = environment.install(&target.join("release/cargo-agent-cli"))?;
         if !checkout.is_revision {
             remove_folder(&target.join(BINARIES))?;
         }
@@ -136,7 +136,7 @@ impl Project {
         };
         let found = command_names(&self.folder)?.len();
         ensure!(found == count, "the catalog has {found} commands, not {count}");
-        let binary = self.build_unless_kept()?;
+        let binary = environment.install(&self.build_unless_kept()?)?;
         self.restore_catalog()?;
         self.release_builds.insert(size, binary.clone());
         Ok(binary)
