@@ -31,6 +31,8 @@ pub mod media;
 #[doc(hidden)]
 pub mod search;
 #[doc(hidden)]
+pub mod secret_name;
+#[doc(hidden)]
 pub mod text;
 #[doc(hidden)]
 pub mod tools;

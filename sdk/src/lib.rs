@@ -30,7 +30,7 @@
 // The macros name this crate, and the built-in commands use them.
 extern crate self as agent_cli_sdk;
 
-// The layers, from the bottom up. Each imports only from those before it.
+// The layers, in order. Each imports only from earlier ones.
 mod base;
 
 mod host;

@@ -6,8 +6,10 @@ from __future__ import annotations
 import enum
 import json
 import os
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from decimal import Decimal
 from typing import Any, Final, Generic, Literal, TypedDict, TypeVar, cast
 
 CLI_NAME: Final = {{ self::literal(package.manifest.name) }}
@@ -132,6 +134,8 @@ class CliError(Exception):
         self.request_id: str | None = report.get("request_id")
         self.details: Any = report.get("details")
         self.partial: list[Any] = report.get("partial", [])
+        self.writes: dict[str, Any] | None = report.get("writes")
+        self.task_id: str | None = report.get("task_id")
         self.exit_code = exit_code
 
     def __str__(self) -> str:
@@ -206,11 +210,37 @@ class Binary:
             raise TypeError(f"`{command}` got an unexpected keyword argument {min(unknown)!r}")
         given = {name: value for name, value in args.items() if value is not OMIT}
         try:
-            stdin = json.dumps(given, allow_nan=False, default=os.fspath).encode()
+            stdin = _write_args(given).encode()
         except (TypeError, ValueError) as cause:
             raise _error("validation", "invalid_argument", f"An argument is not JSON: {cause}") from cause
         flags = {**self._flags, **options, "timeout": None}
         return Call(self._bin, self._env, command, stdin, flags, options.get("timeout"))
+
+
+def decimal(digits: str) -> float:
+    """An argument with more digits than a float holds. It is a `Decimal`, typed to fit where a float is asked for."""
+    return cast("float", Decimal(digits))
+
+
+# `json` has no `Decimal`, so one travels as a string with a mark that no other string has.
+_MARK = f"decimal:{os.urandom(8).hex()}:"
+_STRING_OR_SMALL_FLOAT = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"|[\d.]+e-\d+')
+
+
+def _write_args(args: Mapping[str, object]) -> str:
+    """Python writes 0.00000001 as 1e-08, which servers that parse decimals refuse."""
+
+    def encode(value: Any) -> object:
+        return f"{_MARK}{value:f}" if isinstance(value, Decimal) and value.is_finite() else os.fspath(value)
+
+    def digits(found: re.Match[str]) -> str:
+        token = found[0]
+        if token.startswith(f'"{_MARK}'):
+            return token[len(_MARK) + 1 : -1]
+        return token if token.startswith('"') else f"{Decimal(token):f}"
+
+    text = json.dumps(args, allow_nan=False, default=encode)
+    return _STRING_OR_SMALL_FLOAT.sub(digits, text) if _MARK in text or "e-" in text else text
 
 
 def read_result(line: bytes) -> Result[Any]:

@@ -5,7 +5,7 @@ from . import types
 from ._asynchronous import AsyncPage, AsyncStream
 from ._blocking import Page, Stream
 from ._client import AsyncClient, Client
-from ._envelope import OMIT, CliError, Meta, Omit, Preview, Result, SavedFile
+from ._envelope import OMIT, CliError, Meta, Omit, Preview, Result, SavedFile, decimal
 
 __all__ = [
     "OMIT",
@@ -21,5 +21,6 @@ __all__ = [
     "Result",
     "SavedFile",
     "Stream",
+    "decimal",
     "types",
 ]

@@ -69,6 +69,8 @@ interface ErrorReport {
   request_id?: string;
   details?: unknown;
   partial?: unknown[];
+  writes?: { done: number; in_flight: string[] };
+  task_id?: string;
 }
 
 /** A command failed, or the binary could not be run. */
@@ -95,6 +97,10 @@ export class CliError extends Error {
   readonly details: unknown;
   /** What was done before the failure. */
   readonly partial: unknown[];
+  /** After a signal: how many writes were done, and which have had no answer. */
+  readonly writes: ErrorReport["writes"];
+  /** After a signal: the task that may still be running. */
+  readonly taskId: string | undefined;
   /** Absent if the binary did not run to its end. */
   readonly exitCode: number | undefined;
 
@@ -112,6 +118,8 @@ export class CliError extends Error {
     this.requestId = report.request_id;
     this.details = report.details;
     this.partial = report.partial ?? [];
+    this.writes = report.writes;
+    this.taskId = report.task_id;
     this.exitCode = exitCode;
   }
 }
@@ -166,9 +174,26 @@ export function writeArgs(args: object): string {
       const message = `${key} is ${value}, which cannot be sent exactly`;
       throw new CliError({ type: "validation", subtype: "out_of_range", message, hint: "Pass a bigint", param: key });
     }
+    if (typeof value === "number") return withoutExponent(value);
     return typeof value === "bigint" ? `${MARK}${value}` : value;
   });
-  return json.replace(new RegExp(`"${MARK}(-?\\d+)"`, "g"), "$1");
+  return json.replace(new RegExp(`"${MARK}(-?[\\d.]+)"`, "g"), "$1");
+}
+
+/**
+ * An argument with more digits than a `number` holds, as in `decimal("123456789012345.123456")`.
+ * It is typed as a number so that it fits where one is asked for, and is good for nothing else.
+ */
+export function decimal(digits: string): number {
+  if (!/^-?(0|[1-9]\d*)(\.\d+)?$/.test(digits)) throw new TypeError(`${digits} is not a decimal number`);
+  return `${MARK}${digits}` as unknown as number;
+}
+
+/** JavaScript writes 0.00000001 as 1e-8, which servers that parse decimals refuse. */
+function withoutExponent(value: number): number {
+  const [mantissa = "", places] = String(Math.abs(value)).split("e-");
+  if (places === undefined) return value;
+  return decimal(`${value < 0 ? "-" : ""}0.${"0".repeat(Number(places) - 1)}${mantissa.replace(".", "")}`);
 }
 
 function isExact(value: number): boolean {

@@ -2,7 +2,7 @@
 
 export { Client } from "./client.js";
 export type { Page, RecordStream } from "./commands.js";
-export { CliError } from "./envelope.js";
+export { CliError, decimal } from "./envelope.js";
 export type { ErrorType, Meta, Pagination, Preview, Result, SavedFile } from "./envelope.js";
 export type { CallOptions, ClientOptions, PageOptions, TaskOptions } from "./process.js";
 export type * from "./types.js";

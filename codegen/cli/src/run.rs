@@ -79,7 +79,7 @@ impl Run for RunDocument {
             .imported(Catalog::from(&manifest).as_str().to_owned())
             // It would name this tool as the server.
             .without("mcp config");
-        Ok(cli.run_within(cx, self.args).await)
+        cli.run_within(cx, self.args).await
     }
 }
 

@@ -38,6 +38,8 @@ pub struct Schema {
     pub deprecated: bool,
     /// Whether only the server sets the value.
     pub read_only: bool,
+    /// Whether the server never gives the value back.
+    pub write_only: bool,
 }
 
 /// The shape of a value.
@@ -171,6 +173,11 @@ impl Schema {
     /// A record that says nothing of other keys.
     pub fn object(fields: impl IntoIterator<Item = Field>) -> Self {
         Kind::Object { fields: fields.into_iter().collect(), extra: Extra::Unstated }.into()
+    }
+
+    /// Whether a value of it must be kept out of previews, errors and logs.
+    pub fn is_secret(&self) -> bool {
+        self.write_only || self.format.as_deref() == Some("password")
     }
 
     /// Whether this says nothing at all.

@@ -254,6 +254,7 @@ fn annotated(mut schema: Schema, keywords: &Keywords) -> Schema {
     }
     schema.deprecated |= is_set(keywords, "deprecated");
     schema.read_only |= is_set(keywords, "readOnly");
+    schema.write_only |= is_set(keywords, "writeOnly");
     let title = text(keywords, "title").filter(|_| keywords.contains_key("const"));
     if let Some(description) = text(keywords, "description").or(title) {
         description.trim().clone_into(&mut schema.description);

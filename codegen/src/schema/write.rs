@@ -23,6 +23,7 @@ impl Schema {
         out.set_some("examples", Some(self.examples.clone()).filter(|list| !list.is_empty()));
         out.set_some("deprecated", self.deprecated.then_some(true));
         out.set_some("readOnly", self.read_only.then_some(true));
+        out.set_some("writeOnly", self.write_only.then_some(true));
         Value::Object(out.0)
     }
 }

@@ -188,8 +188,9 @@ fn offers(command: &Command, flag: Flag) -> bool {
         }
         // A tool has one answer, so a stream needs an end.
         Flag::MaxItems => matches!(command.returns, Returns::Pages | Returns::Stream),
-        Flag::Yes
-        | Flag::DryRun
+        // A download needs it to replace a file.
+        Flag::Yes => command.needs_confirmation() || command.returns == Returns::File,
+        Flag::DryRun
         | Flag::IdempotencyKey
         | Flag::AllPages
         | Flag::NextToken

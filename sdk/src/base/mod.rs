@@ -5,11 +5,13 @@ pub(crate) mod files;
 pub(crate) mod json;
 pub(crate) mod limits;
 mod notice;
+pub(crate) mod panic;
 pub(crate) mod progress;
 pub(crate) mod secrets;
 pub(crate) mod stored;
 mod sync;
 pub(crate) mod text;
+mod unescape;
 
 pub use error::{Category, Error, Result, Statuses};
 pub use json::Json;

@@ -1,43 +1,46 @@
 //! Keeps known secrets out of errors, previews, traces and logs.
 
-use std::sync::Mutex;
+use std::collections::HashSet;
+use std::ops::Range;
+use std::sync::{Arc, Mutex};
 
 use agent_cli_codegen::text::{one_line, plain};
+use aho_corasick::{AhoCorasick, AhoCorasickKind};
 use serde_json::Value;
 
 use super::error::Field;
-use super::text::percent_encode;
-use super::{Error, lock};
+use super::json::Scalar;
+use super::unescape::Unescaped;
+use super::{Error, Json, lock};
 
 pub(crate) const REDACTED: &str = "[REDACTED]";
 
 /// A shorter secret is hidden only as a whole word, or a PIN would blot out unrelated numbers.
 pub(crate) const DISTINCTIVE_LENGTH: usize = 8;
 
+/// Text that quotes JSON which quotes a URL has been escaped this often.
+const MOST_ESCAPINGS: usize = 3;
+
 /// The secrets that one call has met.
 #[derive(Default)]
-pub(crate) struct Secrets {
-    /// Every spelling of every secret, longest first.
-    spellings: Mutex<Vec<String>>,
+pub(crate) struct Secrets(Mutex<Known>);
+
+#[derive(Default)]
+struct Known {
+    secrets: HashSet<String>,
+    /// Finds them all in one pass. It is built when a text is first redacted.
+    finder: Option<Arc<AhoCorasick>>,
 }
 
 impl Secrets {
     pub(crate) fn conceal(&self, secret: &str) {
-        let quoted = Value::from(secret).to_string();
-        let spellings = [
-            secret.to_owned(),
-            quoted[1..quoted.len() - 1].to_owned(),
-            percent_encode(secret),
-            url::form_urlencoded::byte_serialize(secret.as_bytes()).collect(),
-            one_line(secret),
-        ];
-        let mut known = lock(&self.spellings);
-        for spelling in spellings.into_iter().filter(|spelling| !spelling.is_empty()) {
-            if !known.contains(&spelling) {
-                known.push(spelling);
+        let mut known = lock(&self.0);
+        // A message is put on one line, and a form has `+` for a space.
+        for spelling in [secret.to_owned(), one_line(secret), secret.replace(' ', "+")] {
+            if !spelling.is_empty() && known.secrets.insert(spelling) {
+                known.finder = None;
             }
         }
-        known.sort_by_key(|secret| std::cmp::Reverse(secret.len()));
     }
 
     /// Conceals every string and number in `value`.
@@ -51,31 +54,34 @@ impl Secrets {
     }
 
     pub(crate) fn redact(&self, text: &str) -> String {
-        lock(&self.spellings).iter().fold(text.to_owned(), |text, secret| hide(&text, secret))
-    }
-
-    pub(crate) fn redact_strings(&self, value: &mut Value) {
-        self.each_scalar(value, &mut |scalar| {
-            if let Value::String(text) = scalar {
-                *text = self.redact(text);
-            }
-        });
+        self.hide(text, 1).unwrap_or_else(|| text.to_owned())
     }
 
     /// Also hides numbers that are secrets, as a server may echo a PIN as one.
+    pub(crate) fn redact_json(&self, json: &Json) -> Json {
+        json.replace_scalars(|scalar| match scalar {
+            Scalar::Number(number) => self.hide(number, 1),
+            other => self.hide_text(other),
+        })
+    }
+
+    /// Like [`Secrets::redact_json`], where the numbers are our own.
+    pub(crate) fn redact_strings(&self, json: &Json) -> Json {
+        json.replace_scalars(|scalar| self.hide_text(scalar))
+    }
+
     pub(crate) fn redact_value(&self, value: &mut Value) {
-        self.each_scalar(value, &mut |scalar| {
-            let hidden = self.redact(&plain(scalar));
-            if hidden != plain(scalar) {
-                *scalar = hidden.into();
-            }
-        });
+        *value = self.redact_json(&value.take().into()).decode().unwrap_or_default();
     }
 
     pub(crate) fn redact_error(&self, error: Error) -> Error {
         let redact = |text: &mut String| *text = self.redact(text);
+        let redact_strings = |json: &mut Json| *json = self.redact_strings(json);
         error.edit(redact, |field| match field {
-            Field::Hint(text) | Field::Param(text) | Field::RequestId(text) => redact(text),
+            Field::Hint(text)
+            | Field::Param(text)
+            | Field::RequestId(text)
+            | Field::TaskId(text) => redact(text),
             Field::Params(arguments) => {
                 for argument in arguments {
                     redact(&mut argument.param);
@@ -83,45 +89,74 @@ impl Secrets {
                 }
             }
             Field::MissingScopes(scopes) => scopes.iter_mut().for_each(redact),
-            Field::Details(details) => self.redact_strings(details),
-            Field::Partial(items) => items.iter_mut().for_each(|item| self.redact_strings(item)),
+            Field::Writes(writes) => writes.in_flight.iter_mut().for_each(redact),
+            Field::Details(details) => *details = self.redact_json(details),
+            Field::Partial(items) => items.iter_mut().for_each(redact_strings),
             Field::Code(_) | Field::Retryable(_) | Field::RetryAfter(_) => {}
         })
     }
 
-    /// Visits the scalars in `value`, and redacts its keys on the way.
-    fn each_scalar(&self, value: &mut Value, visit: &mut impl FnMut(&mut Value)) {
-        match value {
-            Value::Array(items) => items.iter_mut().for_each(|item| self.each_scalar(item, visit)),
-            Value::Object(fields) => {
-                for (key, mut field) in std::mem::take(fields) {
-                    self.each_scalar(&mut field, visit);
-                    fields.insert(self.redact_key(key), field);
-                }
-            }
-            scalar => visit(scalar),
+    fn hide_text(&self, scalar: Scalar<'_>) -> Option<String> {
+        match scalar {
+            // A short secret such as `type` would rename the fields that callers read.
+            Scalar::Key(key) => self.hide(&key, DISTINCTIVE_LENGTH),
+            Scalar::String(text) => self.hide(&text, 1),
+            Scalar::Number(_) => None,
         }
     }
 
-    /// A short secret such as `type` is left alone, or it would rename the fields that callers read.
-    fn redact_key(&self, key: String) -> String {
-        let spellings = lock(&self.spellings);
-        let distinctive = spellings.iter().filter(|it| it.len() >= DISTINCTIVE_LENGTH);
-        distinctive.fold(key, |key, secret| hide(&key, secret))
+    /// `text` without the secrets of at least `shortest` bytes, if it has any.
+    fn hide(&self, text: &str, shortest: usize) -> Option<String> {
+        let finder = match self.finder() {
+            Ok(finder) => finder?,
+            // With too many secrets to search for, nothing is safe to show.
+            Err(_) => return Some(REDACTED.to_owned()),
+        };
+        let mut places = find(&finder, text, shortest, MOST_ESCAPINGS);
+        if places.is_empty() {
+            return None;
+        }
+        places.sort_by_key(|place| place.start);
+        let mut hidden = String::new();
+        let mut copied = 0;
+        for place in places {
+            if place.start >= copied {
+                hidden.extend([&text[copied..place.start], REDACTED]);
+            }
+            copied = copied.max(place.end);
+        }
+        Some(hidden + &text[copied..])
+    }
+
+    /// `None` if there are no secrets.
+    fn finder(&self) -> Result<Option<Arc<AhoCorasick>>, aho_corasick::BuildError> {
+        let mut known = lock(&self.0);
+        if known.finder.is_none() && !known.secrets.is_empty() {
+            let mut builder = AhoCorasick::builder();
+            // The other kinds take longer to build than any search here takes.
+            builder.kind(Some(AhoCorasickKind::NoncontiguousNFA));
+            known.finder = Some(Arc::new(builder.build(&known.secrets)?));
+        }
+        Ok(known.finder.clone())
     }
 }
 
-fn hide(text: &str, secret: &str) -> String {
-    let mut hidden = String::new();
-    let mut copied = 0;
-    for (at, _) in text.match_indices(secret) {
-        let end = at + secret.len();
-        let is_inside_word = text[..at].ends_with(char::is_alphanumeric)
-            || text[end..].starts_with(char::is_alphanumeric);
-        if secret.len() >= DISTINCTIVE_LENGTH || !is_inside_word {
-            hidden.extend([&text[copied..at], REDACTED]);
-            copied = end;
+/// The places of secrets in `text`, as they are or behind up to `escapings` layers of escapes.
+fn find(finder: &AhoCorasick, text: &str, shortest: usize, escapings: usize) -> Vec<Range<usize>> {
+    let is_inside_word = |place: &Range<usize>| {
+        text[..place.start].ends_with(char::is_alphanumeric)
+            || text[place.end..].starts_with(char::is_alphanumeric)
+    };
+    let mut places: Vec<_> =
+        finder.find_overlapping_iter(text).map(|found| found.range()).collect();
+    places.retain(|place| {
+        place.len() >= shortest && (place.len() >= DISTINCTIVE_LENGTH || !is_inside_word(place))
+    });
+    if escapings > 0 {
+        for unescaped in [Unescaped::json(text), Unescaped::url(text)].into_iter().flatten() {
+            let inner = find(finder, &unescaped.text, shortest, escapings - 1);
+            places.extend(inner.into_iter().map(|place| unescaped.source_of(place)));
         }
     }
-    hidden + &text[copied..]
+    places
 }

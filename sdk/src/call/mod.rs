@@ -9,6 +9,7 @@ pub(crate) mod options;
 pub(crate) mod plugin;
 pub(crate) mod reply;
 mod request;
+pub(crate) mod sensitive;
 mod shared;
 pub(crate) mod validate;
 

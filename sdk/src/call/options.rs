@@ -25,6 +25,8 @@ pub(crate) struct Options {
     pub(crate) list_goal: Goal,
     /// Whether a list is passed on item by item, and not gathered first.
     pub(crate) streams_lists: bool,
+    /// Whether only part of the data is shown, or the data in another form than JSON.
+    pub(crate) shapes_data: bool,
     pub(crate) next_token: Option<String>,
     pub(crate) awaits: bool,
     pub(crate) resume_task: Option<String>,
@@ -71,11 +73,11 @@ impl Options {
             Flag::ResumeTask => self.resume_task = text(),
             Flag::RequestTimeout => self.timeout = Some(timeout(value)?),
             Flag::IdempotencyKey if !is_printable(value) => return Err("must be printable ASCII"),
+            Flag::IdempotencyKey if value.trim().is_empty() => return Err("must not be blank"),
             Flag::IdempotencyKey => self.idempotency_key = text(),
-            Flag::OutputFile if value == "-" => {
-                return Err("must be a path; stdout is for the envelope");
-            }
             Flag::OutputFile => self.output_file = text(),
+            Flag::Pick | Flag::Jq => self.shapes_data = true,
+            Flag::OutputFormat => self.shapes_data |= value.eq_ignore_ascii_case("csv"),
             Flag::Profile if !is_profile_name(value) => return Err(PROFILE_RULE),
             Flag::Profile => self.profile = text(),
             // The others belong to a front end, or to how the result is presented.
@@ -93,7 +95,7 @@ impl Options {
     /// or the like.
     pub(crate) fn gives_usual_data(&self) -> bool {
         let waits = self.awaits || self.resume_task.is_some();
-        !(self.dry_run || waits || self.output_file.is_some() || self.describes_input())
+        !(self.dry_run || waits || self.describes_input())
     }
 }
 

@@ -5,10 +5,8 @@ use std::marker::PhantomData;
 use futures_util::future::BoxFuture;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde_json::Value;
 
-use crate::base::Result;
-use crate::base::json::to_value;
+use crate::base::{Json, Result};
 use crate::call::reply::forward;
 use crate::call::{Context, Download, Outcome, Pages, Records};
 use crate::client::paging::Pager;
@@ -121,9 +119,11 @@ impl<T> Call<T> {
 
     fn value(mut self, location: Location, name: &str, value: impl Serialize) -> Self {
         self.plan = self.plan.and_then(|mut plan| {
-            match to_value(value)? {
-                Value::Null if location == Location::Body => plan.has_body = true,
-                value => plan.add(location, name, value),
+            let value = Json::new(&value)?;
+            if value.is_null() && location == Location::Body {
+                plan.has_body = true;
+            } else {
+                plan.add(location, name, value);
             }
             Ok(plan)
         });

@@ -5,16 +5,17 @@ use std::sync::{Arc, Mutex};
 
 use futures_util::future::BoxFuture;
 
+use super::Context;
 use super::app::App;
 use super::command::Loaded;
-use super::{Args, Context};
+use super::validate::Input;
 use crate::base::{Json, Result, lock};
 use crate::client::Api;
 use crate::host::{Host, Settings};
 use crate::transport::{Network, Transport, proxy_secrets};
 
 /// Runs a command on behalf of another. The engine supplies it, as it is the layer above.
-pub(crate) type RunNested = fn(Context, String, Args) -> BoxFuture<'static, Result<Json>>;
+pub(crate) type RunNested = fn(Context, String, Input) -> BoxFuture<'static, Result<Json>>;
 
 pub(crate) struct Shared {
     pub(crate) app: Arc<App>,

@@ -8,11 +8,11 @@ use tokio::runtime::Handle;
 use tokio::sync::oneshot;
 
 use super::Cli;
-use crate::base::Category;
+use crate::base::{Category, Error, Result, panic};
 use crate::call::app::App;
 use crate::call::{Context, Exit};
 use crate::front::argv::{CommandLine, STACK_BYTES};
-use crate::host::Host;
+use crate::host::{Host, Signals};
 
 impl Cli {
     /// Runs the process's command line.
@@ -68,7 +68,7 @@ impl Cli {
     ///     type Output = Exit;
     ///
     ///     async fn run(self, cx: &Context) -> Result<Exit> {
-    ///         Ok(Cli::new("legacy", "0.9.0").run_within(cx, self.args).await)
+    ///         Cli::new("legacy", "0.9.0").run_within(cx, self.args).await
     ///     }
     /// }
     /// ```
@@ -76,11 +76,15 @@ impl Cli {
         self,
         cx: &Context,
         args: impl IntoIterator<Item = impl Into<OsString>>,
-    ) -> Exit {
+    ) -> Result<Exit> {
+        // A tool has no streams to lend, and the other CLI would know nothing of its limits.
+        if cx.caller().is_tool() {
+            return Err(Error::contract("Only a `local` command can run another CLI"));
+        }
         let mock = cx.shared().mock.clone();
-        let command_line =
-            CommandLine { mock, ..CommandLine::new(self.into_app(), cx.host().clone()) };
-        Exit(on_own_thread(command_line, collect(args)).await)
+        let host = Host { signals: Signals::new(cx.host().is_process), ..cx.host().clone() };
+        let command_line = CommandLine { mock, ..CommandLine::new(self.into_app(), host) };
+        Ok(Exit(on_own_thread(command_line, collect(args)).await))
     }
 
     pub(crate) fn into_app(self) -> Arc<App> {
@@ -88,9 +92,7 @@ impl Cli {
     }
 
     fn in_process(self) -> CommandLine {
-        // A panic is reported in the envelope. The usual message would break stderr's format, and
-        // is not redacted.
-        std::panic::set_hook(Box::new(|_| {}));
+        panic::install_hook();
         CommandLine::new(self.into_app(), Host::process())
     }
 }

@@ -1,15 +1,14 @@
 //! Writes values into paths, queries, headers and forms, so that they stay values.
 
-use agent_cli_codegen::text::plain;
-use serde_json::Value;
-
+use crate::base::Json;
+use crate::base::json::Shape;
 use crate::base::text::percent_encode;
 use crate::manifest::{Param, Style};
 
 pub(super) type Escape = fn(&str) -> String;
 
 /// A path value, or the complaint about it.
-pub(super) fn path_value(param: &Param, value: &Value) -> Result<String, &'static str> {
+pub(super) fn path_value(param: &Param, value: &Json) -> Result<String, &'static str> {
     let keeping_slashes: Escape = |text| percent_encode(text).replace("%2F", "/");
     let text = expand(param, value, if param.slashes { keeping_slashes } else { percent_encode });
     if value.is_null() || text.is_empty() {
@@ -24,14 +23,12 @@ pub(super) fn path_value(param: &Param, value: &Value) -> Result<String, &'stati
 }
 
 /// A value as one string, for a path or a header.
-pub(super) fn expand(param: &Param, value: &Value, escape: Escape) -> String {
+pub(super) fn expand(param: &Param, value: &Json, escape: Escape) -> String {
     let explode = param.explode.unwrap_or(false);
     let name = escape(param.wire_name());
     let (prefix, separator) = match param.style {
-        Some(Style::Json) => return escape(&value.to_string()),
-        Some(Style::Label) => {
-            (".".to_owned(), if explode { ".".to_owned() } else { ",".to_owned() })
-        }
+        Some(Style::Json) => return escape(value.as_str()),
+        Some(Style::Label) => (".".to_owned(), if explode { "." } else { "," }.to_owned()),
         Some(Style::Matrix) if explode && value.is_object() => (";".to_owned(), ";".to_owned()),
         Some(Style::Matrix) if explode => (format!(";{name}="), format!(";{name}=")),
         Some(Style::Matrix) => (format!(";{name}="), ",".to_owned()),
@@ -40,7 +37,7 @@ pub(super) fn expand(param: &Param, value: &Value, escape: Escape) -> String {
     prefix + &joined(value, &separator, if explode { "=" } else { &separator }, escape)
 }
 
-/// What parts the items of a delimited style. Unlike a comma, it is escaped just as they are.
+/// What separates the items of a delimited style. Unlike a comma, it is escaped just as they are.
 fn delimiter(param: &Param) -> Option<&'static str> {
     match param.style? {
         Style::SpaceDelimited => Some(" "),
@@ -51,29 +48,29 @@ fn delimiter(param: &Param) -> Option<&'static str> {
 }
 
 /// The delimiter, if an item holds it, so that the server would read that item as two.
-pub(super) fn stray_delimiter(param: &Param, value: &Value) -> Option<&'static str> {
+pub(super) fn stray_delimiter(param: &Param, value: &Json) -> Option<&'static str> {
     let delimiter = delimiter(param).filter(|_| param.explode != Some(true))?;
-    let has_it = |value| plain(value).contains(delimiter);
-    let is_stray = match value {
-        Value::Array(items) => items.iter().any(has_it),
-        Value::Object(fields) => {
+    let has_it = |value: &Json| value.plain().contains(delimiter);
+    let is_stray = match value.shape() {
+        Shape::Array(items) => items.iter().any(has_it),
+        Shape::Object(fields) => {
             fields.iter().any(|(key, it)| key.contains(delimiter) || has_it(it))
         }
-        _ => false,
+        Shape::Scalar => false,
     };
     is_stray.then_some(delimiter)
 }
 
 /// A `null` inside is left out, as RFC 6570 says.
-fn joined(value: &Value, separator: &str, equals: &str, escape: Escape) -> String {
-    let text = |value| escape(&plain(value));
-    let parts: Vec<String> = match value {
-        Value::Array(items) => items.iter().filter(|it| !it.is_null()).map(text).collect(),
-        Value::Object(fields) => {
+fn joined(value: &Json, separator: &str, equals: &str, escape: Escape) -> String {
+    let text = |value: &Json| escape(&value.plain());
+    let parts: Vec<String> = match value.shape() {
+        Shape::Array(items) => items.iter().filter(|it| !it.is_null()).map(text).collect(),
+        Shape::Object(fields) => {
             let fields = fields.iter().filter(|(_, value)| !value.is_null());
             fields.map(|(key, value)| [escape(key), text(value)].join(equals)).collect()
         }
-        scalar => vec![text(scalar)],
+        Shape::Scalar => vec![text(value)],
     };
     parts.join(separator)
 }
@@ -81,7 +78,7 @@ fn joined(value: &Value, separator: &str, equals: &str, escape: Escape) -> Strin
 /// A value as keys and values, for a query, a cookie or a form. `null` becomes an empty value.
 pub(super) fn pairs(
     param: &Param,
-    value: &Value,
+    value: &Json,
     default: Style,
     escape: Escape,
 ) -> Vec<(String, String)> {
@@ -90,41 +87,36 @@ pub(super) fn pairs(
     let separator = delimiter(param).map_or(",".to_owned(), escape);
     let explode = param.explode.unwrap_or(style == Style::Form);
     let mut found = Vec::new();
-    let mut add = |key: &str, value: &Value| {
-        found.push((
-            escape(key),
-            if value.is_null() { String::new() } else { escape(&plain(value)) },
-        ));
+    let mut add = |key: &str, value: &Json| {
+        let text = if value.is_null() { String::new() } else { escape(&value.plain()) };
+        found.push((escape(key), text));
     };
-    match (style, value) {
-        (Style::Json, _) => add(name, &value.to_string().into()),
-        (Style::DeepObject, _) => brackets(name, value, &mut add),
-        (_, Value::Array(_) | Value::Object(_)) if !explode => {
-            found.push((escape(name), joined(value, &separator, &separator, escape)));
-        }
-        (_, Value::Array(items)) => items.iter().for_each(|it| add(name, it)),
-        (_, Value::Object(fields)) => {
+    match (style, value.shape()) {
+        (Style::Json, _) => return vec![(escape(name), escape(value.as_str()))],
+        (Style::DeepObject, _) | (_, Shape::Scalar) => brackets(name, value, &mut add),
+        (_, Shape::Array(items)) if explode => items.iter().for_each(|it| add(name, it)),
+        (_, Shape::Object(fields)) if explode => {
             fields.iter().for_each(|(key, value)| brackets(key, value, &mut add));
         }
-        _ => add(name, value),
+        _ => return vec![(escape(name), joined(value, &separator, &separator, escape))],
     }
     found
 }
 
 /// `a[b]=1`, `a[]=1` and `a[0][b]=1`, as PHP, Rails and Stripe read them.
-fn brackets(key: &str, value: &Value, add: &mut impl FnMut(&str, &Value)) {
-    match value {
-        Value::Object(fields) => {
+fn brackets(key: &str, value: &Json, add: &mut impl FnMut(&str, &Json)) {
+    match value.shape() {
+        Shape::Object(fields) => {
             fields.iter().for_each(|(name, value)| brackets(&format!("{key}[{name}]"), value, add));
         }
-        Value::Array(items) => {
-            let is_flat = !items.iter().any(|item| item.is_array() || item.is_object());
+        Shape::Array(items) => {
+            let is_flat = !items.iter().any(Json::is_container);
             for (index, item) in items.iter().enumerate() {
                 let index = if is_flat { String::new() } else { index.to_string() };
                 brackets(&format!("{key}[{index}]"), item, add);
             }
         }
-        scalar => add(key, scalar),
+        Shape::Scalar => add(key, value),
     }
 }
 

@@ -27,7 +27,7 @@ use futures_util::future::BoxFuture;
 use url::Url;
 
 pub(crate) use label::content_type;
-pub(crate) use ledger::Ledger;
+pub(crate) use ledger::{Ledger, RecordsEntry};
 pub(crate) use plan::{Bound, Plan};
 pub(crate) use receive::Received;
 pub(crate) use wire::Destination;

@@ -2,25 +2,22 @@
 
 use std::path::Path;
 
-use agent_cli_codegen::text::plain;
-use serde_json::{Map, Value};
-
 use super::Client;
 use super::Plan;
 use super::encode::{join_pairs, pairs};
 use super::plan::{Bound, bad_value};
 use crate::base::text::percent_encode;
-use crate::base::{Error, Result};
+use crate::base::{Error, Json, Result};
 use crate::manifest::{BodyKind, Location, Param, Style};
 use crate::transport::{Body, Part};
 
 /// The body and its content type.
 pub(super) fn encode(plan: &Plan, client: &Client) -> Result<(Body, Option<String>)> {
-    let (body, content_type) = match (&plan.bytes, as_value(plan)) {
+    let (body, content_type) = match (&plan.bytes, as_json(plan)) {
         (Some(body), _) => (body.clone(), "application/octet-stream".to_owned()),
         (None, None) => return Ok((Body::default(), None)),
         (None, Some(value)) => match plan.route.body {
-            BodyKind::Json => (value.to_string().into(), "application/json".to_owned()),
+            BodyKind::Json => (value.as_str().into(), "application/json".to_owned()),
             BodyKind::Form => {
                 (form(&fields(plan)).into(), "application/x-www-form-urlencoded".to_owned())
             }
@@ -36,35 +33,36 @@ pub(super) fn encode(plan: &Plan, client: &Client) -> Result<(Body, Option<Strin
 }
 
 /// What the body holds, before encoding; `None` if there is no body.
-pub(super) fn as_value(plan: &Plan) -> Option<Value> {
-    let fields =
-        plan.at(Location::Body).map(|it| (it.param.wire_name().to_owned(), it.value.clone()));
-    let mut fields: Map<String, Value> = fields.collect();
-    match plan.at(Location::WholeBody).next().map(|whole| whole.value.clone()) {
-        Some(Value::Object(mut whole)) => {
-            whole.append(&mut fields);
-            Some(whole.into())
+pub(super) fn as_json(plan: &Plan) -> Option<Json> {
+    let whole =
+        plan.at(Location::WholeBody).next().map(|whole| &whole.value).filter(|it| !it.is_null());
+    let has_fields = plan.at(Location::Body).next().is_some();
+    match whole {
+        Some(whole) if !whole.is_object() || !has_fields => Some(whole.clone()),
+        None if !has_fields && !plan.has_body => None,
+        _ => {
+            // A later field takes the place of an earlier one with its name.
+            let mut merged: Vec<(String, Json)> = Vec::new();
+            for Bound { param, value, .. } in fields(plan) {
+                match merged.iter_mut().find(|(name, _)| name == param.wire_name()) {
+                    Some((_, earlier)) => *earlier = value,
+                    None => merged.push((param.wire_name().to_owned(), value)),
+                }
+            }
+            Some(Json::object(merged))
         }
-        Some(whole) if !whole.is_null() => Some(whole),
-        _ => (plan.has_body || !fields.is_empty()).then(|| fields.into()),
     }
 }
 
 fn fields(plan: &Plan) -> Vec<Bound> {
-    let whole = plan.at(Location::WholeBody).filter_map(|whole| whole.value.as_object()).flatten();
-    let whole = whole.map(|(name, value)| Bound {
-        param: Param::new(name),
-        value: value.clone(),
-        is_file: false,
-    });
+    let whole = plan.at(Location::WholeBody).flat_map(|whole| whole.value.fields());
+    let whole = whole.map(|(name, value)| Bound { param: Param::new(name), value, is_file: false });
     whole.chain(plan.at(Location::Body).cloned()).collect()
 }
 
 fn form(fields: &[Bound]) -> String {
     let encode = |Bound { param, value, .. }: &Bound| {
-        let nests = |value: &Value| value.is_object() || value.is_array();
-        let is_nested =
-            value.is_object() || value.as_array().is_some_and(|it| it.iter().any(nests));
+        let is_nested = value.is_object() || value.items().iter().any(Json::is_container);
         // In OpenAPI, `explode` alone implies the style `form`.
         let style =
             if is_nested && param.explode.is_none() { Style::DeepObject } else { Style::Form };
@@ -73,8 +71,8 @@ fn form(fields: &[Bound]) -> String {
     join_pairs(fields.iter().flat_map(encode), "&")
 }
 
-fn raw(plan: &Plan, value: &Value, client: &Client) -> Result<(Body, String)> {
-    let text = plain(value);
+fn raw(plan: &Plan, value: &Json, client: &Client) -> Result<(Body, String)> {
+    let text = value.plain();
     Ok(match plan.at(Location::WholeBody).find(|whole| whole.is_file) {
         Some(whole) => {
             let parts = vec![file(&whole.param, &text, client)?];
@@ -101,9 +99,9 @@ fn multipart(fields: &[Bound], client: &Client) -> Result<(Body, Option<String>)
             }
             continue;
         }
-        let items = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
+        let items = value.items();
         for item in items.iter().filter(|item| !item.is_null()) {
-            let content = plain(item);
+            let content = item.plain();
             if *is_file {
                 let name = Path::new(&*content).file_name().unwrap_or_default().to_string_lossy();
                 let extra = format!(

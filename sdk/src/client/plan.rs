@@ -13,7 +13,7 @@ use super::Client;
 use super::encode::{expand, join_pairs, pairs, path_value, stray_delimiter};
 use super::payload;
 use crate::base::text::percent_encode;
-use crate::base::{Error, Result};
+use crate::base::{Error, Json, Result};
 use crate::manifest::{Effect, Location, Param, Route, Style};
 use crate::schema::{Kind, Schema, Types};
 use crate::transport::{Body, Request, parse_address, to_uri};
@@ -35,7 +35,7 @@ pub(crate) struct Plan {
 #[derive(Clone, Debug)]
 pub(crate) struct Bound {
     pub(crate) param: Param,
-    pub(crate) value: Value,
+    pub(crate) value: Json,
     /// Whether the value is one or more paths of files.
     pub(crate) is_file: bool,
 }
@@ -45,7 +45,7 @@ impl Plan {
         Self { route, effect, ..Self::default() }
     }
 
-    pub(crate) fn bind(&mut self, param: &Param, value: Value, types: &Types) {
+    pub(crate) fn bind(&mut self, param: &Param, value: Json, types: &Types) {
         let is_file = element(&param.schema, types).kind == Kind::File;
         let mut param = param.clone();
         // A plan is cloned for each page and record, and has no more use for this.
@@ -53,20 +53,20 @@ impl Plan {
         self.values.push(Bound { param, value, is_file });
     }
 
-    pub(crate) fn add(&mut self, location: Location, name: &str, value: Value) {
+    pub(crate) fn add(&mut self, location: Location, name: &str, value: impl Into<Json>) {
         let param = Param::new(name).located(location);
-        self.values.push(Bound { param, value, is_file: false });
+        self.values.push(Bound { param, value: value.into(), is_file: false });
     }
 
     /// The field with this wire name, in the query or the body.
-    pub(crate) fn field(&self, name: &str) -> Option<&Value> {
-        self.field_index(name).map(|index| &self.values[index].value)
+    pub(crate) fn field(&self, name: &str) -> Option<Value> {
+        self.field_index(name).and_then(|index| self.values[index].value.decode().ok())
     }
 
     /// Replaces that field, or adds it where the method puts fields.
     pub(crate) fn set_field(&mut self, name: &str, value: Value) {
         match self.field_index(name) {
-            Some(index) => self.values[index].value = value,
+            Some(index) => self.values[index].value = value.into(),
             None => self.add(self.route.method.default_location(), name, value),
         }
     }
@@ -92,8 +92,8 @@ impl Plan {
         let open = self.values.iter().filter(|bound| bound.param.piped || !bound.param.sensitive);
         let values: Vec<_> = open.map(|bound| (&bound.param.name, &bound.value)).collect();
         let root = self.root(client)?;
-        let what = serde_json::json!([root.as_str(), self.route.method, self.route.path, values]);
-        let mut hash = Sha256::new_with_prefix(what.to_string());
+        let what = Json::new(&(root.as_str(), self.route.method, &self.route.path, values))?;
+        let mut hash = Sha256::new_with_prefix(what.as_str());
         hash.update(self.bytes.as_ref().and_then(Body::bytes).unwrap_or_default());
         Ok(hash.finalize()[..8].iter().map(|byte| format!("{byte:02x}")).collect())
     }
@@ -196,10 +196,8 @@ impl Plan {
             let name = HeaderName::try_from(param.wire_name());
             let name = name.map_err(|_| bad_value(param, "is not a valid header name"))?;
             // HTTP/1.1 drops outer blanks, and HTTP/2 refuses the request over them.
-            let mut value =
-                HeaderValue::try_from(text.trim_matches([' ', '\t'])).map_err(|_| {
-                    bad_value(param, "must not hold a line break or a control character")
-                })?;
+            let mut value = HeaderValue::try_from(text.trim_matches([' ', '\t']))
+                .map_err(|_| bad_value(param, why_not_a_header(text)))?;
             value.set_sensitive(param.sensitive);
             headers.try_insert(name, value).map(drop).map_err(Error::invalid)
         };
@@ -220,6 +218,14 @@ impl Plan {
             set(&Param::new(COOKIE.as_str()), &cookies)?;
         }
         Ok(headers)
+    }
+}
+
+fn why_not_a_header(text: &str) -> &'static str {
+    if text.contains(char::is_control) {
+        "must not hold a line break or a control character"
+    } else {
+        "goes into a header, which can hold only ASCII characters"
     }
 }
 

@@ -24,6 +24,8 @@ const ERROR_BODY_WAIT: Duration = Duration::from_secs(5);
 pub(crate) struct Received {
     pub(crate) headers: HeaderMap,
     pub(crate) url: Option<Url>,
+    /// Where a 201 or a 202 points.
+    pub(crate) location: Option<String>,
     pub(crate) body: Json,
 }
 
@@ -48,7 +50,8 @@ impl Client {
         let body = body.map_err(|error| error.maybe_applied(true))?;
         self.classify(&body)?;
         let url = head.extensions.remove().map(|Source(url)| url);
-        Ok(Received { headers: head.headers, url, body })
+        let location = self.location(&head, url.as_ref());
+        Ok(Received { location, headers: head.headers, url, body })
     }
 
     /// Looks at the start of a file, so that a login page or a reported error does not replace a good

@@ -1,6 +1,7 @@
 //! Follows redirects above the plugins, so that each hop is judged by its own origin.
 
 use http::header::{ACCEPT, LOCATION};
+use http::response::Parts;
 use http::{Method, StatusCode};
 use url::Url;
 
@@ -101,4 +102,14 @@ fn redirect(
 /// Without the query, where signed URLs keep their secret.
 fn bare(url: &Url) -> &str {
     &url[..url::Position::AfterPath]
+}
+
+impl Client {
+    /// Where a 201 or a 202 from `url` points, less the credential that a server may copy into it.
+    pub(super) fn location(&self, head: &Parts, url: Option<&Url>) -> Option<String> {
+        let points = matches!(head.status, StatusCode::CREATED | StatusCode::ACCEPTED);
+        let location = head.headers.get(LOCATION).filter(|_| points)?;
+        let target = url?.join(&String::from_utf8_lossy(location.as_bytes())).ok()?;
+        Some(self.without_secrets(target, |_| true).into())
+    }
 }

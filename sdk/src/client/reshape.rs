@@ -2,7 +2,6 @@
 
 use agent_cli_codegen::text::escape_step;
 
-use crate::base::json::{each_member, unquote};
 use crate::base::{Error, Json, Result};
 use crate::manifest::Step;
 
@@ -47,15 +46,12 @@ fn extract(json: &Json, path: &[String]) -> Option<Json> {
 /// Gives each key of an object, or of each object in a list, a new name, or drops it.
 fn rekey(json: &Json, rename: &dyn Fn(&str) -> Option<String>) -> Json {
     let object = |json: Json| {
-        if !json.as_str().starts_with('{') {
+        if !json.is_object() {
             return json;
         }
-        let mut fields = Vec::new();
-        let _valid = each_member(json.as_str(), |key, value| {
-            let key = rename(&unquote(key.unwrap_or_default()));
-            fields.extend(key.map(|key| format!("{}:{value}", serde_json::Value::from(key))));
-        });
-        Json::trusted(format!("{{{}}}", fields.join(",")))
+        Json::object(
+            json.fields().into_iter().filter_map(|(key, value)| Some((rename(&key)?, value))),
+        )
     };
     if json.is_array() {
         Json::array(json.items().into_iter().map(object))

@@ -77,8 +77,10 @@ impl Client {
         request: &Request,
         read: impl Fn(Response) -> F,
     ) -> Result<T> {
-        let write = (plan.effect > Effect::Read).then(|| self.ledger.begin());
-        let is_repeatable = write.is_none() || self.rules.idempotency_key.is_some();
+        let endpoint = || format!("{} {}", request.method(), request.uri().path());
+        let has_key = self.rules.idempotency_key.is_some();
+        let write = (plan.effect > Effect::Read).then(|| self.ledger.begin(endpoint(), has_key));
+        let is_repeatable = write.is_none() || has_key;
         let mut backoff = Backoff::new(self.limits());
         let mut may_have_applied = false;
         let result = loop {

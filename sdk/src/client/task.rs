@@ -3,13 +3,13 @@
 use std::time::Duration;
 
 use agent_cli_codegen::text::plain;
-use serde_json::{Map, Value};
+use serde_json::Value;
 
 use super::{Client, Plan};
 use crate::base::error::{capped, message_in};
 use crate::base::progress::Gauge;
 use crate::base::{Error, Json, Result};
-use crate::manifest::{Effect, Location, Method, Route, Task};
+use crate::manifest::Task;
 
 const FIRST_PAUSE: Duration = Duration::from_millis(100);
 const LONGEST_PAUSE: Duration = Duration::from_secs(5);
@@ -20,26 +20,27 @@ pub(crate) struct FinalReport {
     body: Json,
 }
 
+impl FinalReport {
+    pub(crate) fn is_success(&self, task: &Task) -> bool {
+        is_among(&self.status, &task.done)
+    }
+}
+
 impl Client {
-    /// An error says nothing of the task, which may still be running. `path_values` fill the other
-    /// placeholders of its path.
+    /// Repeats `poll` until it reports an end. An error says nothing of the task, which may still
+    /// be running.
     pub(crate) async fn wait_for_task(
         &self,
         task: &Task,
         id: &str,
-        path_values: Map<String, Value>,
+        poll: &Plan,
     ) -> Result<FinalReport> {
-        let mut plan = Plan::new(Route::new(Method::Get, &task.poll), Effect::Read);
-        plan.add(Location::Path, "task", id.into());
-        for (name, value) in path_values {
-            plan.add(Location::Path, &name, value);
-        }
         let clock = &self.host.clock;
         let started = clock.now();
         let progress = self.notices.progress(Gauge::Status);
         let mut pause = FIRST_PAUSE;
         loop {
-            let body = self.fetch(&plan).await?.body;
+            let body = self.fetch(poll).await?.body;
             let Some(status) = body.get::<Value>(&task.status) else {
                 return Err(Error::decode(format!("Task {id} has no status at `{}`", task.status)));
             };
@@ -63,13 +64,13 @@ impl Client {
 
     /// The task's result, or its failure.
     pub(crate) fn task_result(&self, task: &Task, id: &str, report: FinalReport) -> Result<Json> {
+        let is_success = report.is_success(task);
         let FinalReport { status, body } = report;
-        if is_among(&status, &task.done) {
+        if is_success {
             let missing = || Error::decode(format!("Task {id} has no result at `{}`", task.result));
             return body.at(&task.result).ok_or_else(missing);
         }
-        let mut details: Value = body.decode()?;
-        self.secrets.redact_value(&mut details);
+        let details: Value = self.secrets.redact_json(&body).decode()?;
         let cause = message_in(&details).map(|cause| format!(": {cause}")).unwrap_or_default();
         let error = Error::api("task_failed", format!("Task {id} ended as `{status}`{cause}"));
         Err(error.details(capped(details, self.limits().details_bytes)))

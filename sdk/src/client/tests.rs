@@ -5,7 +5,7 @@ use std::sync::Mutex;
 use std::time::Instant;
 
 use futures_util::FutureExt;
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
 use super::paging::{Goal, Pager};
 use super::*;
@@ -125,7 +125,7 @@ fn a_write_that_may_have_happened_is_sent_once_and_stays_in_the_ledger() {
     let (client, script) = scripted([busy_for(1), response(503, json!("Down"))]);
     let error = block_on(client.fetch(&plan(Method::Post))).err().unwrap();
     assert_eq!(lock(&script.queries).len(), 2);
-    let error = client.ledger.explain(error, false);
+    let error = client.ledger.explain(error);
     assert_eq!(error.to_string(), "Down. The write may have happened; check before you repeat it");
     assert!(!error.is_retryable());
 }
@@ -157,7 +157,7 @@ fn a_page_is_retried_by_itself_and_a_token_resumes_inside_it() {
 fn a_task_is_polled_ever_more_slowly_until_the_limit() {
     let (client, script) = scripted((0..200).map(|_| response(200, json!({"state": "running"}))));
     let task = Task::new("/id", "/jobs/{task}", "/state");
-    let error = block_on(client.wait_for_task(&task, "7", Map::new())).err().unwrap();
+    let error = block_on(client.wait_for_task(&task, "7", &plan(Method::Get))).err().unwrap();
     assert_eq!(error.to_string(), "Task 7 is still running after the limit of 900 s");
     let pauses = lock(&script.pauses);
     assert_eq!(pauses[0], Duration::from_millis(100));

@@ -6,13 +6,12 @@ use std::time::Duration;
 use futures_util::{StreamExt, stream};
 use http::header::USER_AGENT;
 use http::{HeaderName, HeaderValue};
-use serde_json::Value;
 use tokio::time::{Instant, timeout};
 
 use super::Client;
-use super::preview::visible_headers;
+use super::preview::{visible_headers, visible_url};
 use crate::base::progress::Gauge;
-use crate::base::{Error, Notice, Result, lock};
+use crate::base::{Error, Json, Notice, Result, lock};
 use crate::transport::{Content, Request, Response};
 
 /// How often an upload is checked for progress.
@@ -27,7 +26,7 @@ pub(super) struct Unbounded;
 pub(crate) enum Destination<'a> {
     Server(&'a Client),
     /// It is only described, and added to this list.
-    Preview(&'a Client, &'a Mutex<Vec<Value>>),
+    Preview(&'a Client, &'a Mutex<Vec<Json>>),
 }
 
 impl Destination<'_> {
@@ -66,7 +65,10 @@ impl Client {
             request.headers_mut().entry(USER_AGENT).or_insert(agent);
         }
         if self.rules.traces {
-            let notice = Notice::new("request", format!("{} {}", request.method(), request.uri()));
+            let notice = Notice::new(
+                "request",
+                format!("{} {}", request.method(), visible_url(&request.uri().to_string())),
+            );
             self.notices.send(notice.with("headers", visible_headers(request.headers())));
         }
         let is_unbounded = request.extensions().get::<Unbounded>().is_some();

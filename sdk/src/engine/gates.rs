@@ -1,9 +1,8 @@
 //! What a call must pass before any plugin or handler runs, and so before anything is sent.
 
-use agent_cli_codegen::text::placeholders;
-
-use super::route;
+use super::{route, task};
 use crate::base::{Error, Result};
+use crate::call::sensitive::each_secret;
 use crate::call::validate::{Input, Problem, Strictness};
 use crate::call::{Args, Context};
 use crate::manifest::{Effect, Idempotency, Param, Returns};
@@ -11,7 +10,7 @@ use crate::transport::Body;
 
 /// The arguments, valid and with their defaults. This also settles the call's effect.
 pub(super) fn admit(cx: &Context, mut input: Input) -> Result<Args> {
-    conceal_and_warn(cx, &input);
+    conceal_and_warn(cx, &mut input);
     validate(cx, &mut input)?;
     cx.profile()?;
     rehearse(cx, &input.args).map_err(|error| input.respell(error))?;
@@ -19,16 +18,16 @@ pub(super) fn admit(cx: &Context, mut input: Input) -> Result<Args> {
     Ok(input.args)
 }
 
-fn conceal_and_warn(cx: &Context, input: &Input) {
+fn conceal_and_warn(cx: &Context, input: &mut Input) {
     let command = cx.command();
     if let Some(advice) = &command.deprecated {
         cx.notice("deprecated", format!("`{}` is deprecated: {advice}", command.name));
     }
     for param in &command.params {
-        let Some(value) = input.args.get(&param.name) else { continue };
-        if param.sensitive {
-            cx.secrets().conceal_value(value);
-        }
+        let Some(value) = input.args.get_mut(&param.name) else { continue };
+        each_secret(param, value, &cx.loaded().types, &mut |secret| {
+            cx.secrets().conceal_value(secret)
+        });
         if let Some(advice) = &param.deprecated {
             cx.notice("deprecated", format!("{} is deprecated: {advice}", input.spelling(param)));
         }
@@ -38,11 +37,9 @@ fn conceal_and_warn(cx: &Context, input: &Input) {
 fn validate(cx: &Context, input: &mut Input) -> Result<()> {
     let command = cx.command();
     let options = cx.options();
-    // Resuming starts nothing, so it needs only what the task's own path does.
+    // Resuming starts nothing, so it needs only what a poll does.
     let resumed = command.task.as_ref().filter(|_| options.resume_task.is_some());
-    let is_needed = |param: &Param| {
-        resumed.is_none_or(|task| placeholders(&task.poll).any(|it| it == param.name))
-    };
+    let is_needed = |param: &Param| resumed.is_none_or(|task| task::is_needed_to_poll(task, param));
     let strictness =
         if options.no_validate { Strictness::ServerJudges } else { Strictness::Schema };
     for (spelling, path) in input.check(cx.loaded(), strictness, is_needed) {

@@ -8,19 +8,19 @@ mod pipeline;
 mod route;
 mod task;
 
-use std::panic::AssertUnwindSafe;
 use std::pin::pin;
 use std::sync::Arc;
 
 use futures_util::FutureExt;
-use futures_util::future::{Either, select};
+use futures_util::future::select;
 
 #[cfg(feature = "mcp")]
 pub(crate) use gather::gather;
 
-use crate::base::{Error, Result};
+use crate::base::{Error, Result, panic};
 use crate::call::app::App;
 use crate::call::command::Loaded;
+use crate::call::validate::Input;
 use crate::call::{Context, Invocation, Outcome, Shared};
 use crate::host::Host;
 use crate::transport::Transport;
@@ -69,20 +69,42 @@ impl Session {
     }
 
     /// Runs one call to its end, or until `stop` gives the error to end it with.
-    pub(crate) async fn call<S: Sink>(
+    pub(crate) async fn call<S: Sink, F: Future<Output = Error>>(
         &self,
         invocation: Invocation,
         sink: S,
-        stop: impl Future<Output = Error>,
+        stop: impl FnOnce(&Context) -> F,
     ) -> Result<S::Delivered> {
         let (cx, input) = Context::new(Arc::clone(&self.0), invocation, None);
-        // Boxed, or each wrapper would copy the future, and touch fresh pages of the stack to do so.
-        let work = AssertUnwindSafe(Box::pin(pipeline::run(&cx, input, sink))).catch_unwind();
-        let result = match select(pin!(stop), work).await {
-            Either::Left((error, _)) => Err(error),
-            Either::Right((Ok(result), _)) => result,
-            Either::Right((Err(panic), _)) => Err(Error::from_panic(&*panic)),
-        };
-        cx.finish(result)
+        run(&cx, input, sink, stop(&cx)).await
+    }
+}
+
+/// However a call ends, by its result, a panic, `stop` or being dropped, it is finished once.
+async fn run<S: Sink>(
+    cx: &Context,
+    input: Input,
+    sink: S,
+    stop: impl Future<Output = Error>,
+) -> Result<S::Delivered> {
+    let mut unfinished = Unfinished(Some(cx));
+    let shows_place = || cx.options().debug || cx.host().wants_backtraces();
+    // Boxed, or each wrapper would copy the future, and touch fresh pages of the stack to do so.
+    let work = panic::catch_async(shows_place, Box::pin(pipeline::run(cx, input, sink)));
+    // The work is dropped first, so that what it leaves behind is in the ledger.
+    let result = { select(pin!(stop.map(Err)), pin!(work)).await.factor_first().0 };
+    unfinished.0 = None;
+    cx.finish(result)
+}
+
+/// Finishes a call that is dropped midway, as one is when its parent or its server ends.
+struct Unfinished<'a>(Option<&'a Context>);
+
+impl Drop for Unfinished<'_> {
+    fn drop(&mut self) {
+        if let Some(cx) = self.0 {
+            let error = cx.host().signals.interruption().unwrap_or_else(Error::cancelled);
+            let _nobody_waits = cx.finish::<()>(Err(error));
+        }
     }
 }

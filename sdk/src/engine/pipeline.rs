@@ -6,21 +6,40 @@ use futures_util::FutureExt;
 use serde_json::{Map, json};
 
 use super::{Sink, gates, list, route, task};
-use crate::base::Result;
+use crate::base::{Json, Result};
 use crate::call::command::Action;
 use crate::call::plugin::NextCommand;
 use crate::call::validate::{Input, example};
 use crate::call::{Args, Context, Outcome};
+use crate::manifest::{Effect, Returns};
 
 pub(super) async fn run<S: Sink>(cx: &Context, input: Input, mut sink: S) -> Result<S::Delivered> {
     if cx.options().describes_input() {
         return sink.deliver(cx, describe_input(cx)?).await;
     }
     let args = gates::admit(cx, input)?;
+    // A person is asked while Ctrl-C still acts at once, and while there is no file to clean up.
+    // A program hears of a bad path first, so that it need not ask its user twice.
+    if cx.is_interactive() {
+        gates::confirm(cx)?;
+    }
+    if has_something_to_lose(cx) {
+        cx.host().signals.catch();
+    }
     sink.open(cx)?;
-    gates::confirm(cx)?;
+    if !cx.is_interactive() {
+        gates::confirm(cx)?;
+    }
     let outcome = through_plugins(cx, args).await?;
     sink.deliver(cx, outcome).await
+}
+
+/// Whether a signal would leave behind a write, a task, a file or lines that look complete.
+fn has_something_to_lose(cx: &Context) -> bool {
+    let options = cx.options();
+    let streams = options.streams_lists || cx.command().returns == Returns::Stream;
+    let writes = cx.allowed_effect() > Effect::Read || options.output_file.is_some();
+    writes || streams || options.resume_task.is_some()
 }
 
 fn describe_input(cx: &Context) -> Result<Outcome> {
@@ -70,27 +89,26 @@ async fn perform(cx: &Context, args: Args) -> Result<Outcome> {
 }
 
 async fn preview(cx: &Context, args: Args) -> Result<Outcome> {
-    let mut data = json!({"args": cx.redact_args(&args)});
+    let mut data = vec![("args", cx.shown_args(&args))];
     // Resuming a task starts nothing, so there is nothing more to show.
     if cx.options().resume_task.is_some() {
-        return Outcome::json(&data);
+        return Ok(Json::object(data).into());
     }
     let definition = &cx.loaded().definition;
     let mut requests = match &definition.action {
         Action::Route => route::preview(cx, &args).await?,
         Action::Handler { preview, .. } => {
-            let mut preview = preview(definition.fields(args), cx.clone()).await?;
-            cx.secrets().redact_value(&mut preview);
+            let preview = preview(definition.fields(args), cx.clone()).await?;
             if !preview.is_null() {
-                data["preview"] = preview;
+                data.push(("preview", cx.secrets().redact_json(&preview.into())));
             }
             cx.take_previews()
         }
     };
     if requests.len() > 1 || cx.command().piped_param().is_some() {
-        data["requests"] = requests.into();
+        data.push(("requests", Json::array(requests)));
     } else if let Some(request) = requests.pop() {
-        data["request"] = request;
+        data.push(("request", request));
     }
-    Outcome::json(&data)
+    Ok(Json::object(data).into())
 }

@@ -4,8 +4,9 @@ use agent_cli_codegen::text::placeholders;
 use serde_json::Value;
 
 use super::list;
+use crate::base::json::List;
 use crate::base::{Json, Result};
-use crate::call::reply::{fetch_data, forward};
+use crate::call::reply::{forward, shape};
 use crate::call::{Args, Context, Outcome};
 use crate::client::Plan;
 use crate::client::paging::Pager;
@@ -17,7 +18,7 @@ use crate::schema::Field;
 pub(super) fn plans<'a>(
     cx: &'a Context,
     args: &'a Args,
-) -> impl Iterator<Item = (Args, Plan)> + 'a {
+) -> impl Iterator<Item = (Json, Plan)> + 'a {
     cx.command().route.iter().flat_map(move |route| {
         let plan = common_plan(cx, route, args);
         let piped = cx.command().piped_param();
@@ -26,15 +27,17 @@ pub(super) fn plans<'a>(
             Some(records) => records.as_slice(),
             None => &[Value::Null],
         };
-        records.iter().map(move |record| {
+        let digits = cx.digits().at(piped.map_or("", |piped| &piped.name));
+        records.iter().enumerate().map(move |(index, record)| {
             let mut plan = plan.clone();
-            let mut sent = Args::new();
+            let mut sent = Vec::new();
             for param in &fields {
                 let Some(value) = record.get(&param.name) else { continue };
+                let value = digits.at(index).at(&param.name).write(value);
                 plan.bind(param, value.clone(), &cx.loaded().types);
-                sent.insert(param.name.clone(), value.clone());
+                sent.push((&param.name, value));
             }
-            (sent, plan)
+            (Json::object(sent), plan)
         })
     })
 }
@@ -48,12 +51,12 @@ fn common_plan(cx: &Context, route: &Route, args: &Args) -> Plan {
         && command.params.iter().any(|param| param.location == Some(Location::Body));
     for param in command.params.iter().filter(|param| !param.piped) {
         if let Some(value) = args.get(&param.name) {
-            plan.bind(param, value.clone(), &cx.loaded().types);
+            plan.bind(param, cx.digits().at(&param.name).write(value), &cx.loaded().types);
         }
     }
     if cx.options().no_validate {
         for (name, value) in args.iter().filter(|(name, _)| command.param(name).is_none()) {
-            plan.add(usual_location, name, value.clone());
+            plan.add(usual_location, name, cx.digits().at(name).write(value));
         }
     }
     plan
@@ -77,19 +80,41 @@ fn record_fields(cx: &Context, route: &Route, piped: &Param) -> Vec<Param> {
 }
 
 pub(super) async fn run(cx: &Context, args: &Args) -> Result<Outcome> {
-    if cx.command().piped_param().is_some() {
-        let records = plans(cx, args).map(|(record, _)| record).collect();
-        let mut plans = plans(cx, args).map(|(_, plan)| plan);
-        let results =
-            cx.each(records, |_| fetch_data(cx, plans.next().unwrap_or_default())).await?;
-        return Ok(Json::array(results).into());
+    if let Some(piped) = cx.command().piped_param() {
+        let total = args.get(&piped.name).and_then(Value::as_array).map_or(1, Vec::len);
+        return run_for_each_record(cx, args, total).await;
     }
-    let (_, plan) = plans(cx, args).next().unwrap_or_default();
+    let plan = plans(cx, args).next().map(|(_, plan)| plan).unwrap_or_default();
     forward(cx, plan, cx.command().returns).await
 }
 
+async fn run_for_each_record(cx: &Context, args: &Args, total: usize) -> Result<Outcome> {
+    let client = cx.client();
+    let mut tally = cx.tally(total);
+    let mut results = List::default();
+    for (record, plan) in plans(cx, args) {
+        let received = match client.fetch(&plan).await {
+            Ok(received) => received,
+            Err(error) => return Err(tally.fail(error, "the next one failed")),
+        };
+        match shape(cx, &plan, &received) {
+            Ok(data) => {
+                results.push(&data);
+                tally.add(record, data);
+            }
+            // The server has said yes, so this record must not be sent again.
+            Err(error) => {
+                tally.add(record, Json::null());
+                return Err(tally.fail(error, "the result of the last of those cannot be read"));
+            }
+        }
+    }
+    tally.finish();
+    Ok(results.finish().into())
+}
+
 /// The requests as they would be sent.
-pub(super) async fn preview(cx: &Context, args: &Args) -> Result<Vec<Value>> {
+pub(super) async fn preview(cx: &Context, args: &Args) -> Result<Vec<Json>> {
     let client = cx.client();
     let mut requests = Vec::new();
     for (_, mut plan) in plans(cx, args) {

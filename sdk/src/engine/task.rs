@@ -1,12 +1,14 @@
 //! `--await` and `--resume-task`.
 
 use agent_cli_codegen::text::placeholders;
+use serde_json::Value;
 
 use crate::base::json::unquote;
-use crate::base::{Error, Result};
+use crate::base::{Category, Error, Result};
 use crate::call::reply::suggest;
 use crate::call::{Args, Context, Outcome};
-use crate::manifest::{Flag, Task};
+use crate::client::Plan;
+use crate::manifest::{Effect, Flag, Location, Method, Param, Route, Task};
 
 /// Waits for the task that `started` reports, or says how to.
 pub(super) async fn follow(
@@ -29,18 +31,67 @@ pub(super) async fn follow(
 
 pub(super) async fn wait(cx: &Context, task: &Task, args: &Args, id: &str) -> Result<Outcome> {
     let client = cx.client();
-    let report = client.wait_for_task(task, id, path_args(task, args)).await;
-    let report = report.map_err(|error| error.advising(resume_command(cx, task, args, id)))?;
+    let resume = resume_command(cx, task, args, id);
+    let was_started_here = cx.options().resume_task.is_none();
+    cx.ledger().begin_task(id, resume.clone());
+    let report = client.wait_for_task(task, id, &poll_plan(cx, task, args, id)).await;
+    cx.ledger().end_task();
+    let report = report.map_err(|error| {
+        if was_started_here {
+            error.advising(resume)
+        } else if error.is_retryable() || error.category() == Category::Network {
+            // This is the command that has just failed, so it is advice only if it may yet succeed.
+            error.retryable().advising(resume)
+        } else {
+            error
+        }
+    })?;
+    if was_started_here && !report.is_success(task) {
+        cx.ledger().retract_write();
+    }
     let result = client.task_result(task, id, report)?;
     Ok(result.mapped(cx.loaded().definition.task_mapper)?.into())
 }
 
-fn path_args(task: &Task, args: &Args) -> Args {
-    placeholders(&task.poll)
-        .filter_map(|name| Some((name.to_owned(), args.get(name)?.clone())))
-        .collect()
+/// A poll goes to the route's server, and has the headers that say who asks and in which version.
+fn poll_plan(cx: &Context, task: &Task, args: &Args, id: &str) -> Plan {
+    let mut route = Route::new(Method::Get, &task.poll);
+    if let Some(start) = &cx.command().route {
+        route.server.clone_from(&start.server);
+        route.headers.clone_from(&start.headers);
+        route.headers.retain(|name, _| !is_about_one_request(name));
+    }
+    let mut plan = Plan::new(route, Effect::Read);
+    plan.add(Location::Path, "task", Value::from(id));
+    for param in cx.command().params.iter().filter(|param| is_needed_to_poll(task, param)) {
+        let Some(value) = args.get(&param.name) else { continue };
+        let value = cx.digits().at(&param.name).write(value);
+        plan.add(Location::Path, &param.name, value.clone());
+        if matches!(param.location, Some(Location::Header | Location::Cookie)) {
+            plan.bind(param, value, &cx.loaded().types);
+        }
+    }
+    plan
+}
+
+pub(super) fn is_needed_to_poll(task: &Task, param: &Param) -> bool {
+    let is_carried_over = match param.location {
+        Some(Location::Header) => !is_about_one_request(param.wire_name()),
+        location => location == Some(Location::Cookie),
+    };
+    is_carried_over || placeholders(&task.poll).any(|name| name == param.name)
+}
+
+/// Whether a header describes the body, the conditions or the handling of the request that has it.
+fn is_about_one_request(header: &str) -> bool {
+    let header = header.to_ascii_lowercase();
+    ["content-", "if-", "idempotency-", "prefer", "range"]
+        .iter()
+        .any(|start| header.starts_with(start))
 }
 
 fn resume_command(cx: &Context, task: &Task, args: &Args, id: &str) -> String {
-    cx.command_line(&path_args(task, args), &[(Flag::ResumeTask, id.to_owned())])
+    let mut needed = args.clone();
+    needed.retain(|name, _| cx.command().param(name).is_some_and(|it| is_needed_to_poll(task, it)));
+    cx.command_line(&needed, &[(Flag::ResumeTask, id.to_owned())])
 }

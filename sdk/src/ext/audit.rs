@@ -84,7 +84,15 @@ impl Started {
 
 /// What kind of failure it was. The message is left out, as it may quote the caller's data.
 fn kind(error: &Error) -> Value {
-    json!({"type": error.category(), "subtype": error.subtype(), "code": error.get_code()})
+    let mut kind =
+        json!({"type": error.category(), "subtype": error.subtype(), "code": error.get_code()});
+    // After a signal, the caller may never have seen these.
+    for name in ["writes", "task_id"] {
+        if let Some(value) = error.field(name) {
+            kind[name] = value.clone();
+        }
+    }
+    kind
 }
 
 /// In one write, so that the lines of concurrent processes do not mix.

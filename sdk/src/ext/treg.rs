@@ -119,7 +119,8 @@ fn origin_of(url: &str) -> Option<String> {
 
 /// treg's own refusal means something else than the same status from the API.
 fn refusal(error: Error, server: &Server) -> Error {
-    let detail = error.get_details().map(|body| body["detail"].clone()).unwrap_or_default();
+    let detail =
+        error.get_details().and_then(|body| body.get::<Value>("/detail")).unwrap_or_default();
     match error.get_code() {
         Some(401) => {
             let subtype = if server.token.is_some() { "invalid_token" } else { "no_credentials" };

@@ -6,7 +6,7 @@ mod config;
 mod env_file;
 mod profile;
 mod settings;
-pub(crate) mod signals;
+mod signals;
 mod streams;
 
 use std::collections::BTreeMap;
@@ -18,6 +18,7 @@ pub(crate) use clock::{Clock, SystemClock};
 pub(crate) use env_file::load_env_file;
 pub(crate) use profile::{PROFILE_RULE, Profile, is_profile_name};
 pub(crate) use settings::{Folders, Settings};
+pub(crate) use signals::Signals;
 pub(crate) use streams::{Stdout, Streams, Terminal};
 
 #[derive(Clone)]
@@ -30,6 +31,7 @@ pub(crate) struct Host {
     pub(crate) cwd: PathBuf,
     pub(crate) terminal: Terminal,
     pub(crate) streams: Arc<Streams>,
+    pub(crate) signals: Arc<Signals>,
     pub(crate) clock: Arc<dyn Clock>,
 }
 
@@ -38,6 +40,7 @@ impl Host {
         Self {
             is_process: true,
             terminal: Terminal::of_process(),
+            signals: Signals::new(true),
             ..Self::isolated(Streams::of_process())
         }
     }
@@ -50,6 +53,7 @@ impl Host {
             cwd: PathBuf::new(),
             terminal: Terminal::default(),
             streams: Arc::new(streams),
+            signals: Signals::new(false),
             clock: Arc::new(SystemClock),
         }
     }
@@ -66,6 +70,10 @@ impl Host {
 
     pub(crate) fn home(&self) -> Option<PathBuf> {
         if self.is_process { std::env::home_dir() } else { self.env("HOME").map(PathBuf::from) }
+    }
+
+    pub(crate) fn wants_backtraces(&self) -> bool {
+        self.env("RUST_BACKTRACE").is_some_and(|value| value != "0")
     }
 
     pub(crate) fn allows_colour(&self) -> bool {

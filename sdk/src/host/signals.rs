@@ -1,32 +1,177 @@
 //! The signals that ask a process to stop.
+//!
+//! They act as usual, and end the process at once, until a call has something to lose and asks for
+//! them to be [caught](Signals::catch). From then on a thread of their own waits for them, so that
+//! one is noticed even while the call's thread is blocked.
 
-use crate::base::Error;
+use std::pin::pin;
+use std::sync::{Arc, Mutex, Once, OnceLock};
+use std::time::Duration;
 
-/// Waits for a signal, and gives the error that it ends a call with. From the first poll on, the
-/// signal no longer ends the process by itself.
-pub(crate) async fn interruption() -> Error {
-    match next_signal().await {
-        Some(signal) => Error::interrupted(signal),
-        None => std::future::pending().await,
+use futures_util::future::{BoxFuture, select, select_all};
+use tokio::time::{sleep, timeout};
+use tokio_util::sync::CancellationToken;
+use tokio_util::task::TaskTracker;
+use tokio_util::task::task_tracker::TrackedFuture;
+
+use crate::base::{Error, lock};
+
+/// A call that has not stopped by itself after this long is taken to be blocked.
+const BLOCKED_AFTER: Duration = Duration::from_millis(500);
+/// How long a call that has stopped may take to report and exit.
+const TIME_TO_REPORT: Duration = Duration::from_secs(3);
+/// How long work that is [held](Signals::hold) may delay the exit.
+const LONGEST_HOLD: Duration = Duration::from_secs(35);
+
+/// Ends a blocked call from another thread.
+type LastResort = Box<dyn FnOnce(Error) + Send>;
+
+pub(crate) struct Signals {
+    /// Whether they are the process's. A test has none.
+    are_real: bool,
+    caught: Once,
+    /// The number of the first signal.
+    received: OnceLock<u8>,
+    arrived: CancellationToken,
+    last_resort: Mutex<Option<LastResort>>,
+    holds: TaskTracker,
+}
+
+impl Signals {
+    pub(crate) fn new(are_real: bool) -> Arc<Self> {
+        let holds = TaskTracker::new();
+        // A closed tracker still takes work, and can be waited on.
+        holds.close();
+        Arc::new(Self {
+            are_real,
+            caught: Once::new(),
+            received: OnceLock::new(),
+            arrived: CancellationToken::new(),
+            last_resort: Mutex::default(),
+            holds,
+        })
+    }
+
+    /// From now on a signal stops the call in good order, and no longer ends the process at once.
+    pub(crate) fn catch(self: &Arc<Self>) {
+        if self.are_real {
+            // If this fails, signals go on acting as usual.
+            self.caught.call_once(|| drop(Arc::clone(self).start_watching()));
+        }
+    }
+
+    /// Catches signals, and delays the exit after one until `work` is through. It is for work
+    /// that must not be left half done.
+    pub(crate) fn hold<F: Future>(self: &Arc<Self>, work: F) -> TrackedFuture<F> {
+        self.catch();
+        self.holds.track_future(work)
+    }
+
+    pub(crate) async fn holds_released(&self) {
+        self.holds.wait().await;
+    }
+
+    /// The error for a call that a signal has ended, if one has come.
+    pub(crate) fn interruption(&self) -> Option<Error> {
+        self.received.get().map(|signal| Error::interrupted(*signal))
+    }
+
+    pub(crate) async fn arrived(&self) {
+        self.arrived.cancelled().await;
+    }
+
+    /// Says how to end the call, should it be blocked when a signal comes.
+    pub(crate) fn set_last_resort(&self, end_call: impl FnOnce(Error) + Send + 'static) {
+        *lock(&self.last_resort) = Some(Box::new(end_call));
+    }
+
+    /// The call is ending by itself. If it is already being ended for it, this never returns.
+    pub(crate) fn cancel_last_resort(&self) {
+        lock(&self.last_resort).take();
+    }
+
+    fn start_watching(self: Arc<Self>) -> std::io::Result<()> {
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+        let (ready, is_ready) = std::sync::mpsc::channel();
+        let watch = async move {
+            let mut listeners = listen()?;
+            // The caller goes on only once no signal can slip past.
+            drop(ready);
+            let signal = next(&mut listeners).await;
+            self.received.get_or_init(|| signal);
+            self.arrived.cancel();
+            // A second signal means "now".
+            select(pin!(self.end_call(signal)), pin!(next(&mut listeners))).await;
+            exit(signal)
+        };
+        std::thread::Builder::new()
+            .spawn(move || -> std::io::Result<()> { runtime.block_on(watch) })?;
+        let _hung_up: Result<(), _> = is_ready.recv();
+        Ok(())
+    }
+
+    /// Usually the process has exited before this is through.
+    async fn end_call(&self, signal: u8) {
+        sleep(BLOCKED_AFTER).await;
+        let _too_long = timeout(LONGEST_HOLD, self.holds_released()).await;
+        {
+            // Locked until the exit, so that the call cannot wake up and report a second time.
+            let mut last_resort = lock(&self.last_resort);
+            if let Some(end_call) = last_resort.take() {
+                end_call(Error::interrupted(signal));
+                exit(signal);
+            }
+        }
+        sleep(TIME_TO_REPORT).await;
     }
 }
 
-#[cfg(unix)]
-async fn next_signal() -> Option<u8> {
-    use std::pin::pin;
-
-    use futures_util::future::{Either, select};
-    use tokio::signal::unix::{SignalKind, signal};
-
-    let mut interrupt = signal(SignalKind::interrupt()).ok()?;
-    let mut terminate = signal(SignalKind::terminate()).ok()?;
-    Some(match select(pin!(interrupt.recv()), pin!(terminate.recv())).await {
-        Either::Left(_) => 2,
-        Either::Right(_) => 15,
-    })
+#[expect(clippy::exit, reason = "the main thread is blocked, and the signal would have done this")]
+fn exit(signal: u8) -> ! {
+    std::process::exit(Error::interrupted(signal).exit_code().into())
 }
 
-#[cfg(not(unix))]
-async fn next_signal() -> Option<u8> {
-    tokio::signal::ctrl_c().await.ok().map(|()| 2)
+#[cfg(unix)]
+type Listener = tokio::signal::unix::Signal;
+#[cfg(windows)]
+type Listener = tokio::signal::windows::CtrlC;
+
+const INTERRUPT: u8 = 2;
+
+async fn next(listeners: &mut [(u8, Listener)]) -> u8 {
+    let arrivals = listeners.iter_mut().map(|(signal, listener)| -> BoxFuture<'_, u8> {
+        Box::pin(async {
+            listener.recv().await;
+            *signal
+        })
+    });
+    select_all(arrivals).await.0
+}
+
+#[cfg(windows)]
+fn listen() -> std::io::Result<Vec<(u8, Listener)>> {
+    Ok(vec![(INTERRUPT, tokio::signal::windows::ctrl_c()?)])
+}
+
+#[cfg(unix)]
+fn listen() -> std::io::Result<Vec<(u8, Listener)>> {
+    const HANG_UP: u8 = 1;
+    const TERMINATE: u8 = 15;
+
+    let signals = [INTERRUPT, TERMINATE].into_iter().chain((!ignores_hang_up()).then_some(HANG_UP));
+    signals.map(|it| Ok((it, tokio::signal::unix::signal(i32::from(it).into())?))).collect()
+}
+
+/// Whether this runs under `nohup`, which catching the signal would undo. Only Linux can be asked
+/// without `unsafe`; elsewhere, `nohup` shows in that it takes stderr off the terminal.
+#[cfg(unix)]
+fn ignores_hang_up() -> bool {
+    use std::io::IsTerminal;
+
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let ignored = status.lines().find_map(|line| line.strip_prefix("SigIgn:"));
+    match ignored.and_then(|mask| u64::from_str_radix(mask.trim(), 16).ok()) {
+        Some(mask) => mask & 1 == 1,
+        None => !std::io::stderr().is_terminal(),
+    }
 }

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::io::{self, Write};
 
 use super::rows::Columns;
-use super::stdout::Stop;
+use super::writer::Stop;
 use crate::base::json::{Pick, unquote};
 use crate::base::text::harmless;
 use crate::base::{Error, Json};

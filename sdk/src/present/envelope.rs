@@ -7,6 +7,7 @@ use serde_json::{Map, Value, json};
 
 use crate::base::{Error, Json};
 use crate::call::{Context, Identity};
+use crate::client::paging::Pagination;
 
 /// A success. Its data is written as it is, with no copy.
 pub(crate) struct Envelope<'a> {
@@ -28,6 +29,16 @@ impl<'a> Envelope<'a> {
         Self { identity: cx.identity(), is_dry_run: cx.is_dry_run(), ..Self::new(cx.name(), data) }
     }
 
+    /// For a call's whole result, as opposed to one of its records.
+    pub(crate) fn of_result(
+        cx: &'a Context,
+        data: &'a Json,
+        pagination: Option<&Pagination>,
+        meta: &Map<String, Value>,
+    ) -> Self {
+        Self::of_call(cx, data).with("pagination", pagination).with_meta(meta)
+    }
+
     /// Sets a key of `meta`, if there is a value for it.
     pub(crate) fn with(mut self, key: &str, value: Option<impl Serialize>) -> Self {
         self.meta.extend(value.map(|value| (key.to_owned(), json!(value))));
@@ -42,8 +53,9 @@ impl<'a> Envelope<'a> {
         self
     }
 
-    pub(crate) fn failure(error: &Error) -> Value {
-        json!({"ok": false, "error": error})
+    pub(crate) fn failure(error: &Error) -> String {
+        // Not by way of a `Value`, which would round a long number in `details`.
+        format!(r#"{{"ok":false,"error":{}}}"#, Json::new(error).unwrap_or_else(|_| Json::null()))
     }
 }
 

@@ -3,19 +3,20 @@
 mod csv;
 mod envelope;
 pub(crate) mod explain;
-mod file;
 #[cfg(feature = "jq")]
 mod jq;
 mod progress;
 mod rows;
+mod sink;
 mod stderr;
 mod stdout;
 mod table;
 mod text;
 mod view;
+mod writer;
 
 pub(crate) use envelope::Envelope;
-pub(crate) use file::Saving;
+pub(crate) use sink::{Presenting, ViewSink};
 pub(crate) use stderr::{Stderr, print_error};
 pub(crate) use stdout::{Printing, print_text};
 pub use view::Format;

@@ -34,7 +34,12 @@ pub(crate) fn print_error(host: &Host, caller: Caller, error: &Error) {
         add("scopes", scope);
     }
     for item in error.get_partial().unwrap_or_default() {
-        add("done", &plain(item));
+        add("done", item.as_str());
+    }
+    for request in
+        error.field("writes").and_then(|it| it["in_flight"].as_array()).into_iter().flatten()
+    {
+        add("in flight", &plain(request));
     }
     if let Some(hint) = error.get_hint() {
         add("hint", hint);

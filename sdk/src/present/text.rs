@@ -71,7 +71,10 @@ fn by_author(cx: &Context, view: &View, data: &Json) -> Result<Option<String>> {
             other => other,
         }
     }
-    let is_usual = view.pick.is_none() && cx.options().gives_usual_data() && !data.is_null();
+    let is_usual = view.pick.is_none()
+        && cx.options().gives_usual_data()
+        && cx.options().output_file.is_none()
+        && !data.is_null();
     let Some(format) = cx.loaded().definition.formatter.as_ref().filter(|_| is_usual) else {
         return Ok(None);
     };

@@ -87,6 +87,23 @@ impl View {
         })
     }
 
+    /// Whether a file gets the data itself, as JSON. Text is for a terminal, and is never saved.
+    pub(super) fn is_bare_json(&self) -> bool {
+        matches!(self.format, Format::Json | Format::Text) && !self.is_filtered
+    }
+
+    /// The view for what is printed once this one has shaped a file.
+    pub(super) fn into_plain(self, cx: &Context) -> Self {
+        self.warn_of_unmatched_pick(cx);
+        Self {
+            format: if self.format == Format::Csv { Format::Json } else { self.format },
+            pick: None,
+            #[cfg(feature = "jq")]
+            jq: None,
+            is_filtered: false,
+        }
+    }
+
     pub(super) fn shows_envelope(&self) -> bool {
         self.format == Format::Json && !self.is_filtered
     }

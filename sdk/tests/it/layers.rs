@@ -1,11 +1,10 @@
-//! Each layer of `src` imports only from those below it.
+//! Each layer of `src` imports only from earlier ones.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use proc_macro2::{TokenStream, TokenTree};
 
-/// From the bottom up.
 const LAYERS: &[&str] = &[
     "base",
     "host",
@@ -77,7 +76,7 @@ fn rust_files(folder: &Path) -> Vec<PathBuf> {
 }
 
 #[test]
-fn no_layer_imports_from_above() {
+fn no_layer_imports_from_a_later_one() {
     let files = rust_files(Path::new("src"));
     assert!(files.len() > 100);
     let mut upward = Vec::new();

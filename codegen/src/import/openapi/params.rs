@@ -12,6 +12,7 @@ use crate::import::{entries, list, text};
 use crate::manifest::{Command, Idempotency, Location, Param, Place, Route, Style};
 use crate::media::{Media, MediaType};
 use crate::schema::{Kind, Schema};
+use crate::secret_name::is_secret_name;
 use crate::text::{Names, has_paired_braces, placeholders, plain};
 
 /// Headers that the runtime sets. OpenAPI says to ignore the first three.
@@ -196,24 +197,14 @@ pub(super) fn argument(
     required: bool,
     location: Location,
 ) -> Param {
-    const SECRET_ENDINGS: &[&str] = &[
-        "password",
-        "passphrase",
-        "secret",
-        "private-key",
-        "api-key",
-        "access-token",
-        "refresh-token",
-    ];
     schema.examples.truncate(1);
     let is_text = matches!(schema.kind, Kind::String { .. });
-    let is_named_secret =
-        || SECRET_ENDINGS.iter().any(|ending| crate::text::kebab(name).ends_with(ending));
     Param {
         name: name.to_owned(),
         location: Some(location),
         required,
-        sensitive: schema.format.as_deref() == Some("password") || (is_text && is_named_secret()),
+        sensitive: schema.format.as_deref() == Some("password")
+            || (is_text && is_secret_name(name)),
         deprecated: schema.deprecated.then(|| DEPRECATED.to_owned()),
         schema,
         ..Param::default()

@@ -1,7 +1,8 @@
 //! The optional fields of an error.
 
 use serde::Serialize;
-use serde_json::Value;
+
+use crate::base::Json;
 
 /// One optional field. Its name in snake case is its key in the envelope.
 #[derive(Clone, Debug, Serialize)]
@@ -12,11 +13,13 @@ pub(crate) enum Field {
     Params(Vec<BadArgument>),
     Code(u16),
     RequestId(String),
-    Details(Value),
+    Details(Json),
     Retryable(bool),
     RetryAfter(u64),
     MissingScopes(Vec<String>),
-    Partial(Vec<Value>),
+    Partial(Vec<Json>),
+    Writes(Writes),
+    TaskId(String),
 }
 
 /// One of several bad arguments.
@@ -25,4 +28,12 @@ pub(crate) struct BadArgument {
     pub(crate) param: String,
     /// Continues the sentence that `param` starts.
     pub(crate) message: String,
+}
+
+/// The writes of a call that was cut short.
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct Writes {
+    pub(crate) done: usize,
+    /// The method and path of each that was sent and has had no answer.
+    pub(crate) in_flight: Vec<String>,
 }

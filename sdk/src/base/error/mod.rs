@@ -8,11 +8,13 @@ use std::fmt;
 use std::mem::discriminant;
 use std::sync::OnceLock;
 
+use serde::ser::{Error as _, SerializeMap};
 use serde::{Serialize, Serializer};
 use serde_json::{Map, Value};
 
+use super::Json;
 pub use crate::manifest::Category;
-pub(crate) use field::{BadArgument, Field};
+pub(crate) use field::{BadArgument, Field, Writes};
 pub use status::Statuses;
 pub(crate) use status::{capped, from_response, message_in};
 
@@ -46,6 +48,7 @@ struct Report {
     complaint: Option<String>,
     /// The signal that ended the call.
     signal: Option<u8>,
+    is_cut_short: bool,
     /// The cause may be gone in a moment, so another attempt is worth making.
     is_transient: bool,
     /// The server may have acted on the request.
@@ -106,13 +109,23 @@ impl Error {
     }
 
     pub(crate) fn cancelled() -> Self {
-        Self::internal("unknown", "The caller cancelled the call")
+        Self::internal("cancelled", "The caller cancelled the call").cut_short()
     }
 
     pub(crate) fn interrupted(signal: u8) -> Self {
         let mut error = Self::internal("interrupted", "The call was interrupted");
         error.0.signal = Some(signal);
-        error
+        error.cut_short()
+    }
+
+    /// Whether the call's work was dropped midway, as opposed to having failed.
+    pub(crate) fn is_cut_short(&self) -> bool {
+        self.0.is_cut_short
+    }
+
+    pub(crate) fn cut_short(mut self) -> Self {
+        self.0.is_cut_short = true;
+        self
     }
 
     pub(crate) fn decode(message: impl fmt::Display) -> Self {
@@ -134,13 +147,6 @@ impl Error {
         Self::internal("io_error", format!("Cannot {action} {}: {cause}", path.as_ref().display()))
     }
 
-    pub(crate) fn from_panic(payload: &(dyn std::any::Any + Send)) -> Self {
-        let owned = payload.downcast_ref::<String>().map(String::as_str);
-        let cause = owned.or(payload.downcast_ref::<&str>().copied()).unwrap_or("no message");
-        Self::internal("unknown", format!("The command crashed: {cause}"))
-            .hint("This is a bug; report it to the CLI's authors")
-    }
-
     /// Says what to do next. Give a runnable command where one exists.
     pub fn hint(self, hint: impl Into<String>) -> Self {
         self.with(Field::Hint(hint.into()))
@@ -153,7 +159,7 @@ impl Error {
 
     /// Attaches the server's own account of the failure.
     pub fn details(self, details: Value) -> Self {
-        self.with(Field::Details(details))
+        self.with(Field::Details(details.into()))
     }
 
     /// Sets the HTTP status.
@@ -179,7 +185,7 @@ impl Error {
 
     /// Says what was done before the failure, item by item.
     pub fn partial(self, items: impl IntoIterator<Item = Value>) -> Self {
-        self.with(Field::Partial(items.into_iter().collect()))
+        self.with(Field::Partial(items.into_iter().map(Json::from).collect()))
     }
 
     /// Files the error under another category and subtype, and keeps the rest.
@@ -215,7 +221,7 @@ impl Error {
     }
 
     /// The server's own account of the failure.
-    pub fn get_details(&self) -> Option<&Value> {
+    pub fn get_details(&self) -> Option<&Json> {
         get!(self, Details)
     }
 
@@ -240,7 +246,7 @@ impl Error {
     }
 
     /// What was done before the failure, item by item.
-    pub fn get_partial(&self) -> Option<&[Value]> {
+    pub fn get_partial(&self) -> Option<&[Json]> {
         get!(self, Partial).map(Vec::as_slice)
     }
 
@@ -341,22 +347,17 @@ impl Error {
 
 impl Serialize for Error {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        #[derive(Serialize)]
-        struct Shown<'a> {
-            r#type: Category,
-            subtype: &'a str,
-            message: &'a str,
-            #[serde(flatten)]
-            fields: &'a Map<String, Value>,
+        let mut map = serializer.serialize_map(None)?;
+        map.serialize_entry("type", &self.category())?;
+        map.serialize_entry("subtype", self.subtype())?;
+        map.serialize_entry("message", &self.0.message)?;
+        for field in &self.0.fields {
+            // A field is an object with one key. As text, it keeps the digits of its numbers.
+            for (key, value) in Json::new(field).map_err(S::Error::custom)?.fields() {
+                map.serialize_entry(&key, &value)?;
+            }
         }
-
-        let shown = Shown {
-            r#type: self.category(),
-            subtype: self.subtype(),
-            message: &self.0.message,
-            fields: self.rendered_fields(),
-        };
-        shown.serialize(serializer)
+        map.end()
     }
 }
 

@@ -1,6 +1,7 @@
 //! JSON kept as text, so that digits and key order survive and no tree is built.
 
 mod buffer;
+mod digits;
 mod input;
 mod lex;
 mod members;
@@ -9,6 +10,7 @@ mod outline;
 mod pick;
 mod through;
 
+use std::borrow::Cow;
 use std::fmt;
 use std::str::Utf8Error;
 use std::sync::{Arc, OnceLock};
@@ -21,7 +23,11 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 
 pub(crate) use buffer::Buffer;
+pub(crate) use digits::Digits;
+#[cfg(feature = "mcp")]
+pub(crate) use digits::would_round;
 pub(crate) use input::{parse_input, parse_input_sequence};
+pub(crate) use lex::Scalar;
 #[cfg(feature = "jq")]
 pub(crate) use lex::depth;
 pub(crate) use members::{each_member, unquote};
@@ -91,6 +97,16 @@ impl Json {
         list.finish()
     }
 
+    pub(crate) fn object(fields: impl IntoIterator<Item = (impl AsRef<str>, Self)>) -> Self {
+        let fields =
+            fields.into_iter().map(|(key, value)| format!("{}:{value}", Value::from(key.as_ref())));
+        Self::trusted(format!("{{{}}}", fields.collect::<Vec<_>>().join(",")))
+    }
+
+    pub(crate) fn null() -> Self {
+        Self::trusted("null")
+    }
+
     /// The text.
     pub fn as_str(&self) -> &str {
         &self.text
@@ -140,6 +156,43 @@ impl Json {
         self.as_str().starts_with('[')
     }
 
+    pub(crate) fn is_object(&self) -> bool {
+        self.as_str().starts_with('{')
+    }
+
+    pub(crate) fn is_container(&self) -> bool {
+        self.is_array() || self.is_object()
+    }
+
+    /// The content of a string, and any other value as JSON.
+    pub(crate) fn plain(&self) -> Cow<'_, str> {
+        unquote(self.as_str())
+    }
+
+    /// The keys and values of an object. Any other value has none.
+    pub(crate) fn fields(&self) -> Vec<(String, Self)> {
+        let mut fields = Vec::new();
+        if self.is_object() {
+            let _valid = each_member(self.as_str(), |key, value| {
+                fields.push((unquote(key.unwrap_or_default()).into_owned(), self.part(value)));
+            });
+        }
+        fields
+    }
+
+    pub(crate) fn shape(&self) -> Shape {
+        match self.as_str().as_bytes().first() {
+            Some(b'[') => Shape::Array(self.items()),
+            Some(b'{') => Shape::Object(self.fields()),
+            _ => Shape::Scalar,
+        }
+    }
+
+    /// A copy with a string in place of each key, string or number for which `replace` gives one.
+    pub(crate) fn replace_scalars(&self, replace: impl Fn(Scalar<'_>) -> Option<String>) -> Self {
+        Self::trusted(lex::replace_scalars(self.as_str(), replace))
+    }
+
     pub(crate) fn is_null(&self) -> bool {
         self.as_str() == "null"
     }
@@ -173,6 +226,13 @@ impl Json {
     fn part(&self, part: &str) -> Self {
         Self::trusted(self.text.slice_ref(part))
     }
+}
+
+/// The top level of a value.
+pub(crate) enum Shape {
+    Array(Vec<Json>),
+    Object(Vec<(String, Json)>),
+    Scalar,
 }
 
 /// Builds an array from items and from other arrays.
@@ -263,7 +323,7 @@ impl schemars::JsonSchema for Json {
         true
     }
 
-    fn schema_name() -> std::borrow::Cow<'static, str> {
+    fn schema_name() -> Cow<'static, str> {
         "Json".into()
     }
 

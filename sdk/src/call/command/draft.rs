@@ -11,8 +11,8 @@ use serde_json::Value;
 use super::definition::Typed;
 use super::{Action, Arg, Definition, Model, Run, Schemas, params};
 use crate::base::{Error, Json, Result};
-use crate::call::Output;
 use crate::call::reply::Seal;
+use crate::call::{Context, Output};
 use crate::manifest::{Command, Effect, Location, Returns, Route, Task};
 use crate::schema::Schema;
 
@@ -48,9 +48,13 @@ impl<'a> Draft<'a> {
         }
         self.definition.action = Action::Handler {
             run: |fields, cx| {
-                Box::pin(async move { decode::<T>(&fields)?.run(&cx).await?.into_outcome(Seal) })
+                Box::pin(async move {
+                    decode_exact::<T>(&fields, &cx)?.run(&cx).await?.into_outcome(Seal)
+                })
             },
-            preview: |fields, cx| Box::pin(async move { decode::<T>(&fields)?.preview(&cx).await }),
+            preview: |fields, cx| {
+                Box::pin(async move { decode_exact::<T>(&fields, &cx)?.preview(&cx).await })
+            },
         };
         self
     }
@@ -127,4 +131,9 @@ fn decode<T: DeserializeOwned>(fields: &Value) -> Result<T> {
         let place = error.path().to_string();
         Error::invalid(error.into_inner()).param(place)
     })
+}
+
+/// A field of a type that can hold any number, such as [`Json`], gets the digits that were typed.
+fn decode_exact<T: DeserializeOwned>(fields: &Value, cx: &Context) -> Result<T> {
+    if cx.digits().is_empty() { decode(fields) } else { cx.digits().write(fields).decode() }
 }

@@ -1,16 +1,17 @@
-//! Work on many records, which says how far it got if one fails.
+//! Work on many records, which says how far it got if one fails or the call is stopped.
 
 use serde::Serialize;
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::Context;
-use crate::base::json::to_value;
-use crate::base::progress::Gauge;
-use crate::base::{Json, Result};
+use crate::base::error::Field;
+use crate::base::progress::{Gauge, Progress};
+use crate::base::{Error, Json, Result};
+use crate::client::RecordsEntry;
 
 impl Context {
-    /// Works through `records` in order. If one fails, the error's `partial` lists those that were
-    /// done, with their results.
+    /// Works through `records` in order. If one fails, or a signal stops the call, the error's
+    /// `partial` lists those that were done, with their results.
     ///
     /// ```
     /// # use agent_cli_sdk::prelude::*;
@@ -23,30 +24,64 @@ impl Context {
         records: Vec<T>,
         mut work: impl FnMut(T) -> F,
     ) -> Result<Vec<U>> {
-        let total = records.len();
-        let mut seen = Vec::new();
+        let mut tally = self.tally(records.len());
         let mut results = Vec::new();
-        let progress =
-            self.notices().progress(Gauge::Count { noun: "records", total: Some(total as u64) });
         for record in records {
-            seen.push(Json::new(&record)?);
+            let shown = Json::new(&record)?;
             match work(record).await {
-                Ok(result) => results.push(result),
-                Err(error) => {
-                    let done = results.len();
-                    let sentence =
-                        format!("{done} of {total} records were done; the next one failed");
-                    return Err(error.noting(sentence).partial(partial(&seen, &results)));
+                Ok(result) => {
+                    tally.add(shown, Json::new(&result).unwrap_or_else(|_| Value::Null.into()));
+                    results.push(result);
                 }
+                Err(error) => return Err(tally.fail(error, "the next one failed")),
             }
-            progress.advance(1);
         }
+        tally.finish();
         Ok(results)
+    }
+
+    pub(crate) fn tally(&self, total: usize) -> Tally<'_> {
+        Tally {
+            total,
+            done: Vec::new(),
+            progress: self
+                .notices()
+                .progress(Gauge::Count { noun: "records", total: Some(total as u64) }),
+            in_ledger: self.ledger().begin_records(total),
+        }
     }
 }
 
-fn partial(records: &[Json], results: &[impl Serialize]) -> impl Iterator<Item = Value> {
-    records.iter().zip(results).enumerate().map(|(index, (record, data))| {
-        json!({"index": index, "record": to_value(record).ok(), "data": to_value(data).ok()})
-    })
+/// The records that are done. Unless it is finished or failed, they stay in the call's ledger.
+pub(crate) struct Tally<'a> {
+    total: usize,
+    done: Vec<Json>,
+    progress: Progress,
+    in_ledger: Option<RecordsEntry<'a>>,
+}
+
+impl Tally<'_> {
+    pub(crate) fn add(&mut self, record: Json, data: Json) {
+        let index = Value::from(self.done.len()).into();
+        let entry = Json::object([("index", index), ("record", record), ("data", data)]);
+        if let Some(in_ledger) = &self.in_ledger {
+            in_ledger.add(entry.clone());
+        }
+        self.done.push(entry);
+        self.progress.advance(1);
+    }
+
+    /// `error` with what was done. `what_failed` ends the sentence that says how much that was.
+    pub(crate) fn fail(mut self, error: Error, what_failed: &str) -> Error {
+        let done = std::mem::take(&mut self.done);
+        let sentence = format!("{} of {} records were done; {what_failed}", done.len(), self.total);
+        self.finish();
+        error.noting(sentence).with(Field::Partial(done))
+    }
+
+    pub(crate) fn finish(self) {
+        if let Some(in_ledger) = self.in_ledger {
+            in_ledger.close();
+        }
+    }
 }

@@ -18,9 +18,9 @@ use super::command::Loaded;
 use super::options::Options;
 use super::validate::Input;
 use super::{Args, Invocation, Plugin, Shared};
-use crate::base::json::to_value;
+use crate::base::json::Digits;
 use crate::base::secrets::Secrets;
-use crate::base::{Error, Limits, Notice, Notices, Result, blocking, lock};
+use crate::base::{Error, Json, Limits, Notice, Notices, Result, blocking, lock, panic};
 use crate::client::Ledger;
 use crate::host::{Caller, Host, Profile};
 use crate::manifest::{Command, Effect, Manifest};
@@ -35,6 +35,8 @@ struct Inner {
     parent: Option<Context>,
     loaded: Arc<Loaded>,
     options: Options,
+    /// Of the arguments, by name.
+    digits: Digits,
     caller: Caller,
     profile: Profile,
     secrets: Arc<Secrets>,
@@ -55,7 +57,7 @@ struct Notes {
     is_anonymous: bool,
     slots: http::Extensions,
     observers: Vec<Observer>,
-    previews: Vec<Value>,
+    previews: Vec<Json>,
 }
 
 /// On whose behalf a call was made.
@@ -77,7 +79,7 @@ impl Context {
         invocation: Invocation,
         parent: Option<Self>,
     ) -> (Self, Input) {
-        let Invocation { command: loaded, input, options, caller, reporter } = invocation;
+        let Invocation { command: loaded, mut input, options, caller, reporter } = invocation;
         let secrets = parent.as_ref().map_or_else(Arc::default, |it| Arc::clone(&it.0.secrets));
         shared.proxy_secrets.iter().for_each(|secret| secrets.conceal(secret));
         let notes = Notes { is_anonymous: loaded.definition.command.anonymous, ..Notes::default() };
@@ -85,6 +87,7 @@ impl Context {
             profile: Profile::new(Arc::clone(&shared.settings), options.profile.clone()),
             notices: Notices::new(reporter, Arc::clone(&secrets)),
             ledger: parent.as_ref().map_or_else(Arc::default, |it| Arc::clone(&it.0.ledger)),
+            digits: std::mem::take(&mut input.digits),
             narrowed_effect: OnceLock::new(),
             base_url: OnceLock::new(),
             notes: Mutex::new(notes),
@@ -147,7 +150,10 @@ impl Context {
         command: &str,
         args: impl Serialize,
     ) -> Result<T> {
-        let args = match to_value(args)? {
+        let text = Json::new(&args)?;
+        let args = text.decode()?;
+        let digits = Digits::find(&args, text.as_str());
+        let args = match args {
             Value::Object(args) => args,
             Value::Null => Args::new(),
             _ => {
@@ -156,7 +162,13 @@ impl Context {
                 )));
             }
         };
-        (self.0.shared.run_nested)(self.clone(), command.to_owned(), args).await?.decode()
+        (self.0.shared.run_nested)(
+            self.clone(),
+            command.to_owned(),
+            Input { digits, ..Input::new(args) },
+        )
+        .await?
+        .decode()
     }
 
     /// The installed plugin of type `P`.
@@ -194,6 +206,8 @@ impl Context {
     /// Calls `observer` when the call is over and its output is written, with its final error.
     /// A wrapper cannot see that, because a stream or a download can fail after it has returned.
     pub fn on_finish(&self, observer: impl FnOnce(&Self, Option<&Error>) + Send + 'static) {
+        // Or a signal would end the process before the observer is told.
+        self.host().signals.catch();
         self.notes().observers.push(Box::new(observer));
     }
 
@@ -202,13 +216,17 @@ impl Context {
         let result = result.map_err(|mut error| {
             // A nested call's error is not final, and its writes are counted with its parent's.
             if self.parent().is_none() {
-                error = self.0.ledger.explain(error, self.options().idempotency_key.is_some());
+                error = self.0.ledger.explain(error);
             }
             self.secrets().redact_error(error)
         });
         let observers = std::mem::take(&mut self.notes().observers);
         for observer in observers.into_iter().rev() {
-            blocking(|| observer(self, result.as_ref().err()));
+            let observe = || blocking(|| observer(self, result.as_ref().err()));
+            // The result stands, and the other observers must still be told.
+            if let Err(crash) = panic::catch(|| self.options().debug, observe) {
+                self.notice("observer_failed", crash);
+            }
         }
         result
     }
@@ -249,6 +267,14 @@ impl Context {
 
     pub(crate) fn caller(&self) -> Caller {
         self.0.caller
+    }
+
+    pub(crate) fn digits(&self) -> &Digits {
+        &self.0.digits
+    }
+
+    pub(crate) fn ledger(&self) -> &Ledger {
+        &self.0.ledger
     }
 
     pub(crate) fn secrets(&self) -> &Secrets {

@@ -5,11 +5,10 @@ use std::time::Duration;
 
 use futures_util::future::BoxFuture;
 use http::Uri;
-use serde_json::Value;
 use url::Url;
 
 use super::Context;
-use crate::base::{Error, Result};
+use crate::base::{Error, Json, Result};
 use crate::call::Call;
 use crate::call::plugin::Next;
 use crate::client::{Client, Destination, Hooks, IdempotencyKey, Rules};
@@ -93,11 +92,11 @@ impl Context {
     }
 
     /// Keeps what [`Call::preview`] shows, since a handler does not return that.
-    pub(in crate::call) fn keep_previews(&self, requests: Vec<Value>) {
+    pub(in crate::call) fn keep_previews(&self, requests: Vec<Json>) {
         self.notes().previews.extend(requests);
     }
 
-    pub(crate) fn take_previews(&self) -> Vec<Value> {
+    pub(crate) fn take_previews(&self) -> Vec<Json> {
         std::mem::take(&mut self.notes().previews)
     }
 }

@@ -1,8 +1,10 @@
 //! A call's secrets, for handlers and plugins.
 
 use super::Context;
+use crate::base::Json;
 use crate::base::secrets::REDACTED;
 use crate::call::Args;
+use crate::call::sensitive::{drop_undeclared, each_secret};
 
 impl Context {
     /// Has `secret` replaced by `[REDACTED]` in everything that this call reports.
@@ -15,15 +17,23 @@ impl Context {
         self.secrets().redact(text)
     }
 
-    /// `args` with the value of each sensitive argument replaced, for showing or logging.
+    /// `args` without their secrets, for showing or logging. A secret is a `sensitive` argument, a
+    /// password or write-only field at any depth, or a header or query value named like a credential.
     pub fn redact_args(&self, args: &Args) -> Args {
+        self.shown_args(args).decode().unwrap_or_default()
+    }
+
+    /// Like [`Context::redact_args`], with each number as the caller wrote it.
+    pub(crate) fn shown_args(&self, args: &Args) -> Json {
+        let types = &self.loaded().types;
         let mut args = args.clone();
-        for (name, value) in &mut args {
-            match self.command().param(name) {
-                Some(param) if param.sensitive && !value.is_null() => *value = REDACTED.into(),
-                _ => self.secrets().redact_strings(value),
+        for param in &self.command().params {
+            let Some(value) = args.get_mut(&param.name) else { continue };
+            if param.piped {
+                drop_undeclared(param, value, types);
             }
+            each_secret(param, value, types, &mut |secret| *secret = REDACTED.into());
         }
-        args
+        self.secrets().redact_strings(&self.digits().write_fields(&args))
     }
 }

@@ -4,13 +4,13 @@ use super::{Download, Outcome, Payload};
 use crate::base::{Json, Result};
 use crate::call::Context;
 use crate::client::paging::Pager;
-use crate::client::{Plan, reshape};
+use crate::client::{Plan, Received, reshape};
 use crate::manifest::Returns;
 
 /// Sends `plan`, and reads its response as a result of the kind `returns`.
 pub(crate) async fn forward(cx: &Context, plan: Plan, returns: Returns) -> Result<Outcome> {
     let mapper = cx.loaded().definition.mapper;
-    let saves_body = cx.options().output_file.is_some() && cx.command().task.is_none();
+    let saves_body = may_save_body(cx) && mapper.is_none() && plan.route.steps.is_empty();
     if let (Returns::Pages, Some(paging)) = (returns, plan.route.paging.clone()) {
         let mut pager = Pager::new(cx.client(), plan, paging);
         pager.mapper = mapper;
@@ -26,13 +26,24 @@ pub(crate) async fn forward(cx: &Context, plan: Plan, returns: Returns) -> Resul
         let accept = if is_route { "application/json" } else { "application/json, */*;q=0.5" };
         Ok(Payload::File(Download::open(cx, &plan, accept).await?).into())
     } else {
-        Ok(fetch_data(cx, plan).await?.into())
+        let received = cx.client().fetch(&plan).await?;
+        let outcome = Outcome::from(shape(cx, &plan, &received)?);
+        Ok(match received.location {
+            Some(location) => outcome.meta("location", location),
+            None => outcome,
+        })
     }
 }
 
-/// Sends `plan`, and gives its payload as the running command shapes it.
-pub(crate) async fn fetch_data(cx: &Context, plan: Plan) -> Result<Json> {
-    let received = cx.client().fetch(&plan).await?;
+/// Whether `--output-file` may get a response as it came. It may not if the caller shapes the data,
+/// since a field that is dropped from the output must not turn up in the file.
+pub(crate) fn may_save_body(cx: &Context) -> bool {
+    let options = cx.options();
+    options.output_file.is_some() && !options.shapes_data && cx.command().task.is_none()
+}
+
+/// The payload of `received`, as the running command shapes it.
+pub(crate) fn shape(cx: &Context, plan: &Plan, received: &Received) -> Result<Json> {
     let payload = reshape::apply(&plan.route.steps, received.payload(&plan.route.data)?)?;
     payload.mapped(cx.loaded().definition.mapper.filter(|_| !received.body.is_null()))
 }

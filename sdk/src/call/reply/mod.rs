@@ -11,7 +11,7 @@ use serde::Serialize;
 use serde_json::{Map, Value};
 
 pub use download::Download;
-pub(crate) use forward::{fetch_data, forward};
+pub(crate) use forward::{forward, may_save_body, shape};
 pub use outcome::Outcome;
 pub(crate) use outcome::{Payload, Streamed, Streaming};
 pub use pages::Pages;

@@ -13,6 +13,7 @@ pub(crate) use problem::Problem;
 pub(crate) use value::Checker;
 
 use self::problem::MAX_PROBLEMS;
+use crate::base::json::Digits;
 use crate::base::{Error, Result};
 use crate::call::Args;
 use crate::call::command::Loaded;
@@ -22,6 +23,8 @@ use crate::manifest::{Command, Location, Param};
 #[derive(Debug, Default)]
 pub(crate) struct Input {
     pub(crate) args: Args,
+    /// Of the numbers in `args`.
+    pub(crate) digits: Digits,
     /// How the caller wrote an argument, where that was not by its name.
     pub(crate) spellings: BTreeMap<String, String>,
     /// Whether arguments that are missing should be named as flags.
@@ -40,6 +43,12 @@ pub(crate) enum Strictness {
 impl Input {
     pub(crate) fn new(args: Args) -> Self {
         Self { args, ..Self::default() }
+    }
+
+    /// Sets an argument whose `value` was read from `text`.
+    pub(crate) fn set(&mut self, name: &str, value: Value, text: &str) {
+        self.digits.insert(name, Digits::find(&value, text));
+        self.args.insert(name.to_owned(), value);
     }
 
     pub(crate) fn spelling(&self, param: &Param) -> String {

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::base::{Error, Result};
+use crate::base::{Error, Json, Result};
 use crate::call::{Call, Context, Outcome, Run};
 use crate::manifest::{Effect, Method};
 use crate::{command, model};
@@ -35,7 +35,7 @@ pub struct Api {
     #[arg(pattern = "^[^=]+=")]
     query: Vec<String>,
     /// The JSON body.
-    body: Option<Value>,
+    body: Option<Json>,
 }
 
 impl Api {

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::base::json::{parse_input, parse_input_sequence};
+use crate::base::json::{Digits, parse_input, parse_input_sequence};
 use crate::base::{Error, Result};
 use crate::call::app::App;
 use crate::call::options::Flags;
@@ -70,7 +70,8 @@ impl<'a> JsonSources<'a> {
             && self.may_read_stdin
             && !is_given(&param.name)
         {
-            input.args.insert(param.name.clone(), self.piped_records()?.into());
+            let text = self.read("-")?;
+            input.set(&param.name, self.piped_records(&text)?.into(), &text);
             input.spellings.insert(param.name.clone(), "stdin".to_owned());
         }
         Ok(())
@@ -89,12 +90,14 @@ impl<'a> JsonSources<'a> {
         };
         let parsed = parse_input(text, &self.app.limits);
         let parsed = parsed.map_err(|cause| refuse(&format!("is not valid: {cause}")))?;
+        let digits = Digits::find(&parsed, text);
         let Value::Object(args) = parsed else { return Err(refuse("must be one JSON object")) };
         input.on_command_line = false;
         for (name, value) in args {
             if let Some(flag) = input.spellings.get(&name) {
                 input.problems.push(Problem::invalid(flag, format!("is also given in {source}")));
             } else {
+                input.digits.insert(&name, digits.at(&name).clone());
                 input.args.insert(name, value);
             }
         }
@@ -102,9 +105,9 @@ impl<'a> JsonSources<'a> {
     }
 
     /// The records in envelopes, in arrays, or one to a line.
-    fn piped_records(&self) -> Result<Vec<Value>> {
+    fn piped_records(&self, text: &str) -> Result<Vec<Value>> {
         let refuse = |complaint: &str| Error::bad_argument("stdin", complaint);
-        let values = parse_input_sequence(&self.read("-")?, &self.app.limits);
+        let values = parse_input_sequence(text, &self.app.limits);
         let values = values.map_err(|cause| refuse(&format!("is not valid: {cause}")))?;
         if values.is_empty() {
             let message = "stdin is empty; the command before this may have failed";
@@ -113,21 +116,18 @@ impl<'a> JsonSources<'a> {
         }
         let mut records = Vec::new();
         for mut value in values {
-            if value["ok"] == false && value["error"]["type"].is_string() {
-                return Err(refuse("holds the error of an earlier command"));
-            }
-            if value["notice"]["type"].is_string()
-                || (value["dry_run"] == true && value["ok"] == true)
-            {
-                return Err(refuse("holds a notice or a preview, not records"));
-            }
-            if value["ok"] == true && value["source"].is_string() && value.get("data").is_some() {
-                if value["meta"]["pagination"]["complete"] == false && !self.allows_partial {
+            match Line::of(&value) {
+                Line::Failure => return Err(refuse("holds the error of an earlier command")),
+                Line::Notice | Line::Preview => {
+                    return Err(refuse("holds a notice or a preview, not records"));
+                }
+                Line::Success { is_complete: false } if !self.allows_partial => {
                     return Err(refuse("holds only part of a list").hint(
                         "Pass --all-pages to the command before this, or --allow-partial to this one",
                     ));
                 }
-                value = value["data"].take();
+                Line::Success { .. } => value = value["data"].take(),
+                Line::Records => {}
             }
             match value {
                 Value::Array(mut items) => records.append(&mut items),
@@ -135,5 +135,43 @@ impl<'a> JsonSources<'a> {
             }
         }
         Ok(records)
+    }
+}
+
+/// What a value on stdin is. It is a CLI's own output only if it has no key that such output lacks.
+enum Line {
+    Success { is_complete: bool },
+    Preview,
+    Failure,
+    Notice,
+    Records,
+}
+
+impl Line {
+    fn of(value: &Value) -> Self {
+        let Some(object) = value.as_object() else { return Self::Records };
+        let has_only = |known: &[&str]| object.keys().all(|key| known.contains(&key.as_str()));
+        let is_success = value["ok"] == true
+            && value["source"].is_string()
+            && object.contains_key("data")
+            && has_only(&["ok", "source", "identity", "dry_run", "data", "meta"]);
+        let notice = &value["notice"];
+        if is_success && value["dry_run"] == true {
+            Self::Preview
+        } else if is_success {
+            Self::Success { is_complete: value["meta"]["pagination"]["complete"] != false }
+        } else if value["ok"] == false
+            && value["error"]["type"].is_string()
+            && has_only(&["ok", "error"])
+        {
+            Self::Failure
+        } else if notice["type"].is_string()
+            && notice["message"].is_string()
+            && has_only(&["notice"])
+        {
+            Self::Notice
+        } else {
+            Self::Records
+        }
     }
 }

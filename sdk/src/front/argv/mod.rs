@@ -10,9 +10,9 @@ mod refusal;
 mod resolve;
 
 use std::ffi::OsString;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::pin::pin;
 use std::sync::Arc;
+use std::time::Duration;
 
 use futures_util::future::select;
 use tokio::runtime::{Builder, Handle};
@@ -22,15 +22,15 @@ pub(crate) use completions::completions;
 pub(crate) use parse::parse;
 
 use self::resolve::Intent;
-use crate::base::{Error, Result};
-use crate::call::Invocation;
+use crate::base::{Error, Result, panic};
 use crate::call::app::App;
 use crate::call::command::Loaded;
 use crate::call::options::Options;
+use crate::call::{Context, Invocation};
 use crate::engine::Session;
-use crate::host::{Caller, Host, load_env_file, signals};
-use crate::manifest::{Flag, is_within};
-use crate::present::{Format, Printing, Saving, Stderr, View, print_error, print_text};
+use crate::host::{Caller, Host, load_env_file};
+use crate::manifest::Flag;
+use crate::present::{Format, Presenting, Printing, Stderr, View, print_error, print_text};
 use crate::transport::Transport;
 
 /// What a main thread has. The limits on nesting count on it.
@@ -70,8 +70,8 @@ impl CommandLine {
             }
             self.dispatch(&words, format)
         };
-        let caught = catch_unwind(AssertUnwindSafe(run));
-        caught.unwrap_or_else(|panic| Err(Error::from_panic(&*panic))).unwrap_or_else(|error| {
+        let shows_place = || flags.contains_key(&Flag::Debug) || self.host.wants_backtraces();
+        panic::catch(shows_place, run).flatten().unwrap_or_else(|error| {
             print_error(&self.host, caller_of(format), &error);
             error.exit_code()
         })
@@ -107,28 +107,34 @@ impl CommandLine {
             input::JsonSources::new(&self.app, &host, command, &flags).add_to(&mut input)?;
         }
 
-        // A signal is caught where there are temporary files to remove.
-        let writes_files = options.output_file.is_some()
-            || (command.local && is_within(command.usual_name(), "skills"));
-        let stop = self.stop(host.is_process && writes_files);
         let is_server = loaded.is_server;
         let caller = caller_of(format);
         let reporter = Arc::new(Stderr { host: host.clone(), caller, is_traced: options.debug });
         let invocation = Invocation { command: Arc::new(loaded), input, options, caller, reporter };
         let session = Session::new(Arc::clone(&self.app), host, self.mock.clone());
-        self.block_on(is_server, session.call(invocation, Saving::new(Printing(view)), stop))?
+        let signals = &self.host.signals;
+        let stop = |cx: &Context| {
+            let cx = cx.clone();
+            signals.set_last_resort(move |error| {
+                if let Err(error) = cx.finish::<()>(Err(error)) {
+                    print_error(cx.host(), caller, &error);
+                }
+            });
+            self.stop()
+        };
+        self.block_on(is_server, async {
+            let result = session.call(invocation, Presenting::new(view, Printing), stop).await;
+            signals.cancel_last_resort();
+            signals.holds_released().await;
+            result
+        })?
     }
 
-    /// Waits until the call must end early.
-    async fn stop(&self, catches_signals: bool) -> Error {
-        let cancelled = async {
-            self.cancel.cancelled().await;
-            Error::cancelled()
-        };
-        if !catches_signals {
-            return cancelled.await;
-        }
-        select(pin!(signals::interruption()), pin!(cancelled)).await.factor_first().0
+    /// Waits until a signal or the author's program ends the call early.
+    async fn stop(&self) -> Error {
+        let signals = &self.host.signals;
+        select(pin!(signals.arrived()), pin!(self.cancel.cancelled())).await;
+        signals.interruption().unwrap_or_else(Error::cancelled)
     }
 
     /// One call has a thread to itself. A server's calls share a worker, which one of them can
@@ -147,8 +153,9 @@ impl CommandLine {
         };
         let runtime = runtime.map_err(|cause| Error::io("start", "the runtime", cause))?;
         let result = runtime.block_on(work);
-        // A name lookup that has timed out would otherwise hold up the exit.
-        runtime.shutdown_background();
+        // A server's unfinished calls are dropped here, and get the time to be logged. Nothing
+        // else is waited for, or a name lookup that has timed out would hold up the exit.
+        runtime.shutdown_timeout(if is_server { Duration::from_secs(1) } else { Duration::ZERO });
         Ok(result)
     }
 }

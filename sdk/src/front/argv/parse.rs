@@ -42,7 +42,7 @@ pub(crate) fn parse(app: &App, loaded: &Loaded, words: &[String]) -> Result<(Inp
         input.spellings.insert(param.name.clone(), spelling.to_owned());
         match value {
             Ok(value) => {
-                input.args.insert(param.name.clone(), value);
+                input.set(&param.name, value, &texts.join(" "));
             }
             Err(complaint) => input.problems.push(Problem::invalid(spelling, complaint)),
         }

@@ -1,54 +1,60 @@
 //! From the arguments of a tool, however loosely a client types them, to those of a command.
 
-use agent_cli_codegen::text::plain;
 use agent_cli_codegen::tools::{Role, Tool};
 use serde_json::Value;
 
 use crate::base::error::Field;
 use crate::base::json::parse_input;
-use crate::base::{Error, Limits, Result};
-use crate::call::Args;
+use crate::base::{Error, Json, Limits, Result};
 use crate::call::command::Loaded;
 use crate::call::options::Flags;
-use crate::call::validate::Checker;
+use crate::call::validate::{Checker, Input};
 use crate::front::convert::convert;
-use crate::manifest::Flag;
+use crate::manifest::{Flag, Param};
+use crate::schema::Types;
 
 /// What clictl adds for its own use.
 const IGNORED_KEYS: [&str; 2] = ["__json", "__raw"];
 
+/// Arguments as the client wrote them, by key.
+pub(super) type Written = Vec<(String, Json)>;
+
+/// Reads an object as `--input` would be read. The error names it as `source`.
+pub(super) fn read(source: &str, text: &str, limits: &Limits) -> Result<Written> {
+    match parse_input(text, limits) {
+        Ok(Value::Object(_)) => Ok(Json::parse(text)?.fields()),
+        Ok(_) => Err(Error::bad_argument(source, "must be an object")),
+        Err(cause) => Err(Error::bad_argument(source, format!("is not valid: {cause}"))),
+    }
+}
+
 /// The command's arguments by their names, and the framework flags.
-pub(super) fn split(tool: &Tool, arguments: Args) -> Result<(Args, Flags)> {
-    let mut args = Args::new();
+pub(super) fn split(tool: &Tool, arguments: Written) -> Result<(Written, Flags)> {
+    let mut args = Written::new();
     let mut flags = Flags::new();
     for (key, value) in arguments {
-        let role = tool.inputs.iter().find(|input| input.key == key).map(|input| &input.role);
-        match role {
-            Some(Role::Param(name)) => {
-                args.insert(name.clone(), value);
-            }
+        match tool.inputs.iter().find(|input| input.key == key).map(|input| &input.role) {
+            Some(Role::Param(name)) => args.push((name.clone(), value)),
             Some(Role::Flag(flag)) => {
                 flags.extend(flag_value(*flag, &key, &value)?.map(|text| (*flag, text)));
             }
             None if IGNORED_KEYS.contains(&key.as_str()) => {}
             // The validator refuses it, and suggests the nearest name.
-            None => {
-                args.insert(key, value);
-            }
+            None => args.push((key, value)),
         }
     }
     Ok((args, flags))
 }
 
 /// What a command line would have for `flag`, or `None` where it would leave the flag out.
-fn flag_value(flag: Flag, key: &str, value: &Value) -> Result<Option<String>> {
+fn flag_value(flag: Flag, key: &str, value: &Json) -> Result<Option<String>> {
     if value.is_null() {
         return Ok(None);
     }
     if flag.value_name().is_some() {
-        return Ok(Some(plain(value).into_owned()));
+        return Ok(Some(value.plain().into_owned()));
     }
-    match &*plain(value) {
+    match &*value.plain() {
         "true" => Ok(Some(String::new())),
         "false" => Ok(None),
         _ => Err(Error::bad_argument(key, "must be true or false")),
@@ -56,25 +62,31 @@ fn flag_value(flag: Flag, key: &str, value: &Value) -> Result<Option<String>> {
 }
 
 /// Some clients send every value as a string, and some send `null` for what they leave out.
-pub(super) fn typed(mut args: Args, loaded: &Loaded, limits: &Limits) -> Args {
-    let (command, types) = (&loaded.definition.command, &loaded.types);
+pub(super) fn typed(args: Written, loaded: &Loaded, limits: &Limits) -> Result<Input> {
+    let command = &loaded.definition.command;
     let updates = command.route.as_ref().is_some_and(|route| route.method.updates());
-    for param in &command.params {
-        let fits = |value: &Value| Checker::accepts(types, &mut value.clone(), &param.schema);
-        match args.get(&param.name) {
-            Some(Value::Null) if !updates && !param.required => {
-                args.shift_remove(&param.name);
-            }
-            Some(value @ Value::String(text)) if !fits(value) => {
-                let as_json = parse_input(text, limits).ok().filter(|it| it.is_array() && fits(it));
-                let converted =
-                    as_json.or_else(|| convert(text, &param.schema, types, limits).ok());
-                args.extend(converted.map(|value| (param.name.clone(), value)));
-            }
-            _ => {}
-        }
+    let mut input = Input::default();
+    for (name, written) in args {
+        let value = match (command.param(&name), written.decode()?) {
+            (Some(param), Value::Null) if !updates && !param.required => continue,
+            (Some(param), Value::String(text)) => from_string(text, param, &loaded.types, limits),
+            (_, value) => value,
+        };
+        input.set(&name, value, &written.plain());
     }
-    args
+    Ok(input)
+}
+
+/// What a string stands for, if `param` takes no such string.
+fn from_string(text: String, param: &Param, types: &Types, limits: &Limits) -> Value {
+    let fits = |value: &Value| Checker::accepts(types, &mut value.clone(), &param.schema);
+    if fits(&text.as_str().into()) {
+        return text.into();
+    }
+    let as_list = parse_input(&text, limits).ok().filter(|it| it.is_array() && fits(it));
+    as_list
+        .or_else(|| convert(&text, &param.schema, types, limits).ok())
+        .unwrap_or_else(|| text.into())
 }
 
 /// Names the flags in `error` as the arguments of `tool`. A command line stays as it is.

@@ -6,16 +6,15 @@ use agent_cli_codegen::text::one_line;
 use agent_cli_codegen::tools::{Job, Tool, effect};
 use serde_json::Value;
 
-use super::arguments::{split, typed};
+use super::arguments::{Written, read, split, typed};
 use super::offer::Offer;
-use crate::base::json::parse_input;
 use crate::base::{Error, Json, Reporter, Result, lock};
 use crate::call::options::{Flags, Options, item_count};
-use crate::call::validate::{Input, Problem};
-use crate::call::{Args, Context, Invocation, Outcome};
-use crate::engine::{Sink, gather};
+use crate::call::validate::Problem;
+use crate::call::{Context, Invocation, Outcome};
+use crate::engine::gather;
 use crate::manifest::{Command, Effect, Flag, Returns};
-use crate::present::{Envelope, Format, Saving, View, explain};
+use crate::present::{Envelope, Format, Presenting, View, ViewSink, explain};
 
 /// How many records a stream gives unless the caller asks for more.
 const USUAL_RECORDS: usize = 100;
@@ -25,11 +24,11 @@ impl Offer {
     pub(super) async fn answer(
         &self,
         tool: &Tool,
-        arguments: Args,
+        arguments: &str,
         stop: impl Future<Output = Error>,
     ) -> Result<String> {
-        let (mut args, flags) = split(tool, arguments)?;
         let app = self.session.app();
+        let (mut args, flags) = split(tool, read("arguments", arguments, &app.limits)?)?;
         let data = match &tool.job {
             Job::Run(name) => return self.run(name, args, flags, stop).await,
             Job::Call => {
@@ -55,35 +54,25 @@ impl Offer {
     }
 
     /// The `args` of `call_read` or `call_write`, which some clients send as a string.
-    fn inner_args(&self, mut outer: Args) -> Result<Args> {
-        let inner = outer.remove("args").unwrap_or_default();
-        if let Some(key) = outer.keys().next() {
+    fn inner_args(&self, mut outer: Written) -> Result<Written> {
+        let inner = take(&mut outer, "args").filter(|inner| !inner.is_null());
+        if let Some((key, _)) = outer.first() {
             let error = Error::invalid(format!("`{key}` is unknown here"));
             return Err(error.hint("A command's arguments go in `args`"));
         }
-        let inner = match inner {
-            Value::Null => return Ok(Args::new()),
-            Value::String(text) => {
-                parse_input(&text, &self.session.app().limits).unwrap_or_default()
-            }
-            other => other,
-        };
-        match inner {
-            Value::Object(args) => Ok(args),
-            _ => Err(Error::bad_argument("args", "must be an object")),
-        }
+        inner.map_or(Ok(Written::new()), |it| read("args", &it.plain(), &self.session.app().limits))
     }
 
     async fn run(
         &self,
         name: &str,
-        args: Args,
+        args: Written,
         mut flags: Flags,
         stop: impl Future<Output = Error>,
     ) -> Result<String> {
         let loaded = self.session.command(name)?;
         let command = &loaded.definition.command;
-        let mut input = Input::new(typed(args, &loaded, &self.session.app().limits));
+        let mut input = typed(args, &loaded, &self.session.app().limits)?;
         let most_records = take_record_limit(command, &mut flags).unwrap_or_else(|complaint| {
             input.problems.push(Problem::invalid("max_items", complaint));
             USUAL_RECORDS
@@ -93,18 +82,20 @@ impl Offer {
         let view = View::new(Format::Json, &flags, &options, &loaded)?;
 
         let notices = Arc::new(KeptNotices::default());
-        let sink = Saving::new(Answering { view, most_records, notices: Arc::clone(&notices) });
+        let sink = Presenting::new(view, Answering { most_records, notices: Arc::clone(&notices) });
         let invocation =
             Invocation { command: loaded, input, options, caller: self.caller, reporter: notices };
-        self.session.call(invocation, sink, stop).await
+        self.session.call(invocation, sink, |_| stop).await
     }
 }
 
-fn take_text(args: &mut Args, key: &str) -> Result<String> {
-    match args.remove(key) {
-        Some(Value::String(text)) => Ok(text),
-        _ => Err(Error::validation("missing_required", format!("{key} is required")).param(key)),
-    }
+fn take(args: &mut Written, key: &str) -> Option<Json> {
+    Some(args.remove(args.iter().position(|(name, _)| name == key)?).1)
+}
+
+fn take_text(args: &mut Written, key: &str) -> Result<String> {
+    let missing = || Error::validation("missing_required", format!("{key} is required")).param(key);
+    take(args, key).and_then(|value| value.decode().ok()).ok_or_else(missing)
 }
 
 /// On a stream, `max_items` says where the one answer ends. It is no flag of the command.
@@ -139,18 +130,17 @@ impl Reporter for KeptNotices {
 
 /// Makes a result the text of one envelope.
 struct Answering {
-    view: View,
     most_records: usize,
     notices: Arc<KeptNotices>,
 }
 
-impl Sink for Answering {
+impl ViewSink for Answering {
     type Delivered = String;
 
-    async fn deliver(self, cx: &Context, outcome: Outcome) -> Result<String> {
+    async fn show(self, cx: &Context, view: &View, outcome: Outcome) -> Result<String> {
         let gathered = gather(cx, outcome.payload, Some(self.most_records)).await?;
-        let data = self.view.picked(&gathered.data)?;
-        self.view.warn_of_unmatched_pick(cx);
+        let data = view.picked(&gathered.data)?;
+        view.warn_of_unmatched_pick(cx);
         let notices = std::mem::take(&mut *lock(&self.notices.0));
         let envelope = Envelope::of_call(cx, &data)
             .with("pagination", outcome.pagination)

@@ -20,8 +20,8 @@ use sha2::{Digest, Sha256};
 use subtle::ConstantTimeEq;
 use tokio::net::TcpListener;
 
-use super::lenient;
 use super::server::Server;
+use super::verbatim;
 use crate::base::{Error, Notice, Result};
 use crate::call::Context;
 
@@ -111,7 +111,7 @@ impl Endpoint {
         head.headers
             .insert(ACCEPT, HeaderValue::from_static("application/json, text/event-stream"));
         self.service
-            .handle(Request::from_parts(head, Full::new(lenient::body(body.to_bytes()))))
+            .handle(Request::from_parts(head, Full::new(verbatim::wrap(body.to_bytes()))))
             .await
     }
 

@@ -3,10 +3,10 @@
 mod arguments;
 mod call;
 pub(crate) mod endpoint;
-mod lenient;
 mod offer;
 mod server;
 pub(crate) mod stdio;
+mod verbatim;
 
 pub(crate) use offer::Selection;
 pub(crate) use server::Server;

@@ -14,6 +14,8 @@ use serde_json::Value;
 
 use super::arguments::respell;
 use super::offer::{Offer, Selection};
+use super::verbatim;
+use crate::base::json::would_round;
 use crate::base::{Error, Result};
 use crate::engine::Session;
 use crate::manifest::Effect;
@@ -86,16 +88,17 @@ impl ServerHandler for Server {
             context.ct.cancelled().await;
             Error::cancelled()
         };
-        let answer = offer.answer(tool, request.arguments.unwrap_or_default(), stop).await;
+        let answer = offer.answer(tool, &verbatim::unwrap(request.arguments), stop).await;
         let is_error = answer.is_err();
         let text = answer.unwrap_or_else(|error| {
-            Envelope::failure(&respell(tool, self.session.app().program(), error)).to_string()
+            Envelope::failure(&respell(tool, self.session.app().program(), error))
         });
 
         let is_old =
             context.protocol_version().is_none_or(|version| version.as_str() < "2025-06-18");
-        let structured =
-            (!is_old || text.len() < LONG_RESULT).then(|| text.parse::<Value>().ok()).flatten();
+        // rmcp holds this as a `Value`. Better none than one whose numbers differ from the text's.
+        let has_structure = (!is_old || text.len() < LONG_RESULT) && !would_round(&text);
+        let structured = has_structure.then(|| text.parse::<Value>().ok()).flatten();
         let mut result = CallToolResult::success(vec![ContentBlock::text(text)]);
         result.structured_content = structured;
         result.is_error = Some(is_error);

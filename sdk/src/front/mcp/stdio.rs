@@ -1,11 +1,14 @@
 //! MCP on the process's standard streams.
 
+use bytes::Bytes;
+use futures_util::TryStreamExt;
 use rmcp::ServiceExt;
 use rmcp::service::ServerInitializeError;
 use rmcp::transport::async_rw::AsyncRwTransport;
+use tokio_util::codec::{AnyDelimiterCodec, FramedRead};
+use tokio_util::io::StreamReader;
 
-use super::Server;
-use super::lenient::Lenient;
+use super::{Server, verbatim};
 use crate::base::{Error, Result};
 use crate::host::Host;
 
@@ -20,7 +23,10 @@ pub(crate) async fn serve(host: &Host, server: Server) -> Result<()> {
 
 async fn converse(server: Server) -> Result<()> {
     let (stdin, stdout) = rmcp::transport::io::stdio_pipes();
-    match server.serve(Lenient(AsyncRwTransport::new_server(stdin, stdout))).await {
+    let lines = FramedRead::new(stdin, AnyDelimiterCodec::new(b"\n".into(), Vec::new()));
+    let messages = lines.map_ok(|line| Bytes::from([&verbatim::wrap(line)[..], b"\n"].concat()));
+    let stdin = StreamReader::new(messages.map_err(std::io::Error::other));
+    match server.serve(AsyncRwTransport::new_server(stdin, stdout)).await {
         Ok(running) => {
             running.waiting().await.map(drop).map_err(|cause| Error::internal("unknown", cause))
         }

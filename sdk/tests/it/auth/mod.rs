@@ -7,6 +7,7 @@ mod doctor;
 mod env_file;
 mod leaks;
 mod profiles;
+mod redaction;
 mod renewal;
 mod sources;
 mod stored;

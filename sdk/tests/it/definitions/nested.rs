@@ -1,8 +1,9 @@
 //! `cx.call`: one command running another.
 
-use agent_cli_sdk::Exit;
+use agent_cli_sdk::plugin::NextCommand;
 use agent_cli_sdk::prelude::*;
 use agent_cli_sdk::testing::Harness;
+use agent_cli_sdk::{Args, Exit, Outcome};
 
 use crate::arguments::shop::offline;
 
@@ -82,7 +83,7 @@ impl Run for Legacy {
     type Output = Exit;
 
     async fn run(self, cx: &Context) -> Result<Exit> {
-        Ok(offline().name("old").commands(commands![Refund]).run_within(cx, self.args).await)
+        offline().name("old").commands(commands![Refund]).run_within(cx, self.args).await
     }
 }
 
@@ -140,6 +141,37 @@ fn called_writes_have_their_own_keys_and_count_in_the_error() {
     let keys: Vec<_> =
         shop.requests().iter().map(|it| it.headers()["idempotency-key"].clone()).collect();
     assert_eq!(keys, ["k", "k.write-2"]);
+}
+
+#[test]
+fn a_called_write_that_takes_no_key_is_never_said_to_be_safe_to_repeat() {
+    let shop = shop().on("POST /orders/1/refund", 503, json!("Down"));
+    let error = shop.run(r#"write '["refund", {"id": 1}]' --idempotency-key k --yes"#).error();
+    assert_eq!(error["message"], "Down. The write may have happened; check before you repeat it");
+    assert_eq!(error["retryable"], Value::Null);
+}
+
+#[test]
+fn an_observer_that_panics_does_not_silence_the_others() {
+    struct Clumsy;
+
+    impl Plugin for Clumsy {
+        async fn command(
+            &self,
+            cx: &Context,
+            args: Args,
+            next: NextCommand<'_>,
+        ) -> Result<Outcome> {
+            cx.on_finish(|_, _| panic!("Oops"));
+            next.run(args).await
+        }
+    }
+
+    let cli = offline().plugin(Audit::to("log")).plugin(Clumsy).commands(commands![Pay]);
+    let shop = Harness::new(cli).on("POST /orders/1/pay", 200, json!("paid"));
+    let run = shop.run("pay --id 1");
+    assert!(run.data() == "paid" && run.stderr.contains("Oops"), "{run}");
+    assert!(shop.path("log").exists());
 }
 
 #[test]

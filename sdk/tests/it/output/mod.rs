@@ -1,6 +1,7 @@
 //! What is printed, in each format.
 
 mod envelope;
+mod files;
 mod json;
 mod records;
 mod shaping;

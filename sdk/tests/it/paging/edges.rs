@@ -69,7 +69,7 @@ fn a_server_that_ignores_the_position_is_an_error_and_no_loop() {
         let cli = cli.mock(move |_| Ok(reply(200, &[("link", "<?a>; rel=next")], body.clone())));
         let run = cli.run("list --all-pages --output-format ndjson");
         assert_says(&failure(&run, 1, "http_error")["message"], "repeats a page");
-        assert_eq!(run.stdout, "{\"id\":0}\n");
+        assert_eq!(run.stdout, "{\"id\":0}\n{\"unfinished\":");
     }
 }
 

@@ -68,7 +68,7 @@ fn after_page_7_fails(cli: &Harness, flags: &str) -> String {
     let first = broken.run(&format!("list --tag=\"-it's\" {flags}"));
     let second = follow(&sound.behind(cli.clone()), &failure(&first, 1, "server_error")["hint"]);
     assert_eq!(second.code, 0, "{second}");
-    first.stdout + &second.stdout
+    first.stdout.trim_end_matches("{\"unfinished\":").to_owned() + &second.stdout
 }
 
 #[test]

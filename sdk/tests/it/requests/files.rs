@@ -72,7 +72,7 @@ fn a_handler_can_read_a_file_itself() {
 fn a_missing_or_unwritable_path_is_refused_first() {
     for cli in three_ways::<Save, SaveByHand>() {
         assert_eq!(failure(&cli.run("save"), 2, "missing_required")["param"], "--output-file");
-        for path in ["absent/a.zip", ".", "new/", "-"] {
+        for path in ["absent/a.zip", ".", "new/"] {
             let run = cli.run(&format!("save --output-file {path}"));
             assert_eq!(failure(&run, 2, "invalid_argument")["param"], "--output-file");
         }

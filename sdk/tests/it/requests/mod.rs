@@ -3,6 +3,7 @@
 mod api;
 mod bodies;
 mod effects;
+mod exact;
 mod failures;
 mod files;
 mod pipes;

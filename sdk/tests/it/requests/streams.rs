@@ -71,7 +71,7 @@ fn a_failure_comes_after_the_records_before_it() {
     for (label, body, code, subtype, words) in cases {
         for run in watch(label, body, "--output-format ndjson") {
             assert_says(&failure(&run, code, subtype)["message"], words);
-            assert_eq!(run.stdout, "1\n");
+            assert_eq!(run.stdout, "1\n{\"unfinished\":");
         }
     }
 }

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from acme_sdk import AsyncClient, Client, CliError
+from acme_sdk import AsyncClient, Client, CliError, decimal
 
 BIN = Path(os.environ["ACME_BIN"])
 client = Client(bin=BIN)
@@ -32,6 +32,15 @@ class Blocking(unittest.TestCase):
         assert client.orders.update("ord_1", note=note).data["note"] == note
         assert client.orders.update("ord_1").data["note"] == note
         assert client.orders.update("ord_1", note=None).data["note"] is None
+
+    def test_numbers_reach_the_binary_with_their_digits(self) -> None:
+        recorder = Path("recorder").absolute()
+        recorder.write_text(f"#!/bin/sh\n/bin/cat > seen; exec '{BIN}' \"$@\" < seen")
+        recorder.chmod(0o700)
+        for number, digits in [(0.00000001, "0.00000001"), (decimal("-123456789012345.123456"), "-123456789012345.123456")]:
+            with fails(param="cents"):
+                Client(bin=recorder).orders.refund("1e-8", cents=number)  # type: ignore[arg-type]
+            assert Path("seen").read_text() == f'{{"id": "1e-8", "cents": {digits}}}'
 
     def test_errors_are_typed(self) -> None:
         with fails(type="api", subtype="not_found", code=404, exit_code=1):

@@ -9,7 +9,7 @@ import type { AddressInfo } from "node:net";
 import { dirname } from "node:path";
 import { test } from "node:test";
 
-import { CliError, Client } from "acme-sdk";
+import { CliError, Client, decimal } from "acme-sdk";
 import type { Order } from "acme-sdk";
 
 const bin = process.env.ACME_BIN!;
@@ -32,6 +32,15 @@ test("text reaches the API as it is, and null differs from leaving out", async (
   assert.equal((await client.orders.update({ id: "ord_1", note })).data.note, note);
   assert.equal((await client.orders.update({ id: "ord_1", note: undefined })).data.note, note);
   assert.equal((await client.orders.update({ id: "ord_1", note: null })).data.note, null);
+});
+
+test("numbers reach the binary with their digits", async () => {
+  writeFileSync("recorder", `#!/bin/sh\n/bin/cat > seen; exec '${bin}' "$@" < seen`, { mode: 0o700 });
+  const numbers = [[-0.000000015, "-0.000000015"], [decimal("123456789012345.123456"), "123456789012345.123456"]] as const;
+  for (const [limit, digits] of numbers) {
+    await assert.rejects(new Client({ bin: "./recorder" }).orders.list({ limit }), { param: "limit" });
+    assert.equal(readFileSync("seen", "utf8"), `{"limit":${digits}}`);
+  }
 });
 
 test("errors are typed", async () => {

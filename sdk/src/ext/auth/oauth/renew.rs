@@ -35,7 +35,7 @@ pub(in crate::ext::auth) async fn renew(
         return Ok(credential);
     }
     // In its own task: were the call cancelled midway, a rotated refresh token would be lost.
-    let renewal = tokio::spawn(renewed(cx.clone(), credential.clone()));
+    let renewal = tokio::spawn(cx.host().signals.hold(renewed(cx.clone(), credential.clone())));
     let is_live = |grant: &Grant| !grant.has_expired() && !is_for_another(cx, grant);
     let is_usable = !is_refused && credential.grant.as_ref().is_some_and(is_live);
     match renewal.await.map_err(|cause| Error::internal("unknown", cause))? {

@@ -1,5 +1,6 @@
 //! A bare JSON-RPC client, which sends exactly the bytes that a test asks for.
 
+use std::fmt::Display;
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
 use std::process::{Child, ChildStdout};
@@ -72,17 +73,30 @@ impl Client {
         if !params.is_null() {
             message["params"] = params;
         }
+        self.send_text(&message, message.get("id").is_some())
+    }
+
+    /// The result of a call whose arguments are exactly this text.
+    pub fn call_verbatim(&mut self, tool: &str, arguments: &str) -> Value {
+        let params = format!(r#"{{"name":"{tool}","arguments":{arguments}}}"#);
+        let message =
+            format!(r#"{{"jsonrpc":"2.0","id":0,"method":"tools/call","params":{params}}}"#);
+        let reply = self.send_text(&message, true);
+        reply.map_or_else(|| self.receive(), |text| text.parse().unwrap())["result"].take()
+    }
+
+    fn send_text(&mut self, message: &impl Display, is_request: bool) -> Option<String> {
         let Some(address) = &self.address else {
             writeln!(self.server.stdin.as_ref().unwrap(), "{message}").unwrap();
             return None;
         };
-        let (status, body) = self.post(&[&format!("Host: {address}"), &bearer(TOKEN)], &message);
-        assert!(status == 200 || message.get("id").is_none(), "{status}: {body}");
+        let (status, body) = self.post(&[&format!("Host: {address}"), &bearer(TOKEN)], message);
+        assert!(status == 200 || !is_request, "{status}: {body}");
         Some(body)
     }
 
     /// A POST with only these headers, besides those that describe its body.
-    pub fn post(&self, headers: &[&str], message: &Value) -> (u16, String) {
+    pub fn post(&self, headers: &[&str], message: &impl Display) -> (u16, String) {
         let mut socket = TcpStream::connect(self.address.as_ref().unwrap()).unwrap();
         let (headers, body) = (headers.join("\r\n"), message.to_string());
         let framing = format!("Content-Type: application/json\r\nContent-Length: {}", body.len());

@@ -4,6 +4,7 @@ mod calls;
 mod clictl;
 mod client;
 mod endpoint;
+mod exact;
 mod general;
 mod offer;
 #[cfg(unix)]

@@ -1,6 +1,11 @@
 //! What only a real process shows: its streams, its crashes and its surroundings.
 
+#[cfg(unix)]
+mod descriptors;
 mod design;
 mod downloads;
 mod mounted;
+mod panics;
+#[cfg(unix)]
+mod signals;
 mod streams;

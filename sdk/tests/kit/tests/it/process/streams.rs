@@ -68,7 +68,7 @@ fn a_full_disk_is_exit_5() {
 
 #[test]
 fn a_panic_is_one_envelope_without_secrets() {
-    insta::assert_snapshot!(streams().env("RUST_BACKTRACE", "1").run("crash --key sesame"), @r#"
+    insta::assert_snapshot!(streams().run("crash --key sesame"), @r#"
     $ streams crash --key sesame
     ! {"ok":false,"error":{"type":"internal","subtype":"unknown","message":"The command crashed: cannot use [REDACTED]","hint":"This is a bug; report it to the CLI's authors"}}
     exit 5

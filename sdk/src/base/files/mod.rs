@@ -1,12 +1,15 @@
-//! Replaces files atomically: a reader sees the old content or the new, never a mixture.
+//! Reads, replaces and locks whole files.
+
+mod replace;
 
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant, SystemTime};
 
-use tempfile::TempPath;
+pub(crate) use replace::{Replacement, names_stdout};
 
+use self::replace::remove_leftovers;
 use super::text::decode_text;
 use super::{Error, Result, blocking};
 
@@ -17,67 +20,6 @@ pub(crate) enum Access {
     Usual,
     /// Only the user. It is also flushed to disk, as it cannot be fetched again.
     Private,
-}
-
-/// The next content of a file. Dropping it leaves the file as it was.
-pub(crate) struct Replacement {
-    file: File,
-    access: Access,
-    /// Absent for a device or a pipe, which is written directly.
-    rename: Option<(TempPath, PathBuf)>,
-}
-
-impl Replacement {
-    pub(crate) fn begin(path: &Path, access: Access) -> io::Result<Self> {
-        let old = path.metadata().ok();
-        if old.as_ref().is_some_and(|old| !old.is_file())
-            || path.to_string_lossy().ends_with(std::path::is_separator)
-        {
-            return Ok(Self {
-                file: File::options().write(true).open(path)?,
-                access,
-                rename: None,
-            });
-        }
-        // Through a symlink, so that the link survives.
-        let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
-        let create = |temporary: &Path| open_options(access).create_new(true).open(temporary);
-        let made = tempfile::Builder::new()
-            .prefix(&temporary_prefix(&path))
-            .make_in(path.parent().unwrap_or(&path), create);
-        let (file, temporary) = made?.into_parts();
-        if access == Access::Usual {
-            old.map_or(Ok(()), |old| file.set_permissions(old.permissions()))?;
-            // Where files cannot be locked, a leftover cannot be told from work in progress.
-            if file.try_lock().is_ok() {
-                remove_leftovers(&path, is_abandoned);
-            }
-        }
-        Ok(Self { file, access, rename: Some((temporary, path)) })
-    }
-
-    pub(crate) fn commit(self) -> io::Result<()> {
-        let Some((temporary, path)) = self.rename else { return Ok(()) };
-        if self.access == Access::Private {
-            self.file.sync_all()?;
-        }
-        temporary.persist(&path)?;
-        // Or a power cut could undo the rename, and bring back a refresh token that is spent.
-        if let Some(folder) = path.parent().filter(|_| self.access == Access::Private) {
-            let _not_every_system_can = File::open(folder).and_then(|folder| folder.sync_all());
-        }
-        Ok(())
-    }
-}
-
-impl Write for Replacement {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.file.write(bytes)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        self.file.flush()
-    }
 }
 
 /// Writes `content` to `path`, and makes its folder if need be.
@@ -199,49 +141,5 @@ impl Lock {
                 Err(cause) => return Err(Error::io("lock", path, cause)),
             }
         }
-    }
-}
-
-fn temporary_prefix(path: &Path) -> String {
-    let name = path.file_name().unwrap_or_default().to_string_lossy();
-    format!(".{}.partial-", &name[..name.floor_char_boundary(100)])
-}
-
-/// Removes temporary files that killed writers of `path` left beside it.
-fn remove_leftovers(path: &Path, is_leftover: impl Fn(&Path) -> bool) {
-    let Some(Ok(siblings)) = path.parent().map(Path::read_dir) else { return };
-    let prefix = temporary_prefix(path);
-    for sibling in siblings.flatten() {
-        if sibling.file_name().to_string_lossy().starts_with(&prefix)
-            && is_leftover(&sibling.path())
-        {
-            let _harmless_if_it_stays = fs::remove_file(sibling.path());
-        }
-    }
-}
-
-/// A live writer holds the lock on its temporary file from before the first byte.
-fn is_abandoned(temporary: &Path) -> bool {
-    temporary.symlink_metadata().is_ok_and(|it| it.is_file() && it.len() > 0)
-        && File::open(temporary).is_ok_and(|file| file.try_lock_shared().is_ok())
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_write_removes_what_a_killed_writer_left_and_spares_a_live_one() -> io::Result<()> {
-        let folder = tempfile::tempdir()?;
-        let (path, leftover) = (folder.path().join("a"), folder.path().join(".a.partial-killed"));
-        let mut live = Replacement::begin(&path, Access::Usual)?;
-        live.write_all(b"live")?;
-        fs::write(&leftover, "half")?;
-
-        Replacement::begin(&path, Access::Usual)?.commit()?;
-        assert!(!leftover.exists());
-        live.commit()?;
-        assert_eq!(fs::read_to_string(path)?, "live");
-        Ok(())
     }
 }
