@@ -38,16 +38,14 @@ impl Transport for Network {
 /// The connections that a session's calls share.
 struct Pool {
     client: Client,
-    trust: Trust,
     /// The proxy variables that are set.
     proxies: Vec<&'static str>,
 }
 
 impl Pool {
     fn new(host: &Host) -> Result<Self> {
-        let trust = Trust::new(host);
         let mut builder = Client::builder()
-            .tls_backend_preconfigured(trust.client_config()?)
+            .tls_backend_preconfigured(Trust::new(host).client_config()?)
             // Both happen above the plugins, where the write policy is known.
             .redirect(reqwest::redirect::Policy::none())
             .retry(reqwest::retry::never())
@@ -59,7 +57,7 @@ impl Pool {
             proxies.push(variable);
         }
         let client = builder.build().map_err(|cause| Error::config("invalid_config", cause))?;
-        Ok(Self { client, trust, proxies })
+        Ok(Self { client, proxies })
     }
 
     /// A proxy's failure looks like the server's, and its user may not know that one is set.
@@ -74,9 +72,7 @@ impl Pool {
     async fn exchange(&self, request: Request) -> Result<Response> {
         let (mut head, body) = request.into_parts();
         let server = head.uri.authority().map(ToString::to_string).unwrap_or_default();
-        if head.uri.scheme_str() == Some("https") {
-            self.trust.prefetch();
-        }
+
         gzip::ask(&mut head.headers);
         // Some servers refuse a write without a length, even an empty one.
         if !body.is_empty() || matches!(head.method.as_str(), "POST" | "PUT" | "PATCH") {

@@ -2,7 +2,7 @@
 //! Verification itself is rustls's.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Once, OnceLock};
+use std::sync::{Arc, OnceLock};
 
 use rustls::client::WebPkiServerVerifier;
 use rustls::client::danger::{HandshakeSignatureValid, ServerCertVerified, ServerCertVerifier};
@@ -20,16 +20,12 @@ const ROOTS_ARE_FILES: bool =
 
 type Verifier = Result<Arc<dyn ServerCertVerifier>, rustls::Error>;
 
-#[derive(Clone, Debug)]
-pub(super) struct Trust(Arc<Roots>);
-
 #[derive(Debug)]
-struct Roots {
+pub(super) struct Trust {
     provider: Arc<CryptoProvider>,
     /// `SSL_CERT_FILE` and `SSL_CERT_DIR`. If either is set, they alone count.
     file: Option<PathBuf>,
     folders: Vec<PathBuf>,
-    prefetch: Once,
     /// The bundle alone. The folders mostly repeat it, and take longer to read.
     first: OnceLock<Verifier>,
     all: OnceLock<Verifier>,
@@ -38,38 +34,26 @@ struct Roots {
 impl Trust {
     pub(super) fn new(host: &Host) -> Self {
         let folders = host.env("SSL_CERT_DIR");
-        Self(Arc::new(Roots {
+        Self {
             provider: Arc::new(crypto::aws_lc_rs::default_provider()),
             file: host.env("SSL_CERT_FILE").map(|file| host.cwd.join(file)),
             folders: folders.iter().flat_map(std::env::split_paths).collect(),
-            prefetch: Once::new(),
             first: OnceLock::new(),
             all: OnceLock::new(),
-        }))
+        }
     }
 
-    pub(super) fn client_config(&self) -> Result<ClientConfig> {
-        let mut config = ClientConfig::builder_with_provider(Arc::clone(&self.0.provider))
+    pub(super) fn client_config(self) -> Result<ClientConfig> {
+        let mut config = ClientConfig::builder_with_provider(Arc::clone(&self.provider))
             .with_safe_default_protocol_versions()
             .map_err(|cause| Error::network("ssl_error", cause))?
             .dangerous()
-            .with_custom_certificate_verifier(Arc::clone(&self.0) as _)
+            .with_custom_certificate_verifier(Arc::new(self))
             .with_no_client_auth();
         config.alpn_protocols = vec![b"h2".to_vec(), b"http/1.1".to_vec()];
         Ok(config)
     }
 
-    /// Reads the bundle while the connection opens.
-    pub(super) fn prefetch(&self) {
-        self.0.prefetch.call_once(|| {
-            let roots = Arc::clone(&self.0);
-            // Without the thread, the handshake reads it.
-            let _detached = std::thread::Builder::new().spawn(move || drop(roots.verifier(false)));
-        });
-    }
-}
-
-impl Roots {
     fn verifier(&self, with_folders: bool) -> Verifier {
         let cell = if with_folders { &self.all } else { &self.first };
         match cell.get() {
@@ -101,7 +85,7 @@ impl Roots {
     }
 }
 
-impl ServerCertVerifier for Roots {
+impl ServerCertVerifier for Trust {
     fn verify_server_cert(
         &self,
         leaf: &CertificateDer<'_>,

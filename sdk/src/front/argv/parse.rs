@@ -14,25 +14,16 @@ use crate::front::convert::{convert, convert_list};
 pub(crate) fn parse(app: &App, loaded: &Loaded, words: &[String]) -> Result<(Input, Flags)> {
     let (command, types) = (&loaded.definition.command, &loaded.types);
     let spellings = grammar::spellings(command, types);
-    // clap's set-up costs more than its parsing, so it hears only of flags that are in use.
-    let is_used = |long: &str| {
-        words.iter().any(|it| it.strip_prefix("--").is_some_and(|it| it.starts_with(long)))
-    };
-    let may_be_used = |spelling: &&Spelling<'_>| {
-        spelling.text.strip_prefix("--").is_none_or(is_used) || spelling.param.short.is_some()
-    };
-    let used: Vec<_> = spellings.iter().filter(may_be_used).collect();
-    let mut framework = grammar::framework_names(command, &spellings);
-    framework.retain(|(_, name)| is_used(name));
+    let framework = grammar::framework_names(command, &spellings);
     let matches = grammar::bare(&command.name)
-        .args(used.iter().map(|spelling| spelling.arg(types)))
+        .args(spellings.iter().map(|spelling| spelling.arg(types)))
         .args(framework.iter().map(|(flag, name)| grammar::framework_arg(*flag, name)))
         .try_get_matches_from(words)
         .map_err(|error| refusal(app, loaded, &spellings, words, &error))?;
 
     let mut input = Input { on_command_line: true, ..Input::default() };
     for param in &command.params {
-        let found = values(&matches, used.iter().copied().filter(|it| it.param.name == param.name));
+        let found = values(&matches, spellings.iter().filter(|it| it.param.name == param.name));
         let Some(&(first, spelling)) = found.first() else { continue };
         let texts: Vec<_> = found.iter().map(|(text, _)| *text).collect();
         let value = match types.items(&param.schema) {
