@@ -6,8 +6,6 @@ use agent_cli_codegen::import::{Import, Importer, Remark, Settings};
 use agent_cli_codegen::manifest::Manifest;
 use agent_cli_sdk::prelude::*;
 
-const MOST_WARNINGS: usize = 30;
-
 /// Where a document is.
 pub enum Location {
     File(PathBuf),
@@ -130,16 +128,13 @@ pub struct Findings {
     commands: usize,
     /// The operations that could not be expressed, and why.
     skipped: Vec<Value>,
-    warnings: Vec<String>,
+    /// Each loss or doubt, with the settings that would settle it.
+    warnings: Vec<Value>,
 }
 
 impl From<&Import> for Findings {
     fn from(import: &Import) -> Self {
-        // Those about the whole document come last, and matter most.
-        let mut warnings: Vec<_> =
-            import.warnings.iter().rev().take(MOST_WARNINGS).cloned().collect();
-        let more = import.warnings.len() - warnings.len();
-        warnings.extend((more > 0).then(|| format!("… and {more} more")));
+        let warnings = import.warnings.iter().map(|warning| json!(warning)).collect();
         let skipped = import
             .skipped
             .iter()

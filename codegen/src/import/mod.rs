@@ -24,6 +24,7 @@ mod clictl;
 mod naming;
 mod openapi;
 mod parse;
+mod report;
 mod rust;
 mod settings;
 mod words;
@@ -32,10 +33,12 @@ use serde::Serialize;
 use url::Url;
 
 pub use changes::Changes;
+pub use report::Warning;
 pub use rust::{RustCommand, to_rust};
 pub use settings::{PagingRule, Settings, parse_auth};
 
 use self::naming::Candidates;
+use self::report::Findings;
 use crate::Error;
 use crate::manifest::{Command, Manifest, Route};
 
@@ -55,13 +58,14 @@ pub struct Importer<'a> {
 
 /// The result of an import.
 #[derive(Debug)]
+#[non_exhaustive]
 pub struct Import {
     /// The commands, as data.
     pub manifest: Manifest,
     /// The operations that could not be expressed.
     pub skipped: Vec<Remark>,
     /// What was sloppy or unclear, and what was done about it.
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Warning>,
 }
 
 /// Something to say about one operation or command.
@@ -110,19 +114,19 @@ impl<'a> Importer<'a> {
             skipped: Vec::new(),
             warnings: Vec::new(),
         };
+        let mut findings = Findings::default();
         let operations = if root.get("openapi").or(root.get("swagger")).is_some() {
-            openapi::read(root, text.len(), self, &mut import)?
+            openapi::read(root, text.len(), self, &mut import, &mut findings)?
         } else if root.get("actions").is_some() {
-            clictl::read(&root, text.len(), &mut import)?
+            clictl::read(&root, text.len(), &mut import, &mut findings)?
         } else {
             return Err(Error::new(
                 "it has no `openapi`, `swagger` or `actions` key, so it is not an API description",
             ));
         };
-        let commands =
-            naming::assign(operations, self.previous, self.settings, &mut import.warnings);
-        self.settings.apply(commands, &mut import)?;
-        import.warnings.dedup();
+        let commands = naming::assign(operations, self.previous, self.settings, &mut findings);
+        self.settings.apply(commands, &mut import, &mut findings)?;
+        import.warnings = findings.into_warnings();
         Ok(import)
     }
 }

@@ -3,7 +3,7 @@
 use agent_cli_sdk::serde_json::json;
 use agent_cli_sdk::testing::response;
 
-use crate::support::{harness, import, names, preview};
+use crate::support::{harness, import, names, preview, warnings};
 
 const SPEC: &str = "
 spec: '1.0'
@@ -54,7 +54,7 @@ fn a_spec_runs_with_its_auth_and_steps() {
 fn what_is_not_applied_is_named() {
     let import = import(SPEC);
     assert_eq!(
-        import.warnings,
+        warnings(&import),
         [
             "The header X-Leak is left out, as a spec cannot read variables",
             "list_repos: not applied: truncate"

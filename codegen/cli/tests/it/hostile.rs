@@ -6,7 +6,7 @@ use agent_cli_sdk::serde_json::{Value, json};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use crate::support::{cli, harness, import, openapi};
+use crate::support::{cli, harness, import, openapi, warnings};
 
 fn refusal(document: &str) -> String {
     Importer::new("shop", &Settings::default()).import(document).unwrap_err().to_string()
@@ -83,7 +83,7 @@ fn variables_cannot_multiply_an_address() {
     let url = format!("https://api.test/{}", "{v}".repeat(100));
     let server = json!({"url": url, "variables": {"v": {"default": "x".repeat(1000)}}});
     let import = import(&json!({"openapi": "3.1.0", "servers": [server]}).to_string());
-    assert_eq!(import.warnings.last().unwrap(), "The document names no server; set `base_url`");
+    assert_eq!(warnings(&import).last().unwrap(), "The document names no server; set `base_url`");
 }
 
 /// A CLI whose `things create --a` takes the first of `types`, which refer to each other by index.

@@ -3,7 +3,7 @@
 use agent_cli_codegen::import::Import;
 use agent_cli_sdk::serde_json::{Value, json};
 
-use crate::support::{harness, import, openapi};
+use crate::support::{harness, import, openapi, warnings};
 
 const LIST: &str = "{type: array, items: {properties: {id: {type: string}}}}";
 const TEXT: &str = "{type: string}";
@@ -73,7 +73,7 @@ fn what_is_unclear_is_not_paged() {
     );
 
     let unclear = listing(&[("page", COUNT)], LIST, "");
-    assert!(unclear.warnings[0].contains("seems to be paged"));
+    assert!(warnings(&unclear)[0].contains("seems to be paged"));
     let envelope = harness(&unclear)
         .on("GET /things", 200, json!([{"id": "a"}]))
         .run("things list")

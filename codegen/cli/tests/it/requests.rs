@@ -4,7 +4,7 @@ use agent_cli_codegen::manifest::Returns;
 use agent_cli_sdk::serde_json::json;
 use agent_cli_sdk::testing::{Harness, response};
 
-use crate::support::{harness, import, import_with, openapi, preview};
+use crate::support::{harness, import, import_with, openapi, preview, warnings};
 
 fn sent_body(harness: &Harness, line: &str) -> (String, String) {
     let harness = harness.clone().mock(|_| Ok(response(204, "")));
@@ -295,9 +295,9 @@ fn a_sloppy_document_imports_with_warnings_and_a_broken_operation_is_named() {
     ));
     assert_eq!(preview(&harness(&import), "things get 7")["url"], "https://api.test/things/7");
     let skipped = import.skipped.iter().map(|it| format!("{}: {}", it.name, it.reason));
-    insta::assert_snapshot!(import.warnings.iter().cloned().chain(skipped).collect::<Vec<_>>().join("\n"), @r"
-    GET things/{id}: `id` is not declared, so it is taken for a string
-    GET things/{id}: the parameter `gone` has no place in the request, so it is left out
+    insta::assert_snapshot!(warnings(&import).into_iter().chain(skipped).collect::<Vec<_>>().join("\n"), @r"
+    GET /things/{id}: `id` is not declared, so it is taken for a string
+    GET /things/{id}: the parameter `gone` has no place in the request, so it is left out
     A type is left open, as the reference `#/components/schemas/Missing` leads nowhere
     DELETE things/{id} (dropThing): the reference `#/nowhere` leads nowhere
     GET /socket: it is a WebSocket or another upgraded connection

@@ -3,7 +3,7 @@
 use agent_cli_sdk::serde_json::json;
 use agent_cli_sdk::testing::response;
 
-use crate::support::{harness, import_with, names, openapi, preview};
+use crate::support::{harness, import_with, names, openapi, preview, warnings};
 
 fn document() -> String {
     openapi(
@@ -19,7 +19,7 @@ fn document() -> String {
 fn version_1_settings_apply_whole() {
     let import = import_with(&document(), include_str!("../fixtures/agent-cli-1.toml"));
     assert_eq!(names(&import), ["orders buy", "orders list", "search create", "storage list"]);
-    assert_eq!(import.warnings, [""; 0]);
+    assert_eq!(warnings(&import), [""; 0]);
 
     let shop = harness(&import).env("SHOP_TOKEN", "secret").on(
         "GET /v2/orders",
@@ -56,5 +56,5 @@ fn a_setting_that_matches_nothing_is_reported() {
         "The rename of `gone` matches no operation",
         "The pattern `orders refnud` in the settings matches no operation",
     ];
-    assert_eq!(import.warnings, expected);
+    assert_eq!(warnings(&import), expected);
 }

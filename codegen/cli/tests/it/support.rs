@@ -60,3 +60,8 @@ pub fn write(sandbox: &Sandbox, path: &str, text: &str) {
 pub fn read(sandbox: &Sandbox, path: &str) -> String {
     std::fs::read_to_string(sandbox.path(path)).unwrap()
 }
+
+/// Each warning as one line.
+pub fn warnings(import: &Import) -> Vec<String> {
+    import.warnings.iter().map(ToString::to_string).collect()
+}

@@ -11,6 +11,7 @@ use super::naming::Candidates;
 use super::words::words;
 use super::{Import, Operation, Remark, base_url, entries, list, text};
 use crate::Error;
+use crate::import::report::{Finding, Findings};
 use crate::manifest::{
     AuthScheme, Binding, Command, Effect, Location, Method, Param, Place, Route,
 };
@@ -21,6 +22,7 @@ pub(super) fn read(
     spec: &Value,
     size: usize,
     import: &mut Import,
+    findings: &mut Findings,
 ) -> Result<Vec<Operation>, Error> {
     if !matches!(text(spec, "protocol"), "" | "http") {
         return Err(Error::new(format!(
@@ -31,15 +33,15 @@ pub(super) fn read(
     let manifest = &mut import.manifest;
     manifest.description = one_line(text(spec, "description"));
     manifest.base_url = address(text(&spec["server"], "url"));
-    manifest.auth = auth(&spec["auth"], &mut import.warnings)
-        .map(|it| AuthScheme { bindings: vec![it], oauth: None });
+    manifest.auth =
+        auth(&spec["auth"], findings).map(|it| AuthScheme { bindings: vec![it], oauth: None });
 
     let mut route = Route::default();
     for (name, value) in entries(&spec["server"]["headers"]) {
         match plain(value) {
-            value if value.contains("${") => import
-                .warnings
-                .push(format!("The header {name} is left out, as a spec cannot read variables")),
+            value if value.contains("${") => findings.add(Finding::new(format!(
+                "The header {name} is left out, as a spec cannot read variables"
+            ))),
             value => {
                 route.headers.insert(name.to_ascii_lowercase(), value.into_owned());
             }
@@ -68,10 +70,9 @@ pub(super) fn read(
                 import.skipped.push(Remark { name: name.clone(), reason: reason.to_owned() })
             }
         }
-        import.warnings.extend(
-            (!unapplied.is_empty())
-                .then(|| format!("{name}: not applied: {}", unapplied.join(", "))),
-        );
+        if !unapplied.is_empty() {
+            findings.add_for(name, Finding::new(format!("not applied: {}", unapplied.join(", "))));
+        }
     }
     Ok(operations)
 }
@@ -81,7 +82,7 @@ fn address(url: &str) -> Option<String> {
 }
 
 /// The spec's own variable is never read: the secret is the CLI's, under the CLI's prefix.
-fn auth(auth: &Value, warnings: &mut Vec<String>) -> Option<Binding> {
+fn auth(auth: &Value, findings: &mut Findings) -> Option<Binding> {
     if let Some(name) = auth["param"].as_str() {
         return Some(Binding::new(Place::Query, name));
     }
@@ -91,10 +92,10 @@ fn auth(auth: &Value, warnings: &mut Vec<String>) -> Option<Binding> {
         .split_once("${")
         .and_then(|(before, rest)| Some((before, rest.split_once('}')?.1)))?;
     if after.contains("${") {
-        warnings.push(
+        findings.add(Finding::new(
             "The auth header has several variables; the secret is sent as its whole value"
                 .to_owned(),
-        );
+        ));
         return Some(Binding::new(Place::Header, name.trim()));
     }
     auth.is_object().then(|| Binding {

@@ -15,6 +15,7 @@ use self::previous::PreviousNames;
 use super::settings::selects;
 use super::words::words;
 use super::{Operation, Settings, endpoint};
+use crate::import::report::{Finding, Findings};
 use crate::manifest::{Command, Manifest, RESERVED_WORDS, is_within, join_name};
 use crate::text::{Names, kebab};
 
@@ -87,7 +88,7 @@ pub(super) fn assign(
     mut operations: Vec<Operation>,
     previous: Option<&Manifest>,
     settings: &Settings,
-    warnings: &mut Vec<String>,
+    findings: &mut Findings,
 ) -> Vec<Command> {
     operations.sort_by_cached_key(|it| (endpoint(&it.command), it.command.operation.clone()));
     let previous = previous.map(PreviousNames::new).unwrap_or_default();
@@ -99,7 +100,7 @@ pub(super) fn assign(
         rename(&mut drafts, pattern, &new_name);
         // Judged by the result, as after a re-import the old name is gone and nothing is renamed.
         if !drafts.iter().any(|draft| is_within(&draft.command.name, &new_name)) {
-            warnings.push(format!("The rename of `{pattern}` matches no operation"));
+            findings.add(Finding::new(format!("The rename of `{pattern}` matches no operation")));
         }
     }
     number_duplicates(&mut drafts);

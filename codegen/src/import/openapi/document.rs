@@ -9,6 +9,7 @@ use serde_json::{Map, Value};
 use crate::Error;
 use crate::import::budget::{Budget, NODE_BYTES, own_weight};
 use crate::import::parse::{parse, too_large};
+use crate::import::report::{Finding, Findings};
 use crate::import::{Files, MAX_DOCUMENT_BYTES, entries};
 use crate::manifest::Command;
 use crate::media::MediaType;
@@ -133,11 +134,11 @@ impl Document {
     pub(super) fn finish<'a>(
         &self,
         commands: impl Iterator<Item = &'a mut Command>,
-        warnings: &mut Vec<String>,
+        findings: &mut Findings,
     ) -> Types {
-        warnings.extend(
-            self.broken.take().into_iter().map(|why| format!("A type is left open, as {why}")),
-        );
+        for why in self.broken.take() {
+            findings.add(Finding::new(format!("A type is left open, as {why}")));
+        }
         let Types(types) = self.types.take();
         let mut keys: Vec<_> = types.keys().cloned().collect();
         // Where names collide, the schemas of the root document keep theirs.

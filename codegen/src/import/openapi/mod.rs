@@ -17,8 +17,9 @@ pub(super) use self::params::template;
 use self::security::Security;
 use self::servers::Servers;
 use super::naming::top_level;
-use super::{Import, Importer, Operation, Remark, entries, list, text};
+use super::{Import, Importer, Operation, Remark, endpoint, entries, list, text};
 use crate::Error;
+use crate::import::report::{Finding, Findings};
 use crate::manifest::{Command, Group, Method, Route};
 use crate::text::{kebab, one_line, shorten, split_summary};
 
@@ -54,6 +55,7 @@ pub(super) fn read(
     size: usize,
     importer: &Importer<'_>,
     import: &mut Import,
+    findings: &mut Findings,
 ) -> Result<Vec<Operation>, Error> {
     let version = crate::text::plain(root.get("openapi").unwrap_or(&root["swagger"])).into_owned();
     if !version.starts_with(['2', '3']) {
@@ -66,24 +68,24 @@ pub(super) fn read(
     let root = document.root();
     let sources = sources(&document, import)?;
     let servers = Servers::new(root, importer);
-    let security = Security::choose(&document, &sources, &servers, &mut import.warnings);
+    let security = Security::choose(&document, &sources, &servers, findings);
     let grouping = names::Grouping::of(&sources);
 
     let mut operations = Vec::new();
     for source in &sources {
-        let mut warnings = Vec::new();
-        match command(&document, source, &servers, &security, &mut warnings) {
+        let mut found = Vec::new();
+        match command(&document, source, &servers, &security, &mut found) {
             Ok(command) => {
+                for finding in found {
+                    let endpoint = endpoint(&command);
+                    document.budget.spend(endpoint.len() + finding.size());
+                    document.budget.check()?;
+                    findings.add_for(endpoint, finding);
+                }
                 let candidates = grouping.candidates(source, &command, &document);
                 operations.push(Operation { command, candidates });
             }
             Err(reason) => import.skipped.push(Remark { name: source.label(), reason }),
-        }
-        for warning in warnings {
-            let warning = format!("{}: {warning}", source.label());
-            document.budget.spend(warning.len());
-            document.budget.check()?;
-            import.warnings.push(warning);
         }
         document.budget.check()?;
     }
@@ -93,14 +95,13 @@ pub(super) fn read(
     if let Some(prefix) =
         prefix.filter(|_| servers.base.is_none() && importer.settings.base_url.is_none())
     {
-        import.warnings.push(format!(
+        findings.add(Finding::new(format!(
             "The base URL should be of the form …{}",
             shorten(&one_line(prefix), 200)
-        ));
+        )));
     }
     let manifest = &mut import.manifest;
-    manifest.types =
-        document.finish(operations.iter_mut().map(|it| &mut it.command), &mut import.warnings);
+    manifest.types = document.finish(operations.iter_mut().map(|it| &mut it.command), findings);
     manifest.description = shorten(&one_line(text(&root["info"], "title")), 200).into_owned();
     manifest.base_url = servers.base;
     manifest.auth = Some(security.auth);
@@ -140,7 +141,7 @@ fn command(
     source: &Source<'_>,
     servers: &Servers<'_>,
     security: &Security,
-    warnings: &mut Vec<String>,
+    findings: &mut Vec<Finding>,
 ) -> Result<Command, String> {
     let operation = document.follow(source.operation)?;
     let method: Method = serde_json::from_value(source.method.to_uppercase().into())
@@ -161,11 +162,11 @@ fn command(
         ..Command::default()
     };
     let declared = params::declared(document, source)?;
-    params::read(document, &declared, security, &mut route, &mut command, warnings);
+    params::read(document, &declared, security, &mut route, &mut command, findings);
     body::read(document, operation, &declared, &mut route, &mut command)?;
     params::make_names_unique(&mut command.params);
     let has_link = response::read(document, operation, &mut route, &mut command)?;
-    paging::detect(document, &command, has_link, &mut route, warnings);
+    paging::detect(document, &command, has_link, &mut route, findings);
     security.apply(document.root(), operation, &mut command);
     Ok(Command { route: Some(route), ..command })
 }

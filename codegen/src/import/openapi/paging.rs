@@ -3,6 +3,7 @@
 
 use super::document::Document;
 use crate::import::budget::NODE_BYTES;
+use crate::import::report::Finding;
 use crate::manifest::{
     Command, Effect, Location, Method, Paging, PagingStyle, Param, Returns, Route,
 };
@@ -59,7 +60,7 @@ pub(super) fn detect(
     command: &Command,
     has_link: bool,
     route: &mut Route,
-    warnings: &mut Vec<String>,
+    findings: &mut Vec<Finding>,
 ) {
     let types = &*document.types();
     if route.method != Method::Get
@@ -75,9 +76,11 @@ pub(super) fn detect(
     let Some((style, (data, items))) = found else {
         let looks_paged =
             evidence.param(&["page", "offset", "cursor", "pagetoken"], |_| true).is_some();
-        warnings.extend(looks_paged.then(|| {
-            "it seems to be paged, but the document does not say how; see `paging`".to_owned()
-        }));
+        if looks_paged {
+            findings.push(Finding::new(
+                "it seems to be paged, but the document does not say how; see `paging`",
+            ));
+        }
         return;
     };
     let is_counted = matches!(style, PagingStyle::Page { .. } | PagingStyle::Offset { .. });

@@ -8,6 +8,7 @@ use super::document::{Document, without_files};
 use super::security::Security;
 use super::{DEPRECATED, Source};
 use crate::import::budget::weight;
+use crate::import::report::Finding;
 use crate::import::{entries, list, text};
 use crate::manifest::{Command, Idempotency, Location, Param, Place, Route, Style};
 use crate::media::{Media, MediaType};
@@ -67,7 +68,7 @@ pub(super) fn read(
     security: &Security,
     route: &mut Route,
     command: &mut Command,
-    warnings: &mut Vec<String>,
+    findings: &mut Vec<Finding>,
 ) {
     let in_path = declared.iter().rev().filter(|it| it["in"] == "path");
     let in_path: HashMap<_, _> =
@@ -78,10 +79,11 @@ pub(super) fn read(
     {
         let name = placeholder.trim_matches(GREEDY);
         let json = in_path.get(name);
-        warnings.extend(
-            json.is_none()
-                .then(|| format!("`{name}` is not declared, so it is taken for a string")),
-        );
+        if json.is_none() {
+            findings.push(Finding::new(format!(
+                "`{name}` is not declared, so it is taken for a string"
+            )));
+        }
         let is_greedy =
             json.is_some_and(|it| it["x-multi-segment"] == true || it["allowReserved"] == true);
         let mut own = json.map_or_else(
@@ -109,9 +111,9 @@ pub(super) fn read(
             "body" | "formData" => continue,
             "path" if placed.contains(name.trim_matches(GREEDY)) => continue,
             _ => {
-                warnings.push(format!(
+                findings.push(Finding::new(format!(
                     "the parameter `{name}` has no place in the request, so it is left out"
-                ));
+                )));
                 continue;
             }
         };

@@ -13,6 +13,7 @@ use super::Source;
 use super::document::Document;
 use super::scheme::Scheme;
 use super::servers::Servers;
+use crate::import::report::{Finding, Findings};
 use crate::import::{entries, list};
 use crate::manifest::{AuthScheme, Binding, Command, Place};
 use crate::text::kebab;
@@ -45,7 +46,7 @@ impl Security {
         document: &Document,
         sources: &[Source<'_>],
         servers: &Servers<'_>,
-        warnings: &mut Vec<String>,
+        findings: &mut Findings,
     ) -> Self {
         let schemes = usable_schemes(document);
         let mut unmet = needs(document.root(), sources, &schemes);
@@ -55,12 +56,13 @@ impl Security {
             unmet.retain(|alternatives| !alternatives.contains(&requirement));
             for name in requirement {
                 if let Some(scheme) = schemes.get(name) {
-                    security.add(name, scheme.binding.clone(), warnings);
+                    security.add(name, scheme.binding.clone(), findings);
                 }
             }
         }
         if !unmet.is_empty() {
-            warnings.push(format!("{} operations need further credentials", unmet.len()));
+            findings
+                .add(Finding::new(format!("{} operations need further credentials", unmet.len())));
         }
         if let [only] = security.chosen.as_slice() {
             security.auth.oauth = schemes.get(only.as_str()).and_then(|it| it.oauth(servers));
@@ -72,7 +74,7 @@ impl Security {
     }
 
     /// Adds the scheme called `name`, unless an earlier one has its place in the request.
-    fn add(&mut self, name: &str, mut binding: Binding, warnings: &mut Vec<String>) {
+    fn add(&mut self, name: &str, mut binding: Binding, findings: &mut Findings) {
         if self.covers(binding.place, &binding.name) {
             return;
         }
@@ -81,9 +83,9 @@ impl Security {
             binding.secret = kebab(name).to_shouty_snake_case();
         }
         if binding.name.eq_ignore_ascii_case("authorization") && binding.format == "{secret}" {
-            warnings.push(format!(
+            findings.add(Finding::new(format!(
                 "`{name}` is sent as the whole Authorization header; if it needs a prefix, set `auth`"
-            ));
+            )));
         }
         self.auth.bindings.push(binding);
         self.chosen.push(name.to_owned());

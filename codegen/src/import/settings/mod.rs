@@ -1,10 +1,14 @@
 //! What a document gets wrong or leaves out. This is a released format: add to it, never rename.
 
+mod rules;
+
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Deserialize;
 
+use self::rules::{CommandRule, ParamRule};
 use super::naming::parents;
+use super::report::{Finding, Findings};
 use super::{Import, endpoint};
 use crate::Error;
 use crate::manifest::{
@@ -53,6 +57,8 @@ pub struct Settings {
     pub servers: BTreeMap<String, String>,
     /// Headers for every request.
     pub headers: BTreeMap<String, String>,
+    commands: Vec<CommandRule>,
+    params: Vec<ParamRule>,
 }
 
 /// How some lists are paged.
@@ -123,13 +129,14 @@ impl Settings {
         &self,
         mut commands: Vec<Command>,
         import: &mut Import,
+        findings: &mut Findings,
     ) -> Result<(), Error> {
         let lists = [&self.include, &self.exclude, &self.confirm, &self.read];
         for pattern in lists.into_iter().flatten().chain(self.paging.keys()) {
             if !commands.iter().any(|command| selects(pattern, command)) {
-                import
-                    .warnings
-                    .push(format!("The pattern `{pattern}` in the settings matches no operation"));
+                findings.add(Finding::new(format!(
+                    "The pattern `{pattern}` in the settings matches no operation"
+                )));
             }
         }
         let any =
@@ -144,6 +151,8 @@ impl Settings {
             if any(&self.read, command) {
                 command.effect = Effect::Read;
             }
+            self.commands.iter().for_each(|rule| rule.apply(command));
+            self.params.iter().for_each(|rule| rule.apply(command));
             // The longest pattern is the most particular.
             let rules = self.paging.iter().filter(|(pattern, _)| selects(pattern, command));
             let rule = rules.max_by_key(|(pattern, _)| pattern.len()).map(|(_, rule)| rule);
@@ -162,7 +171,10 @@ impl Settings {
 
         manifest.base_url = self.base_url.clone().or(manifest.base_url.take());
         if manifest.base_url.is_none() {
-            import.warnings.push("The document names no server; set `base_url`".to_owned());
+            findings.add(
+                Finding::new("The document names no server; set `base_url`")
+                    .fix("base_url = \"https://api.example.com\""),
+            );
         }
         if let Some(auth) = &self.auth {
             manifest.auth = parse_auth(auth)?;
