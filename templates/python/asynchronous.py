@@ -9,7 +9,7 @@ from contextlib import aclosing, suppress
 from dataclasses import dataclass, field
 from typing import Any, Generic, cast
 
-from ._envelope import Binary, Call, Result, T, read_result
+from ._envelope import Binary, Call, Result, T, read_result, require_whole
 
 _BUFFER_BYTES = 1 << 20
 
@@ -27,6 +27,7 @@ class AsyncPage(Result[list[T]]):
         while page._next is not None:
             page = await _page(page._next)
             yield page
+        require_whole(page)
 
     async def __aiter__(self) -> AsyncIterator[T]:
         async for page in self.pages():

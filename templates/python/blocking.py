@@ -11,7 +11,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from typing import IO, Any, Generic, cast
 
-from ._envelope import Binary, Call, Result, T, read_result
+from ._envelope import Binary, Call, Result, T, read_result, require_whole
 
 
 @dataclass(frozen=True)
@@ -27,6 +27,7 @@ class Page(Result[list[T]]):
         while page._next is not None:
             page = _page(page._next)
             yield page
+        require_whole(page)
 
     def __iter__(self) -> Iterator[T]:
         for page in self.pages():

@@ -74,10 +74,12 @@ class Pagination(TypedDict, total=False):
     pages: int
     items: int
     next_token: str
+    reason: str
 
 
 class Meta(TypedDict, total=False):
     count: int
+    total: int
     pagination: Pagination
     rollback: str
     next: list[str]
@@ -262,6 +264,13 @@ def _not_ours(output: bytes) -> CliError:
     message = f"The binary did not answer as {CLI_NAME} does: {output[:200]!r}"
     hint = f"Pass the path of {CLI_NAME} {CLI_VERSION} as the client's `bin`"
     return _error("config", "invalid_config", message, hint)
+
+
+def require_whole(last_page: Result[Any]) -> None:
+    """Raise if the list that ends with this page may lack or repeat items."""
+    pagination = last_page.meta.get("pagination", {})
+    if "reason" in pagination and "next_token" not in pagination:
+        raise _error("api", "incomplete_list", pagination["reason"])
 
 
 def _error(kind: ErrorType, subtype: str, message: str, hint: str | None = None) -> CliError:

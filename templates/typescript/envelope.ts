@@ -11,6 +11,8 @@ export interface Result<T> {
 export interface Meta {
   /** The length of `data`, when that is an array. */
   count?: number;
+  /** The server's count of the items in all pages. */
+  total?: number;
   pagination?: Pagination;
   /** The command line that undoes this one. */
   rollback?: string;
@@ -22,11 +24,13 @@ export interface Meta {
 }
 
 export interface Pagination {
-  /** Whether no items remain. */
+  /** Whether no items remain, and none are in doubt. */
   complete: boolean;
   pages: number;
   items: number;
   next_token?: string;
+  /** Why the list may lack or repeat items. */
+  reason?: string;
 }
 
 /** The data of a dry run. */

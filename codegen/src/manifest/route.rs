@@ -102,6 +102,9 @@ pub struct Paging {
     /// A pointer to the number of items in all pages.
     #[serde(default, skip_serializing_if = "is_default")]
     pub total: Option<String>,
+    /// A pointer to the number of pages, where those are numbered.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub page_count: Option<String>,
 }
 
 /// What names the next page. Each `param` is sent with the route's other fields.
@@ -236,6 +239,11 @@ impl Paging {
         Self { total: Some(pointer.into()), ..self }
     }
 
+    /// With [`Paging::page`], stops after as many pages as the number at this JSON pointer.
+    pub fn page_count(self, pointer: impl Into<String>) -> Self {
+        Self { page_count: Some(pointer.into()), ..self }
+    }
+
     /// The parameter that carries the position, unless whole URLs do.
     pub fn param(&self) -> Option<&str> {
         match &self.style {
@@ -250,6 +258,6 @@ impl Paging {
 
 impl From<PagingStyle> for Paging {
     fn from(style: PagingStyle) -> Self {
-        Self { style, has_more: None, total: None }
+        Self { style, has_more: None, total: None, page_count: None }
     }
 }

@@ -74,6 +74,7 @@ fn paging(options: &PagingOptions) -> Option<Builder> {
     let mut paging = Builder::new(quote!(__sdk::Paging::from(__sdk::PagingStyle::#style)));
     paging.set_some(quote!(has_more), options.has_more.value().map(string));
     paging.set_some(quote!(total), options.total.value().map(string));
+    paging.set_some(quote!(page_count), options.page_count.value().map(string));
     Some(paging)
 }
 

@@ -79,6 +79,7 @@ pub(crate) struct PagingOptions {
     pub(crate) id: Slot<LitStr>,
     pub(crate) has_more: Slot<LitStr>,
     pub(crate) total: Slot<LitStr>,
+    pub(crate) page_count: Slot<LitStr>,
 }
 
 impl Options for PagingOptions {
@@ -94,6 +95,7 @@ impl Options for PagingOptions {
         ("id", |it, input| input.once(&mut it.id, Input::text)),
         ("has_more", |it, input| input.once(&mut it.has_more, Input::text)),
         ("total", |it, input| input.once(&mut it.total, Input::text)),
+        ("page_count", |it, input| input.once(&mut it.page_count, Input::text)),
     ];
 }
 

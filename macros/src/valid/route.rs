@@ -116,14 +116,22 @@ fn check_paging(key: &Key, paging: &PagingOptions, errors: &mut Errors) {
     {
         errors.add(key, "`first` goes with `page`");
     }
+    if let Some(key) = paging.page_count.key()
+        && !styles().any(|style| matches!(style, PagingStyle::Page(_)))
+    {
+        errors.add(key, "`page_count` goes with `page`");
+    }
     if let Some(key) = paging.id.key()
         && !styles().any(|style| matches!(style, PagingStyle::After(_)))
     {
         errors.add(key, "`id` goes with `after`");
     }
     let next_url = if let PagingStyle::NextUrl(pointer) = style { Some(pointer) } else { None };
-    let PagingOptions { next, id, has_more, total, .. } = paging;
-    check_pointers(&[next.value(), next_url, id.value(), has_more.value(), total.value()], errors);
+    let PagingOptions { next, id, has_more, total, page_count, .. } = paging;
+    check_pointers(
+        &[next.value(), next_url, id.value(), has_more.value(), total.value(), page_count.value()],
+        errors,
+    );
 }
 
 fn check_body(

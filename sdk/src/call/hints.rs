@@ -42,13 +42,20 @@ impl Context {
     }
 
     /// The running command with these arguments, its own framework flags, and `changes` to those.
+    /// Whatever holds a secret is left out, and named in a comment at the end.
     pub(crate) fn command_line(&self, args: &Args, changes: &[(Flag, String)]) -> String {
         let command = self.command();
         let mut words = vec![self.app().program().to_owned(), command.name.clone()];
         let mut as_json = Args::new();
+        let mut left_out = Vec::new();
         for (name, value) in self.redact_args(args) {
             let Some(param) = command.param(&name) else { continue };
-            if param.default.as_ref() == Some(&value) {
+            let given = args.get(&name);
+            if param.default.as_ref() == given {
+                continue;
+            }
+            if given != Some(&value) {
+                left_out.push(format!("--{}", param.flag));
                 continue;
             }
             // A flag serves only where the schema makes its text convert back to the same value.
@@ -70,10 +77,19 @@ impl Context {
         if flags.contains_key(&Flag::ResumeTask) {
             flags.retain(|flag, _| !matches!(flag, Flag::Await | Flag::Yes | Flag::IdempotencyKey));
         }
-        words.extend(flags.iter().map(|(flag, value)| match flag.value_name() {
-            Some(_) => option(&flag.name_for(command), value),
-            None => format!("--{}", flag.name_for(command)),
-        }));
+        for (flag, value) in &flags {
+            let name = flag.name_for(command);
+            if self.secrets().redact(value) != *value {
+                left_out.push(format!("--{name}"));
+            } else if flag.value_name().is_some() {
+                words.push(option(&name, value));
+            } else {
+                words.push(format!("--{name}"));
+            }
+        }
+        if !left_out.is_empty() {
+            words.push(format!("# add {} as before", left_out.join(" and ")));
+        }
         words.join(" ")
     }
 }

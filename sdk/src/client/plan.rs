@@ -128,7 +128,7 @@ impl Plan {
     }
 
     /// Whether a page's URL is where this plan's headers, body and secrets may go.
-    fn may_receive_secrets(&self, url: &Url, client: &Client) -> bool {
+    pub(super) fn may_receive_secrets(&self, url: &Url, client: &Client) -> bool {
         client.trusts(url) || self.address(client).is_ok_and(|first| first.origin() == url.origin())
     }
 
@@ -157,7 +157,7 @@ impl Plan {
         Ok(url)
     }
 
-    fn address(&self, client: &Client) -> Result<Url> {
+    pub(super) fn address(&self, client: &Client) -> Result<Url> {
         let mut filled = String::new();
         for piece in pieces(&self.route.path) {
             match piece {

@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use futures_util::{StreamExt, TryStreamExt, stream};
-use http::HeaderMap;
 use http::header::ACCEPT;
+use http::{HeaderMap, StatusCode};
 use serde_json::Value;
 use tokio::time::timeout;
 use url::Url;
@@ -27,6 +27,9 @@ pub(crate) struct Received {
     /// Where a 201 or a 202 points.
     pub(crate) location: Option<String>,
     pub(crate) body: Json,
+    pub(crate) status: StatusCode,
+    /// Whether there was no body at all. `body` is then `null`.
+    pub(crate) is_blank: bool,
 }
 
 impl Received {
@@ -43,15 +46,19 @@ impl Client {
         let (mut head, content) = response.into_parts();
         let label = Label::of(&head.headers);
         let format = label.format(accepted(request));
+        let mut is_blank = false;
         let body = match content.len {
             Some(1..) if format == Format::Binary => Err(label.needs_file()),
-            _ => content.buffer(self.limits()).await.and_then(|bytes| label.decode(bytes, format)),
+            _ => content.buffer(self.limits()).await.and_then(|bytes| {
+                is_blank = bytes.trim_ascii().is_empty();
+                label.decode(bytes, format)
+            }),
         };
         let body = body.map_err(|error| error.maybe_applied(true))?;
         self.classify(&body)?;
         let url = head.extensions.remove().map(|Source(url)| url);
         let location = self.location(&head, url.as_ref());
-        Ok(Received { location, headers: head.headers, url, body })
+        Ok(Received { location, headers: head.headers, url, body, status: head.status, is_blank })
     }
 
     /// Looks at the start of a file, so that a login page or a reported error does not replace a good

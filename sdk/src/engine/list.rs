@@ -7,18 +7,21 @@ use crate::base::progress::Gauge;
 use crate::base::{Error, Result};
 use crate::call::reply::{Payload, Streamed, Streaming, may_save_body};
 use crate::call::{Args, Context, Download, Outcome};
-use crate::client::paging::{Goal, Page, Pager};
-use crate::manifest::Flag;
+use crate::client::paging::{Goal, Page, Pager, Pagination};
+use crate::manifest::{Effect, Flag};
 
 /// Any other result passes as it is.
-pub(super) async fn fetch(cx: &Context, args: Args, outcome: Outcome) -> Result<Outcome> {
+pub(super) async fn fetch(cx: &Context, args: Args, mut outcome: Outcome) -> Result<Outcome> {
     let Payload::Pages(pager) = outcome.payload else { return Ok(outcome) };
     let mut listing = Listing { cx: cx.clone(), args, pager: as_asked(cx, *pager)? };
     if cx.options().streams_lists {
         return Ok(Outcome { payload: Payload::Stream(listing.stream()), ..outcome });
     }
     let payload = listing.collect().await?;
-    Ok(Outcome { payload, pagination: Some(listing.pager.pagination()?), ..outcome })
+    if let Some(total) = listing.pager.total() {
+        outcome.meta.entry("total").or_insert(total.into());
+    }
+    Ok(Outcome { payload, pagination: Some(listing.finish()?), ..outcome })
 }
 
 /// `pager` as `--all-pages`, `--max-items` and `--next-token` have it.
@@ -72,11 +75,27 @@ impl Listing {
                         page.items.items().into_iter().map(|it| Streamed::Record(it.into()));
                     Ok(Some((items.collect(), Some(listing))))
                 }
-                Ok(None) => Ok(Some((vec![Streamed::End(listing.pager.pagination()?)], None))),
+                Ok(None) => Ok(Some((vec![listing.end_of_stream()?], None))),
                 Err(error) => Err(listing.go_on(error)?),
             }
         });
         pages.map_ok(|items| stream::iter(items).map(Ok)).try_flatten().boxed()
+    }
+
+    /// How far the list has come, with a notice if it is in doubt.
+    fn finish(&self) -> Result<Pagination> {
+        let pagination = self.pager.pagination()?;
+        if let Some(reason) = &pagination.reason {
+            self.cx.notice("incomplete_list", reason);
+        }
+        Ok(pagination)
+    }
+
+    /// Whoever reads bare records from a pipe or a file sees no notice, so only a failure can tell it.
+    fn end_of_stream(&self) -> Result<Streamed> {
+        let pagination = self.finish()?;
+        pagination.require_whole()?;
+        Ok(Streamed::End(pagination))
     }
 
     /// The error when the earlier pages are lost with it, so that a token would skip them.
@@ -86,7 +105,15 @@ impl Listing {
             return error;
         }
         let sentence = format!("That was page {}; the pages before it were not kept", pages + 1);
-        error.noting(sentence).advising(self.cx.command_line(&self.args, &[]))
+        let error = error.noting(sentence);
+        if error.is_retryable() && self.cx.effect() == Effect::Read {
+            return error.advising(self.cx.command_line(&self.args, &[]));
+        }
+        let items = self.pager.items_read();
+        if error.get_hint().is_some() || items == 0 {
+            return error;
+        }
+        error.hint(format!("Ask only for the items before that page, with --max-items {items}"))
     }
 
     /// The error when the earlier pages were passed on.

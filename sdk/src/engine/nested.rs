@@ -57,6 +57,9 @@ impl Sink for Data {
     type Delivered = Json;
 
     async fn deliver(self, cx: &Context, outcome: Outcome) -> Result<Json> {
+        if let Some(pagination) = &outcome.pagination {
+            pagination.require_whole()?;
+        }
         Ok(gather(cx, outcome.payload, None).await?.data)
     }
 }

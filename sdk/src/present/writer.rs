@@ -149,7 +149,7 @@ impl<W: Write> Writer<'_, W> {
     fn envelope(&mut self, envelope: &Envelope<'_>) -> Result<(), Stop> {
         #[cfg(feature = "jq")]
         if let Some(jq) = &self.view.jq {
-            return self.text(&jq.run(&envelope.to_string(), self.cx.limits())?);
+            return self.text(&jq.run(envelope.to_string(), self.cx.limits())?);
         }
         Ok(writeln!(self.out, "{envelope}")?)
     }

@@ -40,6 +40,7 @@ const NEXT_URLS: &[&str] =
     &["nexturl", "nextlink", "odatanextlink", "nextpageurl", "nextpageuri", "nextpagelink"];
 const HAS_MORE: &[&str] = &["hasmore", "hasnextpage", "hasnext"];
 const TOTALS: &[&str] = &["totalcount", "totalitems", "totalresults", "totalelements"];
+const PAGE_COUNTS: &[&str] = &["totalpages", "totalpagecount", "numpages"];
 /// Keys that describe a page, and so are no loss when only its items are kept.
 const METADATA_KEYS: &[&str] = &[
     "meta",
@@ -92,6 +93,9 @@ pub(super) fn detect(
         total: evidence
             .key(TOTALS, |it| matches!(it.kind, Kind::Integer(_)))
             .filter(|_| is_counted),
+        page_count: evidence
+            .key(PAGE_COUNTS, |it| matches!(it.kind, Kind::Integer(_)))
+            .filter(|_| matches!(style, PagingStyle::Page { .. })),
         style,
     });
 }

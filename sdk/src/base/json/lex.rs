@@ -97,3 +97,24 @@ pub(super) fn replace_scalars(
     }
     replaced
 }
+
+/// Where the last of these comma-separated values starts, found by reading backwards.
+pub(super) fn last_item_start(items: &str) -> usize {
+    let bytes = items.as_bytes();
+    let mut depth = 0_usize;
+    let mut is_in_string = false;
+    for (index, byte) in bytes.iter().enumerate().rev() {
+        if *byte == b'"' {
+            let backslashes = bytes[..index].iter().rev().take_while(|it| **it == b'\\').count();
+            is_in_string ^= backslashes.is_multiple_of(2);
+        } else if !is_in_string {
+            match byte {
+                b']' | b'}' => depth += 1,
+                b'[' | b'{' => depth = depth.saturating_sub(1),
+                b',' if depth == 0 => return index + 1,
+                _ => {}
+            }
+        }
+    }
+    0
+}

@@ -209,6 +209,13 @@ impl Json {
         items
     }
 
+    /// The last item of an array, found without reading the others.
+    pub(crate) fn last_item(&self) -> Option<Self> {
+        let items = self.as_str().strip_prefix('[')?.strip_suffix(']')?;
+        let last = &items[lex::last_item_start(items)..];
+        (!last.is_empty()).then(|| self.part(last))
+    }
+
     /// Like [`Json::items`], without collecting them.
     pub(crate) fn each_item<'a>(&'a self, mut visit: impl FnMut(&'a str)) {
         if self.is_array() {

@@ -55,9 +55,14 @@ impl Pick {
         let paths: Vec<_> =
             self.paths.iter().map(|(path, matched)| (path.as_str(), matched)).collect();
         let mut out = String::new();
-        Copier { paths: &paths, out: &mut out }
+        let copied = Copier { paths: &paths, out: &mut out }
             .deserialize(&mut serde_json::Deserializer::from_str(json.as_str()))
             .map_err(|cause| Error::decode(format!("--pick cannot read the data: {cause}")))?;
+        if copied == Copied::SomeItems {
+            // Each item is a record, and stays as it would in a stream.
+            let items: Result<Vec<_>> = json.items().iter().map(|item| self.apply(item)).collect();
+            return items.map(Json::array);
+        }
         let picked = Json::trusted(out);
         // An array keeps its length, so it need not be counted again.
         Ok(if json.is_array() { Json { outline: json.outline.clone(), ..picked } } else { picked })
@@ -66,6 +71,15 @@ impl Pick {
 
 /// A path, and whether it has matched anything yet.
 type Path<'a> = (&'a str, &'a AtomicBool);
+
+#[derive(PartialEq)]
+enum Copied {
+    Value,
+    /// The value is text, a number or a boolean, so it has none of the fields.
+    Nothing,
+    /// An array, less its items of that kind.
+    SomeItems,
+}
 
 struct Copier<'a> {
     /// What is left of each path at this depth.
@@ -83,41 +97,53 @@ impl Copier<'_> {
 }
 
 impl<'de> DeserializeSeed<'de> for Copier<'_> {
-    type Value = ();
+    type Value = Copied;
 
-    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Copied, D::Error> {
         deserializer.deserialize_any(self)
     }
 }
 
 macro_rules! fieldless {
-    ($($visit:ident($($ty:ty)?))*) => {$(
-        fn $visit<E>(self $(, _: $ty)?) -> Result<(), E> {
-            self.out.push_str("null");
-            Ok(())
+    ($($visit:ident($ty:ty))*) => {$(
+        fn $visit<E>(self, _: $ty) -> Result<Copied, E> {
+            Ok(Copied::Nothing)
         }
     )*};
 }
 
 impl<'de> Visitor<'de> for Copier<'_> {
-    type Value = ();
+    type Value = Copied;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("JSON")
     }
 
-    fieldless!(visit_unit() visit_bool(bool) visit_i64(i64) visit_u64(u64) visit_f64(f64) visit_str(&str));
+    fieldless!(visit_bool(bool) visit_i64(i64) visit_u64(u64) visit_f64(f64) visit_str(&str));
 
-    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<(), A::Error> {
-        self.out.push('[');
-        while items.next_element_seed(Copier { paths: self.paths, out: self.out })?.is_some() {
-            self.out.push(',');
-        }
-        self.close(']');
-        Ok(())
+    fn visit_unit<E>(self) -> Result<Copied, E> {
+        self.out.push_str("null");
+        Ok(Copied::Value)
     }
 
-    fn visit_map<A: MapAccess<'de>>(self, mut fields: A) -> Result<(), A::Error> {
+    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Copied, A::Error> {
+        self.out.push('[');
+        let mut copied = Copied::Value;
+        while let Some(item) =
+            items.next_element_seed(Copier { paths: self.paths, out: self.out })?
+        {
+            if item != Copied::Nothing {
+                self.out.push(',');
+            }
+            if item != Copied::Value {
+                copied = Copied::SomeItems;
+            }
+        }
+        self.close(']');
+        Ok(copied)
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut fields: A) -> Result<Copied, A::Error> {
         self.out.push('{');
         let mut deeper = Vec::new();
         while let Some(found) =
@@ -127,6 +153,7 @@ impl<'de> Visitor<'de> for Copier<'_> {
                 fields.next_value::<IgnoredAny>()?;
                 continue;
             };
+            let field_start = self.out.len();
             if key.contains(|c| matches!(c, '"' | '\\' | ..' ')) {
                 self.out.push_str(&Value::from(key).to_string());
             } else {
@@ -136,13 +163,16 @@ impl<'de> Visitor<'de> for Copier<'_> {
             if is_whole {
                 deeper.iter().for_each(|(_, matched)| matched.store(true, Relaxed));
                 self.out.push_str(fields.next_value::<&RawValue>()?.get());
-            } else {
-                fields.next_value_seed(Copier { paths: &deeper, out: self.out })?;
+            } else if fields.next_value_seed(Copier { paths: &deeper, out: self.out })?
+                == Copied::Nothing
+            {
+                self.out.truncate(field_start);
+                continue;
             }
             self.out.push(',');
         }
         self.close('}');
-        Ok(())
+        Ok(Copied::Value)
     }
 }
 

@@ -42,8 +42,13 @@ impl<T> Pages<T> {
 
 impl<T: DeserializeOwned> Pages<T> {
     /// The next page's items, or `None` after the last.
+    ///
+    /// If the list has ended but may lack items, the error `incomplete_list` takes the place of `None`.
     pub async fn next(&mut self) -> Result<Option<Vec<T>>> {
-        self.0.next_page().await?.map(|page| page.items.decode()).transpose()
+        match self.0.next_page().await? {
+            Some(page) => page.items.decode().map(Some),
+            None => self.0.pagination()?.require_whole().map(|()| None),
+        }
     }
 }
 

@@ -25,8 +25,10 @@ fn is_next(params: &str) -> bool {
     };
     let mut relations =
         param("rel").unwrap_or_default().trim().trim_matches('"').split_whitespace();
+    // Sentry always links to a next page, and says whether that has items.
+    let is_empty = param("results").is_some_and(|it| it.trim().trim_matches('"') == "false");
     // A link with an anchor is about another resource.
-    param("anchor").is_none() && relations.any(|it| it.eq_ignore_ascii_case("next"))
+    !is_empty && param("anchor").is_none() && relations.any(|it| it.eq_ignore_ascii_case("next"))
 }
 
 fn split_unquoted(text: &str, separator: char) -> impl Iterator<Item = &str> {

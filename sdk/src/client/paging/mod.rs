@@ -1,19 +1,23 @@
 //! Walks a paged list, and always knows where to go on from.
 
+mod end;
 mod link;
-mod next;
+mod mask;
+mod overlap;
+mod read;
+mod seal;
 mod token;
 
-use std::collections::HashSet;
-use std::hash::{DefaultHasher, Hash, Hasher};
-
 use serde::Serialize;
+use serde_json::Value;
 
-use self::token::{Bookmark, Position};
+use self::end::{Judge, Trail, Verdict};
+use self::read::{Position, Reading};
+use self::token::Bookmark;
 use super::{Client, Plan};
 use crate::base::json::Mapper;
 use crate::base::{Error, Json, Result};
-use crate::manifest::{Paging, PagingStyle};
+use crate::manifest::Paging;
 
 /// How much of a list is wanted.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -32,6 +36,19 @@ pub(crate) struct Pagination {
     items: usize,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) next_token: Option<String>,
+    /// Why the items may not be exactly the server's, however many more pages are read.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) reason: Option<String>,
+}
+
+impl Pagination {
+    /// Fails if the list has ended without being whole. This is for whoever gets only the items.
+    pub(crate) fn require_whole(&self) -> Result<()> {
+        match (&self.reason, &self.next_token) {
+            (Some(reason), None) => Err(Error::api("incomplete_list", reason)),
+            _ => Ok(()),
+        }
+    }
 }
 
 pub(crate) struct Page {
@@ -53,27 +70,29 @@ pub(crate) struct Pager {
     next: Option<Bookmark>,
     /// What a token says. It trails `next` while that is a URL that no token may hold.
     resume: Bookmark,
-    /// Hashes of the positions that have been fetched.
-    visited: HashSet<u64>,
-    previous_items_hash: Option<u64>,
+    judge: Judge,
+    /// What the pages up to the latest have shown.
+    trail: Trail,
     pages: usize,
     items: usize,
 }
 
 impl Pager {
     /// One that fetches every page.
-    pub(crate) fn new(client: Client, plan: Plan, paging: Paging) -> Self {
+    pub(crate) fn new(client: Client, mut plan: Plan, paging: Paging) -> Self {
+        mask::widen(&mut plan, &paging);
+        let start = Bookmark { trail: Trail::before(&paging, &plan), ..Bookmark::default() };
         Self {
+            judge: Judge::new(&paging),
+            trail: Trail::default(),
             client,
             plan,
             paging,
             mapper: None,
             goal: Goal::Everything,
             has_reached_goal: false,
-            next: Some(Bookmark::default()),
-            resume: Bookmark::default(),
-            visited: HashSet::new(),
-            previous_items_hash: None,
+            next: Some(start.clone()),
+            resume: start,
             pages: 0,
             items: 0,
         }
@@ -106,12 +125,19 @@ impl Pager {
     pub(crate) fn pagination(&self) -> Result<Pagination> {
         let next_token = self.next.as_ref().map(|_| self.resume.to_token(&self.client, &self.plan));
         let next_token = next_token.transpose()?;
+        let reason = self.trail.doubt.map(|doubt| doubt.to_string());
         Ok(Pagination {
-            complete: next_token.is_none(),
+            complete: next_token.is_none() && reason.is_none(),
             pages: self.pages,
             items: self.items,
             next_token,
+            reason,
         })
+    }
+
+    /// The server's count of all items, if it gave a credible one.
+    pub(crate) fn total(&self) -> Option<u64> {
+        self.trail.total
     }
 
     /// The request for the next page.
@@ -127,13 +153,14 @@ impl Pager {
 
     pub(crate) async fn next_page(&mut self) -> Result<Option<Page>> {
         let Some(current) = self.next.clone().filter(|_| !self.is_done()) else { return Ok(None) };
-        let plan = self.next_plan();
-        let received = self.client.fetch(&plan).await?;
-        let all = next::items(&self.paging, &received, &plan.route.data)?;
+        let mut trail = current.trail.clone();
+        let (page, verdict) = self.fetch(&current.position, &mut trail).await?;
+        let (all, following) = match verdict {
+            Verdict::Continue(position) => (page.items, Some(position)),
+            Verdict::Last => (page.items, None),
+            Verdict::AlreadyEnded => (Json::array([]), None),
+        };
         let count = all.count().unwrap_or(0);
-        let seen = current.items_before + count;
-        let following = next::position(&self.paging, &plan, &received, &all, seen)?;
-        self.refuse_loop(&current.position, following.as_ref(), &all)?;
 
         let skipped = current.skip.min(count);
         let taken = match self.goal {
@@ -151,10 +178,43 @@ impl Pager {
             Some(Bookmark { skip: skipped + taken, ..current })
         } else {
             let skip = current.skip - skipped;
-            following.map(|position| Bookmark { position, skip, items_before: seen })
+            following.map(|position| Bookmark { position, skip, trail: trail.clone() })
         };
+        self.trail = trail;
         self.advance(taken, count);
-        Ok(Some(Page { items, body: received.body }))
+        Ok(Some(Page { items, body: page.body }))
+    }
+
+    /// Fetches the next page, which is at `position`, and has it judged.
+    async fn fetch(&mut self, position: &Position, trail: &mut Trail) -> Result<(Page, Verdict)> {
+        let plan = self.next_plan();
+        let received = match self.client.fetch(&plan).await {
+            Ok(received) => received,
+            Err(error) if self.judge.is_past_the_end(trail, &error) => {
+                let nothing = Page { items: Json::array([]), body: Value::Null.into() };
+                return Ok((nothing, Verdict::AlreadyEnded));
+            }
+            Err(error) => return Err(self.naming_other_origin(error, &plan)),
+        };
+        self.judge.admit(trail, &received)?;
+        let items = read::items(&self.paging, &plan.route.data, &received, &self.client.secrets)?;
+        let reading = Reading::of(&self.paging, &plan, &received, items)?;
+        let verdict = self.judge.judge(trail, position, &reading)?;
+        Ok((Page { items: reading.items, body: received.body }, verdict))
+    }
+
+    /// A page that was asked for without credentials fails as if the login were at fault.
+    fn naming_other_origin(&self, error: Error, plan: &Plan) -> Error {
+        let url = plan.url.as_ref().filter(|url| !plan.may_receive_secrets(url, &self.client));
+        let Some(origin) = url.map(|url| url.origin().ascii_serialization()) else { return error };
+        let error = error.noting(format!(
+            "The next page is at another origin, {origin}, which gets no credentials unless the \
+             CLI names it under `trust`"
+        ));
+        error.hint(format!(
+            "If {origin} is the same API, the CLI's author can add it to `trust` in \
+             agent-cli.toml, or call `Cli::trust_origin`"
+        ))
     }
 
     /// Records that `taken` of a page's `count` items were delivered.
@@ -165,6 +225,8 @@ impl Pager {
             Some(next) => self.resume = next,
             None => self.resume.skip += taken,
         }
+        // A run that resumes could not find this doubt again, as it lacks the earlier items.
+        self.resume.trail.doubt = self.trail.doubt;
         self.pages += 1;
         self.items += taken;
         self.has_reached_goal = match self.goal {
@@ -174,37 +236,4 @@ impl Pager {
             Goal::Everything => false,
         };
     }
-
-    fn refuse_loop(
-        &mut self,
-        current: &Position,
-        following: Option<&Position>,
-        items: &Json,
-    ) -> Result<()> {
-        self.visited.insert(hash(current));
-        let leads_back = following.is_some_and(|it| self.visited.contains(&hash(it)));
-        if leads_back || self.repeats_previous_page(items) {
-            let message = "The server repeats a page, so the list would never end";
-            return Err(Error::api("http_error", message));
-        }
-        Ok(())
-    }
-
-    /// A number always advances, so a server that ignores it shows only in what it sends.
-    fn repeats_previous_page(&mut self, items: &Json) -> bool {
-        let is_counted =
-            matches!(self.paging.style, PagingStyle::Page { .. } | PagingStyle::Offset { .. });
-        if !is_counted || self.goal == Goal::OnePage || items.count() == Some(0) {
-            self.previous_items_hash = None;
-            return false;
-        }
-        let current = hash(items.as_str());
-        self.previous_items_hash.replace(current) == Some(current)
-    }
-}
-
-fn hash(value: &(impl Hash + ?Sized)) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    value.hash(&mut hasher);
-    hasher.finish()
 }

@@ -19,6 +19,18 @@ fn pick_keeps_fields_of_the_data_or_of_each_item() {
 }
 
 #[test]
+fn pick_invents_no_null() {
+    for (data, expected) in [
+        (r#"{"a":"x"}"#, "{}\n"),
+        (r#"{"a":null}"#, "{\"a\":null}\n"),
+        (r#"{"c":1,"a":[1,{"b":2},"x"]}"#, "{\"a\":[{\"b\":2}]}\n"),
+        (r#"[1.50,{"a":{"b":2,"c":3}},{"a":7}]"#, "1.50\n{\"a\":{\"b\":2}}\n{}\n"),
+    ] {
+        assert_eq!(showing(data).run("show --pick a.b --output-format ndjson").stdout, expected);
+    }
+}
+
+#[test]
 fn pick_has_nothing_to_warn_of_without_records() {
     assert_eq!(shown("[]", "--pick id --output-format ndjson"), "");
     let run = showing("").run("watch --pick id");
@@ -93,4 +105,53 @@ fn a_filter_cannot_outgrow_the_limits() {
     assert_eq!(refusal(&cli, &deep)["message"], "--jq nests deeper than 256 levels");
     let error = cli.run("show --jq 'repeat(1)'").error();
     assert_eq!(error["message"], "The output of --jq is larger than the limit of 1 KiB");
+}
+
+#[test]
+fn a_filter_cannot_read_variables() {
+    for filter in ["env.PATH", "$ENV.PATH"] {
+        let error = showing("1").run_args(["show", "--jq", filter]).error();
+        assert!(error["message"].as_str().unwrap().ends_with("is not defined"), "{error}");
+    }
+}
+
+#[test]
+fn endless_recursion_is_an_error() {
+    let cli = offline().commands(commands![Show]).limits(|limits| limits.response_bytes = 1 << 20);
+    let cli = answering(cli, "1");
+    for filter in [
+        "def f: 1 + f; f",
+        "def f: f; f",
+        "def f: try f catch f; try f catch 1",
+        "def f: def g: f; g; f",
+        "def f($x): f([$x]); f(1)",
+        "def f(g): f(g | .); f(.)",
+        r#""\(def f: "\(f)"; f)""#,
+        "def f: f; f |= 1",
+        "def f: .a | f; path(f)",
+        "[repeat(1)]",
+        "last(recurse([.]))",
+        "[recurse(.; true)]?",
+        "until(false; {a: .})",
+        "[while(true; .)]",
+        r#""a" | until(false; . + .)"#,
+    ] {
+        let run = cli.run_args(["show", "--jq", filter]);
+        assert_eq!((run.code, &*run.stdout), (2, ""), "{filter}");
+        assert!(run.error()["message"].as_str().unwrap().ends_with("may never end"), "{run}");
+    }
+}
+
+#[test]
+fn recursion_that_ends_gives_its_result() {
+    for (filter, expected) in [
+        ("def sum: if . == 0 then 0 else . + (. - 1 | sum) end; 2000 | sum", "2001000\n"),
+        ("0 | until(. == 200000; . + 1)", "200000\n"),
+        ("[limit(2; repeat(1))], [1 | while(. < 3; . + 1)]", "[1,1]\n[1,2]\n"),
+        ("{a: {a: 1}} | [path(recurse(.a?; . != null))] | length", "3\n"),
+        ("def leaf: if isarray then .[] | leaf end; [1, [2]] | leaf |= . + 1", "[2,[3]]\n"),
+        (r#"{def: "def f: f;"} | .def"#, "def f: f;\n"),
+    ] {
+        assert_eq!(shown("1", &format!("--jq '{filter}'")), expected, "{filter}");
+    }
 }

@@ -68,7 +68,7 @@ fn a_server_that_ignores_the_position_is_an_error_and_no_loop() {
         let body = page.to_string();
         let cli = cli.mock(move |_| Ok(reply(200, &[("link", "<?a>; rel=next")], body.clone())));
         let run = cli.run("list --all-pages --output-format ndjson");
-        assert_says(&failure(&run, 1, "http_error")["message"], "repeats a page");
+        assert_says(&failure(&run, 1, "incomplete_list")["message"], "repeats a page");
         assert_eq!(run.stdout, "{\"id\":0}\n{\"unfinished\":");
     }
 }
@@ -79,6 +79,18 @@ fn a_cursor_that_comes_round_again_is_an_error() {
     for cli in three_ways::<Cursor, CursorByHand>() {
         failure(&scripted(cli, &pages).run("list --all-pages"), 1, "http_error");
     }
+}
+
+#[test]
+fn a_cycle_is_found_from_token_to_token_too() {
+    let pages = Vec::from_iter((0..9).map(|turn| json!({"items": [turn], "cursor": turn % 3 + 1})));
+    let cli = scripted(Harness::new(shop(commands![Cursor])), &pages);
+    let mut run = cli.run("list");
+    while run.code == 0 {
+        let token = run.envelope()["meta"]["pagination"]["next_token"].take();
+        run = cli.run(&format!("list --next-token {}", token.as_str().unwrap()));
+    }
+    assert_says(&failure(&run, 1, "http_error")["message"], "repeats a page");
 }
 
 #[test]

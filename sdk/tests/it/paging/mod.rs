@@ -1,7 +1,9 @@
 //! Lists that come in pages, in every style, for a route, a handler and route data alike.
 
 mod edges;
+mod ends;
 mod links;
+mod misbehaving;
 mod once;
 mod resuming;
 mod styles;

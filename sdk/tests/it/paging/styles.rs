@@ -135,7 +135,7 @@ fn every_style_gives_one_page_unless_asked_for_all() {
         let all = cli.run("list --all-pages").envelope();
         assert_eq!(listed(&all), [0, 1, 2, 3, 4]);
         let pagination = json!({"complete": true, "pages": sent(&cli).len(), "items": 5});
-        assert_eq!(all["meta"], json!({"count": 5, "pagination": pagination}));
+        assert_eq!((&all["meta"]["count"], &all["meta"]["pagination"]), (&json!(5), &pagination));
     }
 }
 

@@ -5,7 +5,9 @@ import os
 import unittest
 from collections.abc import Iterator
 from contextlib import contextmanager
+from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
+from threading import Thread
 
 from acme_sdk import AsyncClient, Client, CliError, decimal
 
@@ -19,6 +21,15 @@ def fails(**expected: object) -> Iterator[None]:
     with unittest.TestCase().assertRaises(CliError) as caught:
         yield
     assert expected.items() <= vars(caught.exception).items(), vars(caught.exception)
+
+
+class ShortList(BaseHTTPRequestHandler):
+    """A list that ends before its total."""
+
+    def do_GET(self) -> None:
+        self.send_response_only(200)
+        self.end_headers()
+        self.wfile.write(b'{"items":[],"total":9}')
 
 
 class Blocking(unittest.TestCase):
@@ -63,6 +74,13 @@ class Blocking(unittest.TestCase):
         some = client.orders.list(max_items=23)
         assert len(list(some)) == 23
         assert client.orders.list(next_token=some.meta["pagination"]["next_token"]).data[0]["id"] == "ord_22"
+
+    def test_iterating_a_list_that_lacks_items_fails(self) -> None:
+        with HTTPServer(("127.0.0.1", 0), ShortList) as server:
+            Thread(target=server.handle_request, daemon=True).start()
+            short = Client(bin=BIN, env={"ACME_BASE_URL": f"http://127.0.0.1:{server.server_port}"})
+            with fails(type="api", subtype="incomplete_list"):
+                list(short.products.list())
 
     def test_a_stream_to_its_end_left_early_or_timed_out(self) -> None:
         assert [event["order_id"] for event in client.orders.watch(count=2)] == ["ord_1", "ord_2"]

@@ -62,6 +62,15 @@ test("pages", async () => {
   assert.equal((await client.orders.list({}, { nextToken })).data[0]?.id, "ord_22");
 });
 
+test("iterating a list that lacks items fails after the last one", async (context) => {
+  const body = JSON.stringify({ items: [{ sku: "a", name: "A", cents: 1, photos: 0 }], total: 1000 });
+  const server = createServer((request, response) => response.end(request.url?.includes("page=") ? '{"items":[]}' : body));
+  context.after(() => server.close());
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  const short = new Client({ bin, env: { ACME_BASE_URL: `http://127.0.0.1:${(server.address() as AddressInfo).port}` } });
+  await assert.rejects(all(short.products.list()), { subtype: "incomplete_list", message: /counts 1000/ });
+});
+
 test("a stream, to its end or left early", async () => {
   const events = await all(client.orders.watch({ count: 2 }).withMeta());
   assert.deepEqual(events.map((it) => [it.data.order_id, it.meta.event]), [["ord_1", "order"], ["ord_2", "order"]]);

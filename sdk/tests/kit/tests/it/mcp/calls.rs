@@ -1,6 +1,8 @@
 //! A tool call takes the same pipeline as a command line.
 
 use agent_cli_sdk::serde_json::json;
+use base64::Engine;
+use base64::prelude::BASE64_URL_SAFE_NO_PAD;
 use insta::assert_snapshot;
 
 use super::client::Client;
@@ -53,6 +55,29 @@ fn pages_can_be_resumed_joined_and_trimmed() {
     assert_eq!(client.call("notes_list", json!({"next_token": token}))["data"][0]["id"], "2");
     let all = client.call("notes_list", json!({"all_pages": true, "pick": "title"}));
     assert_eq!(all["data"], json!([{"title": "a"}, {"title": "b"}]));
+}
+
+#[test]
+fn a_page_token_cannot_be_edited_and_only_replicas_share_it() {
+    let token_of = |client: &mut Client| {
+        let page = client.call("notes_list", json!({}));
+        page["meta"]["pagination"]["next_token"].as_str().unwrap().to_owned()
+    };
+    let resume =
+        |client: &mut Client, token: &str| client.call("notes_list", json!({"next_token": token}));
+    let sandbox = probe();
+    let mut local = Client::stdio(&sandbox, "");
+    local.initialize("2025-06-18");
+    let token = token_of(&mut local);
+    let content = String::from_utf8(BASE64_URL_SAFE_NO_PAD.decode(&token).unwrap()).unwrap();
+    // The count of items to skip.
+    let edited = BASE64_URL_SAFE_NO_PAD.encode(content.replace(",0,", ",1,"));
+    assert_eq!(resume(&mut local, &token)["data"][0]["id"], "2");
+    assert_eq!(resume(&mut local, &edited)["error"]["subtype"], "invalid_argument");
+
+    let [mut one, mut other] = [(); 2].map(|()| Client::http(&sandbox, ""));
+    assert_eq!(resume(&mut other, &token_of(&mut one))["data"][0]["id"], "2");
+    assert_eq!(resume(&mut other, &token)["error"]["subtype"], "invalid_argument");
 }
 
 #[test]

@@ -1,5 +1,10 @@
 //! `--jq`, on jaq.
 
+mod guard;
+mod recursion;
+
+use std::sync::Arc;
+
 use jaq_core::data::JustLut;
 use jaq_core::load::{Arena, File, Loader};
 use jaq_core::{Compiler, Ctx, Vars, load};
@@ -10,13 +15,19 @@ use crate::base::{Error, Limits, Result};
 /// jaq reads and drops values by recursion.
 const MAX_DEPTH: usize = 256;
 
-pub(super) struct Jq(jaq_core::Filter<JustLut<Val>>);
+#[derive(Clone)]
+pub(super) struct Jq {
+    filter: Arc<jaq_core::Filter<JustLut<Val>>>,
+    may_recurse: bool,
+}
 
 impl Jq {
     pub(super) fn compile(code: &str) -> Result<Self> {
         if crate::base::json::depth(&code.replace('(', "[").replace(')', "]")) > MAX_DEPTH {
             return Err(refusal(format!("nests deeper than {MAX_DEPTH} levels")));
         }
+        let guarded = recursion::guarded(code);
+        let code = guarded.as_deref().unwrap_or(code);
         let ours =
             load::parse(include_str!("defs.jq"), |parser| parser.defs()).into_iter().flatten();
         let loader = Loader::new(
@@ -40,23 +51,37 @@ impl Jq {
             refusal(format!("is invalid: {}", causes.map(describe).collect::<Vec<_>>().join("; ")))
         })?;
         let functions = jaq_core::funs().chain(jaq_std::funs()).chain(jaq_json::funs());
-        Compiler::default().with_funs(functions).compile(modules).map(Self).map_err(|errors| {
-            let names: Vec<_> =
-                errors.iter().flat_map(|(_, names)| names).map(|(name, _)| *name).collect();
-            refusal(format!("uses {}, which is not defined", names.join(", ")))
-        })
+        // Variables hold credentials.
+        let functions = functions.filter(|(name, ..)| *name != "env").chain([guard::step_filter()]);
+        let filter =
+            Compiler::default().with_funs(functions).compile(modules).map_err(|errors| {
+                let names: Vec<_> =
+                    errors.iter().flat_map(|(_, names)| names).map(|(name, _)| *name).collect();
+                refusal(format!("uses {}, which is not defined", names.join(", ")))
+            })?;
+        Ok(Self { filter: Arc::new(filter), may_recurse: guarded.is_some() })
     }
 
     /// A line for each result: a string bare, and anything else as compact JSON. They are gathered,
     /// so that a filter that fails halfway prints nothing.
-    pub(super) fn run(&self, json: &str, limits: &Limits) -> Result<String> {
+    pub(super) fn run(&self, json: String, limits: &Limits) -> Result<String> {
+        if !self.may_recurse {
+            return self.lines(&json, limits);
+        }
+        let jq = self.clone();
+        let own_limits = limits.clone();
+        guard::run(json.len(), limits, move || jq.lines(&json, &own_limits))
+    }
+
+    fn lines(&self, json: &str, limits: &Limits) -> Result<String> {
         if crate::base::json::depth(json) > MAX_DEPTH {
             let message = format!("--jq cannot read data deeper than {MAX_DEPTH} levels");
             return Err(Error::decode(message));
         }
         let input = jaq_json::read::parse_single(json.as_bytes()).map_err(Error::decode)?;
         let mut lines = String::new();
-        for result in self.0.id.run((Ctx::<JustLut<Val>>::new(&self.0.lut, Vars::new([])), input)) {
+        let context = Ctx::<JustLut<Val>>::new(&self.filter.lut, Vars::new([]));
+        for result in self.filter.id.run((context, input)) {
             match result.map_err(jaq_core::Exn::get_err) {
                 Ok(Val::TStr(text)) => lines.push_str(&String::from_utf8_lossy(&text)),
                 Ok(value) => lines.push_str(&with_jq_numbers(&value).to_string()),

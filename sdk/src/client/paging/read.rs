@@ -1,0 +1,189 @@
+//! Reads a page's items, and what the server says about the rest. [`super::end`] weighs that.
+
+use agent_cli_codegen::text::shorten;
+use http::StatusCode;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::link;
+use crate::base::secrets::Secrets;
+use crate::base::{Error, Json, Result};
+use crate::client::{Plan, Received};
+use crate::manifest::{Location, Paging, PagingStyle};
+use crate::transport::resolve;
+
+/// Which page to ask for.
+#[derive(Clone, Debug, Default, PartialEq, Hash, Serialize, Deserialize)]
+pub(super) enum Position {
+    #[default]
+    #[serde(rename = "s")]
+    Start,
+    /// The value of the paging parameter.
+    #[serde(rename = "a")]
+    At(Value),
+    #[serde(rename = "u")]
+    Url(String),
+}
+
+/// What one page says.
+pub(super) struct Reading {
+    /// An array.
+    pub(super) items: Json,
+    /// Where a further page would be.
+    pub(super) next: Option<Position>,
+    /// Whether items remain, by `has_more` or by the count of pages.
+    pub(super) has_more: Option<bool>,
+    pub(super) total: Option<u64>,
+}
+
+impl Reading {
+    pub(super) fn of(paging: &Paging, plan: &Plan, page: &Received, items: Json) -> Result<Self> {
+        let body = &page.body;
+        let stated = |pointer: &Option<String>| number(&body.get(pointer.as_ref()?)?);
+        let mut has_more = paging.has_more.as_ref().and_then(|pointer| body.get(pointer));
+        let next = match &paging.style {
+            PagingStyle::Cursor { param, next } => {
+                // 0 is how some servers end a list, but it may also be the last item's ID.
+                let is_zero = |cursor: &Json| matches!(cursor.as_str(), "0" | "\"0\"");
+                let cursor = body.at(next).filter(|cursor| {
+                    !is_zero(cursor)
+                        || has_more == Some(true)
+                        || last_id(&items, "/id").is_some_and(|id| is_zero(&id))
+                });
+                cursor.and_then(|cursor| marker(&cursor, plan, param))
+            }
+            PagingStyle::Link => url(page, link::next(&page.headers))?,
+            PagingStyle::NextUrl { next } => url(page, reference(body, next)?)?,
+            PagingStyle::Page { param, first } => {
+                let current = sent(plan, param).unwrap_or(*first);
+                let pages_so_far = current.saturating_sub(*first).saturating_add(1);
+                let page_count = stated(&paging.page_count).filter(|count| *count >= pages_so_far);
+                has_more = has_more.or(page_count.map(|count| count > pages_so_far));
+                Some(Position::At(current.saturating_add(1).into()))
+            }
+            PagingStyle::Offset { param } => {
+                let count = items.count().unwrap_or(0) as u64;
+                Some(Position::At(sent(plan, param).unwrap_or(0).saturating_add(count).into()))
+            }
+            PagingStyle::After { param, .. } if items.count() == Some(0) => {
+                Some(plan.field(param).cloned().map_or(Position::Start, Position::At))
+            }
+            PagingStyle::After { param, id } => {
+                last_id(&items, id).and_then(|id| marker(&id, plan, param))
+            }
+            _ => return Err(Error::unsupported("paging style")),
+        };
+        Ok(Self { items, next, has_more, total: stated(&paging.total) })
+    }
+}
+
+/// The page's items as an array, or an error if the response is not a page of the list.
+pub(super) fn items(
+    paging: &Paging,
+    pointer: &str,
+    page: &Received,
+    secrets: &Secrets,
+) -> Result<Json> {
+    let found = page.body.at(pointer);
+    if let Some(items) = found.clone().filter(|items| items.count().is_some_and(|count| count > 0))
+    {
+        return Ok(items);
+    }
+    let no_list = || Error::decode(format!("The response has no list at `{pointer}`"));
+    if page.is_blank && page.status != StatusCode::NO_CONTENT {
+        return Err(no_list().noting("Its body is empty"));
+    }
+    if page.status == StatusCode::ACCEPTED {
+        return Err(no_list().noting("The server has only accepted the request").code(202));
+    }
+    if reports_failure(&page.body) {
+        let said = secrets.redact(page.body.as_str());
+        return Err(no_list().noting(format!("The server says: {}", shorten(&said, 300))));
+    }
+    let is_empty = match found {
+        Some(items) => items.is_array() || items.is_null(),
+        None => omits_empty_list(paging, &page.body),
+    };
+    if is_empty { Ok(Json::array([])) } else { Err(no_list()) }
+}
+
+fn reports_failure(body: &Json) -> bool {
+    if body.is_array() {
+        return false;
+    }
+    let holds_error =
+        |pointer| body.at(pointer).is_some_and(|it| !is_blank(&it) && it.as_str() != "0");
+    let is_false = |pointer| body.get(pointer) == Some(false);
+    ["/error", "/errors"].into_iter().any(holds_error)
+        || ["/ok", "/success"].into_iter().any(is_false)
+}
+
+/// Protobuf's JSON leaves an empty list out. Such a page is empty or speaks of paging. It has no
+/// message, and no other list, which would point to a mistake in the route.
+fn omits_empty_list(paging: &Paging, body: &Json) -> bool {
+    if matches!(body.as_str(), "null" | "{}") {
+        return true;
+    }
+    let mut pointers =
+        next_pointer(paging).into_iter().chain(&paging.has_more).chain(&paging.total);
+    pointers.any(|pointer| body.at(pointer).is_some())
+        && body.at("/message").is_none()
+        && !body.as_str().contains("\":[")
+}
+
+/// Where in the body the server names the next page.
+pub(super) fn next_pointer(paging: &Paging) -> Option<&String> {
+    match &paging.style {
+        PagingStyle::Cursor { next, .. } | PagingStyle::NextUrl { next } => Some(next),
+        _ => None,
+    }
+}
+
+/// The number that `plan` sends as `param`.
+pub(super) fn sent(plan: &Plan, param: &str) -> Option<u64> {
+    number(plan.field(param)?)
+}
+
+fn number(value: &Value) -> Option<u64> {
+    value.as_u64().or_else(|| value.as_str()?.parse().ok())
+}
+
+fn is_blank(json: &Json) -> bool {
+    matches!(json.as_str(), "null" | "false" | "\"\"" | "{}" | "[]")
+}
+
+fn last_id(items: &Json, pointer: &str) -> Option<Json> {
+    items.last_item()?.at(pointer)
+}
+
+/// A cursor or an ID, in the form in which `param` takes it back whole.
+fn marker(found: &Json, plan: &Plan, param: &str) -> Option<Position> {
+    if is_blank(found) {
+        return None;
+    }
+    let is_at = |location| plan.at(location).any(|bound| bound.param.wire_name() == param);
+    let is_in_body = is_at(Location::Body)
+        || (plan.route.method.default_location() == Location::Body && !is_at(Location::Query));
+    let value = found.decode().unwrap_or_else(|_| Value::from(found.as_str()));
+    let stays_text = match &value {
+        // It may be too long for 64 bits.
+        Value::Number(number) => number.is_f64(),
+        // A query would take it apart.
+        Value::Array(_) | Value::Object(_) => !is_in_body,
+        _ => false,
+    };
+    Some(Position::At(if stays_text { found.as_str().into() } else { value }))
+}
+
+fn reference(body: &Json, pointer: &str) -> Result<Option<String>> {
+    let Some(found) = body.at(pointer).filter(|found| !is_blank(found)) else { return Ok(None) };
+    let not_text = |_| Error::decode(format!("The next page's URL at `{pointer}` is not text"));
+    found.decode().map(Some).map_err(not_text)
+}
+
+fn url(page: &Received, reference: Option<String>) -> Result<Option<Position>> {
+    let (Some(base), Some(reference)) = (&page.url, reference) else { return Ok(None) };
+    let url = resolve(base, &reference)
+        .map_err(|it| Error::decode(format!("The next page's URL is invalid: {it}")))?;
+    Ok(Some(Position::Url(url.into())))
+}
