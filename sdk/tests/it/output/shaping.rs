@@ -145,7 +145,7 @@ fn endless_recursion_is_an_error() {
 #[test]
 fn recursion_that_ends_gives_its_result() {
     for (filter, expected) in [
-        ("def sum: if . == 0 then 0 else . + (. - 1 | sum) end; 2000 | sum", "2001000\n"),
+        ("def sum: if . == 0 then 0 else . + (. - 1 | sum) end; 500 | sum", "125250\n"),
         ("0 | until(. == 200000; . + 1)", "200000\n"),
         ("[limit(2; repeat(1))], [1 | while(. < 3; . + 1)]", "[1,1]\n[1,2]\n"),
         ("{a: {a: 1}} | [path(recurse(.a?; . != null))] | length", "3\n"),

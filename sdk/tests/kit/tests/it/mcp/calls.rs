@@ -66,8 +66,7 @@ fn a_page_token_cannot_be_edited_and_only_replicas_share_it() {
     let resume =
         |client: &mut Client, token: &str| client.call("notes_list", json!({"next_token": token}));
     let sandbox = probe();
-    let mut local = Client::stdio(&sandbox, "");
-    local.initialize("2025-06-18");
+    let mut local = Client::connect(&sandbox, "");
     let token = token_of(&mut local);
     let content = String::from_utf8(BASE64_URL_SAFE_NO_PAD.decode(&token).unwrap()).unwrap();
     // The count of items to skip.
