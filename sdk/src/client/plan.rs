@@ -64,9 +64,9 @@ impl Plan {
     }
 
     /// Replaces that field, or adds it where the method puts fields.
-    pub(crate) fn set_field(&mut self, name: &str, value: Value) {
+    pub(crate) fn set_field(&mut self, name: &str, value: Json) {
         match self.field_index(name) {
-            Some(index) => self.values[index].value = value.into(),
+            Some(index) => self.values[index].value = value,
             None => self.add(self.route.method.default_location(), name, value),
         }
     }

@@ -104,7 +104,10 @@ impl Listing {
         if pages == 0 {
             return error;
         }
-        let sentence = format!("That was page {}; the pages before it were not kept", pages + 1);
+        let mut sentence = format!("That was page {}", pages + 1);
+        if !self.cx.options().streams_lists {
+            sentence += "; the pages before it were not kept";
+        }
         let error = error.noting(sentence);
         if error.is_retryable() && self.cx.effect() == Effect::Read {
             return error.advising(self.cx.command_line(&self.args, &[]));
@@ -119,8 +122,9 @@ impl Listing {
     /// The error when the earlier pages were passed on.
     fn go_on(&self, error: Error) -> Result<Error> {
         let options = self.cx.options();
-        // An unfinished file is thrown away.
-        if self.pager.pages_read() == 0 || options.output_file.is_some() {
+        // Going on would leave only the rest of the list in the file.
+        let is_to_file = options.output_file.as_deref().is_some_and(|path| path != "-");
+        if self.pager.pages_read() == 0 || is_to_file {
             return Ok(self.start_over(error));
         }
         let printed = self.pager.items_read();

@@ -278,13 +278,13 @@ impl Judge {
         if self.is_counted || is_waiting {
             return Ok(());
         }
-        self.visited.insert(digest(from));
-        let next = digest(to);
+        self.visited.insert(digest(from.as_str()));
+        let next = digest(to.as_str());
         if self.visited.contains(&next) || trail.checkpoint == Some(next as u32) {
             return endless("repeats a page");
         }
         if trail.pages > 1 && trail.pages.is_power_of_two() {
-            trail.checkpoint = Some(digest(from) as u32);
+            trail.checkpoint = Some(digest(from.as_str()) as u32);
         }
         Ok(())
     }

@@ -16,7 +16,8 @@ pub(super) fn widen(plan: &mut Plan, paging: &Paging) {
         if !is_mask || bound.param.location == Some(Location::Path) {
             continue;
         }
-        let entries = entries(&bound.value);
+        let Ok(mut mask) = bound.value.decode() else { continue };
+        let entries = entries(&mask);
         if !entries.iter().any(|entry| entry.split(['(', '/', '.']).next() == Some(list)) {
             continue;
         }
@@ -25,12 +26,13 @@ pub(super) fn widen(plan: &mut Plan, paging: &Paging) {
         missing.dedup();
         missing.retain(|key| !entries.iter().any(|entry| entry == key));
         for key in missing {
-            match &mut bound.value {
+            match &mut mask {
                 Value::String(mask) => mask.extend([",", key]),
                 Value::Array(mask) => mask.push(key.into()),
                 _ => {}
             }
         }
+        bound.value = mask.into();
     }
 }
 

@@ -198,7 +198,7 @@ impl Pager {
         };
         self.judge.admit(trail, &received)?;
         let items = read::items(&self.paging, &plan.route.data, &received, &self.client.secrets)?;
-        let reading = Reading::of(&self.paging, &plan, &received, items)?;
+        let reading = Reading::of(&self.paging, &plan, position, &received, items)?;
         let verdict = self.judge.judge(trail, position, &reading)?;
         Ok((Page { items: reading.items, body: received.body }, verdict))
     }

@@ -5,7 +5,7 @@
 //! page before it. That is the one that comes again when a list shifts.
 
 use std::collections::HashSet;
-use std::hash::{BuildHasher, Hash};
+use std::hash::BuildHasher;
 
 use foldhash::quality::FixedState;
 use memchr::memmem;
@@ -18,8 +18,8 @@ const ID_KEYS: &[&str] =
     &["\"id\"", "\"Id\"", "\"ID\"", "\"_id\"", "\"uid\"", "\"uuid\"", "\"gid\""];
 
 /// A hash that is the same in each run.
-pub(super) fn digest(value: &(impl Hash + ?Sized)) -> u64 {
-    FixedState::default().hash_one(value)
+pub(super) fn digest(text: &str) -> u64 {
+    FixedState::default().hash_one(text)
 }
 
 #[derive(Debug)]

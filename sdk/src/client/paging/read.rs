@@ -13,16 +13,37 @@ use crate::manifest::{Location, Paging, PagingStyle};
 use crate::transport::resolve;
 
 /// Which page to ask for.
-#[derive(Clone, Debug, Default, PartialEq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) enum Position {
     #[default]
     #[serde(rename = "s")]
     Start,
     /// The value of the paging parameter.
     #[serde(rename = "a")]
-    At(Value),
+    At(Json),
     #[serde(rename = "u")]
     Url(String),
+}
+
+impl Position {
+    fn number(number: u64) -> Self {
+        Self::At(Value::from(number).into())
+    }
+
+    /// Text that differs from that of any other position in the same list.
+    pub(super) fn as_str(&self) -> &str {
+        match self {
+            Self::Start => "",
+            Self::At(value) => value.as_str(),
+            Self::Url(url) => url,
+        }
+    }
+}
+
+impl PartialEq for Position {
+    fn eq(&self, other: &Self) -> bool {
+        self.as_str() == other.as_str()
+    }
 }
 
 /// What one page says.
@@ -37,7 +58,14 @@ pub(super) struct Reading {
 }
 
 impl Reading {
-    pub(super) fn of(paging: &Paging, plan: &Plan, page: &Received, items: Json) -> Result<Self> {
+    /// Reads `page`, which `plan` fetched from `position`.
+    pub(super) fn of(
+        paging: &Paging,
+        plan: &Plan,
+        position: &Position,
+        page: &Received,
+        items: Json,
+    ) -> Result<Self> {
         let body = &page.body;
         let stated = |pointer: &Option<String>| number(&body.get(pointer.as_ref()?)?);
         let mut has_more = paging.has_more.as_ref().and_then(|pointer| body.get(pointer));
@@ -59,15 +87,13 @@ impl Reading {
                 let pages_so_far = current.saturating_sub(*first).saturating_add(1);
                 let page_count = stated(&paging.page_count).filter(|count| *count >= pages_so_far);
                 has_more = has_more.or(page_count.map(|count| count > pages_so_far));
-                Some(Position::At(current.saturating_add(1).into()))
+                Some(Position::number(current.saturating_add(1)))
             }
             PagingStyle::Offset { param } => {
                 let count = items.count().unwrap_or(0) as u64;
-                Some(Position::At(sent(plan, param).unwrap_or(0).saturating_add(count).into()))
+                Some(Position::number(sent(plan, param).unwrap_or(0).saturating_add(count)))
             }
-            PagingStyle::After { param, .. } if items.count() == Some(0) => {
-                Some(plan.field(param).cloned().map_or(Position::Start, Position::At))
-            }
+            PagingStyle::After { param, .. } if items.count() == Some(0) => Some(position.clone()),
             PagingStyle::After { param, id } => {
                 last_id(&items, id).and_then(|id| marker(&id, plan, param))
             }
@@ -141,7 +167,7 @@ pub(super) fn next_pointer(paging: &Paging) -> Option<&String> {
 
 /// The number that `plan` sends as `param`.
 pub(super) fn sent(plan: &Plan, param: &str) -> Option<u64> {
-    number(plan.field(param)?)
+    number(&plan.field(param)?)
 }
 
 fn number(value: &Value) -> Option<u64> {
@@ -164,15 +190,11 @@ fn marker(found: &Json, plan: &Plan, param: &str) -> Option<Position> {
     let is_at = |location| plan.at(location).any(|bound| bound.param.wire_name() == param);
     let is_in_body = is_at(Location::Body)
         || (plan.route.method.default_location() == Location::Body && !is_at(Location::Query));
-    let value = found.decode().unwrap_or_else(|_| Value::from(found.as_str()));
-    let stays_text = match &value {
-        // It may be too long for 64 bits.
-        Value::Number(number) => number.is_f64(),
-        // A query would take it apart.
-        Value::Array(_) | Value::Object(_) => !is_in_body,
-        _ => false,
-    };
-    Some(Position::At(if stays_text { found.as_str().into() } else { value }))
+    // A query would take an object or a list apart.
+    if !is_in_body && found.as_str().starts_with(['{', '[']) {
+        return Some(Position::At(Value::from(found.as_str()).into()));
+    }
+    Some(Position::At(found.clone()))
 }
 
 fn reference(body: &Json, pointer: &str) -> Result<Option<String>> {

@@ -186,7 +186,10 @@ struct Search;
 fn a_cursor_that_is_an_object_or_a_list_goes_back_whole() {
     for (first, cursor) in [
         (r#"{"items":[1],"cursor":{"k":[1,"a"]}}"#, r#"{"k":[1,"a"]}"#),
-        (r#"{"items":[1],"cursor":[7,"a"]}"#, r#"[7,"a"]"#),
+        (
+            r#"{"items":[1],"cursor":[123456789012345678901234,1.10]}"#,
+            "[123456789012345678901234,1.10]",
+        ),
     ] {
         let second_request = |commands| {
             let cli = scripted(commands, &[(200, first), (200, "{}")]);
