@@ -145,7 +145,11 @@ fn paginate(paging: &Paging) -> String {
         PagingStyle::Offset { param } => format!("offset = {param:?}"),
         PagingStyle::After { param, id } => format!("after = {param:?}, id = {id:?}"),
     };
-    let ends = [("has_more", &paging.has_more), ("total", &paging.total)];
+    let ends = [
+        ("has_more", &paging.has_more),
+        ("total", &paging.total),
+        ("page_count", &paging.page_count),
+    ];
     let ends: String = ends
         .iter()
         .filter_map(|(key, pointer)| Some(format!(", {key} = {:?}", pointer.as_ref()?)))
