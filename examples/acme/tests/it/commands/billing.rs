@@ -65,7 +65,7 @@ fn reports_create_and_list() {
     $ acme reports create --by customer
     {"ok":true,"source":"acme","data":{"id":"rep_24","state":"queued"},"meta":{"next":["acme reports create --resume-task rep_24"]}}
     $ acme reports list
-    {"ok":true,"source":"acme","data":[{"id":"rep_23","state":"ready"},{"id":"rep_24","state":"queued"}],"meta":{"count":2,"pagination":{"complete":true,"pages":1,"items":2}}}
+    {"ok":true,"source":"acme","data":[{"id":"rep_23","state":"ready"},{"id":"rep_24","state":"queued"}],"meta":{"count":2,"pagination":{"complete":true,"pages":1,"items":2},"total":2}}
     $ acme reports create --resume-task rep_24
     {"ok":true,"source":"acme","data":[{"key":"ada","cents":51750},{"key":"alan","cents":56250},{"key":"barbara","cents":60750},{"key":"edsger","cents":58500},{"key":"grace","cents":54000}],"meta":{"count":5}}
     "#);

@@ -20,7 +20,7 @@ fn list() {
     poster,Acme poster,2400,0
     anvil,Acme anvil,2700,0
     $ acme products list --search MUG
-    {"ok":true,"source":"acme","data":[{"sku":"mug","name":"Acme mug","cents":900,"photos":0}],"meta":{"count":1,"pagination":{"complete":true,"pages":1,"items":1}}}
+    {"ok":true,"source":"acme","data":[{"sku":"mug","name":"Acme mug","cents":900,"photos":0}],"meta":{"count":1,"pagination":{"complete":true,"pages":1,"items":1},"total":1}}
     "#);
 }
 
