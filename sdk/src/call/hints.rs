@@ -65,13 +65,17 @@ impl Context {
                     as_json.insert(name, value);
                 }
                 (Kind::Boolean, _) => words.push(format!("--{}={value}", param.flag)),
+                (_, Value::Number(_)) => {
+                    let number = self.digits().at(&name).write(&value);
+                    words.push(option(&param.flag, number.as_str()));
+                }
                 _ => words.push(option(&param.flag, &plain(&value))),
             }
         }
         let mut flags = self.options().echo.0.clone();
         flags.retain(|flag, _| !matches!(flag, Flag::Input | Flag::InputFile));
         if !as_json.is_empty() {
-            flags.insert(Flag::Input, Value::from(as_json).to_string());
+            flags.insert(Flag::Input, self.digits().write_fields(&as_json).as_str().to_owned());
         }
         flags.extend(changes.iter().cloned());
         if flags.contains_key(&Flag::ResumeTask) {

@@ -12,7 +12,6 @@ use futures_util::future::{BoxFuture, select, select_all};
 use tokio::time::{sleep, timeout};
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
-use tokio_util::task::task_tracker::TrackedFuture;
 
 use crate::base::{Error, lock};
 
@@ -62,7 +61,11 @@ impl Signals {
 
     /// Catches signals, and delays the exit after one until `work` is through. It is for work
     /// that must not be left half done.
-    pub(crate) fn hold<F: Future>(self: &Arc<Self>, work: F) -> TrackedFuture<F> {
+    #[cfg(feature = "oauth")]
+    pub(crate) fn hold<F: Future>(
+        self: &Arc<Self>,
+        work: F,
+    ) -> impl Future<Output = F::Output> + use<F> {
         self.catch();
         self.holds.track_future(work)
     }
