@@ -84,6 +84,7 @@ class Meta(TypedDict, total=False):
     rollback: str
     next: list[str]
     event: str
+    event_id: str
 
 
 class Preview(TypedDict, total=False):

@@ -20,6 +20,8 @@ export interface Meta {
   next?: string[];
   /** The name of a server-sent event. */
   event?: string;
+  /** The last ID that the event stream has given. */
+  event_id?: string;
   [key: string]: unknown;
 }
 

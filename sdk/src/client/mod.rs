@@ -3,10 +3,12 @@
 //! A [`Plan`] goes through paging, retries, redirects, the [`Hooks`] and the transport, in that
 //! order.
 
+mod download;
 mod encode;
 pub(crate) mod events;
 mod label;
 mod ledger;
+mod multipart;
 pub(crate) mod paging;
 mod payload;
 mod plan;
@@ -18,6 +20,7 @@ mod retry;
 mod task;
 #[cfg(test)]
 mod tests;
+mod upload;
 mod wire;
 
 use std::sync::Arc;
@@ -26,6 +29,7 @@ use std::time::Duration;
 use futures_util::future::BoxFuture;
 use url::Url;
 
+pub(crate) use download::Target;
 pub(crate) use label::content_type;
 pub(crate) use ledger::{Ledger, RecordsEntry};
 pub(crate) use plan::{Bound, Plan};

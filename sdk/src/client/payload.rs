@@ -1,15 +1,16 @@
 //! Encodes a plan's body as JSON, a form, multipart or raw bytes.
 
-use std::path::Path;
 
 use super::Client;
 use super::Plan;
 use super::encode::{join_pairs, pairs};
-use super::plan::{Bound, bad_value};
+use super::multipart::multipart;
+use super::plan::Bound;
+use super::upload::raw;
 use crate::base::text::percent_encode;
 use crate::base::{Error, Json, Result};
 use crate::manifest::{BodyKind, Location, Param, Style};
-use crate::transport::{Body, Part};
+use crate::transport::Body;
 
 /// The body and its content type.
 pub(super) fn encode(plan: &Plan, client: &Client) -> Result<(Body, Option<String>)> {
@@ -69,71 +70,4 @@ fn form(fields: &[Bound]) -> String {
         pairs(param, value, style, percent_encode)
     };
     join_pairs(fields.iter().flat_map(encode), "&")
-}
-
-fn raw(plan: &Plan, value: &Json, client: &Client) -> Result<(Body, String)> {
-    let text = value.plain();
-    Ok(match plan.at(Location::WholeBody).find(|whole| whole.is_file) {
-        Some(whole) => {
-            let parts = vec![file(&whole.param, &text, client)?];
-            (Body { parts, progress: None }, media_type(&text))
-        }
-        None => (text.into_owned().into(), "text/plain; charset=utf-8".to_owned()),
-    })
-}
-
-fn multipart(fields: &[Bound], client: &Client) -> Result<(Body, Option<String>)> {
-    let boundary = format!("{:032x}", fastrand::u128(..));
-    let text = |text: String| Part::Bytes(text.into());
-    let mut parts = Vec::new();
-    let mut add = |name: &str, extra: String, content: Part| {
-        let name = quoted(name);
-        let head =
-            format!("--{boundary}\r\nContent-Disposition: form-data; name={name}{extra}\r\n\r\n");
-        parts.extend([text(head), content, text("\r\n".to_owned())]);
-    };
-    for Bound { param, value, is_file } in fields {
-        if (param.style.is_some() || param.explode.is_some()) && !is_file {
-            for (name, value) in pairs(param, value, Style::Form, str::to_owned) {
-                add(&name, String::new(), text(value));
-            }
-            continue;
-        }
-        let items = value.items();
-        for item in items.iter().filter(|item| !item.is_null()) {
-            let content = item.plain();
-            if *is_file {
-                let name = Path::new(&*content).file_name().unwrap_or_default().to_string_lossy();
-                let extra = format!(
-                    "; filename={}\r\nContent-Type: {}",
-                    quoted(&name),
-                    media_type(&content)
-                );
-                add(param.wire_name(), extra, file(param, &content, client)?);
-            } else {
-                let is_json = item.is_object() || item.is_array();
-                let extra = if is_json { "\r\nContent-Type: application/json" } else { "" };
-                add(param.wire_name(), extra.to_owned(), text(content.into_owned()));
-            }
-        }
-    }
-    parts.push(text(format!("--{boundary}--\r\n")));
-    Ok((Body { parts, progress: None }, Some(format!("multipart/form-data; boundary={boundary}"))))
-}
-
-/// As browsers quote the names in a multipart form.
-fn quoted(name: &str) -> String {
-    let escaped =
-        name.replace('\\', "\\\\").replace('"', "%22").replace('\r', "%0D").replace('\n', "%0A");
-    format!("\"{escaped}\"")
-}
-
-fn file(param: &Param, path: &str, client: &Client) -> Result<Part> {
-    client.rules.caller.allow_local_files()?;
-    Part::file(client.host.cwd.join(path))
-        .map_err(|cause| bad_value(param, format!("cannot be read: {cause}")))
-}
-
-fn media_type(path: &str) -> String {
-    mime_guess::from_path(path).first_raw().unwrap_or("application/octet-stream").to_owned()
 }

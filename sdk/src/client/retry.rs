@@ -5,7 +5,7 @@ use std::time::Duration;
 use http::HeaderValue;
 
 use super::wire::Unbounded;
-use super::{Client, Plan, Received};
+use super::{Client, Plan, Received, Target};
 use crate::base::{Error, Limits, Result};
 use crate::manifest::Effect;
 use crate::transport::{Request, Response};
@@ -23,13 +23,19 @@ impl Client {
     /// Sends the request and leaves the records to the caller.
     pub(super) async fn open_stream(&self, plan: &Plan, accept: &str) -> Result<Response> {
         let request = self.unbounded_request(plan, accept)?;
-        self.exchange(plan, &request, async |response| Ok(response)).await
+        self.exchange(plan, &request, |response| self.vet_stream(response)).await
     }
 
     /// Sends the request and, unless it is an error in disguise, leaves the file to the caller.
-    pub(crate) async fn open_file(&self, plan: &Plan, accept: &str) -> Result<Response> {
-        let request = self.unbounded_request(plan, accept)?;
-        self.exchange(plan, &request, |response| self.vet(&request, response)).await
+    pub(crate) async fn open_file(
+        &self,
+        plan: &Plan,
+        accept: &str,
+        target: &Target,
+    ) -> Result<Response> {
+        let mut request = self.unbounded_request(plan, accept)?;
+        target.mark(&mut request);
+        self.exchange(plan, &request, |response| self.vet(&request, target, response)).await
     }
 
     fn unbounded_request(&self, plan: &Plan, accept: &str) -> Result<Request> {

@@ -13,6 +13,10 @@ use crate::base::blocking;
 use crate::base::progress::Progress;
 
 const CHUNK_BYTES: u64 = 256 << 10;
+/// A file that the kernel makes up as it is read reports no size, or that of one page of memory.
+const LARGEST_MADE_UP_SIZE: u64 = 64 << 10;
+/// Such a file is held in memory, and some never end.
+const MOST_HELD_BYTES: u64 = 256 << 20;
 
 /// An argument that is the path of a file to send. The file is streamed, never loaded.
 ///
@@ -73,14 +77,18 @@ pub(crate) enum Part {
 }
 
 impl Part {
-    /// Only a regular file has a length, and can be read twice.
     pub(crate) fn file(path: PathBuf) -> io::Result<Self> {
-        let metadata = blocking(|| path.metadata())?;
-        if !metadata.is_file() {
-            return Err(io::Error::other("it is not a regular file"));
+        let (file, len) = blocking(|| open_regular(&path))?;
+        if len > LARGEST_MADE_UP_SIZE {
+            return Ok(Self::File { path, len });
         }
-        blocking(|| File::open(&path))?;
-        Ok(Self::File { path, len: metadata.len() })
+        let mut bytes = Vec::new();
+        let read = blocking(|| file.take(MOST_HELD_BYTES + 1).read_to_end(&mut bytes))? as u64;
+        if read > MOST_HELD_BYTES {
+            return Err(io::Error::other("it does not report its size, and has over 256 MiB"));
+        }
+        // A second reading of a made-up file could have another length than the one announced.
+        Ok(if read == len { Self::File { path, len } } else { Self::Bytes(bytes.into()) })
     }
 
     fn chunks(self) -> Box<dyn Iterator<Item = io::Result<Bytes>> + Send> {
@@ -97,6 +105,15 @@ impl Part {
             Some(blocking(|| file.read_exact(&mut chunk)).map(|()| chunk.into()))
         }))
     }
+}
+
+/// The file and the size that it reports. Only a regular file has one, and can be read twice.
+fn open_regular(path: &Path) -> io::Result<(File, u64)> {
+    let metadata = path.metadata()?;
+    if !metadata.is_file() {
+        return Err(io::Error::other("it is not a regular file"));
+    }
+    Ok((File::open(path)?, metadata.len()))
 }
 
 impl Body {
@@ -135,7 +152,7 @@ impl Body {
 
     /// Checks that `path` could be sent.
     pub(crate) fn check_file(path: PathBuf) -> io::Result<()> {
-        Part::file(path).map(drop)
+        blocking(|| open_regular(&path)).map(drop)
     }
 }
 

@@ -20,6 +20,35 @@ impl Content {
         Self { chunks: chunks.map(|chunk| chunk.map(Bytes::from)).boxed(), len: None }
     }
 
+    /// Moves bytes to `start` until that `is_enough`, or there are no more.
+    pub(crate) async fn read_until(
+        &mut self,
+        start: &mut Vec<u8>,
+        is_enough: fn(&[u8]) -> bool,
+    ) -> Result<()> {
+        while !is_enough(start) {
+            let Some(chunk) = self.chunks.next().await.transpose()? else {
+                // A stream that has ended must not be asked again.
+                self.chunks = stream::empty().boxed();
+                break;
+            };
+            start.extend_from_slice(&chunk);
+        }
+        Ok(())
+    }
+
+    /// What [`Content::read_until`] would take. The content stays whole.
+    pub(crate) async fn peek(&mut self, is_enough: fn(&[u8]) -> bool) -> Result<Bytes> {
+        let mut start = Vec::new();
+        self.read_until(&mut start, is_enough).await?;
+        let start = Bytes::from(start);
+        if !start.is_empty() {
+            let rest = std::mem::replace(&mut self.chunks, stream::empty().boxed());
+            self.chunks = stream::iter([Ok(start.clone())]).chain(rest).boxed();
+        }
+        Ok(start)
+    }
+
     pub(crate) async fn read_all(self, limits: &Limits) -> Result<Vec<u8>> {
         let mut bytes = Vec::new();
         self.each_chunk(limits, |chunk| bytes.extend_from_slice(chunk)).await?;

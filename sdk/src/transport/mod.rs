@@ -2,8 +2,8 @@
 
 mod address;
 mod body;
+mod coding;
 mod content;
-mod gzip;
 mod network;
 mod proxy;
 mod tls;
@@ -13,6 +13,7 @@ use futures_util::future::BoxFuture;
 pub(crate) use address::{is_loopback, parse_address, resolve, to_uri};
 pub(crate) use body::Part;
 pub use body::{Body, Upload};
+pub(crate) use coding::{AsStored, has_extension};
 pub use content::Content;
 pub(crate) use network::Network;
 pub(crate) use proxy::proxy_secrets;

@@ -10,7 +10,7 @@ use http::header::CONTENT_LENGTH;
 use reqwest::Client;
 
 use super::tls::Trust;
-use super::{Content, Request, Response, Transport, gzip, proxy};
+use super::{Content, Request, Response, Transport, coding, proxy};
 use crate::base::{Error, Result};
 use crate::host::Host;
 
@@ -73,7 +73,7 @@ impl Pool {
         let (mut head, body) = request.into_parts();
         let server = head.uri.authority().map(ToString::to_string).unwrap_or_default();
 
-        gzip::ask(&mut head.headers);
+        let file = coding::ask(&mut head);
         // Some servers refuse a write without a length, even an empty one.
         if !body.is_empty() || matches!(head.method.as_str(), "POST" | "PUT" | "PATCH") {
             head.headers.insert(CONTENT_LENGTH, body.len().into());
@@ -89,12 +89,12 @@ impl Pool {
 
         let status = answer.status();
         let len = answer.content_length();
-        let mut headers = std::mem::take(answer.headers_mut());
+        let headers = std::mem::take(answer.headers_mut());
         let chunks = answer.bytes_stream().map_err(move |cause| classify(cause, &server)).boxed();
-        let mut response = Response::new(gzip::undo(&mut headers, Content { chunks, len }));
+        let mut response = Response::new(Content { chunks, len });
         *response.status_mut() = status;
         *response.headers_mut() = headers;
-        Ok(response)
+        coding::undo(response, file).await
     }
 }
 

@@ -1,7 +1,11 @@
 //! The one error type: a category that fixes the exit code, and advice on what to do next.
 
+mod challenge;
 mod field;
+mod message;
+mod rate_limit;
 mod status;
+mod xml;
 
 use std::borrow::Cow;
 use std::fmt;
@@ -14,9 +18,13 @@ use serde_json::{Map, Value};
 
 use super::Json;
 pub use crate::manifest::Category;
+pub(crate) use challenge::challenge_attribute;
 pub(crate) use field::{BadArgument, Field, Writes};
+pub(crate) use message::message_in;
+pub(crate) use rate_limit::with_rate_limit;
 pub use status::Statuses;
-pub(crate) use status::{capped, from_response, message_in};
+pub(crate) use status::{capped, from_response};
+pub(crate) use xml::from_xml;
 
 /// The result of a handler or a plugin.
 pub type Result<T, E = Error> = std::result::Result<T, E>;

@@ -1,23 +1,22 @@
 //! Turns an HTTP failure into an [`Error`] that keeps the server's own words.
 
 use std::ops::RangeInclusive;
-use std::time::SystemTime;
 
-use agent_cli_codegen::text::{one_line, plain, shorten};
+use agent_cli_codegen::text::{plain, shorten};
 use http::response::Parts;
-use http::{HeaderMap, StatusCode, header};
+use http::{HeaderMap, StatusCode};
 use serde_json::Value;
 
+use super::message::{by_field, message_in, together};
+use super::rate_limit::{self, RATE_LIMITED, retry_after, with_rate_limit};
 use super::{Category, Error, Field};
 use crate::manifest::StatusRule;
 
 const MAX_MESSAGE_CHARS: usize = 500;
-const MESSAGE_KEYS: &[&str] =
-    &["message", "error_description", "detail", "error", "errors", "msg", "title", "errorMessage"];
 const REQUEST_ID_HEADERS: &[&str] =
     &["x-request-id", "request-id", "x-github-request-id", "x-amzn-requestid", "x-correlation-id"];
 const REQUEST_ID_POINTERS: &[&str] =
-    &["/request_id", "/requestId", "/error/request_id", "/error/requestId"];
+    &["/request_id", "/requestId", "/RequestId", "/error/request_id", "/error/requestId"];
 
 /// One status, such as `423`, or a range, such as `500..=599`.
 #[derive(Clone, Debug)]
@@ -35,21 +34,24 @@ impl From<RangeInclusive<u16>> for Statuses {
     }
 }
 
-/// `body` is the parsed body, or its text, and is already redacted.
+/// `body` is the parsed body, or its text, and `challenge` is what `WWW-Authenticate` says went
+/// wrong. Both are already redacted.
 pub(crate) fn from_response(
     head: &Parts,
     body: Value,
+    challenge: Option<String>,
     rules: &[StatusRule],
     details_limit: usize,
 ) -> Error {
     let status = head.status.as_u16();
-    let matching = rules.iter().filter(|rule| rule.statuses().contains(&status));
-    let (category, subtype) = match matching.min_by_key(|rule| rule.statuses().len()) {
-        Some(rule) => (rule.category, rule.subtype.as_str()),
-        None => default_rule(status),
-    };
+    let (category, subtype) = meaning(head, rules);
     let is_markup = body.as_str().is_some_and(|text| text.trim_start().starts_with('<'));
-    let message = message_in(&body).filter(|_| !is_markup).unwrap_or_else(|| describe(head.status));
+    let mut message = message_in(&body).filter(|_| !is_markup);
+    if message.is_none() && body.is_object() && matches!(status, 400 | 422) {
+        message = by_field(&body);
+    }
+    let message = together(message, challenge.map(Value::from).as_ref().and_then(message_in))
+        .unwrap_or_else(|| describe(head.status));
 
     let mut error = Error::new(category, subtype.to_owned(), shorten(&message, MAX_MESSAGE_CHARS))
         .code(status)
@@ -61,6 +63,7 @@ pub(crate) fn from_response(
     if let Some(seconds) = retry_after(&head.headers) {
         error = error.retry_after(seconds);
     }
+    error = with_rate_limit(error, &head.headers);
     if let Some(id) = request_id(&head.headers, &body) {
         error = error.with(Field::RequestId(shorten(id, MAX_MESSAGE_CHARS).into_owned()));
     }
@@ -68,6 +71,18 @@ pub(crate) fn from_response(
         return error;
     }
     error.details(capped(body, details_limit))
+}
+
+fn meaning<'a>(head: &Parts, rules: &'a [StatusRule]) -> (Category, &'a str) {
+    let status = head.status.as_u16();
+    if status == 403 && rate_limit::is_reached(&head.headers) {
+        return (Category::Api, RATE_LIMITED);
+    }
+    let matching = rules.iter().filter(|rule| rule.statuses().contains(&status));
+    match matching.min_by_key(|rule| rule.statuses().len()) {
+        Some(rule) => (rule.category, rule.subtype.as_str()),
+        None => default_rule(status),
+    }
 }
 
 fn default_rule(status: u16) -> (Category, &'static str) {
@@ -78,7 +93,7 @@ fn default_rule(status: u16) -> (Category, &'static str) {
         403 => (Category::Authorization, "forbidden"),
         404 => (Category::Api, "not_found"),
         409 => (Category::Api, "conflict"),
-        429 => (Category::Api, "rate_limited"),
+        429 => (Category::Api, RATE_LIMITED),
         500.. => (Category::Api, "server_error"),
         _ => (Category::Api, "http_error"),
     }
@@ -89,34 +104,9 @@ fn describe(status: StatusCode) -> String {
     format!("The server answered {} {reason}", status.as_u16()).trim_end().to_owned()
 }
 
-/// The message in any of the common shapes of an error body.
-pub(crate) fn message_in(body: &Value) -> Option<String> {
-    let message = match body {
-        Value::String(text) => one_line(text),
-        Value::Array(items) => items.iter().filter_map(message_in).collect::<Vec<_>>().join("; "),
-        Value::Object(fields) => {
-            MESSAGE_KEYS.iter().find_map(|key| message_in(fields.get(*key)?))?
-        }
-        _ => return None,
-    };
-    Some(message).filter(|message| !message.is_empty())
-}
-
 fn request_id<'a>(headers: &'a HeaderMap, body: &'a Value) -> Option<&'a str> {
     let in_header = REQUEST_ID_HEADERS.iter().find_map(|name| headers.get(*name)?.to_str().ok());
     in_header.or_else(|| REQUEST_ID_POINTERS.iter().find_map(|at| body.pointer(at)?.as_str()))
-}
-
-fn retry_after(headers: &HeaderMap) -> Option<u64> {
-    let text = |name| headers.get(name)?.to_str().ok().map(str::trim);
-    let date = |name| httpdate::parse_http_date(text(name)?).ok();
-    let seconds = text(header::RETRY_AFTER)?.parse().ok().filter(|it: &f64| *it >= 0.0);
-    let seconds = seconds.or_else(|| {
-        // The server's own clock, because ours may be wrong.
-        let now = date(header::DATE).unwrap_or_else(SystemTime::now);
-        Some(date(header::RETRY_AFTER)?.duration_since(now).unwrap_or_default().as_secs_f64())
-    })?;
-    Some(seconds.ceil() as u64)
 }
 
 /// `body`, or the start of its text if it would take more than `limit` bytes in the envelope.

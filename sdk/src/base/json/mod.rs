@@ -6,6 +6,7 @@ mod input;
 mod lex;
 mod members;
 mod minify;
+mod nesting;
 mod outline;
 mod pick;
 mod through;
@@ -31,6 +32,7 @@ pub(crate) use lex::Scalar;
 #[cfg(feature = "jq")]
 pub(crate) use lex::depth;
 pub(crate) use members::{each_member, unquote};
+pub(crate) use nesting::Nesting;
 pub(crate) use pick::Pick;
 
 use self::minify::minify;

@@ -3,7 +3,7 @@
 use super::{Outcome, Output, Payload, Seal};
 use crate::base::Result;
 use crate::call::Context;
-use crate::client::{Plan, content_type};
+use crate::client::{Plan, Target, content_type};
 use crate::manifest::Returns;
 use crate::transport::Content;
 
@@ -35,7 +35,11 @@ impl Download {
     }
 
     pub(crate) async fn open(cx: &Context, plan: &Plan, accept: &str) -> Result<Self> {
-        let (head, content) = cx.client().open_file(plan, accept).await?.into_parts();
+        let target = Target {
+            path: cx.options().output_file.clone().unwrap_or_default(),
+            is_download: cx.command().returns == Returns::File,
+        };
+        let (head, content) = cx.client().open_file(plan, accept, &target).await?.into_parts();
         Ok(Self { content, content_type: content_type(&head.headers).map(str::to_owned) })
     }
 }

@@ -4,7 +4,7 @@ use super::{Download, Outcome, Payload};
 use crate::base::{Json, Result};
 use crate::call::Context;
 use crate::client::paging::Pager;
-use crate::client::{Plan, Received, reshape};
+use crate::client::{Plan, Received, events, reshape};
 use crate::manifest::Returns;
 
 /// Sends `plan`, and reads its response as a result of the kind `returns`.
@@ -16,7 +16,7 @@ pub(crate) async fn forward(cx: &Context, plan: Plan, returns: Returns) -> Resul
         pager.mapper = mapper;
         Ok(Payload::Pages(Box::new(pager)).into())
     } else if returns == Returns::Stream {
-        let records = cx.client().records(&plan).await?;
+        let records = events::fit_for(mapper, cx.client().records(&plan).await?);
         Outcome::records(records).map(move |record| record.mapped(mapper))
     } else if returns == Returns::File {
         Ok(Payload::File(Download::open(cx, &plan, "*/*").await?).into())
@@ -45,5 +45,8 @@ pub(crate) fn may_save_body(cx: &Context) -> bool {
 /// The payload of `received`, as the running command shapes it.
 pub(crate) fn shape(cx: &Context, plan: &Plan, received: &Received) -> Result<Json> {
     let payload = reshape::apply(&plan.route.steps, received.payload(&plan.route.data)?)?;
-    payload.mapped(cx.loaded().definition.mapper.filter(|_| !received.body.is_null()))
+    match payload.mapped(cx.loaded().definition.mapper.filter(|_| !received.body.is_null())) {
+        Err(_) if received.is_acknowledgement => Ok(Json::null()),
+        mapped => mapped,
+    }
 }

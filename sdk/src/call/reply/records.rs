@@ -2,7 +2,7 @@
 
 use std::marker::PhantomData;
 use std::pin::Pin;
-use std::task::Poll;
+use std::task::{Poll, ready};
 
 use futures_util::stream::BoxStream;
 use futures_util::{Stream, StreamExt};
@@ -14,7 +14,7 @@ use super::{Outcome, Output, Seal};
 use crate::base::json::Mapper;
 use crate::base::{Json, Result};
 use crate::call::command::{Schemas, through};
-use crate::client::events::Record;
+use crate::client::events::{Record, fit_for};
 use crate::manifest::Returns;
 use crate::schema::Schema;
 
@@ -51,7 +51,13 @@ impl<T: DeserializeOwned> Stream for Records<T> {
         mut self: Pin<&mut Self>,
         cx: &mut std::task::Context<'_>,
     ) -> Poll<Option<Result<T>>> {
-        self.0.poll_next_unpin(cx).map(|next| next.map(|record| record?.data.decode()))
+        while let Some(record) = ready!(self.0.poll_next_unpin(cx)?) {
+            let decoded = record.data.decode();
+            if decoded.is_ok() || !record.is_empty_event {
+                return Poll::Ready(Some(decoded));
+            }
+        }
+        Poll::Ready(None)
     }
 }
 
@@ -65,7 +71,7 @@ impl<T: Serialize + DeserializeOwned + JsonSchema> Output for Records<T> {
 
     fn into_outcome(self, _: Seal) -> Result<Outcome> {
         let mapper: Mapper = through::<T>;
-        Outcome::records(self.0).map(move |record| mapper(&record))
+        Outcome::records(fit_for(Some(mapper), self.0)).map(move |record| mapper(&record))
     }
 }
 

@@ -170,9 +170,9 @@ fn multipart_has_a_part_for_each_field_and_file() {
 #[test]
 fn a_file_name_cannot_add_a_header() {
     let [cli, ..] = three_ways::<AsParts, AsPartsByHand>();
-    fs::write(cli.path("a\"\r\nX: y"), "").unwrap();
-    let (_, body) = encoded(cli, "attach --title t --file 'a\"\r\nX: y'");
-    assert!(body.contains("; filename=\"a%22%0D%0AX: y\"\r\n"), "{body}");
+    fs::write(cli.path("a\"\r\nX: y\x1b"), "").unwrap();
+    let (_, body) = encoded(cli, "attach --title t --file 'a\"\r\nX: y\x1b'");
+    assert!(body.contains("; filename=\"a%22%0D%0AX: y%1B\"\r\n"), "{body}");
 }
 
 #[test]
@@ -262,4 +262,24 @@ fn explode_alone_means_the_style_form() {
     };
     assert_eq!(sends("form"), "w=1&h=2");
     assert!(sends("multipart").contains("name=\"w\"\r\n\r\n1\r\n"));
+}
+
+#[test]
+fn lines_of_json_are_sent_as_such() {
+    for name in ["a.ndjson", "a.JSONL"] {
+        for cli in three_ways::<AsRaw, AsRawByHand>() {
+            fs::write(cli.path(name), "{}\n").unwrap();
+            let sent = encoded(cli, &format!("put --file {name}"));
+            assert_eq!(sent, ("application/x-ndjson".to_owned(), "{}\n".to_owned()));
+        }
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_file_that_reports_no_size_is_sent_whole() {
+    let version = fs::read_to_string("/proc/version").unwrap();
+    for cli in three_ways::<AsRaw, AsRawByHand>() {
+        assert_eq!(encoded(cli, "put --file /proc/version").1, version);
+    }
 }

@@ -2,7 +2,7 @@
 
 use agent_cli_sdk::Category;
 use agent_cli_sdk::prelude::*;
-use agent_cli_sdk::testing::Transcript;
+use agent_cli_sdk::testing::{Harness, Transcript};
 
 use super::responses::{Get, GetByHand, Make, MakeByHand};
 use super::ways::*;
@@ -108,5 +108,93 @@ fn a_classified_200_is_an_error_and_no_write() {
         let refusal = run(json!({"error": "Frozen"}));
         assert_eq!(failure(&refusal, 6, "access_denied")["message"], "Frozen");
         assert_eq!(run(json!({"id": 1})).data(), json!({"id": 1}));
+    }
+}
+
+#[test]
+fn a_complaint_keeps_the_name_of_its_field() {
+    let fast_api = json!({"detail": [
+        {"loc": ["body", "name"], "msg": "Field required", "type": "missing"},
+        {"loc": ["body", "lines", 0, "size"], "msg": "Too large"},
+    ]});
+    let django = json!({
+        "title": ["Required"], "lines": [{}, {"sku": ["Unknown"]}], "non_field_errors": ["Closed"],
+    });
+    let json_api = json!({"errors": [
+        {"status": "422", "title": "Invalid", "detail": "Too short", "source": {"pointer": "/data/attributes/name"}},
+        {"title": "Unknown", "source": {"parameter": "include"}},
+    ]});
+    let github = json!({"message": "Validation Failed", "errors": [
+        {"resource": "Issue", "field": "title", "code": "missing_field"},
+        {"resource": "Issue", "code": "custom", "message": "It exists"},
+    ]});
+    let problem = json!({"type": "tag:x", "title": "Not valid.", "message": "error.422", "errors": [
+        {"detail": "must be positive", "pointer": "#/profile/shoe%20size"},
+    ]});
+    let google = json!({"error": {"message": "Bad", "details": [
+        {"reason": "NOISE"}, {"fieldViolations": [{"field": "a.b", "description": "Empty"}]},
+    ]}});
+    let cases = [
+        (fast_api, "name: Field required; lines.0.size: Too large"),
+        (django, "title: Required; lines.1.sku: Unknown; Closed"),
+        (json_api, "name: Too short; include: Unknown"),
+        (github, "Validation Failed. title: missing_field; It exists"),
+        (problem, "Not valid. profile.shoe size: must be positive"),
+        (google, "Bad. a.b: Empty"),
+        (
+            json!({"title": "Bad", "invalid-params": [{"name": "age", "reason": "Low"}]}),
+            "Bad. age: Low",
+        ),
+        (
+            json!({"title": "Bad", "status": 400, "errors": {"Title": ["Empty"]}}),
+            "Bad. Title: Empty",
+        ),
+        (json!({"type": "about:blank", "title": "Bad", "detail": 7}), "Bad"),
+        (json!({"slug": "Taken"}), "slug: Taken"),
+        (json!({"name": "ValidationError", "message": "Bad", "path": "/thing"}), "Bad"),
+    ];
+    for (body, message) in cases {
+        for run in refused(422, "etag", &body.to_string()) {
+            let error = failure(&run, 2, "invalid_argument");
+            assert_eq!((&error["message"], &error["details"]), (&json!(message), &body));
+        }
+    }
+}
+
+#[test]
+fn the_message_of_an_xml_error_survives() {
+    let bodies = [
+        "<?xml version=\"1.0\"?>\n<Error><Code>No</Code><Message>A &amp; B</Message></Error>",
+        "<Response><Errors><Error><Message><![CDATA[A & B]]></Message></Error></Errors></Response>",
+        "<problem xmlns='urn:ietf:rfc:7807'><title>No</title><detail>A &#38; B</detail></problem>",
+        "<s:Envelope xmlns:s='s'><s:Body><s:Fault><faultstring>A &amp; B</faultstring></s:Fault></s:Body></s:Envelope>",
+        "<error code='7'>A &amp; B</error>",
+    ];
+    for run in bodies.into_iter().flat_map(|body| refused(409, "etag", body)) {
+        assert_eq!(run.error()["message"], "A & B", "{run}");
+    }
+    for depth in [490, 30_000] {
+        let deep = format!("{}x{}", "<a>".repeat(depth), "</a>".repeat(depth));
+        for run in refused(409, "etag", &deep) {
+            assert_eq!(run.code, 1, "{run}");
+            assert_says(&json!(run.stderr), "The server answered 409 Conflict");
+        }
+    }
+}
+
+#[test]
+fn an_error_is_read_in_its_charset_and_from_its_challenge() {
+    let challenge =
+        r#"Bearer realm="error_description=no", error_description="The \"key\", it's old""#;
+    let cases: [(_, &[u8], _); 3] = [
+        (("www-authenticate", challenge), b"", r#"The "key", it's old"#),
+        (("www-authenticate", challenge), b"Denied", r#"Denied. The "key", it's old"#),
+        (("content-type", "text/plain; charset=latin1"), b"Refus\xe9", "Refusé"),
+    ];
+    for (header, body, message) in cases {
+        let cli = shop(commands![Get]).plugin(Auth::bearer());
+        let cli = Harness::new(cli).env("SHOP_TOKEN", "sesame");
+        let run = cli.mock(move |_| Ok(reply(401, &[header], body))).run("get");
+        assert_eq!(failure(&run, 3, "invalid_token")["message"], message);
     }
 }

@@ -116,3 +116,59 @@ fn a_login_page_or_a_reported_error_is_not_saved_as_the_answer() {
         assert_keeps_the_old_file(&refused, "get", 6, "access_denied");
     }
 }
+
+const LOGIN: &str = "<!DOCTYPE html><form><input name=p type=\"password\"></form>";
+
+#[test]
+fn what_is_not_the_file_does_not_replace_it() {
+    let json = ("content-type", "application/json");
+    let cases = [
+        (200, ("content-type", "text/html"), "\n<title>Log in</title>", 5, "decode_failure"),
+        (200, ("content-type", "application/pdf"), LOGIN, 5, "decode_failure"),
+        (200, json, r#"{"orders": [{"id": "}]}"#, 5, "decode_failure"),
+        (200, ("content-type", "application/x-ndjson"), "{}\n{\"a\":", 5, "decode_failure"),
+        (202, json, r#"{"state":"queued"}"#, 1, "http_error"),
+        (204, json, "", 1, "http_error"),
+        (206, ("content-range", "bytes 0-1/9"), "ab", 1, "http_error"),
+    ];
+    for (status, header, body, code, subtype) in cases {
+        let server = move |_: &_| Ok(reply(status, &[header], body));
+        for cli in three_ways::<Save, SaveByHand>() {
+            assert_keeps_the_old_file(&cli.mock(server), "save", code, subtype);
+        }
+        for cli in three_ways::<Get, GetByHand>() {
+            assert_keeps_the_old_file(&cli.mock(server), "get", code, subtype);
+        }
+    }
+}
+
+#[test]
+fn a_page_an_empty_file_or_a_whole_range_can_be_the_file() {
+    let html = ("content-type", "text/html");
+    let cases: [(_, &[_], _, _); 7] = [
+        (200, &[html], "<p>Report", "report.HTML"),
+        (200, &[html, ("content-disposition", "attachment")], LOGIN, "out"),
+        (200, &[("content-type", "application/octet-stream")], LOGIN, "out"),
+        (200, &[html], "a,b\n", "out"),
+        (200, &[("content-type", "text/plain")], "[unclosed", "out"),
+        (200, &[("content-type", "application/json")], "", "out"),
+        (206, &[("content-range", "bytes 0-1/2")], "ab", "out"),
+    ];
+    for (status, headers, body, name) in cases {
+        for cli in three_ways::<Save, SaveByHand>() {
+            let headers = headers.to_vec();
+            let cli = cli.mock(move |_| Ok(reply(status, &headers, body)));
+            cli.run(&format!("save --output-file {name}")).data();
+            assert_eq!(fs::read_to_string(cli.path(name)).unwrap(), body);
+        }
+    }
+}
+
+#[test]
+fn a_login_form_is_not_the_page_that_was_named() {
+    for cli in three_ways::<Save, SaveByHand>() {
+        let cli = cli.mock(serving("text/html", LOGIN));
+        failure(&cli.run("save --output-file report.html"), 5, "decode_failure");
+        assert!(!cli.path("report.html").exists());
+    }
+}

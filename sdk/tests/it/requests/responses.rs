@@ -183,3 +183,50 @@ fn a_large_response_is_whole_up_to_its_limit_however_it_is_cut() {
         assert_eq!(refused["message"], "The response is larger than the limit of 5 MiB");
     }
 }
+
+#[test]
+fn text_that_only_starts_like_json_is_text() {
+    for body in ["[INFO] started", "[2024-01-01] started", "[1] Done", "{name} is a placeholder"] {
+        for run in get("text/plain", body.as_bytes()) {
+            assert_eq!(run.data(), body);
+        }
+    }
+}
+
+#[test]
+fn json_is_read_in_its_declared_charset_and_from_a_file_store() {
+    let utf16: Vec<u8> = r#"["café"]"#.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let cases = [
+        ("application/json; charset=ISO-8859-1", b"[\"caf\xe9\"]".to_vec()),
+        ("text/plain; charset=windows-1252", b"[\"caf\xe9\"]".to_vec()),
+        ("application/json; charset=utf-16le", utf16.clone()),
+        ("application/json", [vec![0xff, 0xfe], utf16].concat()),
+        ("application/octet-stream", r#"["café"]"#.into()),
+    ];
+    for run in cases.iter().flat_map(|(label, body)| get(label, body)) {
+        assert_eq!(run.data(), json!(["café"]));
+    }
+}
+
+/// Make a thing, and show its ID.
+#[command(post = "/things", data = "/thing", output = Thing)]
+struct MakeTyped;
+
+#[test]
+fn a_write_that_is_answered_in_words_has_succeeded() {
+    let cases = [
+        (201, "application/json", "OK"),
+        (201, "", "Created"),
+        (201, "text/html", "<html>Created</html>"),
+        (202, "text/html", "<p>Queued"),
+        (200, "text/html", "OK"),
+    ];
+    for (status, label, body) in cases {
+        let server = move |_: &_| Ok(reply(status, &[("content-type", label)], body));
+        for cli in three_ways::<Make, MakeByHand>() {
+            assert_eq!(cli.mock(server).run("make").data(), body);
+        }
+        let typed = Harness::new(shop(commands![MakeTyped])).mock(server).run("make-typed");
+        assert!(typed.stdout.ends_with("\"data\":null}\n"), "{typed}");
+    }
+}

@@ -144,3 +144,63 @@ fn an_error_after_a_write_says_that_it_succeeded() {
         "The server answered 409 Conflict. One write succeeded before this"
     );
 }
+
+/// With and without a plugin that explains a 403.
+fn limited(status: u16, headers: &[(&'static str, &'static str)]) -> [Harness; 2] {
+    [shop(commands![Get]), shop(commands![Get]).plugin(Auth::bearer())].map(|cli| {
+        let headers = [headers, &[("date", "Sun, 13 Sep 2020 12:26:40 GMT")]].concat();
+        let cli = Harness::new(cli).env("SHOP_TOKEN", "sesame");
+        cli.mock(move |_| Ok(reply(status, &headers, "")))
+    })
+}
+
+#[test]
+fn a_rate_limit_is_known_by_any_of_its_headers() {
+    let ten_minutes: [&[_]; 11] = [
+        &[("retry-after", "599.2")],
+        &[("retry-after", "1600000600")],
+        &[("x-ratelimit-remaining", "0"), ("x-ratelimit-reset", "1600000600")],
+        &[("x-ratelimit-reset", "1600000600000")],
+        &[("x-rate-limit-reset", "2020-09-13T12:36:40Z")],
+        &[("ratelimit-remaining", "0"), ("ratelimit-reset", "600")],
+        &[("x-ratelimit-remaining-tokens", "0"), ("x-ratelimit-reset-tokens", "10m0s")],
+        &[("x-ratelimit-remaining", "0"), ("x-ratelimit-reset-after", "600")],
+        &[("ratelimit", "limit=10, remaining=0, reset=600")],
+        &[("ratelimit", r#""day";r=5;t=9000, "burst";r=0;t=600"#)],
+        &[("retry-after", "600"), ("x-ratelimit-reset", "9000")],
+    ];
+    for headers in ten_minutes {
+        for cli in [403, 429].into_iter().flat_map(|status| limited(status, headers)) {
+            let error = failure(&cli.run("get"), 1, "rate_limited");
+            assert_eq!(json!([error["retry_after"], error["retryable"]]), json!([600, true]));
+        }
+    }
+    for cli in limited(403, &[("x-ratelimit-remaining", "0"), ("x-ratelimit-reset", "0")]) {
+        failure(&cli.run("get"), 1, "rate_limited");
+        assert_eq!(sent(&cli).len(), 3);
+    }
+}
+
+#[test]
+fn a_403_with_requests_to_spare_is_no_rate_limit() {
+    for cli in limited(403, &[("x-ratelimit-remaining", "59"), ("x-ratelimit-reset", "600")]) {
+        assert_eq!(failure(&cli.run("get"), 3, "forbidden").get("retry_after"), None);
+        assert_eq!(sent(&cli).len(), 1);
+    }
+}
+
+#[test]
+fn a_classified_rate_limit_is_repeated_like_a_429() {
+    let classified = |cli: Cli| {
+        cli.classify(|body| Some(Error::api("rate_limited", body.get::<String>("/error")?)))
+    };
+    let slow = r#"{"error":"Slow down"}"#;
+    for cli in three_ways_with::<Make, MakeByHand>(classified) {
+        let server = in_turn(move |turn| reply(200, &[("retry-after", "0")], [slow, "7"][turn]));
+        assert_eq!(cli.clone().mock(server).run("make").data(), 7);
+
+        let run = cli.mock(move |_| Ok(reply(200, &[("retry-after", "60")], slow))).run("make");
+        let error = failure(&run, 1, "rate_limited");
+        assert_eq!(json!([error["retry_after"], error["retryable"]]), json!([60, true]));
+    }
+}

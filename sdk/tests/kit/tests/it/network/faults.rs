@@ -5,7 +5,7 @@ use std::thread::sleep;
 use std::time::Duration;
 
 use flate2::Compression;
-use flate2::write::GzEncoder;
+use flate2::write::{GzEncoder, ZlibEncoder};
 
 use super::server::{Server, closed_port};
 use super::{courier, failure};
@@ -139,4 +139,52 @@ fn gzip_that_is_cut_short_is_not_saved() {
     let courier = courier(&server.origin);
     failure(&courier.run("save --output-file out"), 4, "connection_lost");
     assert!(!courier.path("out").exists());
+}
+
+#[test]
+fn an_archive_keeps_its_stored_bytes() {
+    let archive = gzip(b"a tar file");
+    let cases = [
+        ("content-type: application/gzip\r\n", "out"),
+        ("content-type: application/x-tar\r\n", "out"),
+        ("content-disposition: attachment; filename=\"a.tgz\"\r\n", "out"),
+        ("content-type: application/octet-stream\r\n", "a.tar.gz"),
+    ];
+    for (header, name) in cases {
+        for body in [archive.clone(), gzip(&archive)] {
+            let server = Server::new(move |it| it.answer(200, &format!("{GZIP}{header}"), &body));
+            let courier = courier(&server.origin);
+            courier.run(&format!("save --output-file {name}")).data();
+            assert_eq!(std::fs::read(courier.path(name)).unwrap(), archive, "{header}");
+            assert!(server.heads()[0].contains("accept-encoding: identity"));
+        }
+    }
+}
+
+#[test]
+fn deflate_and_a_list_of_codings_are_undone() {
+    let mut encoder = ZlibEncoder::new(Vec::new(), Compression::fast());
+    encoder.write_all(b"7").unwrap();
+    let deflated = encoder.finish().unwrap();
+    let cases =
+        [("deflate, gzip", gzip(&deflated)), ("deflate", deflated), ("identity", "7".into())];
+    for (coding, body) in cases {
+        let header = format!("content-encoding: {coding}\r\n");
+        let server = Server::new(move |it| it.answer(200, &header, &body));
+        assert_eq!(courier(&server.origin).run("get").data(), 7);
+    }
+}
+
+#[test]
+fn any_other_coding_is_named_and_does_not_hide_the_status() {
+    for coding in ["br", "zstd"] {
+        let header = format!("content-encoding: {coding}\r\n");
+        let server = Server::new(move |it| it.answer([200, 200, 404][it.turn], &header, "7"));
+        let courier = courier(&server.origin);
+        for line in ["get", "save --output-file out"] {
+            let error = failure(&courier.run(line), 5, "decode_failure");
+            assert!(error["message"].to_string().contains(&format!("with {coding},")), "{error}");
+        }
+        failure(&courier.run("get"), 1, "not_found");
+    }
 }
