@@ -1,6 +1,5 @@
 //! Encodes a plan's body as JSON, a form, multipart or raw bytes.
 
-
 use super::Client;
 use super::Plan;
 use super::encode::{join_pairs, pairs};

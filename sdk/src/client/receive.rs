@@ -73,8 +73,11 @@ impl<'a> Asked<'a> {
 
     /// Whether text that is not JSON is most likely a login page.
     pub(super) fn is_stray_page(&self, label: &Label, format: Format) -> bool {
-        if !self.wants_json() || self.wants_html() || self.is_confirmed {
+        if self.wants_html() || self.is_confirmed {
             return false;
+        }
+        if !self.wants_json() {
+            return format == Format::Page && !self.is_write && !self.accept.contains('*');
         }
         // Some frameworks label any words as HTML, a write's `OK` too.
         format == Format::Page || (label.kind() == Media::Html && !self.is_write)
@@ -181,7 +184,7 @@ fn decode(bytes: Buffer, label: &Label, asked: &Asked<'_>) -> Result<Body> {
         return Json::read(bytes).map(Body::Json).map_err(unusable);
     }
     if asked.is_stray_page(label, format) {
-        return Err(stray_page("JSON"));
+        return Err(stray_page(if asked.wants_json() { "JSON" } else { asked.accept }));
     }
     let is_binary = format == Format::Binary || label.kind() == Media::Binary;
     match str::from_utf8(without_bom(&bytes)) {

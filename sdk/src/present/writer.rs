@@ -126,7 +126,9 @@ impl<W: Write> Writer<'_, W> {
         match self.view.format {
             Format::Json => {
                 let envelope = Envelope::of_call(self.cx, &data).with_meta(self.meta);
-                self.envelope(&envelope.with("event", record.event).with("event_id", record.event_id))
+                self.envelope(
+                    &envelope.with("event", record.event).with("event_id", record.event_id),
+                )
             }
             Format::Text => {
                 Ok(self.out.write_all(text::record(self.cx, self.view, &data)?.as_bytes())?)

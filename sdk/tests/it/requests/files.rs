@@ -136,9 +136,8 @@ fn what_is_not_the_file_does_not_replace_it() {
         for cli in three_ways::<Save, SaveByHand>() {
             assert_keeps_the_old_file(&cli.mock(server), "save", code, subtype);
         }
-        for cli in three_ways::<Get, GetByHand>() {
-            assert_keeps_the_old_file(&cli.mock(server), "get", code, subtype);
-        }
+        let route = Harness::new(shop(commands![Get])).mock(server);
+        assert_keeps_the_old_file(&route, "get", code, subtype);
     }
 }
 

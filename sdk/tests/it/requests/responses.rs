@@ -230,3 +230,18 @@ fn a_write_that_is_answered_in_words_has_succeeded() {
         assert!(typed.stdout.ends_with("\"data\":null}\n"), "{typed}");
     }
 }
+
+/// Show the table.
+#[command(get = "/table", header = "Accept: text/csv")]
+struct Table;
+
+#[test]
+fn a_login_page_is_not_the_text_that_was_asked_for() {
+    let run =
+        |body| Harness::new(shop(commands![Table])).mock(serving("text/html", body)).run("table");
+    assert_eq!(run("a,b").data(), "a,b");
+    assert_says(
+        &failure(&run("<p>Log in"), 5, "decode_failure")["message"],
+        "in place of text/csv",
+    );
+}
