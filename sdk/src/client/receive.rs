@@ -106,7 +106,15 @@ impl Client {
         self.classify(&body, &head.headers)?;
         let url = head.extensions.remove().map(|Source(url)| url);
         let location = self.location(&head, url.as_ref());
-        Ok(Received { location, headers: head.headers, url, body, status: head.status, is_blank, is_acknowledgement })
+        Ok(Received {
+            location,
+            headers: head.headers,
+            url,
+            body,
+            status: head.status,
+            is_blank,
+            is_acknowledgement,
+        })
     }
 
     async fn body(&self, mut content: Content, label: &Label, asked: &Asked<'_>) -> Result<Body> {
