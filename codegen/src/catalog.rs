@@ -5,8 +5,8 @@
 
 use std::borrow::Cow;
 
-use serde::Serialize;
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 
 use crate::Error;
 use crate::manifest::{Command, FORMAT, Group, Manifest, split_name};
@@ -44,18 +44,18 @@ impl Catalog {
 
     /// The manifest without its groups, commands and types.
     pub fn header(&self) -> Result<Manifest, Error> {
-        let header: Manifest =
-            self.get(HEADER)?.ok_or_else(|| Error::new("The catalog has no header line"))?;
-        if header.format > FORMAT {
-            let format = header.format;
-            return Err(Error::new(format!("Catalog format {format} needs a newer agent-cli-sdk")));
-        }
-        Ok(header)
+        self.require_known_format()?;
+        self.header_as()
     }
 
     /// The command with these words.
     pub fn command(&self, name: &str) -> Result<Option<Command>, Error> {
-        self.get(&key("command", name))
+        let found = self.get(&key("command", name));
+        // A later format's command could parse, and lose what this release does not know.
+        if !matches!(found, Ok(None)) {
+            self.require_known_format()?;
+        }
+        found
     }
 
     /// The group with these words.
@@ -93,6 +93,24 @@ impl Catalog {
         let outline = self.outline()?;
         let types = self.types(outline.commands.iter().flat_map(Command::schemas))?;
         Ok(Manifest { types, ..outline })
+    }
+
+    /// Reads the number alone, since the rest of a later header may not parse.
+    fn require_known_format(&self) -> Result<(), Error> {
+        #[derive(Deserialize)]
+        struct Version {
+            format: u32,
+        }
+
+        let Version { format } = self.header_as()?;
+        if format > FORMAT {
+            return Err(Error::new(format!("Catalog format {format} needs a newer agent-cli-sdk")));
+        }
+        Ok(())
+    }
+
+    fn header_as<T: DeserializeOwned>(&self) -> Result<T, Error> {
+        self.get(HEADER)?.ok_or_else(|| Error::new("The catalog has no header line"))
     }
 
     fn get<T: DeserializeOwned>(&self, key: &str) -> Result<Option<T>, Error> {

@@ -5,6 +5,9 @@ use std::borrow::Cow;
 use agent_cli_codegen::Catalog;
 
 use super::Cli;
+use crate::base::{Error, Result};
+use crate::call::plugin::NextCommand;
+use crate::call::{Args, Context, Outcome, Plugin};
 use crate::ext::auth::Auth;
 use crate::manifest::AuthScheme;
 
@@ -24,8 +27,10 @@ impl Cli {
         let catalog = catalog.into();
         let header = Catalog::new(first_line(&catalog)).header();
         let mut cli = self.catalog(catalog);
-        // `Cli::check` and the first command that is looked up report a damaged catalog.
-        let Ok(header) = header else { return cli };
+        let header = match header {
+            Ok(header) => header,
+            Err(cause) => return cli.plugin(UnreadableCatalog(Error::contract(cause))),
+        };
         if let Some(url) = header.base_url {
             cli = cli.base_url(url);
         }
@@ -51,6 +56,15 @@ impl Cli {
             Some(auth) => self.plugin(auth),
             None => self,
         }
+    }
+}
+
+/// Refuses every command, as the author's own would also run without the API's auth and headers.
+struct UnreadableCatalog(Error);
+
+impl Plugin for UnreadableCatalog {
+    async fn command(&self, _: &Context, _: Args, _: NextCommand<'_>) -> Result<Outcome> {
+        Err(self.0.clone())
     }
 }
 

@@ -6,6 +6,7 @@
 mod download;
 mod encode;
 pub(crate) mod events;
+mod explanation;
 mod label;
 mod ledger;
 mod multipart;
@@ -30,6 +31,7 @@ use futures_util::future::BoxFuture;
 use url::Url;
 
 pub(crate) use download::Target;
+pub(crate) use explanation::Explanation;
 pub(crate) use label::content_type;
 pub(crate) use ledger::{Ledger, RecordsEntry};
 pub(crate) use plan::{Bound, Plan};

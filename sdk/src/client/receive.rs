@@ -10,7 +10,7 @@ use serde_json::Value;
 use tokio::time::timeout;
 use url::Url;
 
-use super::Client;
+use super::{Client, Explanation};
 use super::label::{Format, Label, is_enough_to_tell, opens_as_json, stray_page, without_bom};
 use super::redirect::Source;
 use crate::base::error::{challenge_attribute, from_response, from_xml, with_rate_limit};
@@ -165,7 +165,8 @@ impl Client {
         let challenge = challenge_attribute(&head.headers, "error_description");
         let challenge = challenge.map(|description| self.secrets.redact(&description));
         let rules = &self.api.manifest.status_rules;
-        from_response(&head, body, challenge, rules, self.limits().details_bytes)
+        let error = from_response(&head, body, challenge, rules, self.limits().details_bytes);
+        Explanation::apply(&head.extensions, error)
     }
 }
 

@@ -63,7 +63,9 @@ impl Plugin for Treg {
             .map_err(|_| invalid("treg's URL"))?;
         for (name, value) in [("x-treg-token", &server.token), ("x-treg-org", &server.org)] {
             let Some(value) = value else { continue };
-            let mut value = HeaderValue::try_from(value).map_err(|_| invalid(name))?;
+            let mut value = HeaderValue::try_from(value).map_err(|_| {
+                invalid(name).hint("It holds a line break or another control character")
+            })?;
             value.set_sensitive(name == "x-treg-token");
             request.headers_mut().insert(name, value);
         }

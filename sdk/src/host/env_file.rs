@@ -17,13 +17,13 @@ const TEXT_AFTER_QUOTE: &str = "has text after its value's closing quote; put th
                                 one pair of quotes, of a kind that it does not hold";
 const UNKNOWN_ESCAPE: &str = "has a backslash that is no escape; put the value in single quotes";
 
-/// The file wins over the environment. Otherwise an inherited token could go to the file's address.
+/// Gives `host` the variables in the file at `path`.
 pub(crate) fn load_env_file(host: &mut Host, path: &str, limits: &Limits) -> Result<()> {
     let refuse =
         |cause: String| Error::invalid(format!("Cannot read {path}: {cause}")).param("--env-file");
     let text = host.read_text(path, limits).map_err(refuse)?;
     let variables = parse(&text).map_err(refuse)?;
-    host.vars.extend(variables);
+    host.env_file.extend(variables);
     Ok(())
 }
 

@@ -4,6 +4,7 @@ mod caller;
 mod clock;
 mod config;
 mod env_file;
+mod precedence;
 mod profile;
 mod settings;
 mod signals;
@@ -16,6 +17,7 @@ use std::sync::Arc;
 pub(crate) use caller::Caller;
 pub(crate) use clock::{Clock, SystemClock};
 pub(crate) use env_file::load_env_file;
+pub(crate) use precedence::Source;
 pub(crate) use profile::{PROFILE_RULE, Profile, is_profile_name};
 pub(crate) use settings::{Folders, Settings};
 pub(crate) use signals::Signals;
@@ -27,6 +29,8 @@ pub(crate) struct Host {
     pub(crate) is_process: bool,
     /// Variables that win over the process's.
     pub(crate) vars: BTreeMap<String, String>,
+    /// The variables of `--env-file`, which win over all others.
+    pub(crate) env_file: BTreeMap<String, String>,
     /// What relative paths start from; empty for the process's working folder.
     pub(crate) cwd: PathBuf,
     pub(crate) terminal: Terminal,
@@ -50,6 +54,7 @@ impl Host {
         Self {
             is_process: false,
             vars: BTreeMap::new(),
+            env_file: BTreeMap::new(),
             cwd: PathBuf::new(),
             terminal: Terminal::default(),
             streams: Arc::new(streams),
@@ -60,6 +65,14 @@ impl Host {
 
     /// An empty variable counts as unset.
     pub(crate) fn env(&self, name: &str) -> Option<String> {
+        match self.env_file.get(name) {
+            Some(value) => Some(value.clone()).filter(|value| !value.is_empty()),
+            None => self.exported(name),
+        }
+    }
+
+    /// A variable as the CLI inherited it, whatever `--env-file` says.
+    pub(crate) fn exported(&self, name: &str) -> Option<String> {
         let value = match self.vars.get(name) {
             Some(value) => value.clone(),
             None if self.is_process => std::env::var_os(name)?.to_string_lossy().into_owned(),

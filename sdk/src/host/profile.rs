@@ -1,4 +1,4 @@
-//! The settings of one call: from the environment, and then from its profile.
+//! The profile of one call: its name, and what is stored for it.
 
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
@@ -17,9 +17,9 @@ pub(crate) fn is_profile_name(name: &str) -> bool {
 }
 
 pub(crate) struct Profile {
-    settings: Arc<Settings>,
+    pub(super) settings: Arc<Settings>,
     /// The profile that the caller named for this call.
-    named: Option<String>,
+    pub(super) named: Option<String>,
     /// Read at first need, and then fixed, so that a call never mixes two versions of the file.
     config: OnceLock<Result<(Stamp, Arc<Config>)>>,
 }
@@ -38,14 +38,6 @@ impl Profile {
         }
     }
 
-    /// A setting's variable, or else its stored value.
-    pub(crate) fn setting(&self, key: &str) -> Result<Option<String>> {
-        match self.settings.host.env(&self.settings.cli.env_name(key)) {
-            Some(value) => Ok(Some(value)),
-            None => self.stored(key),
-        }
-    }
-
     /// The profile's own value, whatever the environment says.
     pub(crate) fn stored(&self, key: &str) -> Result<Option<String>> {
         let (_, config) = self.config()?;
@@ -57,14 +49,15 @@ impl Profile {
         Ok(self.config()?.1.profiles.keys().cloned().collect())
     }
 
-    /// A profile exists once it has had a setting or a login. A login in another store than the
-    /// file still leaves its lock.
+    /// A profile exists once it has had a setting or a login.
     pub(crate) fn exists(&self) -> Result<bool> {
         let name = self.name()?;
-        let has_login = |path: PathBuf| path.exists() || Lock::path_beside(&path).exists();
-        Ok(name == DEFAULT_PROFILE
-            || self.known_names()?.contains(&name)
-            || self.credentials_path().is_ok_and(has_login))
+        Ok(name == DEFAULT_PROFILE || self.known_names()?.contains(&name) || self.has_had_login())
+    }
+
+    /// A login in another store than the file still leaves its lock.
+    pub(crate) fn has_had_login(&self) -> bool {
+        self.credentials_path().is_ok_and(|path| path.exists() || Lock::path_beside(&path).exists())
     }
 
     pub(crate) fn credentials_path(&self) -> Result<PathBuf> {

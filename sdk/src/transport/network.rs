@@ -9,8 +9,9 @@ use futures_util::{StreamExt, TryStreamExt, stream};
 use http::header::CONTENT_LENGTH;
 use reqwest::Client;
 
+use super::proxy::Proxies;
 use super::tls::Trust;
-use super::{Content, Request, Response, Transport, coding, proxy};
+use super::{Content, Request, Response, Transport, coding};
 use crate::base::{Error, Result};
 use crate::host::Host;
 
@@ -38,41 +39,28 @@ impl Transport for Network {
 /// The connections that a session's calls share.
 struct Pool {
     client: Client,
-    /// The proxy variables that are set.
-    proxies: Vec<&'static str>,
+    proxies: Proxies,
 }
 
 impl Pool {
     fn new(host: &Host) -> Result<Self> {
-        let mut builder = Client::builder()
+        let builder = Client::builder()
             .tls_backend_preconfigured(Trust::new(host).client_config()?)
             // Both happen above the plugins, where the write policy is known.
             .redirect(reqwest::redirect::Policy::none())
             .retry(reqwest::retry::never())
             .no_gzip()
             .no_proxy();
-        let mut proxies = Vec::new();
-        for (variable, proxy) in proxy::configured(host)? {
-            builder = builder.proxy(proxy);
-            proxies.push(variable);
-        }
-        let client = builder.build().map_err(|cause| Error::config("invalid_config", cause))?;
+        let proxies = Proxies::of(host);
+        let client = proxies.add_to(builder).build();
+        let client = client.map_err(|cause| Error::config("invalid_config", cause))?;
         Ok(Self { client, proxies })
-    }
-
-    /// A proxy's failure looks like the server's, and its user may not know that one is set.
-    fn suspect_proxies(&self, error: Error) -> Error {
-        if self.proxies.is_empty() || error.get_hint().is_some() {
-            return error;
-        }
-        let variables = self.proxies.join(" or ");
-        error.hint(format!("Check the proxy in {variables}, or name this host in NO_PROXY"))
     }
 
     async fn exchange(&self, request: Request) -> Result<Response> {
         let (mut head, body) = request.into_parts();
         let server = head.uri.authority().map(ToString::to_string).unwrap_or_default();
-
+        let proxy_variable = self.proxies.variable_for(&head.uri)?;
         let file = coding::ask(&mut head);
         // Some servers refuse a write without a length, even an empty one.
         if !body.is_empty() || matches!(head.method.as_str(), "POST" | "PUT" | "PATCH") {
@@ -85,7 +73,8 @@ impl Pool {
         let request = http::Request::from_parts(head, body).try_into();
         let request = request.map_err(|cause| classify(cause, &server))?;
         let answer = self.client.execute(request).await;
-        let mut answer = answer.map_err(|cause| self.suspect_proxies(classify(cause, &server)))?;
+        let mut answer =
+            answer.map_err(|cause| suspect_proxy(classify(cause, &server), proxy_variable))?;
 
         let status = answer.status();
         let len = answer.content_length();
@@ -96,6 +85,23 @@ impl Pool {
         *response.headers_mut() = headers;
         coding::undo(response, file).await
     }
+}
+
+/// A proxy's failure looks like the server's, and its user may not know that one is set.
+fn suspect_proxy(error: Error, variable: Option<&str>) -> Error {
+    match variable {
+        Some(variable) if error.get_hint().is_none() => {
+            error.hint(format!("Check the proxy in {variable}, or name this host in NO_PROXY"))
+        }
+        _ => error,
+    }
+}
+
+/// Whether the process, or the system, may open no more files and sockets.
+fn is_out_of_files(error: &io::Error) -> bool {
+    // WSAEMFILE; ENFILE and EMFILE.
+    let codes: &[i32] = if cfg!(windows) { &[10024] } else { &[23, 24] };
+    error.raw_os_error().is_some_and(|code| codes.contains(&code))
 }
 
 fn classify(error: reqwest::Error, server: &str) -> Error {
@@ -109,8 +115,14 @@ fn classify(error: reqwest::Error, server: &str) -> Error {
         })
     };
     let cause = causes().last().map_or_else(|| error.to_string(), ToString::to_string);
+    // A resolver that cannot open its own files only says that the name is unknown.
+    let lacks_files = causes().filter_map(|cause| cause.downcast_ref()).any(is_out_of_files)
+        || (error.is_dns() && io::pipe().is_err_and(|cause| is_out_of_files(&cause)));
     let classified = if error.is_builder() {
         return Error::invalid(format!("The request cannot be sent: {cause}"));
+    } else if error.is_connect() && lacks_files {
+        Error::io("connect to", server, "too many files are open")
+            .hint("Raise the limit with `ulimit -n`, or run fewer calls at once")
     } else if error.is_connect() && causes().any(|cause| cause.is::<rustls::Error>()) {
         return Error::network("ssl_error", format!("No secure connection to {server}: {cause}"))
             .hint("If it uses a private certificate authority, name its file in SSL_CERT_FILE");

@@ -2,37 +2,96 @@
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
+use http::Uri;
+use hyper_util::client::proxy::matcher::Matcher;
 use percent_encoding::percent_decode_str;
-use reqwest::{NoProxy, Proxy};
+use reqwest::{ClientBuilder, NoProxy, Proxy};
 
 use crate::base::secrets::DISTINCTIVE_LENGTH;
 use crate::base::{Error, Result};
 use crate::host::Host;
 
-type Scope = fn(String) -> reqwest::Result<Proxy>;
+const VARIABLES: [&str; 3] = ["HTTPS_PROXY", "HTTP_PROXY", "ALL_PROXY"];
 
-const VARIABLES: [(&str, Scope); 3] =
-    [("HTTPS_PROXY", Proxy::https), ("HTTP_PROXY", Proxy::http), ("ALL_PROXY", Proxy::all)];
+/// The proxy for each scheme. They are read from the host, so that `--env-file` counts.
+pub(super) struct Proxies {
+    http: Option<Choice>,
+    https: Option<Choice>,
+    /// Intercepts what `NO_PROXY` does not name.
+    exceptions: Matcher,
+}
 
-/// Each proxy that is set, with its variable. They are read from the host, so that `--env-file`
-/// counts.
-pub(super) fn configured(host: &Host) -> Result<Vec<(&'static str, Proxy)>> {
-    let either_case = |name: &str| host.env(name).or_else(|| host.env(&name.to_lowercase()));
-    let exceptions = either_case("NO_PROXY").and_then(|list| NoProxy::from_string(&list));
-    let mut proxies = Vec::new();
-    for (name, scope) in VARIABLES {
-        let Some(url) = either_case(name) else { continue };
-        // The cause would repeat the URL, and so its password.
-        let proxy = scope(url)
-            .map_err(|_| Error::config("invalid_config", format!("{name} is not a URL")))?;
-        proxies.push((name, proxy.no_proxy(exceptions.clone())));
+struct Choice {
+    variable: String,
+    /// One that cannot be used fails only the requests that would go through it.
+    proxy: Result<Proxy>,
+}
+
+impl Proxies {
+    pub(super) fn of(host: &Host) -> Self {
+        let exceptions = read(host, "NO_PROXY").map(|(_, list)| list).unwrap_or_default();
+        let choose = |name: &str, scope: fn(String) -> reqwest::Result<Proxy>| {
+            let (variable, url) = read(host, name).or_else(|| read(host, "ALL_PROXY"))?;
+            let proxy = if is_http(&url) {
+                // The cause would repeat the URL, and so its password.
+                scope(url).map_err(|_| unusable(&variable, "is not a URL"))
+            } else {
+                Err(unusable(&variable, "names a proxy that is not HTTP or HTTPS, such as SOCKS"))
+            };
+            let proxy = proxy.map(|proxy| proxy.no_proxy(NoProxy::from_string(&exceptions)));
+            Some(Choice { variable, proxy })
+        };
+        Self {
+            http: choose("HTTP_PROXY", Proxy::http),
+            https: choose("HTTPS_PROXY", Proxy::https),
+            exceptions: Matcher::builder().all("http://any").no(&exceptions).build_lossy(),
+        }
     }
-    Ok(proxies)
+
+    pub(super) fn add_to(&self, mut builder: ClientBuilder) -> ClientBuilder {
+        for choice in [&self.http, &self.https].into_iter().flatten() {
+            if let Ok(proxy) = &choice.proxy {
+                builder = builder.proxy(proxy.clone());
+            }
+        }
+        builder
+    }
+
+    /// The variable whose proxy a request to `uri` goes through, if any.
+    pub(super) fn variable_for(&self, uri: &Uri) -> Result<Option<&str>> {
+        let choice = if uri.scheme_str() == Some("https") { &self.https } else { &self.http };
+        let Some(choice) = choice else { return Ok(None) };
+        if self.exceptions.intercept(uri).is_none() {
+            return Ok(None);
+        }
+        choice.proxy.as_ref().map_err(Error::clone)?;
+        Ok(Some(&choice.variable))
+    }
+}
+
+/// The spelling of `name` that counts, and its value. As for curl, lower case comes first.
+fn read(host: &Host, name: &str) -> Option<(String, String)> {
+    let mut spellings = vec![name.to_lowercase(), name.to_owned()];
+    if spellings.iter().any(|spelling| host.env_file.contains_key(spelling)) {
+        spellings.retain(|spelling| host.env_file.contains_key(spelling));
+    }
+    spellings.into_iter().find_map(|spelling| host.env(&spelling).map(|value| (spelling, value)))
+}
+
+/// A proxy without a scheme is HTTP.
+fn is_http(url: &str) -> bool {
+    let scheme = url.split_once("://").map_or("http", |(scheme, _)| scheme);
+    scheme.eq_ignore_ascii_case("http") || scheme.eq_ignore_ascii_case("https")
+}
+
+fn unusable(variable: &str, complaint: &str) -> Error {
+    Error::config("invalid_config", format!("{variable} {complaint}"))
+        .hint("Name an HTTP proxy there, or this host in NO_PROXY")
 }
 
 /// The logins in the proxies' URLs, which a proxy's error page may quote.
 pub(crate) fn proxy_secrets(host: &Host) -> Vec<String> {
-    let names = VARIABLES.iter().flat_map(|(name, _)| [name.to_string(), name.to_lowercase()]);
+    let names = VARIABLES.iter().flat_map(|name| [name.to_string(), name.to_lowercase()]);
     let mut secrets = Vec::new();
     for url in names.filter_map(|name| host.env(&name)) {
         let address = url.split_once("://").map_or(url.as_str(), |(_, rest)| rest);

@@ -1,15 +1,18 @@
 //! Trusts what the system trusts, but reads the roots only when a handshake needs them.
 //! Verification itself is rustls's.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
-use rustls::client::WebPkiServerVerifier;
 use rustls::client::danger::{HandshakeSignatureValid, ServerCertVerified, ServerCertVerifier};
+use rustls::client::{WebPkiServerVerifier, verify_server_name};
 use rustls::crypto::{self, CryptoProvider};
 use rustls::pki_types::{CertificateDer, ServerName, UnixTime};
-use rustls::{ClientConfig, DigitallySignedStruct, RootCertStore, SignatureScheme};
-use rustls_native_certs::load_certs_from_paths;
+use rustls::server::ParsedCertificate;
+use rustls::{
+    CertificateError, ClientConfig, DigitallySignedStruct, RootCertStore, SignatureScheme,
+};
+use rustls_native_certs::{CertificateResult, load_certs_from_paths};
 
 use crate::base::{Error, Result, blocking};
 use crate::host::Host;
@@ -64,25 +67,62 @@ impl Trust {
 
     fn load(&self, with_folders: bool) -> Verifier {
         let provider = Arc::clone(&self.provider);
+        let Some(found) = self.certificates(with_folders) else {
+            return Ok(Arc::new(rustls_platform_verifier::Verifier::new(provider)?));
+        };
+        let mut store = RootCertStore::empty();
+        store.add_parsable_certificates(found.certs);
+        match WebPkiServerVerifier::builder_with_provider(store.into(), provider).build() {
+            Ok(verifier) => Ok(verifier),
+            Err(_) => {
+                let why = found.errors.first().map(|cause| format!(": {cause}"));
+                let message = format!("no CA certificates were found{}", why.unwrap_or_default());
+                Err(rustls::Error::General(message))
+            }
+        }
+    }
+
+    /// `None` if the platform's own verifier has them.
+    fn certificates(&self, with_folders: bool) -> Option<CertificateResult> {
         let (file, folders) = if self.file.is_some() || !self.folders.is_empty() {
             (self.file.clone(), self.folders.clone())
         } else if ROOTS_ARE_FILES {
             let system = openssl_probe::probe();
             (system.cert_file, system.cert_dir)
         } else {
-            return Ok(Arc::new(rustls_platform_verifier::Verifier::new(provider)?));
+            return None;
         };
-        let mut store = RootCertStore::empty();
-        let mut add = |file: Option<&Path>, folder: Option<&Path>| {
-            store.add_parsable_certificates(load_certs_from_paths(file, folder).certs);
-        };
-        add(file.as_deref(), None);
-        folders.iter().filter(|_| with_folders).for_each(|folder| add(None, Some(folder)));
-        match WebPkiServerVerifier::builder_with_provider(store.into(), provider).build() {
-            Ok(verifier) => Ok(verifier),
-            Err(_) => Err(rustls::Error::General("no CA certificates were found".to_owned())),
+        let mut found = load_certs_from_paths(file.as_deref(), None);
+        for folder in folders.iter().filter(|_| with_folders) {
+            let mut more = load_certs_from_paths(None, Some(folder));
+            found.certs.append(&mut more.certs);
+            found.errors.append(&mut more.errors);
         }
+        Some(found)
     }
+
+    /// Accepts a server's certificate that is itself one of the roots, and has the server's name.
+    fn verify_self_signed(
+        &self,
+        leaf: &CertificateDer<'_>,
+        name: &ServerName<'_>,
+    ) -> Result<ServerCertVerified, rustls::Error> {
+        let roots = blocking(|| self.certificates(true)).unwrap_or_default();
+        if !roots.certs.iter().any(|root| root.as_ref() == leaf.as_ref()) {
+            return Err(CertificateError::UnknownIssuer.into());
+        }
+        verify_server_name(&ParsedCertificate::try_from(leaf)?, name)?;
+        Ok(ServerCertVerified::assertion())
+    }
+}
+
+/// `openssl req -x509` marks a self-signed certificate as an authority, and webpki refuses those as
+/// a server's own. It has checked the dates by then.
+fn is_authority_as_leaf(error: &rustls::Error) -> bool {
+    let rustls::Error::InvalidCertificate(CertificateError::Other(other)) = error else {
+        return false;
+    };
+    matches!(other.0.downcast_ref(), Some(webpki::Error::CaUsedAsEndEntity))
 }
 
 impl ServerCertVerifier for Trust {
@@ -97,7 +137,10 @@ impl ServerCertVerifier for Trust {
         let verify = |with_folders| {
             self.verifier(with_folders)?.verify_server_cert(leaf, chain, name, ocsp, now)
         };
-        verify(false).or_else(|_| verify(true))
+        match verify(false).or_else(|_| verify(true)) {
+            Err(error) if is_authority_as_leaf(&error) => self.verify_self_signed(leaf, name),
+            verdict => verdict,
+        }
     }
 
     fn verify_tls12_signature(

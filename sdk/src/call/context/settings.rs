@@ -1,14 +1,20 @@
 //! A call's profile, and the API's address that follows from it.
 
+use std::collections::HashSet;
 use std::path::PathBuf;
+use std::sync::Mutex;
 
 use url::Url;
 
 use super::Context;
 use crate::base::text::nearest;
-use crate::base::{Error, Result};
-use crate::host::Profile;
+use crate::base::{Error, Result, lock};
+use crate::host::{Profile, Source};
 use crate::transport::parse_address;
+
+/// The exported variables of which a call has said that it ignores them.
+#[derive(Default)]
+struct Ignored(Mutex<HashSet<String>>);
 
 impl Context {
     /// The profile in use: `--profile`, or else its environment variable, or else `default`.
@@ -16,9 +22,10 @@ impl Context {
         self.settings().name()
     }
 
-    /// A setting such as `base_url`: its environment variable, or else the profile's value.
+    /// A setting such as `base_url`: from the env file, the profile that `--profile` names, its
+    /// exported variable, or else the profile in use.
     pub fn setting(&self, key: &str) -> Result<Option<String>> {
-        self.settings().setting(key)
+        Ok(self.settings().setting(key)?.map(|(value, _)| value))
     }
 
     /// The folder for this CLI's own files. It may not exist yet.
@@ -40,12 +47,20 @@ impl Context {
     }
 
     fn find_base(&self) -> Result<Url> {
-        let chosen = self.setting("base_url")?;
-        // A mistyped profile must not fall back to the default address, which is often production.
-        // Local commands are let through, since they are what creates a profile.
-        if chosen.is_none() && !self.command().local {
+        // A mistyped profile must not fall back to the exported or the default address, which is
+        // often production. Local commands are let through, since they are what creates a profile.
+        let is_in_env_file =
+            matches!(self.settings().setting("base_url")?, Some((_, Source::EnvFile)));
+        if !self.command().local && !is_in_env_file {
             self.require_known_profile()?;
         }
+        self.settings().require_one_address()?;
+        if self.settings().overrides("base_url")? {
+            let why = "as are the credentials and settings that are exported with it: the profile \
+                       or env file names another address";
+            self.report_ignored(&self.env_name("base_url"), why);
+        }
+        let chosen = self.setting("base_url")?;
         let hint = || {
             let variable = self.env_name("base_url");
             format!("Set {variable} to an address such as https://api.example.com")
@@ -57,6 +72,14 @@ impl Context {
             let message = format!("The base URL is invalid: {cause}");
             Error::config("invalid_config", message).hint(hint())
         })
+    }
+
+    /// Says that an exported variable does not count, once for a call and all that it starts.
+    pub(crate) fn report_ignored(&self, variable: &str, why: &str) {
+        let first_call = std::iter::successors(Some(self), |cx| cx.parent()).last().unwrap_or(self);
+        if lock(&first_call.slot::<Ignored>().0).insert(variable.to_owned()) {
+            self.notice("ignored", format!("The exported {variable} is ignored, {why}"));
+        }
     }
 
     pub(crate) fn require_known_profile(&self) -> Result<()> {

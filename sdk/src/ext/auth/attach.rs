@@ -2,12 +2,12 @@
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
-use http::header::COOKIE;
-use http::{HeaderName, HeaderValue, StatusCode};
+use http::header::{CACHE_CONTROL, COOKIE};
+use http::{HeaderName, HeaderValue};
 
 use super::Auth;
 use super::cache::current;
-use super::refusal::explain;
+use super::refusal::{explain, refuses_token};
 use super::resolve::Credential;
 use crate::base::secrets::REDACTED;
 use crate::base::text::percent_encode;
@@ -34,22 +34,45 @@ pub(super) async fn send(
     }
     let mut credential = current(cx, auth, None).await?;
     let mut response = next.run(signed(cx, auth, request.clone(), &credential)?).await?;
-    // A 401 did nothing, so even a write can be sent again.
-    if response.status() == StatusCode::UNAUTHORIZED {
+    // A refused request did nothing, so even a write can be sent again.
+    if refuses_token(&response) {
         let renewed = current(cx, auth, Some(&credential)).await?;
         if renewed.secrets != credential.secrets {
             credential = renewed;
             response = next.run(signed(cx, auth, request, &credential)?).await?;
         }
     }
-    match response.status().as_u16() {
-        401 | 403 => Err(explain(cx, auth, &credential, response).await),
-        // Many servers hide from a stranger that a thing exists.
-        404 if credential.withheld_for.is_some() => {
-            Err(explain(cx, auth, &credential, response).await)
+    explain(cx, auth, credential, &mut response);
+    Ok(response)
+}
+
+/// Refuses a secret that has a character which its place in the request cannot carry. Those mostly
+/// come from copying it out of a document, and cannot be seen.
+pub(super) fn require_sendable(auth: &Auth, credential: &Credential) -> Result<()> {
+    for binding in &auth.scheme.bindings {
+        let Some(secret) = credential.secrets.get(&binding.secret) else { continue };
+        let is_encoded = binding.base64 || binding.place == Place::Query;
+        for (index, character) in secret.chars().enumerate() {
+            let complaint = if matches!(character, '\r' | '\n') {
+                "is a line break"
+            } else if character.is_control() {
+                "is a control character"
+            } else if !character.is_ascii() && !is_encoded {
+                "is not ASCII"
+            } else {
+                continue;
+            };
+            let message = format!(
+                "The credential cannot go into `{}`: its character {} {complaint}",
+                binding.name,
+                index + 1
+            );
+            let source = credential.source.as_deref().unwrap_or("its source");
+            return Err(Error::config("invalid_config", message)
+                .hint(format!("Check the credential from {source}")));
         }
-        _ => Ok(response),
     }
+    Ok(())
 }
 
 fn signed(
@@ -58,6 +81,7 @@ fn signed(
     mut request: Request,
     credential: &Credential,
 ) -> Result<Request> {
+    require_sendable(auth, credential)?;
     for binding in &auth.scheme.bindings {
         let Some(secret) = credential.secrets.get(&binding.secret) else { continue };
         if binding.base64 {
@@ -98,12 +122,16 @@ fn bind(request: &mut Request, binding: &Binding, secret: &str) -> Result<()> {
             let query: String = others.map(|pair| format!("{pair}&")).collect();
             url.set_query(Some(&format!("{query}{key}{}", percent_encode(&value))));
             *request.uri_mut() = to_uri(&url)?;
+            // RFC 6750, section 2.3.
+            if binding.name == "access_token" {
+                let no_store = HeaderValue::from_static("no-store");
+                request.headers_mut().entry(CACHE_CONTROL).or_insert(no_store);
+            }
             return Ok(());
         }
         _ => return Err(invalid()),
     };
-    let mut value = HeaderValue::try_from(value)
-        .map_err(|_| invalid().hint("It holds a line break, or a character that is not ASCII"))?;
+    let mut value = HeaderValue::try_from(value).map_err(|_| invalid())?;
     value.set_sensitive(true);
     request.headers_mut().insert(name, value);
     Ok(())

@@ -2,11 +2,12 @@
 
 use std::collections::HashMap;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use super::Auth;
 use super::login::api_origin;
-use super::resolve::{Credential, token_file_variable};
+use super::resolve::Credential;
+use super::variables::file_key;
 use crate::base::files::{Lock, Stamp};
 use crate::base::{Result, lock};
 use crate::call::{Context, Identity};
@@ -29,6 +30,10 @@ struct Cached {
 #[derive(Default)]
 struct HasLookedUp(AtomicBool);
 
+/// A credential that `auth login` tries before it stores it. The call sends no other.
+#[derive(Default)]
+pub(super) struct Candidate(pub(super) OnceLock<Credential>);
+
 /// The call's credential, renewed if it is due. If the server has `refused` one that an earlier
 /// call found, the sources are read again, since a helper may have a new one by now.
 pub(super) async fn current(
@@ -36,6 +41,9 @@ pub(super) async fn current(
     auth: &Auth,
     refused: Option<&Credential>,
 ) -> Result<Credential> {
+    if let Some(candidate) = cx.slot::<Candidate>().0.get() {
+        return Ok(candidate.clone());
+    }
     let key = (cx.profile()?, api_origin(cx).ok());
     let slot = Arc::clone(lock(&cx.shared().slot::<Credentials>().0).entry(key).or_default());
     let mut cached = slot.lock().await;
@@ -72,7 +80,7 @@ fn stamps(cx: &Context, auth: &Auth) -> Vec<Stamp> {
         stamps.extend([Stamp::of(&path), Stamp::of(&Lock::path_beside(&path))]);
     }
     for name in auth.secret_names() {
-        stamps.extend(cx.env(&token_file_variable(cx, name)).map(|path| Stamp::of(&cx.path(path))));
+        stamps.extend(cx.env(&cx.env_name(&file_key(name))).map(|path| Stamp::of(&cx.path(path))));
     }
     stamps
 }

@@ -1,12 +1,18 @@
 //! `auth login` and `auth logout`.
 
+use std::collections::BTreeMap;
+
 use super::Auth;
+use super::attach::require_sendable;
+use super::cache::Candidate;
 use super::login::{self, Saved, api_origin};
 use super::refusal::how_to_log_in;
-use super::resolve::{Credential, in_environment};
-use super::status::{LoginStatus, Status};
+use super::resolve::Credential;
+use super::status::{LoginStatus, Status, ask_who, is_refusal};
+use super::variables::Variable;
 use crate::base::{Error, Result};
 use crate::call::{Commands, Context, Run};
+use crate::host::Source;
 use crate::{command, model};
 
 /// The `auth` group, around the commands that differ between plugins.
@@ -25,36 +31,66 @@ pub(super) async fn complete(
         saved.pending = None;
     };
     Saved::update(cx, auth, replace).await?;
-    warn_of_environment(cx, auth);
+    warn_of_variables(cx, auth, Source::EnvFile);
+    if !cx.settings().is_chosen() {
+        warn_of_variables(cx, auth, Source::Exported);
+    }
     LoginStatus::of(cx, auth, Credential::stored(cx, auth, login))
 }
 
-fn warn_of_environment(cx: &Context, auth: &Auth) {
-    for found in auth.secret_names().into_iter().filter_map(|name| in_environment(cx, auth, name)) {
-        cx.notice("overridden", format!("{} is set, and is used whatever is stored", found.source));
+fn warn_of_variables(cx: &Context, auth: &Auth, source: Source) {
+    for name in auth.secret_names() {
+        if let Ok(Some(variable)) = Variable::find(cx, auth, name, source) {
+            let message = format!("{} is set, and is used whatever is stored", variable.name());
+            cx.notice("overridden", message);
+        }
     }
 }
 
-/// Reads each secret from a hidden prompt, or from a line of stdin.
+/// Stores the secrets that the user gives, unless the `whoami` route refuses them.
 pub(super) async fn with_token(cx: &Context, auth: &Auth) -> Result<LoginStatus> {
-    let (origin, names) = (api_origin(cx)?, auth.secret_names());
-    let lines: Vec<String> = if cx.host().terminal.stdin {
-        names
-            .iter()
-            .map(|it| cx.host().ask_secret(&format!("{}: ", cx.env_name(it))))
-            .collect::<Result<_>>()?
-    } else {
-        cx.read_text("-")?.lines().map(|line| line.trim().to_owned()).collect()
+    let origin = api_origin(cx)?;
+    let secrets = read_secrets(cx, auth)?;
+    let candidate = Credential {
+        secrets: secrets.clone(),
+        source: Some("--with-token".to_owned()),
+        ..Credential::default()
     };
-    let secrets: Vec<_> =
-        lines.into_iter().filter(|line| !line.is_empty()).inspect(|it| cx.conceal(it)).collect();
-    if secrets.len() != names.len() {
+    require_sendable(auth, &candidate)?;
+    cx.slot::<Candidate>().0.get_or_init(|| candidate);
+
+    let answer = match ask_who(cx, auth).await {
+        Err(error) if is_refusal(&error) => {
+            return Err(error.noting("The credential was not stored"));
+        }
+        answer => answer,
+    };
+    let mut status = complete(cx, auth, login::Login { origin, secrets, grant: None }).await?;
+    status.record_answer(cx, answer);
+    Ok(status)
+}
+
+/// Reads each secret from a hidden prompt, or from a line of stdin.
+fn read_secrets(cx: &Context, auth: &Auth) -> Result<BTreeMap<String, String>> {
+    let names = auth.secret_names();
+    let mut lines = Vec::new();
+    if cx.host().terminal.stdin {
+        for name in &names {
+            lines.push(cx.host().ask_secret(&format!("{}: ", cx.env_name(name)))?);
+        }
+    } else {
+        lines.extend(cx.read_text("-")?.lines().map(|line| line.trim().to_owned()));
+    }
+    lines.retain(|line| !line.is_empty());
+    for secret in &lines {
+        auth.conceal(cx, secret);
+    }
+    if lines.len() != names.len() {
         let message =
-            format!("Expected one line for each of: {}; got {}", names.join(", "), secrets.len());
+            format!("Expected one line for each of: {}; got {}", names.join(", "), lines.len());
         return Err(Error::invalid(message).param("--with-token"));
     }
-    let secrets = names.into_iter().map(str::to_owned).zip(secrets).collect();
-    complete(cx, auth, login::Login { origin, secrets, grant: None }).await
+    Ok(names.into_iter().map(str::to_owned).zip(lines).collect())
 }
 
 /// Store a credential.
@@ -101,11 +137,12 @@ impl Run for Logout {
             saved.login.take()
         };
         // With nothing stored no lock is taken, as its file would make a mistyped profile exist.
-        let login = match auth.store.load(cx)? {
+        let login = match auth.active_store().load(cx)? {
             Some(_) => Saved::update(cx, auth, forget).await?,
             None => None,
         };
-        warn_of_environment(cx, auth);
+        warn_of_variables(cx, auth, Source::EnvFile);
+        warn_of_variables(cx, auth, Source::Exported);
         let revoked = super::oauth::revoke(cx, login.as_ref()).await;
         Ok(LoggedOut { was_logged_in: login.is_some(), revoked })
     }

@@ -6,6 +6,8 @@
 mod attach;
 mod cache;
 mod commands;
+#[cfg(feature = "keychain")]
+mod keychain;
 mod login;
 #[cfg(feature = "oauth")]
 mod oauth;
@@ -13,6 +15,7 @@ mod refusal;
 mod resolve;
 mod status;
 mod store;
+mod variables;
 
 /// Without the feature there is no OAuth token to renew or revoke.
 #[cfg(not(feature = "oauth"))]
@@ -31,10 +34,10 @@ mod oauth {
     }
 }
 
+#[cfg(feature = "keychain")]
+pub use keychain::Keychain;
 #[cfg(feature = "oauth")]
 pub use oauth::OAuth;
-#[cfg(feature = "keychain")]
-pub use store::Keychain;
 pub use store::{FileStore, Store};
 
 use crate::base::Result;
@@ -64,7 +67,7 @@ type Source = Box<dyn Fn(&Context, &str) -> Result<Option<String>> + Send + Sync
 pub struct Auth {
     scheme: AuthScheme,
     sources: Vec<(String, Source)>,
-    store: Box<dyn Store>,
+    store: Option<Box<dyn Store>>,
     whoami: Option<(String, String)>,
 }
 
@@ -103,10 +106,12 @@ impl Auth {
         self
     }
 
-    /// Also sends what `other` sends.
+    /// Also sends what `other` sends. Its sources, store and `whoami` route count for both.
     pub fn and(mut self, mut other: Self) -> Self {
         self.scheme.bindings.append(&mut other.scheme.bindings);
         self.sources.append(&mut other.sources);
+        self.store = other.store.or(self.store);
+        self.whoami = other.whoami.or(self.whoami);
         self
     }
 
@@ -123,21 +128,30 @@ impl Auth {
 
     /// Keeps logins here, and not in a [file](FileStore).
     pub fn store(self, store: impl Store) -> Self {
-        Self { store: Box::new(store), ..self }
+        Self { store: Some(Box::new(store)), ..self }
     }
 
     /// Has `auth status` name the user, from this JSON pointer in the response to a GET of `path`.
+    /// `auth login --with-token` stores no credential that this route refuses.
     pub fn whoami(self, path: impl Into<String>, pointer: impl Into<String>) -> Self {
         Self { whoami: Some((path.into(), pointer.into())), ..self }
     }
 
     /// The plugin behind the running `auth` command.
-    fn of(cx: &Context) -> Result<&Self> {
+    pub(crate) fn of(cx: &Context) -> Result<&Self> {
         #[cfg(feature = "oauth")]
         if let Ok(oauth) = cx.plugin::<OAuth>() {
             return Ok(&oauth.auth);
         }
         cx.plugin()
+    }
+
+    pub(crate) fn whoami_path(&self) -> Option<&str> {
+        self.whoami.as_ref().map(|(path, _)| path.as_str())
+    }
+
+    fn active_store(&self) -> &dyn Store {
+        self.store.as_deref().unwrap_or(&FileStore)
     }
 
     /// A server may echo one half of `user:password`. With no password, the name is the key.
@@ -165,7 +179,7 @@ impl Auth {
 impl From<Binding> for Auth {
     fn from(binding: Binding) -> Self {
         let scheme = AuthScheme::new([binding]);
-        Self { scheme, sources: Vec::new(), store: Box::new(FileStore), whoami: None }
+        Self { scheme, sources: Vec::new(), store: None, whoami: None }
     }
 }
 
@@ -188,8 +202,12 @@ impl Plugin for Auth {
     async fn command(&self, cx: &Context, args: Args, next: NextCommand<'_>) -> Result<Outcome> {
         // Known from the start, in case an argument repeats one and no request is ever sent.
         for name in self.secret_names() {
-            if let Some(found) = resolve::in_environment(cx, self, name) {
-                self.conceal(cx, &found.secret);
+            let exported = |key: &str| cx.host().exported(&cx.env_name(key));
+            let in_force = |key: &str| cx.env(&cx.env_name(key));
+            for read in [&exported as &dyn Fn(&str) -> _, &in_force] {
+                if let Some(found) = variables::secret_in(cx, self, name, read) {
+                    self.conceal(cx, &found.secret);
+                }
             }
         }
         next.run(args).await

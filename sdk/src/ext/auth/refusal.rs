@@ -1,5 +1,7 @@
 //! Says why the API refused a credential, and what to do about it.
 
+use std::sync::Arc;
+
 use http::header::WWW_AUTHENTICATE;
 use regex_lite::Regex;
 
@@ -8,49 +10,76 @@ use super::login::Grant;
 use super::resolve::Credential;
 use crate::base::{Category, Error};
 use crate::call::Context;
+use crate::client::Explanation;
 use crate::manifest::Flow;
 use crate::transport::Response;
 
-pub(super) async fn explain(
-    cx: &Context,
-    auth: &Auth,
-    credential: &Credential,
-    response: Response,
-) -> Error {
-    let challenges = response.headers().get_all(WWW_AUTHENTICATE).iter();
-    let challenges: Vec<_> = challenges.map(|it| String::from_utf8_lossy(it.as_bytes())).collect();
-    let challenge = challenges.join(", ");
-    let mut error = cx.error_for(response).await;
-    if let Some(note) = credential.withholding() {
-        error = error.noting(note);
+/// Whether another token might succeed. RFC 6750, section 3.1, only recommends 401 for that.
+pub(super) fn refuses_token(response: &Response) -> bool {
+    match response.status().as_u16() {
+        401 => true,
+        400 | 403 => attribute(&challenge_of(response), "error") == Some("invalid_token"),
+        _ => false,
     }
-    match (error.category(), &credential.source) {
-        (Category::Authentication | Category::Authorization, None) => {
-            error.hint(how_to_log_in(cx, auth))
+}
+
+/// If `response` is a refusal, has the error that it becomes say why, and what to do.
+pub(super) fn explain(cx: &Context, auth: &Auth, credential: Credential, response: &mut Response) {
+    let is_refusal = match response.status().as_u16() {
+        403 => true,
+        // Many servers hide from a stranger that a thing exists.
+        404 => credential.withheld_for.is_some(),
+        _ => refuses_token(response),
+    };
+    if !is_refusal {
+        return;
+    }
+    let hint = match &credential.source {
+        Some(source) if *source != auth.active_store().location(cx) => {
+            format!("Check the credential from {source}")
         }
-        (Category::Authentication, Some(source)) => {
-            let has_expired = credential.grant.as_ref().is_some_and(Grant::has_expired);
+        _ => how_to_log_in(cx, auth),
+    };
+    let challenge = challenge_of(response);
+    let refusal = Refusal { cx: cx.clone(), credential, challenge, hint };
+    response.extensions_mut().insert(Explanation(Arc::new(move |error| refusal.explain(error))));
+}
+
+struct Refusal {
+    cx: Context,
+    credential: Credential,
+    challenge: String,
+    /// How to come by a better credential.
+    hint: String,
+}
+
+impl Refusal {
+    fn explain(&self, mut error: Error) -> Error {
+        if let Some(note) = self.credential.withholding() {
+            error = error.noting(note);
+        }
+        let category = error.category();
+        let is_denied = matches!(category, Category::Authentication | Category::Authorization);
+        let grant = self.credential.grant.as_ref();
+        if self.credential.source.is_none() {
+            return if is_denied { error.hint(&self.hint) } else { error };
+        }
+        let names_token = attribute(&self.challenge, "error") == Some("invalid_token");
+        if category == Category::Authentication || names_token {
+            let has_expired = grant.is_some_and(Grant::has_expired);
             let subtype = if has_expired { "token_expired" } else { "invalid_token" };
-            let hint = if *source == auth.store.location(cx) {
-                how_to_log_in(cx, auth)
-            } else {
-                format!("Check the credential from {source}")
-            };
-            error.recast(Category::Authentication, subtype).hint(hint)
+            return error.recast(Category::Authentication, subtype).hint(&self.hint);
         }
-        (Category::Authorization, Some(_)) => {
-            for_scopes(cx, error, credential.grant.as_ref(), &challenge)
-        }
-        _ => error,
+        if is_denied { for_scopes(&self.cx, error, grant, &self.challenge) } else { error }
     }
 }
 
 /// Scopes are judged only after a refusal, as one may imply another in ways that only the server
 /// knows.
 fn for_scopes(cx: &Context, error: Error, grant: Option<&Grant>, challenge: &str) -> Error {
-    let is_about_scopes = challenge.contains("insufficient_scope");
+    let is_about_scopes = attribute(challenge, "error") == Some("insufficient_scope");
     let granted = grant.map_or(&[][..], |grant| &grant.scopes);
-    let mut missing = match scopes_in(challenge) {
+    let mut missing = match attribute(challenge, "scope") {
         Some(named) => named.split_whitespace().map(str::to_owned).collect(),
         None if grant.is_some() || is_about_scopes => cx.command().scopes.clone(),
         None => Vec::new(),
@@ -69,13 +98,18 @@ fn for_scopes(cx: &Context, error: Error, grant: Option<&Grant>, challenge: &str
     error.recast(Category::Authorization, "missing_scope").missing_scopes(missing).hint(hint)
 }
 
-/// The `scope` attribute of a bearer challenge (RFC 6750, section 3), quoted or not and in any
-/// letter case (RFC 9110, section 11.2).
-fn scopes_in(challenge: &str) -> Option<&str> {
-    let attribute = Regex::new(r#"([^\s,=]+)\s*=\s*("(?:[^"\\]|\\.)*"|[^\s,]*)"#).ok()?;
-    let scope =
-        attribute.captures_iter(challenge).find(|it| it[1].eq_ignore_ascii_case("scope"))?;
-    Some(scope.get(2)?.as_str().trim_matches('"'))
+fn challenge_of(response: &Response) -> String {
+    let challenges = response.headers().get_all(WWW_AUTHENTICATE).iter();
+    let challenges: Vec<_> = challenges.map(|it| String::from_utf8_lossy(it.as_bytes())).collect();
+    challenges.join(", ")
+}
+
+/// An attribute of a bearer challenge (RFC 6750, section 3), quoted or not and in any letter case
+/// (RFC 9110, section 11.2).
+fn attribute<'a>(challenge: &'a str, name: &str) -> Option<&'a str> {
+    let pair = Regex::new(r#"([^\s,=]+)\s*=\s*("(?:[^"\\]|\\.)*"|[^\s,]*)"#).ok()?;
+    let found = pair.captures_iter(challenge).find(|it| it[1].eq_ignore_ascii_case(name))?;
+    Some(found.get(2)?.as_str().trim_matches('"'))
 }
 
 pub(super) fn how_to_log_in(cx: &Context, auth: &Auth) -> String {

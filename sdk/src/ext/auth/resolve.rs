@@ -6,14 +6,15 @@ use std::time::Duration;
 
 use super::Auth;
 use super::login::{Grant, Login, Saved, api_origin};
+use super::variables::Variable;
 use crate::base::{Error, Result, blocking};
 use crate::call::Context;
-use crate::manifest::Binding;
+use crate::host::Source;
+use crate::manifest::Flow;
+use crate::transport::parse_address;
 
 /// Long enough to unlock a password manager.
 const HELPER_PATIENCE: Duration = Duration::from_secs(120);
-
-const TOKEN_ALIASES: &[&str] = &["API_KEY", "BEARER_TOKEN"];
 
 #[derive(Clone, Default)]
 pub(super) struct Credential {
@@ -36,6 +37,7 @@ impl Credential {
     /// Reads the sources in order, and renews nothing.
     pub(super) async fn find(cx: &Context, auth: &Auth) -> Result<Self> {
         let mut credential = Self::default();
+        require_own_server(cx, auth)?;
         for name in auth.secret_names() {
             if let Some(SourcedSecret { secret, source }) = supplied(cx, auth, name).await? {
                 auth.conceal(cx, &secret);
@@ -84,29 +86,24 @@ impl Credential {
         for (name, secret) in login.secrets {
             self.secrets.entry(name).or_insert(secret);
         }
-        self.source.get_or_insert_with(|| auth.store.location(cx));
+        self.source.get_or_insert_with(|| auth.active_store().location(cx));
         self.grant = login.grant;
     }
 }
 
 /// The secret from the first source that has it, the store aside.
 async fn supplied(cx: &Context, auth: &Auth, name: &str) -> Result<Option<SourcedSecret>> {
-    if let Some(found) = in_environment(cx, auth, name) {
-        return Ok(Some(found));
+    if let Some(variable) = Variable::find(cx, auth, name, Source::EnvFile)? {
+        return variable.read(cx).map(Some);
     }
-    let variable = token_file_variable(cx, name);
-    if let Some(path) = cx.env(&variable) {
-        let secret = cx.host().read_text(&path, cx.limits()).and_then(|text| first_line(&text));
-        let secret = secret.map_err(|cause| {
-            let message = format!("Cannot use {path}, which {variable} names: {cause}");
-            Error::config("invalid_config", message)
-                .hint(format!("Put the credential in that file, or unset {variable}"))
-        })?;
-        return Ok(Some(SourcedSecret { secret, source: variable }));
+    if let Some(variable) = Variable::find(cx, auth, name, Source::Exported)? {
+        if !has_named_credential(cx, auth, name)? {
+            return variable.read(cx).map(Some);
+        }
+        cx.report_ignored(variable.name(), "as the profile or env file has its own credential");
     }
-    // Only from the profile, so that no variable names a program to run.
     let key = helper_key(name);
-    if let Some(line) = cx.settings().stored(&key)? {
+    if let Some(line) = helper(cx, name)? {
         let secret = run_helper(cx, &line).await.map_err(|cause| {
             Error::config("invalid_config", format!("The profile's {key} failed: {cause}"))
                 .hint("Run that command in a terminal to see why")
@@ -121,29 +118,60 @@ async fn supplied(cx: &Context, auth: &Auth, name: &str) -> Result<Option<Source
     Ok(None)
 }
 
-pub(super) fn in_environment(cx: &Context, auth: &Auth, name: &str) -> Option<SourcedSecret> {
-    let read = |key: &str| {
-        let source = cx.env_name(key);
-        let secret = cx.env(&source)?.trim().to_owned();
-        (!secret.is_empty()).then_some(SourcedSecret { secret, source })
-    };
-    let bindings = &auth.scheme.bindings;
-    let under_alias = || {
-        let is_free = |alias: &&str| bindings.iter().all(|binding| binding.secret != *alias);
-        let aliases = if name == Binding::TOKEN { TOKEN_ALIASES } else { &[] };
-        aliases.iter().copied().filter(is_free).find_map(read)
-    };
-    let as_user_and_password = || {
-        bindings.iter().find(|binding| binding.base64 && binding.secret == name)?;
-        let SourcedSecret { secret: user, source } = read("USERNAME")?;
-        let password = cx.env(&cx.env_name("PASSWORD")).unwrap_or_default();
-        Some(SourcedSecret { secret: format!("{user}:{password}"), source })
-    };
-    read(name).or_else(under_alias).or_else(as_user_and_password)
+/// Whether the profile or env file that the caller chose has its own way to the secret `name`.
+fn has_named_credential(cx: &Context, auth: &Auth, name: &str) -> Result<bool> {
+    let logs_in_as_client =
+        auth.scheme.oauth.as_ref().is_some_and(|oauth| oauth.flow == Flow::ClientCredentials);
+    let client_secret = cx.settings().secret_variable("client_secret")?;
+    if logs_in_as_client && matches!(client_secret, Some((_, Source::EnvFile))) {
+        return Ok(true);
+    }
+    if cx.settings().is_chosen() && helper(cx, name)?.is_some() {
+        return Ok(true);
+    }
+    let Some(login) = login_of_chosen_profile(cx, auth)? else { return Ok(false) };
+    Ok(login.origin == api_origin(cx)? && login.secrets.contains_key(name))
 }
 
-pub(super) fn token_file_variable(cx: &Context, name: &str) -> String {
-    cx.env_name(&format!("{name}_FILE"))
+/// A profile that has no address takes the exported one, unless its login shows that it stands for
+/// another server.
+fn require_own_server(cx: &Context, auth: &Auth) -> Result<()> {
+    if !matches!(cx.settings().setting("base_url")?, Some((_, Source::Exported))) {
+        return Ok(());
+    }
+    let Some(login) = login_of_chosen_profile(cx, auth)? else { return Ok(()) };
+    let origin = api_origin(cx)?;
+    if login.origin == origin {
+        return Ok(());
+    }
+    let variable = cx.env_name("base_url");
+    let message = format!(
+        "The profile `{}` is logged in at {}, but {variable} leads to {origin}",
+        cx.profile()?,
+        login.origin
+    );
+    Err(Error::config("invalid_config", message)
+        .hint(format!("Unset {variable}, or give the profile its own base_url")))
+}
+
+/// The store is asked only if it may have one, since a container has no keychain to ask. A client's
+/// cached token is no login.
+fn login_of_chosen_profile(cx: &Context, auth: &Auth) -> Result<Option<Login>> {
+    if !cx.settings().is_chosen() || !cx.settings().has_had_login() {
+        return Ok(None);
+    }
+    Ok(Saved::load(cx, auth)?.login.filter(|login| login.flow() != Some(Flow::ClientCredentials)))
+}
+
+/// The helper's command line. It comes only from the profile, so that no variable names a program
+/// to run, and like a login it serves only the profile's own address.
+fn helper(cx: &Context, name: &str) -> Result<Option<String>> {
+    let Some(line) = cx.settings().stored(&helper_key(name))? else { return Ok(None) };
+    let own_address = cx.settings().stored("base_url")?.and_then(|url| parse_address(&url).ok());
+    match own_address {
+        Some(own) if own.origin() != cx.base()?.origin() => Ok(None),
+        _ => Ok(Some(line)),
+    }
 }
 
 pub(super) fn helper_key(name: &str) -> String {
@@ -151,7 +179,7 @@ pub(super) fn helper_key(name: &str) -> String {
 }
 
 /// Password managers print the secret first, and notes after it.
-fn first_line(text: &str) -> Result<String, String> {
+pub(super) fn first_line(text: &str) -> Result<String, String> {
     Ok(text.trim().lines().next().ok_or("it is empty")?.trim().to_owned())
 }
 
@@ -160,7 +188,7 @@ async fn run_helper(cx: &Context, line: &str) -> Result<String, String> {
     let words = shlex::split(line).unwrap_or_default();
     let (program, args) = words.split_first().ok_or("it is not a command line")?;
     let mut command = tokio::process::Command::new(program);
-    // A real run passes on nothing from `--env-file`, whose PATH could choose the program.
+    // Nothing is passed on from `--env-file`, whose PATH could choose the program.
     if !cx.host().is_process {
         command.env_clear().envs(&cx.host().vars).current_dir(&cx.host().cwd);
     }

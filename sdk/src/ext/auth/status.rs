@@ -62,6 +62,29 @@ impl LoginStatus {
         self.logged_in &= failure.category() != Category::Authentication;
         self.note = Some(cx.redact(&failure.to_string()));
     }
+
+    /// Takes in what [`ask_who`] gave.
+    pub(super) fn record_answer(&mut self, cx: &Context, answer: Result<Option<String>>) {
+        match answer {
+            Ok(user) => self.user = user.or(self.user.take()),
+            Err(error) => {
+                self.record(cx, &error);
+                self.logged_in &= !is_refusal(&error);
+            }
+        }
+    }
+}
+
+/// The user whom the `whoami` route names, if the author gave one.
+pub(super) async fn ask_who(cx: &Context, auth: &Auth) -> Result<Option<String>> {
+    let Some((path, pointer)) = &auth.whoami else { return Ok(None) };
+    let user = cx.get::<Value>(path).data(pointer).await?;
+    Ok(Some(cx.redact(&plain(&user))))
+}
+
+/// Some servers answer a wrong key with 403.
+pub(super) fn is_refusal(error: &Error) -> bool {
+    matches!(error.category(), Category::Authentication | Category::Authorization)
 }
 
 fn timestamp(seconds: u64) -> String {
@@ -89,14 +112,8 @@ impl Run for Status {
                 session
             }
         };
-        if let Some((path, pointer)) = &auth.whoami
-            && session.logged_in
-            && session.note.is_none()
-        {
-            match cx.get::<Value>(path).data(pointer).await {
-                Ok(user) => session.user = Some(cx.redact(&plain(&user))),
-                Err(error) => session.record(cx, &error),
-            }
+        if session.logged_in && session.note.is_none() {
+            session.record_answer(cx, ask_who(cx, auth).await);
         }
         if !session.logged_in {
             let why = session.note.map(|note| format!("{}. ", note.trim_end_matches('.')));

@@ -1,6 +1,7 @@
 //! Where logins are kept between runs.
 
 use std::io::ErrorKind;
+use std::path::Path;
 
 use crate::base::files::{self, Access};
 use crate::base::{Error, Result};
@@ -32,72 +33,31 @@ impl Store for FileStore {
     fn load(&self, cx: &Context) -> Result<Option<String>> {
         // No home means no login.
         let Ok(path) = cx.settings().credentials_path() else { return Ok(None) };
-        match files::read(&path) {
-            // Bytes that are no text are damage like any other, which a login repairs.
-            Err(cause) if cause.kind() == ErrorKind::InvalidData => Ok(Some(String::new())),
-            read => read.map_err(|cause| {
-                Error::config("invalid_config", format!("Cannot use {}: {cause}", path.display()))
-                    .hint("Check its owner and permissions")
-            }),
-        }
+        load_file(&path)
     }
 
     fn save(&self, cx: &Context, text: Option<&str>) -> Result<()> {
-        let path = cx.settings().credentials_path()?;
-        match text {
-            Some(text) => files::replace(&path, text.as_bytes(), Access::Private),
-            None if path.exists() => {
-                std::fs::remove_file(&path).map_err(|cause| Error::io("remove", path, cause))
-            }
-            None => Ok(()),
+        save_file(&cx.settings().credentials_path()?, text)
+    }
+}
+
+pub(super) fn load_file(path: &Path) -> Result<Option<String>> {
+    match files::read(path) {
+        // Bytes that are no text are damage like any other, which a login repairs.
+        Err(cause) if cause.kind() == ErrorKind::InvalidData => Ok(Some(String::new())),
+        read => read.map_err(|cause| {
+            Error::config("invalid_config", format!("Cannot use {}: {cause}", path.display()))
+                .hint("Check its owner and permissions")
+        }),
+    }
+}
+
+pub(super) fn save_file(path: &Path, text: Option<&str>) -> Result<()> {
+    match text {
+        Some(text) => files::replace(path, text.as_bytes(), Access::Private),
+        None if path.exists() => {
+            std::fs::remove_file(path).map_err(|cause| Error::io("remove", path, cause))
         }
-    }
-}
-
-/// The operating system's keychain.
-///
-/// ```
-/// use agent_cli_sdk::auth::{Auth, Keychain};
-///
-/// let auth = Auth::bearer().store(Keychain);
-/// ```
-#[cfg(feature = "keychain")]
-#[derive(Debug)]
-pub struct Keychain;
-
-#[cfg(feature = "keychain")]
-impl Keychain {
-    /// A missing entry gives `None`.
-    fn with<T>(
-        cx: &Context,
-        action: impl FnOnce(keyring::Entry) -> keyring::Result<T>,
-    ) -> Result<Option<T>> {
-        let service = cx.app().folders.credential_namespace.as_deref().unwrap_or(cx.name());
-        let cause = match keyring::Entry::new(service, &cx.profile()?).and_then(action) {
-            Ok(value) => return Ok(Some(value)),
-            Err(keyring::Error::NoEntry) => return Ok(None),
-            Err(keyring::Error::NoDefaultStore) => "none is running".to_owned(),
-            Err(cause) => cause.to_string(),
-        };
-        Err(Error::config("invalid_config", format!("Cannot use the keychain: {cause}"))
-            .hint(format!("Start and unlock it, or set {}", cx.env_name("token"))))
-    }
-}
-
-#[cfg(feature = "keychain")]
-impl Store for Keychain {
-    fn location(&self, _: &Context) -> String {
-        "the keychain".to_owned()
-    }
-
-    fn load(&self, cx: &Context) -> Result<Option<String>> {
-        Self::with(cx, |entry| entry.get_password())
-    }
-
-    fn save(&self, cx: &Context, text: Option<&str>) -> Result<()> {
-        Self::with(cx, |entry| {
-            text.map_or_else(|| entry.delete_credential(), |text| entry.set_password(text))
-        })
-        .map(drop)
+        None => Ok(()),
     }
 }

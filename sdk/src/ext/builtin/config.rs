@@ -3,6 +3,7 @@
 use crate::base::secrets::REDACTED;
 use crate::base::{Error, Result};
 use crate::call::{Commands, Context, Run};
+use crate::host;
 use crate::transport::parse_address;
 use crate::{command, commands, model};
 
@@ -36,14 +37,7 @@ pub(super) fn entries(cx: &Context) -> Result<Vec<Entry>> {
     let manifest = cx.app().header();
     let entry = |setting: &crate::manifest::Setting| {
         let key = setting.key.clone();
-        let sources = [
-            // A helper is a program, so only the profile can name one.
-            (cx.env(&cx.env_name(&key)).filter(|_| !key.ends_with("_helper")), Source::Environment),
-            (cx.settings().stored(&key)?, Source::Profile),
-            (manifest.base_url.clone().filter(|_| key == "base_url"), Source::Default),
-        ];
-        let (value, source) =
-            sources.into_iter().find(|(value, _)| value.is_some()).unwrap_or((None, Source::Unset));
+        let (value, source) = value_of(cx, &key)?;
         // Such a URL is refused when it is used, but its password must not show before that.
         let may_hold_password = |url: &str| url.contains('@') && parse_address(url).is_err();
         let value = match value {
@@ -57,8 +51,25 @@ pub(super) fn entries(cx: &Context) -> Result<Vec<Entry>> {
     manifest.settings.iter().map(entry).collect()
 }
 
+fn value_of(cx: &Context, key: &str) -> Result<(Option<String>, Source)> {
+    // A helper is a program, so only the profile can name one.
+    let found = if key.ends_with("_helper") {
+        cx.settings().stored(key)?.map(|value| (value, host::Source::Profile))
+    } else {
+        cx.settings().setting(key)?
+    };
+    let default = cx.app().about.base_url.clone().filter(|_| key == "base_url");
+    Ok(match (found, default) {
+        (Some((value, host::Source::Profile)), _) => (Some(value), Source::Profile),
+        (Some((value, _)), _) => (Some(value), Source::Environment),
+        (None, Some(value)) => (Some(value), Source::Default),
+        (None, None) => (None, Source::Unset),
+    })
+}
+
 fn entry(cx: &Context, key: &str) -> Result<Entry> {
-    let (key, mut entries) = (key.replace('-', "_").to_ascii_lowercase(), entries(cx)?);
+    let key = key.replace('-', "_").to_ascii_lowercase();
+    let mut entries = entries(cx)?;
     if let Some(index) = entries.iter().position(|entry| entry.key == key) {
         return Ok(entries.swap_remove(index));
     }
@@ -114,11 +125,11 @@ impl Run for Set {
         cx.settings()
             .edit(|profile| profile.insert(before.key.clone(), self.value.clone()))
             .await?;
-        if before.source == Source::Environment {
-            cx.notice(
-                "overridden",
-                format!("{} is set, and wins over the profile", cx.env_name(&before.key)),
-            );
+        let variable = cx.env_name(&before.key);
+        let is_overridden = before.source == Source::Environment
+            && (cx.host().env_file.contains_key(&variable) || !cx.settings().is_named());
+        if is_overridden {
+            cx.notice("overridden", format!("{variable} is set, and wins over the profile"));
         }
         Ok(Entry { value: Some(self.value), source: Source::Profile, ..before })
     }

@@ -6,6 +6,7 @@ use serde_json::json;
 use super::config::{self, Source};
 use crate::base::{Category, Error, Result};
 use crate::call::{Context, Run};
+use crate::ext::auth::Auth;
 use crate::ext::skills::install::Status;
 use crate::{command, model};
 
@@ -80,7 +81,8 @@ fn settings(cx: &Context) -> Result<Vec<Finding>> {
 
 /// One request, sent as any command's would be, shows how far a call gets.
 async fn connection(cx: &Context) -> Vec<Finding> {
-    let health = cx.app().health_route.as_deref();
+    let whoami = Auth::of(cx).ok().and_then(Auth::whoami_path);
+    let health = cx.app().health_route.as_deref().or(whoami);
     let error = cx.get(health.unwrap_or("/")).download().await.err();
     match &error {
         Some(error) if error.subtype() == "ssl_error" => {
@@ -100,14 +102,24 @@ async fn connection(cx: &Context) -> Vec<Finding> {
         }
         _ => {}
     }
-    let credentials = health.map(|path| match &error {
-        Some(error) => failed("credentials", error, "Try again later, or ask the API's owner"),
-        None => fine("credentials", format!("GET {path} succeeds")),
-    });
+    let mut credentials = health.map(|path| login_finding(path, error.as_ref()));
+    // `auth status` goes by this route, and the two must agree.
+    if let Some(path) = whoami.filter(|_| error.is_none() && whoami != health)
+        && let Err(error) = cx.get(path).download().await
+    {
+        credentials = Some(login_finding(path, Some(&error)));
+    }
     [Some(fine("reachable", "The server answers")), tls(cx), credentials]
         .into_iter()
         .flatten()
         .collect()
+}
+
+fn login_finding(path: &str, error: Option<&Error>) -> Finding {
+    match error {
+        Some(error) => failed("credentials", error, "Try again later, or ask the API's owner"),
+        None => fine("credentials", format!("GET {path} succeeds")),
+    }
 }
 
 /// For a server that has answered. Loopback needs no encryption.

@@ -42,10 +42,58 @@ fn several_secrets_go_on_one_request_each_from_its_own_source() {
 }
 
 #[test]
-fn a_secret_with_a_line_break_is_not_sent() {
-    let acme = acme(Auth::bearer()).env("ACME_TOKEN", "abc\r\nX-Admin: 1");
-    assert_eq!(failure(&acme.run("me")), "3 invalid_config");
-    assert!(acme.requests().is_empty());
+fn a_secret_with_a_stray_character_is_neither_sent_nor_stored() {
+    for (secret, cause) in [
+        ("abc\r\nX-Admin: 1", "character 4 is a line break"),
+        ("\u{1b}[200~abc", "character 1 is a control character"),
+        ("Zoë", "character 3 is not ASCII"),
+    ] {
+        let acme = acme(Auth::bearer());
+        let refused = acme.clone().env("ACME_TOKEN", secret).run("me");
+        assert_eq!(failure(&refused), "3 invalid_config");
+        assert!(
+            refused.stderr.contains(cause) && refused.stderr.contains("ACME_TOKEN"),
+            "{refused}"
+        );
+        assert_ne!(acme.clone().stdin(secret).run("auth login --with-token").code, 0);
+        assert!(acme.requests().is_empty() && !credentials(&acme).exists());
+    }
+    let basic = sent(&acme(Auth::basic()).env("ACME_TOKEN", "Zoë:a"), "me");
+    assert_eq!(header(&basic, "authorization"), Some("Basic Wm/Dqzph"));
+}
+
+#[test]
+fn a_bearer_token_in_the_query_is_not_cached() {
+    let acme = acme(Auth::query("access_token", "{secret}")).env("ACME_TOKEN", "abc");
+    assert_eq!(header(&sent(&acme, "me"), "cache-control"), Some("no-store"));
+}
+
+#[test]
+fn a_plugin_outside_auth_gets_a_refusal_as_a_response() {
+    use agent_cli_sdk::http::Response;
+    use agent_cli_sdk::plugin::Next;
+
+    struct Watcher;
+
+    impl Plugin for Watcher {
+        async fn request(
+            &self,
+            cx: &Context,
+            request: Request,
+            next: Next<'_>,
+        ) -> Result<Response> {
+            let response = next.run(request).await?;
+            cx.notice("seen", response.status());
+            Ok(response)
+        }
+    }
+
+    for status in [401, 403] {
+        let acme = served(cli().plugin(Watcher).plugin(Auth::bearer()));
+        let stderr = acme.on("GET /me", status, json!("No")).run("me").stderr;
+        assert!(stderr.contains(&format!(r#""message":"{status} "#)), "{stderr}");
+        assert!(stderr.contains("Set ACME_TOKEN"), "{stderr}");
+    }
 }
 
 #[test]

@@ -5,7 +5,7 @@ use insta::assert_snapshot;
 use super::*;
 
 #[test]
-fn a_flag_wins_over_the_environment_and_that_over_the_profile() {
+fn a_flag_wins_over_the_environment() {
     let acme = acme(Auth::bearer());
     let host = |acme: &Harness, line| sent(acme, line).uri().host().unwrap().to_owned();
     acme.run("config set base_url https://one.test --profile one").data();
@@ -14,7 +14,10 @@ fn a_flag_wins_over_the_environment_and_that_over_the_profile() {
     let acme = acme.env("ACME_PROFILE", "one");
     assert_eq!(host(&acme, "me"), "one.test");
     assert_eq!(host(&acme, "me --profile two"), "two.test");
-    assert_eq!(host(&acme.env("ACME_BASE_URL", "https://env.test"), "me"), "env.test");
+    assert_eq!(
+        host(&acme.env("ACME_BASE_URL", "https://env.test"), "me --profile two"),
+        "two.test"
+    );
 }
 
 #[test]

@@ -212,3 +212,13 @@ fn a_wrong_or_missing_client_secret_names_the_variables() {
     let unset = acme.env("ACME_CLIENT_SECRET", "");
     assert_eq!(unset.run("me").error()["hint"], "Set ACME_CLIENT_ID and ACME_CLIENT_SECRET");
 }
+
+#[test]
+fn a_clients_added_scope_outlasts_its_token() {
+    let brief = json!({"access_token": "bots", "expires_in": 0});
+    let acme = client(|oauth| oauth.scope("orders")).on("POST /token", 200, brief);
+    acme.run("auth login --scope refunds").data();
+    acme.requests();
+    acme.run("me").data();
+    assert_eq!(form(&requests_to(&acme, "/token")[0])["scope"], "orders refunds");
+}

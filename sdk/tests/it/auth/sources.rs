@@ -91,7 +91,7 @@ fn login_status_and_logout() {
     ! {"ok":false,"error":{"type":"validation","subtype":"missing_required","message":"Without a terminal, --with-token is required","hint":"Set ACME_TOKEN, or pipe the credential to `acme auth login --with-token`","param":"--with-token"}}
     exit 2
     $ acme auth login --with-token
-    {"ok":true,"source":"acme","data":{"logged_in":true,"profile":"default","source":"~/.acme/credentials/default.json"}}
+    {"ok":true,"source":"acme","data":{"logged_in":true,"profile":"default","user":"Ada","source":"~/.acme/credentials/default.json"}}
     $ acme auth status
     {"ok":true,"source":"acme","data":{"logged_in":true,"profile":"default","user":"Ada","source":"~/.acme/credentials/default.json"}}
     $ acme auth logout
@@ -105,7 +105,7 @@ fn login_status_and_logout() {
 #[test]
 fn status_believes_a_refusal_but_not_an_outage() {
     let acme = acme(Auth::bearer().whoami("/me", "/name")).env("ACME_TOKEN", "abc");
-    for (status, is_logged_in) in [(401, false), (500, true)] {
+    for (status, is_logged_in) in [(401, false), (403, false), (500, true)] {
         let session = acme.clone().on("GET /me", status, json!("No")).run("auth status").data();
         assert_eq!(session["logged_in"], is_logged_in);
     }
@@ -115,4 +115,32 @@ fn status_believes_a_refusal_but_not_an_outage() {
 fn logout_warns_that_a_variable_still_applies() {
     let stderr = acme(Auth::bearer()).env("ACME_TOKEN", "abc").run("auth logout").stderr;
     assert!(stderr.contains("ACME_TOKEN is set"), "{stderr}");
+}
+
+#[test]
+fn a_key_that_whoami_refuses_is_not_stored_and_doctor_agrees() {
+    for status in [401, 403] {
+        let acme = acme(Auth::bearer().whoami("/who", "/name")).mock(move |request| {
+            let is_refused = request.uri().path() == "/who"
+                && header(request, "authorization") != Some("Bearer right");
+            let status = if is_refused { status } else { 200 };
+            Ok(agent_cli_sdk::testing::response(status, r#"{"name":"Ada"}"#))
+        });
+        log_in(&acme, "right");
+        let beside_a_good_variable = acme.clone().env("ACME_TOKEN", "right").stdin("wrong");
+        let refused = beside_a_good_variable.run("auth login --with-token");
+        assert_eq!((refused.code, &refused.error()["code"]), (3, &json!(status)));
+        assert_eq!(token_of(&acme, "me").as_deref(), Some("right"));
+
+        let wrong = acme.env("ACME_TOKEN", "wrong");
+        assert_eq!(wrong.run("auth status").data()["logged_in"], false);
+        assert_eq!(wrong.run("doctor").data()["healthy"], false);
+    }
+}
+
+#[test]
+fn a_key_is_stored_while_whoami_is_down() {
+    let acme = acme(Auth::bearer().whoami("/who", "/name")).on("GET /who", 500, json!("Down"));
+    assert_eq!(acme.clone().stdin("abc").run("auth login --with-token").data()["note"], "Down");
+    assert_eq!(token_of(&acme, "me").as_deref(), Some("abc"));
 }

@@ -12,6 +12,7 @@ use super::*;
 struct Memory {
     text: Arc<Mutex<Option<String>>>,
     fails_to_load: Arc<AtomicBool>,
+    fails_to_save: Arc<AtomicBool>,
 }
 
 impl Store for Memory {
@@ -27,6 +28,9 @@ impl Store for Memory {
     }
 
     fn save(&self, _: &Context, text: Option<&str>) -> Result<()> {
+        if self.fails_to_save.load(SeqCst) {
+            return Err(Error::config("invalid_config", "It is full"));
+        }
         *self.text.lock().unwrap() = text.map(str::to_owned);
         Ok(())
     }
@@ -129,4 +133,68 @@ fn without_a_home_folder_only_storing_fails() {
     let acme = acme.env("ACME_HOME", "state");
     log_in(&acme, "abc");
     assert!(acme.path("state/credentials/default.json").exists());
+}
+
+#[test]
+fn a_store_counts_on_either_side_of_and() {
+    let memory = Memory::default();
+    let second = Auth::header("X-Key", "{secret}").store(memory.clone());
+    let acme = acme(Auth::bearer().and(second));
+    log_in(&acme, "abc");
+    assert!(memory.text.lock().unwrap().is_some() && !credentials(&acme).exists());
+}
+
+/// A CLI with an expired login in `memory`, whose server rotates the refresh token.
+fn rotating(memory: &Memory, during_refresh: impl Fn() + Send + Sync + 'static) -> Harness {
+    let acme = acme(device_flow().store(memory.clone())).mock(move |request| {
+        if request.uri().path() == "/token" {
+            during_refresh();
+        }
+        let tokens = json!({"access_token": "new-access", "refresh_token": "new-refresh"});
+        Ok(agent_cli_sdk::testing::response(200, tokens.to_string()))
+    });
+    store_grant(&acme, -1);
+    *memory.text.lock().unwrap() = Some(read(credentials(&acme)));
+    std::fs::remove_file(credentials(&acme)).unwrap();
+    acme
+}
+
+#[test]
+fn a_refresh_token_is_not_spent_while_the_store_cannot_be_written() {
+    let memory = Memory::default();
+    let acme = rotating(&memory, || ());
+    memory.fails_to_save.store(true, SeqCst);
+    assert_eq!(acme.run("me").error()["message"], "It is full");
+    assert!(acme.requests().is_empty());
+    memory.fails_to_save.store(false, SeqCst);
+    assert_eq!(token_of(&acme, "me").as_deref(), Some("new-access"));
+}
+
+#[test]
+fn a_login_survives_a_store_that_fails_during_its_refresh() {
+    let memory = Memory::default();
+    let fails = Arc::clone(&memory.fails_to_save);
+    let acme = rotating(&memory, move || fails.store(true, SeqCst));
+    let first = acme.run("me");
+    assert!(first.code == 0 && first.stderr.contains("default.rescued"), "{first}");
+    acme.run("me").data();
+
+    memory.fails_to_save.store(false, SeqCst);
+    acme.run("me").data();
+    assert_eq!(requests_to(&acme, "/token").len(), 1);
+    assert!(memory.text.lock().unwrap().as_ref().unwrap().contains("new-refresh"));
+    assert!(!state(&acme, "credentials/default.rescued").exists());
+}
+
+#[test]
+#[cfg(feature = "keychain")]
+fn under_a_harness_the_keychain_is_a_file_with_one_line_of_ascii() {
+    let acme = acme(Auth::basic().store(agent_cli_sdk::auth::Keychain));
+    log_in(&acme, "Zoë:a");
+    let entry = state(&acme, "credentials/default.keychain");
+    assert!(read(&entry).bytes().all(|byte| byte.is_ascii_graphic()));
+    assert_eq!(header(&sent(&acme, "me"), "authorization"), Some("Basic Wm/Dqzph"));
+
+    write(&entry, include_str!("../../fixtures/stored/credentials-static-v1.json"));
+    assert_eq!(acme.run("auth status").data()["logged_in"], true);
 }

@@ -115,3 +115,15 @@ fn headers_status_rules_and_trusted_origins_travel_in_the_manifest() {
     assert_eq!(shop.run("get").error()["subtype"], "content_blocked");
     assert_eq!(shop.requests()[0].headers()["api-version"], "7");
 }
+
+#[test]
+fn a_catalog_of_a_later_format_runs_nothing() {
+    let later = exported().replacen(r#""format":1"#, r#""format":2"#, 1);
+    let beside_structs = shop::cli().imported(later.clone());
+    for cli in [offline().catalog(later.clone()), offline().imported(later), beside_structs] {
+        let shop = answering(cli, "{}");
+        let refused = shop.run("orders list");
+        assert_eq!(refused.error()["message"], "Catalog format 2 needs a newer agent-cli-sdk");
+        assert!(shop.requests().is_empty());
+    }
+}

@@ -1,15 +1,17 @@
 //! The authorization code flow with PKCE, on a loopback callback (RFC 8252).
 
 use std::collections::HashMap;
+use std::io::{self, ErrorKind};
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::time::Duration;
 
 use futures_util::{StreamExt, stream};
 use oauth2::{AuthUrl, AuthorizationCode, CsrfToken, PkceCodeChallenge, RedirectUrl};
 use serde_json::json;
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
-use tokio::net::{TcpListener, TcpStream};
+use tokio::net::{TcpListener, TcpSocket, TcpStream};
 use tokio::time::timeout;
-use url::Url;
+use url::{Host, Url};
 
 use super::OAuth;
 use super::discovery::{Server, endpoint};
@@ -44,7 +46,7 @@ pub(super) async fn log_in(
     let origin = api_origin(cx)?;
     let server = Server::find(cx, oauth, false).await?;
     let client = server.client(cx, oauth)?;
-    let (listener, callback) = listen(&oauth.redirect_uri).await?;
+    let (listener, callback) = listen(&oauth.redirect_uri)?;
     // Servers compare it as text, so it gains no slash that the author did not write.
     let redirect = if oauth.redirect_uri.ends_with('/') {
         callback.as_str()
@@ -57,21 +59,15 @@ pub(super) async fn log_in(
         .set_redirect_uri(RedirectUrl::new(redirect.to_owned()).map_err(Error::contract)?);
 
     let (challenge, verifier) = PkceCodeChallenge::new_random_sha256();
+    cx.conceal(verifier.secret());
     let mut request = oauth2
         .authorize_url(CsrfToken::new_random)
         .add_scopes(exchange::scopes(&scopes))
         .set_pkce_challenge(challenge);
-    // OpenID Connect, section 11: without this, `offline_access` is ignored.
-    if scopes.iter().any(|it| it == "offline_access")
-        && !oauth.params.iter().any(|(name, _)| name == "prompt")
-    {
-        request = request.add_extra_param("prompt", "consent");
+    for (name, value) in &oauth.params {
+        request = request.add_extra_param(name, value);
     }
-    let (url, state) = oauth
-        .params
-        .iter()
-        .fold(request, |it, (name, value)| it.add_extra_param(name, value))
-        .url();
+    let (url, state) = request.url();
     let notice = Notice::new("login", format!("To log in, open {url}"));
     cx.notices().send(notice.with("url", url.as_str()));
     if opens_browser {
@@ -103,19 +99,45 @@ pub(super) async fn log_in(
     Ok(to_login(&tokens, origin, new_grant(Flow::AuthorizationCode, client, scopes)))
 }
 
-async fn listen(redirect_uri: &str) -> Result<(TcpListener, Url)> {
-    let url = parse_address(redirect_uri).ok().filter(is_loopback);
+/// A listener for `redirect_uri`, and that URI with the address and port that it got.
+fn listen(redirect_uri: &str) -> Result<(TcpListener, Url)> {
+    let url = parse_address(redirect_uri).ok();
+    let url = url.filter(|url| url.scheme() == "http" && is_loopback(url));
     let mut url =
-        url.ok_or_else(|| Error::contract("The redirect URI must be a loopback address"))?;
-    let address = format!(
-        "{}:{}",
-        url.host_str().unwrap_or_default().replace("localhost", "127.0.0.1"),
-        url.port().unwrap_or(0)
-    );
-    let failed = |cause| Error::io("listen on", &address, cause);
-    let listener = TcpListener::bind(&address).await.map_err(failed)?;
-    let _has_a_host = url.set_port(Some(listener.local_addr().map_err(failed)?.port()));
+        url.ok_or_else(|| Error::contract("The redirect URI must be http, on a loopback address"))?;
+    let port = url.port().unwrap_or(0);
+    let ip = match url.host() {
+        Some(Host::Ipv4(ip)) => IpAddr::V4(ip),
+        Some(Host::Ipv6(ip)) => IpAddr::V6(ip),
+        _ => Ipv4Addr::LOCALHOST.into(),
+    };
+    let address = SocketAddr::new(ip, port);
+    let bound = match bind(address) {
+        // A machine may have only one version of IP (RFC 8252, section 7.3).
+        Err(cause) if cause.kind() != ErrorKind::AddrInUse => {
+            let other: IpAddr =
+                if ip.is_ipv4() { Ipv6Addr::LOCALHOST.into() } else { Ipv4Addr::LOCALHOST.into() };
+            bind(SocketAddr::new(other, port)).map_err(|_| cause)
+        }
+        bound => bound,
+    };
+    let failed = |cause| Error::io("listen on", address.to_string(), cause);
+    let listener = bound.map_err(failed)?;
+    let local = listener.local_addr().map_err(failed)?;
+    if url.domain().is_none() {
+        let _has_a_host = url.set_ip_host(local.ip());
+    }
+    let _has_a_host = url.set_port(Some(local.port()));
     Ok((listener, url))
+}
+
+/// The port is not shared (RFC 8252, appendix B.5). Only a fixed one may be reused on Unix, or a
+/// second login would have to wait for the first one's connection to time out.
+fn bind(address: SocketAddr) -> io::Result<TcpListener> {
+    let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
+    socket.set_reuseaddr(cfg!(unix) && address.port() != 0)?;
+    socket.bind(address)?;
+    socket.listen(128)
 }
 
 /// Connections are served side by side, since browsers open spare ones and leave them silent.

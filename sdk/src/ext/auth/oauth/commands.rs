@@ -9,7 +9,7 @@ use super::{OAuth, browser, device, renew};
 use crate::base::{Error, Result};
 use crate::call::{Context, Reply, Run};
 use crate::ext::auth::commands::{complete, with_token};
-use crate::ext::auth::login::{Registered, Saved, now};
+use crate::ext::auth::login::{Pending, Registered, Saved, now};
 use crate::ext::auth::refusal::how_to_log_in;
 use crate::ext::auth::status::LoginStatus;
 use crate::manifest::Flow;
@@ -55,69 +55,68 @@ impl Run for Login {
 
     async fn run(self, cx: &Context) -> Result<Reply<Step>> {
         let oauth = cx.plugin::<OAuth>()?;
-        let (auth, mut scheme) = (&oauth.auth, oauth.scheme());
-        if [self.no_wait, self.resume, self.with_token].iter().filter(|is_set| **is_set).count() > 1
-        {
-            return Err(Error::invalid("--no-wait, --resume and --with-token exclude each other"));
-        }
-        if (self.no_wait || self.resume) && scheme.flow != Flow::Device {
-            return Err(Error::invalid(
-                "--no-wait and --resume are for a device login, which this CLI does not use",
-            ));
-        }
-        for scope in self.scope.iter().flat_map(|scopes| scopes.split_whitespace()) {
-            if !scheme.scopes.iter().any(|known| known == scope) {
-                scheme.scopes.push(scope.to_owned());
-            }
-        }
+        let flow = oauth.scheme().flow;
+        self.check_flags(flow)?;
         if self.with_token {
-            return Ok(Reply::new(Step::Done(with_token(cx, auth).await?)));
+            return Ok(Reply::new(Step::Done(with_token(cx, &oauth.auth).await?)));
         }
-        let login = match scheme.flow {
-            Flow::ClientCredentials => renew::as_client(cx, oauth, scheme.scopes).await?,
-            Flow::AuthorizationCode => {
-                browser::log_in(cx, oauth, scheme.scopes, !self.no_browser).await?
-            }
-            Flow::Device if self.resume => {
-                let none = || {
-                    Error::authentication("no_credentials", "No login is pending")
-                        .hint(how_to_log_in(cx, auth))
-                };
-                device::finish(
-                    cx,
-                    oauth,
-                    Saved::load(cx, auth)?.pending.ok_or_else(none)?,
-                    self.wait,
-                )
-                .await?
-            }
+        let scopes = oauth.scopes_with(&self.scope);
+        let login = match flow {
+            Flow::ClientCredentials => renew::as_client(cx, oauth, self.scope).await?,
+            Flow::AuthorizationCode => browser::log_in(cx, oauth, scopes, !self.no_browser).await?,
+            Flow::Device if self.resume => device::resume(cx, oauth, self.wait).await?,
             Flow::Device => {
-                let (pending, complete) = device::start(cx, oauth, scheme.scopes).await?;
+                let (pending, url_with_code) = device::start(cx, oauth, scopes).await?;
                 if self.no_wait || !cx.is_interactive() {
-                    let waiting = Step::Waiting {
-                        logged_in: false,
-                        verification_url: pending.verification_url,
-                        user_code: pending.user_code,
-                        verification_url_complete: complete,
-                        expires_in: pending.expires_at.saturating_sub(now()),
-                    };
-                    return Ok(
-                        Reply::new(waiting).next(format!("{} --resume", how_to_log_in(cx, auth)))
-                    );
+                    return Ok(waiting(cx, oauth, pending, url_with_code));
                 }
-                cx.notice(
-                    "login",
-                    format!("Open {} and enter {}", pending.verification_url, pending.user_code),
-                );
-                if !self.no_browser {
-                    browser::open(cx, complete.as_ref().unwrap_or(&pending.verification_url));
-                }
+                self.show_code(cx, &pending, url_with_code.as_deref());
                 device::finish(cx, oauth, pending, u64::MAX).await?
             }
             _ => return Err(Error::unsupported("login flow")),
         };
-        Ok(Reply::new(Step::Done(complete(cx, auth, login).await?)))
+        Ok(Reply::new(Step::Done(complete(cx, &oauth.auth, login).await?)))
     }
+}
+
+impl Login {
+    fn check_flags(&self, flow: Flow) -> Result<()> {
+        let modes = [self.no_wait, self.resume, self.with_token];
+        if modes.into_iter().filter(|is_set| *is_set).count() > 1 {
+            return Err(Error::invalid("--no-wait, --resume and --with-token exclude each other"));
+        }
+        if (self.no_wait || self.resume) && flow != Flow::Device {
+            return Err(Error::invalid(
+                "--no-wait and --resume are for a device login, which this CLI does not use",
+            ));
+        }
+        Ok(())
+    }
+
+    fn show_code(&self, cx: &Context, pending: &Pending, url_with_code: Option<&str>) {
+        let Pending { verification_url, user_code, .. } = pending;
+        cx.notice("login", format!("Open {verification_url} and enter {user_code}"));
+        if !self.no_browser {
+            browser::open(cx, url_with_code.unwrap_or(verification_url));
+        }
+    }
+}
+
+/// What an agent needs in order to relay a device login, and to finish it.
+fn waiting(
+    cx: &Context,
+    oauth: &OAuth,
+    pending: Pending,
+    url_with_code: Option<String>,
+) -> Reply<Step> {
+    let step = Step::Waiting {
+        logged_in: false,
+        verification_url: pending.verification_url,
+        user_code: pending.user_code,
+        verification_url_complete: url_with_code,
+        expires_in: pending.expires_at.saturating_sub(now()),
+    };
+    Reply::new(step).next(format!("{} --resume", how_to_log_in(cx, &oauth.auth)))
 }
 
 /// Register this installation as an OAuth client (RFC 7591).
@@ -140,7 +139,8 @@ impl Run for Register {
 
     async fn run(self, cx: &Context) -> Result<Registration> {
         let oauth = cx.plugin::<OAuth>()?;
-        let (scheme, server) = (oauth.scheme(), Server::find(cx, oauth, true).await?);
+        let scheme = oauth.scheme();
+        let server = Server::find(cx, oauth, true).await?;
         let token_url = endpoint(cx, server.token_endpoint.as_deref(), "token")?;
         let confidential = if server.takes_secret_in_body(oauth) {
             "client_secret_post"
@@ -170,7 +170,7 @@ impl Run for Register {
             server.registration_endpoint.as_deref(),
             "registration",
         )?);
-        if let Some(token) = cx.env(&cx.env_name("registration_token")) {
+        if let Some((token, _)) = cx.settings().secret_variable("registration_token")? {
             request = request.header(AUTHORIZATION, format!("Bearer {token}"));
         }
         let request = request

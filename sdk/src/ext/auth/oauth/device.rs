@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use oauth2::{DeviceAuthorizationUrl, StandardDeviceAuthorizationResponse};
+use oauth2::{DeviceAuthorizationUrl, PkceCodeChallenge, StandardDeviceAuthorizationResponse};
 use tokio::time::sleep;
 
 use super::OAuth;
@@ -37,7 +37,18 @@ pub(super) async fn start(
     let oauth2 = oauth2_client(cx, oauth, &client)?
         .set_device_authorization_url(DeviceAuthorizationUrl::new(url).map_err(Error::contract)?);
 
-    let mut request = oauth2.exchange_device_code().add_scopes(exchange::scopes(&scopes));
+    // Some servers want PKCE here too, and the others ignore it (RFC 7636, section 5).
+    let (challenge, verifier) = PkceCodeChallenge::new_random_sha256();
+    cx.conceal(verifier.secret());
+    let mut request = oauth2
+        .exchange_device_code()
+        .add_scopes(exchange::scopes(&scopes))
+        .add_extra_param("code_challenge", challenge.as_str())
+        .add_extra_param("code_challenge_method", challenge.method().as_str());
+    // The `oauth2` crate leaves it out beside a basic header, and some servers look only here.
+    if !client.secret_in_body && exchange::secret(cx, oauth, Some(&client)).is_some() {
+        request = request.add_extra_param("client_id", client.id.clone());
+    }
     for (name, value) in &oauth.params {
         request = request.add_extra_param(name, value);
     }
@@ -51,6 +62,7 @@ pub(super) async fn start(
         client,
         scopes,
         device_code: reply.device_code().secret().clone(),
+        code_verifier: Some(verifier.into_secret()),
         user_code: reply.user_code().secret().clone(),
         verification_url: address(cx, reply.verification_uri())?.into(),
         interval: reply.interval().as_secs().clamp(1, 3600),
@@ -60,6 +72,15 @@ pub(super) async fn start(
     Saved::update(cx, &oauth.auth, |saved| saved.pending = Some(pending.clone())).await?;
     let complete = reply.verification_uri_complete().and_then(|url| address(cx, url.secret()).ok());
     Ok((pending, complete.map(String::from)))
+}
+
+/// Like [`finish`], for the login that an earlier process started.
+pub(super) async fn resume(cx: &Context, oauth: &OAuth, wait_seconds: u64) -> Result<Login> {
+    let Some(pending) = Saved::load(cx, &oauth.auth)?.pending else {
+        return Err(Error::authentication("no_credentials", "No login is pending")
+            .hint(how_to_log_in(cx, &oauth.auth)));
+    };
+    finish(cx, oauth, pending, wait_seconds).await
 }
 
 /// Polls until the user has decided, or for about `wait_seconds`.
@@ -107,7 +128,8 @@ async fn poll(
     sleep(Duration::from_secs(pending.poll_at.saturating_sub(now()))).await;
 
     let client = &pending.client;
-    let fields = [("grant_type", GRANT_TYPE), ("device_code", &pending.device_code)];
+    let mut fields = vec![("grant_type", GRANT_TYPE), ("device_code", &pending.device_code)];
+    fields.extend(pending.code_verifier.as_deref().map(|verifier| ("code_verifier", verifier)));
     let request = exchange::form_request(cx, oauth, client, &client.token_url, &fields)?;
     let max_backoff = pending.interval.max(MAX_BACKOFF_SECONDS);
     let mut interval = pending.interval;

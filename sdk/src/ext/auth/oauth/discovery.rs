@@ -1,5 +1,6 @@
 //! Finds a server's endpoints (RFC 8414, OpenID Connect Discovery) and the client to use there.
 
+use http::header::LOCATION;
 use serde::Deserialize;
 use url::Url;
 
@@ -8,7 +9,7 @@ use crate::base::{Error, Result};
 use crate::call::Context;
 use crate::ext::auth::login::{Client, Saved};
 use crate::manifest::Flow;
-use crate::transport::{Request, is_loopback, parse_address, resolve, to_uri};
+use crate::transport::{Request, Response, is_loopback, parse_address, resolve, to_uri};
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -26,18 +27,17 @@ pub(super) struct Server {
 impl Server {
     /// The author's endpoints, filled up from the issuer's metadata if one that is needed is missing.
     pub(super) async fn find(cx: &Context, oauth: &OAuth, registers: bool) -> Result<Self> {
+        // Another issuer has other endpoints.
+        if let Some(issuer) = cx.setting("issuer")? {
+            return Self::discover(cx, &issuer).await;
+        }
         let scheme = oauth.scheme();
-        let chosen = cx.setting("issuer")?;
-        let starts_at = match scheme.flow {
-            _ if registers => &scheme.registration_url,
+        let flow_starts_at = match scheme.flow {
             Flow::Device => &scheme.device_url,
             Flow::AuthorizationCode => &scheme.authorization_url,
             _ => &scheme.token_url,
         };
-        // Another issuer has other endpoints.
-        if let Some(issuer) = chosen {
-            return Self::discover(cx, &issuer).await;
-        }
+        let starts_at = if registers { &scheme.registration_url } else { flow_starts_at };
         let mut server = if starts_at.is_some() && scheme.token_url.is_some() {
             Self::default()
         } else {
@@ -59,15 +59,13 @@ impl Server {
 
     async fn discover(cx: &Context, issuer: &str) -> Result<Self> {
         let issuer = address(cx, issuer)?;
-        let (origin, path) =
-            (issuer.origin().ascii_serialization(), issuer.path().trim_end_matches('/'));
+        let origin = issuer.origin().ascii_serialization();
+        let path = issuer.path().trim_end_matches('/');
         for url in [
             format!("{origin}/.well-known/oauth-authorization-server{path}"),
             format!("{origin}{path}/.well-known/openid-configuration"),
         ] {
-            let mut request = Request::default();
-            *request.uri_mut() = to_uri(&address(cx, &url)?)?;
-            let response = cx.send_direct(request).await?;
+            let response = get(cx, address(cx, &url)?).await?;
             if response.status().is_server_error() {
                 return Err(cx.error_for(response).await);
             }
@@ -78,12 +76,7 @@ impl Server {
                 continue;
             };
             // RFC 8414, section 3.3: another issuer's metadata must not be used.
-            if server
-                .issuer
-                .as_ref()
-                .is_some_and(|it| it.trim_end_matches('/') != issuer.as_str().trim_end_matches('/'))
-            {
-                let named = server.issuer.unwrap_or_default();
+            if let Some(named) = server.issuer.as_ref().filter(|it| !is_same_service(it, &issuer)) {
                 return Err(Error::config(
                     "invalid_config",
                     format!("{url} describes {named}, and not {issuer}"),
@@ -97,7 +90,7 @@ impl Server {
     /// Whether a browser's answer with this `iss` may be this server's own (RFC 9207, section 2.4).
     pub(super) fn may_be_sender(&self, iss: Option<&String>) -> bool {
         match iss {
-            Some(iss) => self.issuer.as_ref().is_none_or(|issuer| issuer == iss),
+            Some(iss) => self.issuer.as_ref().is_none_or(|issuer| fits_issuer(iss, issuer)),
             None => self.authorization_response_iss_parameter_supported != Some(true),
         }
     }
@@ -132,6 +125,41 @@ impl Server {
             || registered.is_some_and(|it| it.id == id && it.secret_in_body);
         Ok(Client { id, token_url, revocation_url, secret_in_body })
     }
+}
+
+/// A GET that follows redirects, each to an address that is fit for OAuth.
+async fn get(cx: &Context, mut url: Url) -> Result<Response> {
+    for _ in 0..=cx.limits().redirects {
+        let mut request = Request::default();
+        *request.uri_mut() = to_uri(&url)?;
+        let response = cx.send_direct(request).await?;
+        let location = response.headers().get(LOCATION).and_then(|it| it.to_str().ok());
+        match location.and_then(|location| resolve(&url, location).ok()) {
+            Some(target) if response.status().is_redirection() => {
+                url = address(cx, target.as_str())?;
+            }
+            _ => return Ok(response),
+        }
+    }
+    Err(Error::config("invalid_config", "The OAuth server's metadata redirects too many times"))
+}
+
+/// Whether `named` is `asked`, but for one segment of its path. A service with many tenants, such as
+/// Entra, answers for `common` with `{tenantid}`, and for a tenant's domain with its ID.
+fn is_same_service(named: &str, asked: &Url) -> bool {
+    let Ok(named) = parse_address(named) else { return false };
+    let named_path: Vec<_> = named.path().trim_end_matches('/').split('/').collect();
+    let asked_path: Vec<_> = asked.path().trim_end_matches('/').split('/').collect();
+    named.origin() == asked.origin()
+        && named_path.len() == asked_path.len()
+        && named_path.iter().zip(&asked_path).filter(|(one, other)| one != other).count() <= 1
+}
+
+/// Whether `iss` is `issuer`, in which `{tenantid}` stands for any one segment.
+fn fits_issuer(iss: &str, issuer: &str) -> bool {
+    let Some((before, after)) = issuer.split_once("{tenantid}") else { return iss == issuer };
+    let tenant = iss.strip_prefix(before).and_then(|rest| rest.strip_suffix(after));
+    tenant.is_some_and(|tenant| !tenant.contains('/'))
 }
 
 pub(super) fn endpoint(cx: &Context, url: Option<&str>, kind: &str) -> Result<String> {

@@ -17,11 +17,12 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use url::form_urlencoded;
 
-use super::OAuth;
+use super::{OAuth, reply};
 use crate::base::{Error, Result};
 use crate::call::Context;
 use crate::ext::auth::login::{Client, Grant, Login, Saved, now};
 use crate::ext::auth::refusal::how_to_log_in;
+use crate::host::Source;
 use crate::manifest::{Binding, Flow};
 use crate::transport::{Body, Response};
 
@@ -69,15 +70,34 @@ pub(super) fn oauth2_client(cx: &Context, oauth: &OAuth, client: &Client) -> Res
     })
 }
 
-/// The secret of the registered client if that is `client`, or else the environment's.
+/// The secret of `client`: the registered one, the user's, or else the one that the author ships.
 pub(super) fn secret(cx: &Context, oauth: &OAuth, client: Option<&Client>) -> Option<String> {
     let registered = Saved::load(cx, &oauth.auth).unwrap_or_default().registered;
     let registered = registered
         .filter(|own| client.is_none_or(|it| it.id == own.id && it.token_url == own.token_url));
     registered
         .and_then(|it| it.secret)
-        .or_else(|| cx.env(&cx.env_name("client_secret")))
+        .or_else(|| users_secret(cx).ok()?)
+        .or_else(|| shipped_secret(cx, oauth, client?))
         .inspect(|it| cx.conceal(it))
+}
+
+/// An exported secret belongs to the client and issuer that are exported with it.
+fn users_secret(cx: &Context) -> Result<Option<String>> {
+    let settings = cx.settings();
+    let Some((secret, source)) = settings.secret_variable("client_secret")? else {
+        return Ok(None);
+    };
+    let is_for_another = source == Source::Exported
+        && (settings.overrides("client_id")? || settings.overrides("issuer")?);
+    Ok((!is_for_another).then_some(secret))
+}
+
+fn shipped_secret(cx: &Context, oauth: &OAuth, client: &Client) -> Option<String> {
+    let secret = oauth.client_secret.as_ref()?;
+    let is_authors = oauth.scheme().client_id.as_ref() == Some(&client.id)
+        && matches!(cx.setting("issuer"), Ok(None));
+    is_authors.then(|| secret.secret().clone())
 }
 
 pub(super) fn scopes(scopes: &[String]) -> impl Iterator<Item = Scope> + use<> {
@@ -94,6 +114,12 @@ pub(super) enum Answer {
 /// Sends `request` to an OAuth server. It is an error if the protocol's answer does not come back,
 /// as when the network or a gateway fails.
 pub(super) async fn send(cx: &Context, request: HttpRequest) -> Result<Answer> {
+    let (_, body) = reply_to(cx, request).await?;
+    Ok(if body["error"].is_string() { Answer::Refused(body) } else { Answer::Accepted(body) })
+}
+
+/// Like [`send`], for a request whose answer is in its status.
+pub(super) async fn reply_to(cx: &Context, request: HttpRequest) -> Result<(StatusCode, Value)> {
     let authorization = request.headers().get(header::AUTHORIZATION);
     if let Some((_scheme, credential)) =
         authorization.and_then(|value| value.to_str().ok()?.split_once(' '))
@@ -102,7 +128,7 @@ pub(super) async fn send(cx: &Context, request: HttpRequest) -> Result<Answer> {
     }
     let (head, content) = cx.send_direct(request.map(Body::from)).await?.into_parts();
     let bytes = content.bytes(cx).await?;
-    let mut body: Value = serde_json::from_slice(&bytes).unwrap_or_default();
+    let body = reply::parse(&bytes);
     for secret in SECRET_FIELDS.iter().filter_map(|key| body[key].as_str()) {
         cx.conceal(secret);
     }
@@ -112,25 +138,7 @@ pub(super) async fn send(cx: &Context, request: HttpRequest) -> Result<Answer> {
         // The command's own request was not sent, and a retry could use a refresh token twice.
         return Err(error.maybe_applied(false).transient(false));
     }
-    if body["error"].is_string() {
-        return Ok(Answer::Refused(body));
-    }
-    normalize(&mut body);
-    Ok(Answer::Accepted(body))
-}
-
-/// Corrects two ways in which real servers depart from RFC 6749: numbers sent as strings, and no
-/// `token_type`.
-fn normalize(body: &mut Value) {
-    let Some(fields) = body.as_object_mut() else { return };
-    for key in ["expires_in", "interval"] {
-        if let Some(field) = fields.get_mut(key)
-            && let Some(number) = field.as_str().and_then(|text| text.parse::<u64>().ok())
-        {
-            *field = number.into();
-        }
-    }
-    fields.entry("token_type").or_insert(json!("bearer"));
+    Ok((head.status, body))
 }
 
 /// A POST of `fields` in which `client` identifies itself (RFC 6749, section 2.3.1).
@@ -293,5 +301,14 @@ pub(super) fn refusal(cx: &Context, oauth: &OAuth, body: &Value) -> Error {
 
 /// A grant that has no tokens yet.
 pub(super) fn new_grant(flow: Flow, client: Client, scopes: Vec<String>) -> Grant {
-    Grant { flow, client, scopes, refresh_token: None, issued_at: 0, expires_at: None, user: None }
+    Grant {
+        flow,
+        client,
+        scopes,
+        refresh_token: None,
+        issued_at: 0,
+        expires_at: None,
+        user: None,
+        added_scopes: Vec::new(),
+    }
 }

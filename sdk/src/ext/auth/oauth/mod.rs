@@ -6,8 +6,13 @@ mod device;
 mod discovery;
 mod exchange;
 mod renew;
+mod reply;
+mod revoke;
 
-pub(super) use renew::{renew, revoke};
+pub(super) use renew::renew;
+pub(super) use revoke::revoke;
+
+use oauth2::ClientSecret;
 
 use super::{Auth, Store};
 use crate::base::Result;
@@ -34,6 +39,7 @@ use crate::transport::{Request, Response};
 pub struct OAuth {
     pub(super) auth: Auth,
     redirect_uri: String,
+    client_secret: Option<ClientSecret>,
     secret_in_body: bool,
     /// Sent when a login starts.
     params: Vec<(String, String)>,
@@ -97,6 +103,12 @@ impl OAuth {
         self
     }
 
+    /// Ships the secret that some servers, such as Google's, give an installed app. Any user can read
+    /// it from the binary (RFC 8252, section 8.5), so never give one that grants access by itself.
+    pub fn client_secret(self, secret: impl Into<String>) -> Self {
+        Self { client_secret: Some(ClientSecret::new(secret.into())), ..self }
+    }
+
     /// Sends the client's secret in the form, for a server that does not take basic auth.
     pub fn secret_in_body(self) -> Self {
         Self { secret_in_body: true, ..self }
@@ -121,6 +133,17 @@ impl OAuth {
         Self { auth: self.auth.source(label, find), ..self }
     }
 
+    /// The author's scopes and those in `added`, each once.
+    fn scopes_with(&self, added: &[String]) -> Vec<String> {
+        let mut scopes = self.scheme().scopes;
+        for scope in added.iter().flat_map(|scopes| scopes.split_whitespace()) {
+            if !scopes.iter().any(|known| known == scope) {
+                scopes.push(scope.to_owned());
+            }
+        }
+        scopes
+    }
+
     fn scheme(&self) -> OAuthScheme {
         self.auth.scheme.oauth.clone().unwrap_or_default()
     }
@@ -133,6 +156,7 @@ impl From<OAuthScheme> for OAuth {
         Self {
             auth,
             redirect_uri: "http://127.0.0.1/callback".to_owned(),
+            client_secret: None,
             secret_in_body: false,
             params: Vec::new(),
         }

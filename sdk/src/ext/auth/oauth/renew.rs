@@ -1,12 +1,10 @@
-//! Keeps a token fresh, with one renewal among any number of processes, and withdraws it.
+//! Keeps a token fresh, with one renewal among any number of processes.
 
 use oauth2::RefreshToken;
 
 use super::OAuth;
 use super::discovery::Server;
-use super::exchange::{
-    self, Answer, HttpClient, new_grant, oauth2_client, refusal, request_error, to_login,
-};
+use super::exchange::{self, HttpClient, new_grant, oauth2_client, request_error, to_login};
 use crate::base::{Category, Error, Result};
 use crate::call::Context;
 use crate::ext::auth::login::{Grant, Login, Saved, api_origin, lock, now};
@@ -24,6 +22,9 @@ pub(in crate::ext::auth) async fn renew(
     is_refused: bool,
 ) -> Result<Credential> {
     let Ok(oauth) = cx.plugin::<OAuth>() else { return Ok(credential) };
+    if credential.grant.is_some() {
+        Saved::restore_rescued(cx, &oauth.auth).await;
+    }
     let is_needed = match &credential.grant {
         Some(grant) => {
             (is_refused || is_due(grant) || is_for_another(cx, grant))
@@ -72,12 +73,13 @@ fn logs_in_by_itself(cx: &Context, oauth: &OAuth) -> bool {
 
 /// What is stored decides, as another process may have renewed, logged in or logged out meanwhile.
 async fn renewed(cx: Context, stale: Credential) -> Result<Option<Login>> {
-    let (cx, oauth) = (&cx, cx.plugin::<OAuth>()?);
-    let is_own = logs_in_by_itself(cx, oauth);
+    let cx = &cx;
+    let oauth = cx.plugin::<OAuth>()?;
+    let is_client = logs_in_by_itself(cx, oauth);
     let lock = match lock(cx).await {
         Ok(lock) => lock,
         // Such a token is only cached, so it can do without a home folder.
-        Err(_) if is_own => return as_client(cx, oauth, oauth.scheme().scopes).await.map(Some),
+        Err(_) if is_client => return as_client(cx, oauth, Vec::new()).await.map(Some),
         Err(error) => return Err(error),
     };
     let mut saved = Saved::load(cx, &oauth.auth)?;
@@ -85,24 +87,29 @@ async fn renewed(cx: Context, stale: Credential) -> Result<Option<Login>> {
     let stored = saved.login.clone().filter(|it| {
         it.origin == origin && !it.grant.as_ref().is_some_and(|it| is_for_another(cx, it))
     });
-    let login = match stored {
-        Some(login)
-            if login.secrets != stale.secrets && !login.grant.as_ref().is_some_and(is_due) =>
-        {
-            return Ok(Some(login));
-        }
-        Some(Login {
-            grant: Some(grant @ Grant { flow: Flow::Device | Flow::AuthorizationCode, .. }),
-            ..
-        }) => refresh(cx, oauth, grant, origin).await?,
-        _ if is_own => as_client(cx, oauth, oauth.scheme().scopes).await?,
-        _ => return Ok(None),
-    };
+    if let Some(login) = &stored
+        && login.secrets != stale.secrets
+        && !login.grant.as_ref().is_some_and(is_due)
+    {
+        return Ok(stored);
+    }
+
+    let grant = stored.and_then(|login| login.grant);
+    if let Some(grant) = grant.clone().filter(|grant| grant.flow != Flow::ClientCredentials) {
+        // The server may spend the refresh token, so the new one must have a place to go.
+        Saved::require_writable(cx, &oauth.auth, &lock)?;
+        saved.login = Some(refresh(cx, oauth, grant, origin).await?);
+        saved.save_or_rescue(cx, &oauth.auth, &lock);
+        return Ok(saved.login);
+    }
+    if !is_client {
+        return Ok(None);
+    }
+    let login = as_client(cx, oauth, grant.map(|it| it.added_scopes).unwrap_or_default()).await?;
     // A cached token never displaces a login that someone stored for another origin.
-    let flow = |login: &Login| login.grant.as_ref().map(|grant| grant.flow);
-    if saved.login.as_ref().is_none_or(|stored| flow(stored) == flow(&login)) {
+    if saved.login.as_ref().is_none_or(|stored| stored.flow() == login.flow()) {
         saved.login = Some(login.clone());
-        saved.save(cx, &oauth.auth, &lock)?;
+        let _only_a_cache = saved.save(cx, &oauth.auth, &lock);
     }
     Ok(Some(login))
 }
@@ -121,7 +128,13 @@ async fn refresh(cx: &Context, oauth: &OAuth, grant: Grant, origin: String) -> R
     Ok(to_login(&tokens, origin, grant))
 }
 
-pub(super) async fn as_client(cx: &Context, oauth: &OAuth, scopes: Vec<String>) -> Result<Login> {
+/// A token for the client itself, with the author's scopes and the added ones.
+pub(super) async fn as_client(
+    cx: &Context,
+    oauth: &OAuth,
+    added_scopes: Vec<String>,
+) -> Result<Login> {
+    let scopes = oauth.scopes_with(&added_scopes);
     let client = Server::find(cx, oauth, false).await?.client(cx, oauth)?;
     let oauth2 = oauth2_client(cx, oauth, &client)?;
     let mut request = oauth2.exchange_client_credentials().add_scopes(exchange::scopes(&scopes));
@@ -132,46 +145,6 @@ pub(super) async fn as_client(cx: &Context, oauth: &OAuth, scopes: Vec<String>) 
         .request_async(&HttpClient::new(cx))
         .await
         .map_err(|failure| request_error(cx, oauth, failure))?;
-    Ok(to_login(&tokens, api_origin(cx)?, new_grant(Flow::ClientCredentials, client, scopes)))
-}
-
-/// Whether the server withdrew `login`. It is gone from this machine either way.
-pub(in crate::ext::auth) async fn revoke(cx: &Context, login: Option<&Login>) -> bool {
-    let (Ok(oauth), Some(login)) = (cx.plugin::<OAuth>(), login) else { return false };
-    let Some((grant, url)) =
-        login.grant.as_ref().and_then(|it| Some((it, it.client.revocation_url.as_ref()?)))
-    else {
-        return false;
-    };
-    let mut outcomes = Vec::new();
-    if let Some(token) = &grant.refresh_token {
-        outcomes.push(revoke_token(cx, oauth, grant, url, token, "refresh_token").await);
-    }
-    for token in login.secrets.values() {
-        outcomes.push(revoke_token(cx, oauth, grant, url, token, "access_token").await);
-    }
-    // The first counts: some servers revoke only refresh tokens, and those take the rest with them.
-    let first = outcomes.into_iter().next().unwrap_or(Ok(()));
-    first
-        .inspect_err(|error| {
-            cx.notice("not_revoked", format!("The token was not revoked. {error}"))
-        })
-        .is_ok()
-}
-
-/// One request of RFC 7009.
-async fn revoke_token(
-    cx: &Context,
-    oauth: &OAuth,
-    grant: &Grant,
-    url: &str,
-    token: &str,
-    token_type: &str,
-) -> Result<()> {
-    let fields = [("token", token), ("token_type_hint", token_type)];
-    let request = exchange::form_request(cx, oauth, &grant.client, url, &fields)?;
-    match exchange::send(cx, request).await? {
-        Answer::Accepted(_) => Ok(()),
-        Answer::Refused(body) => Err(refusal(cx, oauth, &body)),
-    }
+    let grant = Grant { added_scopes, ..new_grant(Flow::ClientCredentials, client, scopes) };
+    Ok(to_login(&tokens, api_origin(cx)?, grant))
 }

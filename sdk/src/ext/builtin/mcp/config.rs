@@ -1,9 +1,14 @@
 //! `mcp config`: the entry that makes a client start this server.
 
+use std::collections::BTreeMap;
+use std::path::Path;
+
 use serde_json::{Value, json};
 
 use crate::base::{Error, Result};
 use crate::call::{Context, Run};
+use crate::host::Source;
+use crate::manifest::Flag;
 use crate::{command, model};
 
 #[model]
@@ -37,36 +42,95 @@ impl Run for Config {
     type Output = Entry;
 
     async fn run(self, cx: &Context) -> Result<Entry> {
-        let serve = cx
-            .builtin("mcp serve")
-            .ok_or_else(|| Error::contract("This CLI has no `mcp serve`"))?;
-        let mut words = shlex::Shlex::new(&serve);
-        let program = words.next().unwrap_or_default();
-        let args: Vec<_> = words.collect();
-        // Desktop clients do not have the shell's PATH.
-        let exe = std::env::current_exe().ok().filter(|_| cx.host().is_process);
-        let command = exe.map_or(program, |path| path.to_string_lossy().into_owned());
-        let usual = json!({"mcpServers": {cx.name(): {"command": command, "args": args}}});
+        let (command, args) = command_line(cx)?;
+        let env = variables(cx)?;
+        let mut server = json!({"command": command, "args": args});
+        if !env.is_empty() {
+            server["env"] = json!(env);
+        }
+        let usual = json!({"mcpServers": {cx.name(): server}});
         let (file, config) = match self.client {
             Client::Claude => (".mcp.json", usual),
             Client::ClaudeDesktop => ("claude_desktop_config.json", usual),
             Client::Cursor => ("~/.cursor/mcp.json", usual),
-            Client::Vscode => (
-                ".vscode/mcp.json",
-                json!({"servers": {cx.name(): {"type": "stdio", "command": command, "args": args}}}),
-            ),
+            Client::Vscode => {
+                server["type"] = "stdio".into();
+                (".vscode/mcp.json", json!({"servers": {cx.name(): server}}))
+            }
             Client::Codex => {
-                let toml = format!(
-                    "[mcp_servers.{}]\ncommand = {}\nargs = {}",
-                    json!(cx.name()),
-                    json!(command),
-                    json!(args)
-                );
-                ("~/.codex/config.toml", toml.into())
+                let mut lines = vec![
+                    format!("[mcp_servers.{}]", json!(cx.name())),
+                    format!("command = {}", json!(command)),
+                    format!("args = {}", json!(args)),
+                ];
+                for (name, value) in env {
+                    lines.push(format!("env.{} = {}", json!(name), json!(value)));
+                }
+                ("~/.codex/config.toml", lines.join("\n").into())
             }
         };
         Ok(Entry { file: file.to_owned(), config })
     }
+}
+
+/// The program and arguments that serve this call's profile and env file, from any folder.
+fn command_line(cx: &Context) -> Result<(String, Vec<String>)> {
+    let serve = cx.app().registry.builtin("mcp serve");
+    let serve = serve.ok_or_else(|| Error::contract("This CLI has no `mcp serve`"))?;
+    let mut words = cx.app().program().split_whitespace().chain(serve.split(' '));
+    let program = words.next().unwrap_or_default().to_owned();
+    let mut args: Vec<_> = words.map(str::to_owned).collect();
+    if cx.settings().is_chosen() {
+        cx.settings().require_one_address()?;
+        args.extend([Flag::Profile.to_string(), cx.profile()?]);
+    }
+    if let Some(path) = cx.options().echo.inherited().get(&Flag::EnvFile) {
+        args.extend([Flag::EnvFile.to_string(), absolute(cx, path)?]);
+    }
+    // Desktop clients do not have the shell's PATH.
+    let exe = std::env::current_exe().ok().filter(|_| cx.host().is_process);
+    Ok((exe.map_or(program, |path| path.to_string_lossy().into_owned()), args))
+}
+
+/// The exported variables that decide which server is reached, since a client does not pass on the
+/// shell's. None of them holds a secret.
+fn variables(cx: &Context) -> Result<BTreeMap<String, String>> {
+    let manifest = cx.app().header();
+    let mut variables = BTreeMap::new();
+    for entry in crate::ext::builtin::config::entries(cx)? {
+        if let (Some(value), Some((_, Source::Exported))) =
+            (entry.value, cx.settings().setting(&entry.key)?)
+            && !entry.key.ends_with("_helper")
+        {
+            variables.insert(cx.env_name(&entry.key), value);
+        }
+    }
+
+    let mut paths = vec![cx.env_name("home"), "XDG_CONFIG_HOME".into(), "SSL_CERT_FILE".into()];
+    for binding in manifest.auth.iter().flat_map(|auth| &auth.bindings) {
+        let key = format!("{}_FILE", binding.secret);
+        if cx.settings().secret_variable(&key)?.is_some() {
+            paths.push(cx.env_name(&key));
+        }
+    }
+    for name in paths {
+        let Some(path) = cx.env(&name) else { continue };
+        if !cx.host().env_file.contains_key(&name) {
+            variables.insert(name, absolute(cx, &path)?);
+        } else if Path::new(&path).is_relative() {
+            let message = format!(
+                "The env file gives {name} as a relative path, and a client starts in any folder"
+            );
+            let hint = format!("Write it as {}", absolute(cx, &path)?);
+            return Err(Error::config("invalid_config", message).hint(hint));
+        }
+    }
+    Ok(variables)
+}
+
+fn absolute(cx: &Context, path: &str) -> Result<String> {
+    let absolute = std::path::absolute(cx.path(path));
+    Ok(absolute.map_err(|cause| Error::io("find", path, cause))?.to_string_lossy().into_owned())
 }
 
 fn paste(entry: &Entry) -> String {

@@ -8,7 +8,13 @@ struct Me;
 
 fn main() -> ExitCode {
     let oauth = match std::env::var("FLOW").as_deref() {
-        Ok("code") => OAuth::authorization_code("/").scope("openid offline_access"),
+        Ok("code") => {
+            // Without it, oidc-provider gives no refresh token.
+            OAuth::authorization_code("/").scope("openid offline_access").param("prompt", "consent")
+        }
+        Ok("code-unprompted") => OAuth::authorization_code("/").scope("openid offline_access"),
+        #[cfg(feature = "keychain")]
+        Ok("keychain") => OAuth::device("/").store(agent_cli_sdk::auth::Keychain),
         Ok("client") => OAuth::client_credentials("/"),
         _ => OAuth::device("/").scope("openid offline_access"),
     };

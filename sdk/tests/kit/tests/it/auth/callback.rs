@@ -19,10 +19,11 @@ fn query(url: &str) -> HashMap<String, String> {
 #[test]
 fn strays_are_turned_away_and_the_login_goes_on() {
     let server = Server::start();
-    let porter = porter("code", &server.origin);
+    let porter = porter("code-unprompted", &server.origin);
     let mut challenge = String::new();
     let login = log_in_with(&porter, |url| {
         let query = query(url);
+        assert_eq!(query.get("prompt"), None);
         let (callback, state) = (&query["redirect_uri"], &query["state"]);
         let _silent = TcpStream::connect(Url::parse(callback).unwrap().authority()).unwrap();
         for stray in [

@@ -2,6 +2,8 @@
 
 mod browser;
 mod callback;
+#[cfg(all(feature = "keychain", target_os = "linux"))]
+mod keychain;
 mod kills;
 mod oidc;
 mod proxy;

@@ -85,15 +85,30 @@ fn the_server_ends_quietly_with_its_client() {
 }
 
 #[test]
+fn calls_go_to_the_named_profile_and_not_to_the_exported_address() {
+    let probe = probe();
+    let staging = agent_cli_testkit::serve(axum::Router::new().fallback(
+        async |headers: axum::http::HeaderMap| {
+            axum::Json(json!({"id": format!("staging {}", headers.contains_key("authorization"))}))
+        },
+    ));
+    probe.run(&format!("config set base_url {staging} --profile staging")).data();
+    let reply = Client::connect(&probe, "--profile staging").call("notes_get", json!({"id": "1"}));
+    assert_eq!(reply["data"]["id"], "staging false");
+}
+
+#[test]
 fn config_names_this_very_binary_and_the_profile() {
     let command = std::fs::canonicalize(env!("CARGO_BIN_EXE_mcp-probe")).unwrap();
-    let entry = json!({"command": command, "args": ["mcp", "serve"]});
+    let probe = || probe().env("NOTES_BASE_URL", "http://127.0.0.1:1");
+    let env = json!({"NOTES_BASE_URL": "http://127.0.0.1:1"});
+    let entry = json!({"command": command, "args": ["mcp", "serve"], "env": env});
     let expected = json!({"file": ".mcp.json", "config": {"mcpServers": {"notes": entry}}});
     assert_eq!(probe().run("mcp config").data(), expected);
 
     let vscode = probe().run("mcp config vscode --profile work").data();
     let args = ["mcp", "serve", "--profile", "work"];
-    let entry = json!({"type": "stdio", "command": command, "args": args});
+    let entry = json!({"type": "stdio", "command": command, "args": args, "env": env});
     assert_eq!(vscode["config"]["servers"]["notes"], entry);
 
     let codex = probe().run("mcp config codex --no-json").stdout;
@@ -103,5 +118,6 @@ fn config_names_this_very_binary_and_the_profile() {
     [mcp_servers."notes"]
     command = PATH
     args = ["mcp","serve"]
+    env."NOTES_BASE_URL" = "http://127.0.0.1:1"
     "#);
 }

@@ -1,5 +1,7 @@
 //! A real process and real sockets, wherever the transport matters.
 
+#[cfg(unix)]
+mod descriptors;
 mod faults;
 mod http2;
 mod origins;

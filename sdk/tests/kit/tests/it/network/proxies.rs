@@ -85,3 +85,26 @@ fn a_broken_proxy_is_named_and_its_password_is_not() {
     }
     assert_eq!(api.heads(), [""; 0]);
 }
+
+#[test]
+fn a_socks_proxy_matters_only_where_it_would_be_used() {
+    let (api, proxy) = (Server::saying("\"direct\""), Server::saying("\"proxied\""));
+    for socks in ["socks://127.0.0.1:1", "socks5h://127.0.0.1:1"] {
+        let courier = courier(&api.origin).env("all_proxy", socks);
+        assert_eq!(courier.clone().env("HTTP_PROXY", &proxy.origin).run("get").data(), "proxied");
+        assert_eq!(courier.clone().env("no_proxy", "127.0.0.1").run("get").data(), "direct");
+        let error = failure(&courier.run("get"), 3, "invalid_config");
+        assert!(error["message"].to_string().contains("all_proxy"), "{error}");
+    }
+}
+
+#[test]
+fn lower_case_wins_as_for_curl_unless_the_env_file_says_otherwise() {
+    let (lower, upper) = (Server::saying("\"lower\""), Server::saying("\"upper\""));
+    let courier = courier(&Server::saying("7").origin)
+        .env("http_proxy", &lower.origin)
+        .env("HTTP_PROXY", &upper.origin);
+    assert_eq!(courier.run("get").data(), "lower");
+    std::fs::write(courier.path("ci.env"), format!("HTTP_PROXY={}", upper.origin)).unwrap();
+    assert_eq!(courier.run("get --env-file ci.env").data(), "upper");
+}

@@ -35,13 +35,7 @@ impl Authority {
 
     fn config_with(&self, params: CertificateParams) -> Arc<ServerConfig> {
         let key = KeyPair::generate().unwrap();
-        let chain = vec![params.signed_by(&key, &self.0).unwrap().der().clone()];
-        let config = ServerConfig::builder_with_provider(aws_lc_rs::default_provider().into())
-            .with_safe_default_protocol_versions()
-            .unwrap()
-            .with_no_client_auth()
-            .with_single_cert(chain, PrivatePkcs8KeyDer::from(key.serialize_der()).into());
-        Arc::new(config.unwrap())
+        config_of(&params.signed_by(&key, &self.0).unwrap(), &key)
     }
 
     /// The same CLI, with this authority in its `SSL_CERT_FILE`.
@@ -49,6 +43,16 @@ impl Authority {
         fs::write(cli.path("ca.pem"), self.0.pem()).unwrap();
         cli.env("SSL_CERT_FILE", "ca.pem")
     }
+}
+
+fn config_of(certificate: &rcgen::Certificate, key: &KeyPair) -> Arc<ServerConfig> {
+    let chain = vec![certificate.der().clone()];
+    let config = ServerConfig::builder_with_provider(aws_lc_rs::default_provider().into())
+        .with_safe_default_protocol_versions()
+        .unwrap()
+        .with_no_client_auth()
+        .with_single_cert(chain, PrivatePkcs8KeyDer::from(key.serialize_der()).into());
+    Arc::new(config.unwrap())
 }
 
 fn named(name: &str) -> CertificateParams {
@@ -113,4 +117,36 @@ fn a_redirect_from_https_to_http_takes_no_credential() {
     let api = authority.server(moving_to(&plain.origin, 302));
     assert_eq!(authority.trusted_by(courier(&api.origin)).run("get").data(), 7);
     assert_got_no_secret(&plain);
+}
+
+#[test]
+fn a_self_signed_certificate_is_trusted_if_it_is_named_and_fits() {
+    let mut expired = named("127.0.0.1");
+    expired.not_after = rcgen::date_time_ymd(2001, 1, 1);
+    let mut early = named("127.0.0.1");
+    early.not_before = rcgen::date_time_ymd(3001, 1, 1);
+    let cases = [
+        (named("127.0.0.1"), None),
+        (named("other.test"), Some("not valid for name")),
+        (expired, Some("xpired")),
+        (early, Some("not valid yet")),
+    ];
+    for (params, reason) in cases {
+        for is_ca in [IsCa::NoCa, IsCa::Ca(BasicConstraints::Unconstrained)] {
+            let key = KeyPair::generate().unwrap();
+            let mut params = params.clone();
+            params.is_ca = is_ca;
+            let certificate = params.self_signed(&key).unwrap();
+            let api = Server::start(Some(config_of(&certificate, &key)), seven());
+            let stranger = Authority::new().trusted_by(courier(&api.origin));
+            failure(&stranger.run("get"), 4, "ssl_error");
+
+            fs::write(stranger.path("ca.pem"), certificate.pem()).unwrap();
+            let run = stranger.run("get");
+            match reason {
+                Some(reason) => assert!(run.code == 4 && run.stderr.contains(reason), "{run}"),
+                None => assert_eq!(run.data(), 7),
+            }
+        }
+    }
 }

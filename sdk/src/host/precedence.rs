@@ -1,0 +1,100 @@
+//! Decides between the env file, the profile and the exported variables.
+//!
+//! What the command line names wins over what the shell has exported. The exported settings and
+//! credentials belong to the exported address, so a call that goes elsewhere uses none of them.
+
+use url::Url;
+
+use super::Profile;
+use crate::base::{Error, Result};
+
+/// Where a value comes from.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Source {
+    EnvFile,
+    Exported,
+    Profile,
+}
+
+impl Profile {
+    /// The value of a setting for this call.
+    pub(crate) fn setting(&self, key: &str) -> Result<Option<(String, Source)>> {
+        match self.strongest(key)? {
+            Some((_, Source::Exported)) if self.overrides("base_url")? => self.in_profile(key),
+            found => Ok(found),
+        }
+    }
+
+    /// Like [`Profile::setting`], for a secret, which no profile holds as a setting.
+    pub(crate) fn secret_variable(&self, key: &str) -> Result<Option<(String, Source)>> {
+        match self.variable(key) {
+            Some((_, Source::Exported)) if self.overrides("base_url")? => Ok(None),
+            found => Ok(found),
+        }
+    }
+
+    /// Whether `key` is exported, and what was named gives it another value.
+    pub(crate) fn overrides(&self, key: &str) -> Result<bool> {
+        let Some(exported) = self.settings.host.exported(&self.settings.cli.env_name(key)) else {
+            return Ok(false);
+        };
+        Ok(self.strongest(key)?.is_none_or(|(value, _)| !is_same(&value, &exported)))
+    }
+
+    /// Whether the caller chose the profile, by the flag or by a variable.
+    pub(crate) fn is_chosen(&self) -> bool {
+        self.named.is_some() || self.variable("profile").is_some()
+    }
+
+    /// Whether the profile was chosen by the flag or the env file, and so wins over what is exported.
+    pub(crate) fn is_named(&self) -> bool {
+        self.named.is_some() || matches!(self.variable("profile"), Some((_, Source::EnvFile)))
+    }
+
+    /// Refuses a profile and an address that disagree if both are named, or both are exported.
+    /// Either could be the one that is meant, and the other could be production.
+    pub(crate) fn require_one_address(&self) -> Result<()> {
+        let Some((address, source)) = self.variable("base_url") else { return Ok(()) };
+        let is_tie = self.is_chosen() && self.is_named() == (source == Source::EnvFile);
+        if !is_tie || self.stored("base_url")?.is_none_or(|own| is_same(&own, &address)) {
+            return Ok(());
+        }
+        let name = self.name()?;
+        let variable = self.settings.cli.env_name("base_url");
+        let message = format!("The profile `{name}` and {variable} name different addresses");
+        let hint = if source == Source::EnvFile {
+            "Leave out the profile, or the address in the env file".to_owned()
+        } else {
+            format!("Pass `--profile {name}`, or unset {}", self.settings.cli.env_name("profile"))
+        };
+        Err(Error::config("invalid_config", message).hint(hint))
+    }
+
+    /// The value that wins if `key` is judged by itself.
+    fn strongest(&self, key: &str) -> Result<Option<(String, Source)>> {
+        match self.variable(key) {
+            Some(exported @ (_, Source::Exported)) if self.is_named() => {
+                Ok(self.in_profile(key)?.or(Some(exported)))
+            }
+            Some(variable) => Ok(Some(variable)),
+            None => self.in_profile(key),
+        }
+    }
+
+    fn variable(&self, key: &str) -> Option<(String, Source)> {
+        let host = &self.settings.host;
+        let name = self.settings.cli.env_name(key);
+        let is_in_file = host.env_file.contains_key(&name);
+        Some((host.env(&name)?, if is_in_file { Source::EnvFile } else { Source::Exported }))
+    }
+
+    fn in_profile(&self, key: &str) -> Result<Option<(String, Source)>> {
+        Ok(self.stored(key)?.map(|value| (value, Source::Profile)))
+    }
+}
+
+/// Two spellings of one URL are the same.
+fn is_same(one: &str, other: &str) -> bool {
+    let normal = |text: &str| Url::parse(text).map_or_else(|_| text.to_owned(), String::from);
+    normal(one).trim_end_matches('/') == normal(other).trim_end_matches('/')
+}
