@@ -10,9 +10,9 @@ use serde_json::Value;
 use tokio::time::timeout;
 use url::Url;
 
-use super::{Client, Explanation};
 use super::label::{Format, Label, is_enough_to_tell, opens_as_json, stray_page, without_bom};
 use super::redirect::Source;
+use super::{Client, Explanation};
 use crate::base::error::{challenge_attribute, from_response, from_xml, with_rate_limit};
 use crate::base::json::Buffer;
 use crate::base::{Error, Json, Result};
@@ -159,9 +159,9 @@ impl Client {
         let mut bytes = Vec::new();
         let _cut_short =
             timeout(ERROR_BODY_WAIT, content.read_until(&mut bytes, holds_any_error)).await;
-        let mut body = error_body(&bytes, &Label::of(&head.headers));
+        let body = error_body(&bytes, &Label::of(&head.headers));
         // Before they are shortened, which could leave half a secret that nothing would recognise.
-        self.secrets.redact_value(&mut body);
+        let body = self.secrets.redact_json(&body);
         let challenge = challenge_attribute(&head.headers, "error_description");
         let challenge = challenge.map(|description| self.secrets.redact(&description));
         let rules = &self.api.manifest.status_rules;
@@ -208,12 +208,12 @@ pub(super) fn is_json_so_far(bytes: &[u8]) -> bool {
 }
 
 /// An error's body as JSON, or else its text.
-fn error_body(bytes: &[u8], label: &Label) -> Value {
+fn error_body(bytes: &[u8], label: &Label) -> Json {
     let (text, ..) = label.encoding(bytes).decode(bytes);
     let text = text.trim();
-    if let Ok(json) = serde_json::from_str(text) {
+    if let Ok(json) = Json::parse(text) {
         return json;
     }
     let is_page = label.format(bytes) == Format::Page;
-    from_xml(text).filter(|_| !is_page).unwrap_or_else(|| text.into())
+    from_xml(text).filter(|_| !is_page).unwrap_or_else(|| Value::from(text)).into()
 }

@@ -6,7 +6,7 @@ use agent_cli_codegen::text::plain;
 use serde_json::Value;
 
 use super::{Client, Plan};
-use crate::base::error::{capped, message_in};
+use crate::base::error::{details, message_in};
 use crate::base::progress::Gauge;
 use crate::base::{Error, Json, Result};
 use crate::manifest::Task;
@@ -70,10 +70,11 @@ impl Client {
             let missing = || Error::decode(format!("Task {id} has no result at `{}`", task.result));
             return body.at(&task.result).ok_or_else(missing);
         }
-        let details: Value = self.secrets.redact_json(&body).decode()?;
-        let cause = message_in(&details).map(|cause| format!(": {cause}")).unwrap_or_default();
+        let report = self.secrets.redact_json(&body);
+        let cause =
+            message_in(&report.decode()?).map(|cause| format!(": {cause}")).unwrap_or_default();
         let error = Error::api("task_failed", format!("Task {id} ended as `{status}`{cause}"));
-        Err(error.details(capped(details, self.limits().details_bytes)))
+        Err(error.with(details(report, self.limits().details_bytes)))
     }
 }
 

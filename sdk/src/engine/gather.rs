@@ -29,7 +29,7 @@ pub(crate) async fn gather(
         Payload::Stream(stream) => {
             return records(cx, stream, most_records.filter(|_| cx.effect() == Effect::Read)).await;
         }
-        Payload::File(_) | Payload::Pages(_) | Payload::Exit(_) => {
+        Payload::File(_) | Payload::Pages(_) | Payload::Raw(_) | Payload::Exit(_) => {
             return Err(Error::contract(format!("`{}` does not give data", cx.command().name)));
         }
     };

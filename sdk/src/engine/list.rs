@@ -5,7 +5,7 @@ use futures_util::{StreamExt, TryStreamExt, stream};
 use crate::base::json::List;
 use crate::base::progress::Gauge;
 use crate::base::{Error, Result};
-use crate::call::reply::{Payload, Streamed, Streaming, may_save_body};
+use crate::call::reply::{Payload, RawBody, Streamed, Streaming, may_save_body};
 use crate::call::{Args, Context, Download, Outcome};
 use crate::client::paging::{Goal, Page, Pager, Pagination};
 use crate::manifest::{Effect, Flag};
@@ -59,7 +59,8 @@ impl Listing {
         let options = self.cx.options();
         let is_first_page = options.list_goal == Goal::OnePage && options.next_token.is_none();
         if is_first_page && may_save_body(&self.cx) && self.pager.mapper.is_none() {
-            Payload::File(Download::new("application/json", page.body.as_str()))
+            let body = Download::new("application/json", page.body.as_str());
+            Payload::Raw(RawBody::new(body, self.pager.data_pointer()))
         } else {
             Payload::Json(page.items)
         }

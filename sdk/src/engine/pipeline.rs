@@ -9,6 +9,7 @@ use super::{Sink, gates, list, route, task};
 use crate::base::{Json, Result};
 use crate::call::command::Action;
 use crate::call::plugin::NextCommand;
+use crate::call::reply::Payload;
 use crate::call::validate::{Input, example};
 use crate::call::{Args, Context, Outcome};
 use crate::manifest::{Effect, Returns};
@@ -67,6 +68,9 @@ async fn through_plugins(cx: &Context, args: Args) -> Result<Outcome> {
     };
     let mut outcome = NextCommand::new(cx, &innermost).run(args).await?;
     outcome.pagination = pagination.get().cloned();
+    if let Payload::Raw(body) = outcome.payload {
+        outcome.payload = body.settle(cx).await?;
+    }
     Ok(outcome)
 }
 

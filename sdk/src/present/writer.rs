@@ -60,7 +60,7 @@ impl<W: Write> Writer<'_, W> {
             Payload::Stream(records) => self.stream(records).await,
             Payload::Text(text) => self.text(&text),
             Payload::File(download) if self.medium == Medium::File => self.bytes(download).await,
-            Payload::File(_) | Payload::Pages(_) | Payload::Exit(_) => {
+            Payload::File(_) | Payload::Pages(_) | Payload::Raw(_) | Payload::Exit(_) => {
                 Err(Error::contract("This result cannot be written here").into())
             }
         };

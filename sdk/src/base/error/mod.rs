@@ -23,7 +23,7 @@ pub(crate) use field::{BadArgument, Field, Writes};
 pub(crate) use message::message_in;
 pub(crate) use rate_limit::with_rate_limit;
 pub use status::Statuses;
-pub(crate) use status::{capped, from_response};
+pub(crate) use status::{details, from_response};
 pub(crate) use xml::from_xml;
 
 /// The result of a handler or a plugin.

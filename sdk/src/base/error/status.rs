@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use agent_cli_codegen::text::{plain, shorten};
+use agent_cli_codegen::text::shorten;
 use http::response::Parts;
 use http::{HeaderMap, StatusCode};
 use serde_json::Value;
@@ -10,6 +10,7 @@ use serde_json::Value;
 use super::message::{by_field, message_in, together};
 use super::rate_limit::{self, RATE_LIMITED, retry_after, with_rate_limit};
 use super::{Category, Error, Field};
+use crate::base::Json;
 use crate::manifest::StatusRule;
 
 const MAX_MESSAGE_CHARS: usize = 500;
@@ -34,16 +35,17 @@ impl From<RangeInclusive<u16>> for Statuses {
     }
 }
 
-/// `body` is the parsed body, or its text, and `challenge` is what `WWW-Authenticate` says went
+/// `exact` is the body, or its text, and `challenge` is what `WWW-Authenticate` says went
 /// wrong. Both are already redacted.
 pub(crate) fn from_response(
     head: &Parts,
-    body: Value,
+    exact: Json,
     challenge: Option<String>,
     rules: &[StatusRule],
     details_limit: usize,
 ) -> Error {
     let status = head.status.as_u16();
+    let body: Value = exact.decode().unwrap_or_default();
     let (category, subtype) = meaning(head, rules);
     let is_markup = body.as_str().is_some_and(|text| text.trim_start().starts_with('<'));
     let mut message = message_in(&body).filter(|_| !is_markup);
@@ -70,7 +72,7 @@ pub(crate) fn from_response(
     if is_markup || body == "" || body == message.as_str() {
         return error;
     }
-    error.details(capped(body, details_limit))
+    error.with(details(exact, details_limit))
 }
 
 fn meaning<'a>(head: &Parts, rules: &'a [StatusRule]) -> (Category, &'a str) {
@@ -110,15 +112,16 @@ fn request_id<'a>(headers: &'a HeaderMap, body: &'a Value) -> Option<&'a str> {
 }
 
 /// `body`, or the start of its text if it would take more than `limit` bytes in the envelope.
-pub(crate) fn capped(body: Value, limit: usize) -> Value {
-    if body.to_string().len() <= limit {
-        return body;
+pub(crate) fn details(body: Json, limit: usize) -> Field {
+    if body.as_str().len() <= limit {
+        return Field::Details(body);
     }
-    let text = plain(&body);
+    let text = body.plain();
     let mut room = limit.saturating_sub("\"…\"".len());
     let fits = |c: &char| {
         let cost = Value::from(c.to_string()).to_string().len() - 2;
         room.checked_sub(cost).map(|left| room = left).is_some()
     };
-    text.chars().take_while(fits).chain(['…']).collect::<String>().into()
+    let start: String = text.chars().take_while(fits).chain(['…']).collect();
+    Field::Details(Value::from(start).into())
 }

@@ -1,6 +1,6 @@
 //! Passes a response on as a command's result, as a route does.
 
-use super::{Download, Outcome, Payload};
+use super::{Download, Outcome, Payload, RawBody};
 use crate::base::{Json, Result};
 use crate::call::Context;
 use crate::client::paging::Pager;
@@ -24,7 +24,8 @@ pub(crate) async fn forward(cx: &Context, plan: Plan, returns: Returns) -> Resul
         // A route is declared to give JSON; of a handler's request nothing is known.
         let is_route = cx.command().route.is_some();
         let accept = if is_route { "application/json" } else { "application/json, */*;q=0.5" };
-        Ok(Payload::File(Download::open(cx, &plan, accept).await?).into())
+        let body = Download::open(cx, &plan, accept).await?;
+        Ok(Payload::Raw(RawBody::new(body, &plan.route.data)).into())
     } else {
         let received = cx.client().fetch(&plan).await?;
         let outcome = Outcome::from(shape(cx, &plan, &received)?);

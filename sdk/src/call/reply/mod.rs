@@ -4,6 +4,7 @@ mod download;
 mod forward;
 mod outcome;
 mod pages;
+mod raw_body;
 mod records;
 
 use schemars::JsonSchema;
@@ -15,6 +16,7 @@ pub(crate) use forward::{forward, may_save_body, shape};
 pub use outcome::Outcome;
 pub(crate) use outcome::{Payload, Streamed, Streaming};
 pub use pages::Pages;
+pub(crate) use raw_body::RawBody;
 pub use records::Records;
 
 use crate::base::Result;

@@ -5,7 +5,7 @@ use futures_util::{StreamExt, TryStreamExt};
 use serde::Serialize;
 use serde_json::{Map, Value};
 
-use super::{Download, Output, Seal};
+use super::{Download, Output, RawBody, Seal};
 use crate::base::{Json, Result};
 use crate::client::events::Record;
 use crate::client::paging::{Pager, Pagination};
@@ -26,6 +26,8 @@ pub(crate) enum Payload {
     Exit(u8),
     /// Becomes JSON or a stream before any plugin sees it.
     Pages(Box<Pager>),
+    /// Becomes a file or JSON once every plugin has seen it.
+    Raw(RawBody),
 }
 
 pub(crate) type Streaming = BoxStream<'static, Result<Streamed>>;
@@ -46,13 +48,14 @@ impl Outcome {
         Payload::Stream(records.map_ok(Streamed::Record).boxed()).into()
     }
 
-    /// The data, unless this is a stream, a file or text.
+    /// The data, unless this is a stream, text, or bound for a file. [`Outcome::map`] reaches the
+    /// data of a stream or a saved response too.
     pub fn data(&self) -> Option<&Json> {
         if let Payload::Json(data) = &self.payload { Some(data) } else { None }
     }
 
-    /// Changes each item of a list or a stream, or else the data itself. Files and text pass as
-    /// they are.
+    /// Changes each item of a list or a stream, or else the data itself. Downloads and text
+    /// pass as they are.
     pub fn map(self, change: impl Fn(Json) -> Result<Json> + Send + 'static) -> Result<Self> {
         let payload = match self.payload {
             Payload::Json(list) if list.is_array() => Payload::Json(Json::array(
@@ -68,6 +71,7 @@ impl Outcome {
                 };
                 Payload::Stream(records.and_then(move |it| std::future::ready(change(it))).boxed())
             }
+            Payload::Raw(body) => Payload::Raw(body.then(Box::new(change))),
             other => other,
         };
         Ok(Self { payload, ..self })

@@ -108,6 +108,11 @@ impl Pager {
         Ok(self)
     }
 
+    /// Where the items are in a page's body.
+    pub(crate) fn data_pointer(&self) -> &str {
+        &self.plan.route.data
+    }
+
     pub(crate) fn pages_read(&self) -> usize {
         self.pages
     }

@@ -2,12 +2,10 @@
 
 use std::sync::Arc;
 
-use http::header::WWW_AUTHENTICATE;
-use regex_lite::Regex;
-
 use super::Auth;
 use super::login::Grant;
 use super::resolve::Credential;
+use crate::base::error::challenge_attribute;
 use crate::base::{Category, Error};
 use crate::call::Context;
 use crate::client::Explanation;
@@ -18,7 +16,7 @@ use crate::transport::Response;
 pub(super) fn refuses_token(response: &Response) -> bool {
     match response.status().as_u16() {
         401 => true,
-        400 | 403 => attribute(&challenge_of(response), "error") == Some("invalid_token"),
+        400 | 403 => Challenge::of(response).says("invalid_token"),
         _ => false,
     }
 }
@@ -40,15 +38,32 @@ pub(super) fn explain(cx: &Context, auth: &Auth, credential: Credential, respons
         }
         _ => how_to_log_in(cx, auth),
     };
-    let challenge = challenge_of(response);
+    let challenge = Challenge::of(response);
     let refusal = Refusal { cx: cx.clone(), credential, challenge, hint };
     response.extensions_mut().insert(Explanation(Arc::new(move |error| refusal.explain(error))));
+}
+
+/// What `WWW-Authenticate` says of a bearer token (RFC 6750, section 3).
+struct Challenge {
+    error: Option<String>,
+    scope: Option<String>,
+}
+
+impl Challenge {
+    fn of(response: &Response) -> Self {
+        let attribute = |name| challenge_attribute(response.headers(), name);
+        Self { error: attribute("error"), scope: attribute("scope") }
+    }
+
+    fn says(&self, error: &str) -> bool {
+        self.error.as_deref() == Some(error)
+    }
 }
 
 struct Refusal {
     cx: Context,
     credential: Credential,
-    challenge: String,
+    challenge: Challenge,
     /// How to come by a better credential.
     hint: String,
 }
@@ -64,7 +79,7 @@ impl Refusal {
         if self.credential.source.is_none() {
             return if is_denied { error.hint(&self.hint) } else { error };
         }
-        let names_token = attribute(&self.challenge, "error") == Some("invalid_token");
+        let names_token = self.challenge.says("invalid_token");
         if category == Category::Authentication || names_token {
             let has_expired = grant.is_some_and(Grant::has_expired);
             let subtype = if has_expired { "token_expired" } else { "invalid_token" };
@@ -76,10 +91,10 @@ impl Refusal {
 
 /// Scopes are judged only after a refusal, as one may imply another in ways that only the server
 /// knows.
-fn for_scopes(cx: &Context, error: Error, grant: Option<&Grant>, challenge: &str) -> Error {
-    let is_about_scopes = attribute(challenge, "error") == Some("insufficient_scope");
+fn for_scopes(cx: &Context, error: Error, grant: Option<&Grant>, challenge: &Challenge) -> Error {
+    let is_about_scopes = challenge.says("insufficient_scope");
     let granted = grant.map_or(&[][..], |grant| &grant.scopes);
-    let mut missing = match attribute(challenge, "scope") {
+    let mut missing = match &challenge.scope {
         Some(named) => named.split_whitespace().map(str::to_owned).collect(),
         None if grant.is_some() || is_about_scopes => cx.command().scopes.clone(),
         None => Vec::new(),
@@ -96,20 +111,6 @@ fn for_scopes(cx: &Context, error: Error, grant: Option<&Grant>, challenge: &str
         None => "Use a credential that has those scopes".to_owned(),
     };
     error.recast(Category::Authorization, "missing_scope").missing_scopes(missing).hint(hint)
-}
-
-fn challenge_of(response: &Response) -> String {
-    let challenges = response.headers().get_all(WWW_AUTHENTICATE).iter();
-    let challenges: Vec<_> = challenges.map(|it| String::from_utf8_lossy(it.as_bytes())).collect();
-    challenges.join(", ")
-}
-
-/// An attribute of a bearer challenge (RFC 6750, section 3), quoted or not and in any letter case
-/// (RFC 9110, section 11.2).
-fn attribute<'a>(challenge: &'a str, name: &str) -> Option<&'a str> {
-    let pair = Regex::new(r#"([^\s,=]+)\s*=\s*("(?:[^"\\]|\\.)*"|[^\s,]*)"#).ok()?;
-    let found = pair.captures_iter(challenge).find(|it| it[1].eq_ignore_ascii_case(name))?;
-    Some(found.get(2)?.as_str().trim_matches('"'))
 }
 
 pub(super) fn how_to_log_in(cx: &Context, auth: &Auth) -> String {

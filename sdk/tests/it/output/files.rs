@@ -128,3 +128,27 @@ mod like_the_shell {
         assert_eq!(fs::read_to_string(shop.path("out")).unwrap(), expected);
     }
 }
+
+#[test]
+fn a_field_that_a_plugin_drops_stays_out_of_the_file() {
+    use agent_cli_sdk::plugin::NextCommand;
+    use agent_cli_sdk::{Args, Json, Outcome};
+
+    struct NamesOnly;
+
+    impl Plugin for NamesOnly {
+        async fn command(&self, _: &Context, args: Args, next: NextCommand<'_>) -> Result<Outcome> {
+            next.run(args).await?.map(|key| Json::new(&key.decode::<Key>()?))
+        }
+    }
+
+    /// List keys in pages.
+    #[command(get = "/keys", data = "/keys", paginate(link))]
+    struct RawPages;
+
+    let shop = answering(offline().plugin(NamesOnly).commands(commands![Raw, RawPages]), BODY);
+    for command in ["raw", "raw-pages"] {
+        shop.run(&format!("{command} --output-file out")).data();
+        assert_eq!(fs::read_to_string(shop.path("out")).unwrap(), r#"[{"name":"ci"}]"#);
+    }
+}
