@@ -9,9 +9,6 @@ pub const SETTINGS: &str = "agent-cli.toml";
 pub const CATALOG: &str = "src/api.catalog";
 pub const COMMANDS: &str = "src/commands/mod.rs";
 
-/// The newest settings format that this release reads.
-const SETTINGS_FORMAT: u32 = 1;
-
 /// The nearest folder, from `start` upwards, that has import settings.
 pub fn find(start: &Path) -> Result<PathBuf> {
     // Resolved, or a mistyped path or one with `..` would lead up into another project.
@@ -29,19 +26,9 @@ pub fn find(start: &Path) -> Result<PathBuf> {
 }
 
 pub fn parse_settings(text: &str, path: &Path) -> Result<Settings> {
-    let invalid = |cause: &dyn std::fmt::Display| {
+    text.parse().map_err(|cause| {
         Error::config("invalid_config", format!("Cannot use {}: {cause}", path.display()))
-    };
-    let document: toml_edit::DocumentMut = text.parse().map_err(|cause| invalid(&cause))?;
-    // The format is checked first, since a later format's keys would be reported as mistakes.
-    if let Some(format) = document
-        .get("format")
-        .and_then(|it| it.as_integer())
-        .filter(|it| *it > SETTINGS_FORMAT.into())
-    {
-        return Err(invalid(&format!("format {format} needs a newer cargo-agent-cli")));
-    }
-    toml_edit::de::from_str(text).map_err(|cause| invalid(&cause))
+    })
 }
 
 pub fn read(cx: &Context, path: &Path) -> Result<String> {

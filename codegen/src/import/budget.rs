@@ -26,6 +26,14 @@ impl Budget {
         self.0.update(|left| left.saturating_sub(bytes));
     }
 
+    /// Runs `work`, whose result will be thrown away, and takes back what it spent.
+    pub(super) fn on_trial<T>(&self, work: impl FnOnce() -> T) -> T {
+        let left = self.0.get();
+        let result = work();
+        self.0.set(left);
+        result
+    }
+
     /// Fails once it is spent.
     pub(super) fn check(&self) -> Result<(), Error> {
         match self.0.get() {
@@ -44,6 +52,15 @@ pub(super) fn weight(value: &Value) -> usize {
         _ => 0,
     };
     NODE_BYTES + content
+}
+
+/// How many lists and objects are inside each other in `value`.
+pub(super) fn depth(value: &Value) -> usize {
+    match value {
+        Value::Array(items) => 1 + items.iter().map(depth).max().unwrap_or(0),
+        Value::Object(fields) => 1 + fields.values().map(depth).max().unwrap_or(0),
+        _ => 0,
+    }
 }
 
 /// What a copy of `part` takes, without the parts inside it.

@@ -39,11 +39,15 @@ pub use settings::{PagingRule, Settings, parse_auth};
 
 use self::naming::Candidates;
 use self::report::Findings;
+use self::settings::Selection;
 use crate::Error;
 use crate::manifest::{Command, Manifest, Route};
 
 /// The size of a document, with all the files that it refers to.
 pub const MAX_DOCUMENT_BYTES: usize = 128 << 20;
+
+/// How deep a document may nest. serde_json has the same limit.
+const MAX_DEPTH: usize = 128;
 
 type Files<'a> = &'a dyn Fn(&str) -> Result<String, String>;
 
@@ -108,13 +112,13 @@ impl<'a> Importer<'a> {
 
     /// Imports JSON or YAML.
     pub fn import(&self, text: &str) -> Result<Import, Error> {
-        let root = parse::parse(text)?;
+        let mut findings = Findings::default();
+        let root = parse::parse(text, &mut findings)?;
         let mut import = Import {
             manifest: Manifest::new(self.name, "0"),
             skipped: Vec::new(),
             warnings: Vec::new(),
         };
-        let mut findings = Findings::default();
         let operations = if root.get("openapi").or(root.get("swagger")).is_some() {
             openapi::read(root, text.len(), self, &mut import, &mut findings)?
         } else if root.get("actions").is_some() {
@@ -125,8 +129,9 @@ impl<'a> Importer<'a> {
             ));
         };
         let commands = naming::assign(operations, self.previous, self.settings, &mut findings);
-        self.settings.apply(commands, &mut import, &mut findings)?;
-        import.warnings = findings.into_warnings();
+        let selection = Selection::new(self.settings, &commands, &mut findings);
+        self.settings.apply(commands, &selection, &mut import, &mut findings)?;
+        import.warnings = findings.into_warnings(&selection);
         Ok(import)
     }
 }

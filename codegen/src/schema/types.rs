@@ -81,6 +81,24 @@ impl Types {
         }
     }
 
+    /// The kind of `schema`, for changing. A named type is copied into it first, so that the type's
+    /// other users keep it as it is.
+    pub fn kind_mut<'a>(&self, schema: &'a mut Schema) -> &'a mut Kind {
+        let Schema { kind, format, .. } = self.resolve(schema).clone();
+        schema.nullable = self.allows_null(schema);
+        schema.kind = kind;
+        schema.format = format;
+        &mut schema.kind
+    }
+
+    /// As [`Types::kind_mut`], but of a list it is the kind of each item.
+    pub fn element_kind_mut<'a>(&self, schema: &'a mut Schema) -> &'a mut Kind {
+        match self.kind_mut(schema) {
+            Kind::Array { items, .. } => self.kind_mut(items),
+            kind => kind,
+        }
+    }
+
     /// Every key that `schema` declares, also through references and intersections. Where two
     /// parts declare one key, the later type wins.
     pub fn fields<'a>(&'a self, schema: &'a Schema) -> Vec<&'a Field> {

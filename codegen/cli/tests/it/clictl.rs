@@ -57,7 +57,7 @@ fn what_is_not_applied_is_named() {
         warnings(&import),
         [
             "The header X-Leak is left out, as a spec cannot read variables",
-            "list_repos: not applied: truncate"
+            "GET /users/{user}/repos: not applied: truncate"
         ]
     );
     assert_eq!(import.skipped[0].name, "chain");

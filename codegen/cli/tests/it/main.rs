@@ -3,12 +3,14 @@
 #![allow(clippy::expect_used, clippy::panic, clippy::unwrap_used, reason = "these are tests")]
 
 mod clictl;
+mod documents;
 mod hostile;
 mod names;
 mod paging;
 mod project;
 mod real;
 mod requests;
+mod rules;
 mod run;
 mod settings;
 mod support;

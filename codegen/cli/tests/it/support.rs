@@ -17,7 +17,7 @@ pub fn import(document: &str) -> Import {
 }
 
 pub fn import_with(document: &str, settings: &str) -> Import {
-    let settings: Settings = toml_edit::de::from_str(settings).unwrap();
+    let settings: Settings = settings.parse().unwrap();
     Importer::new("shop", &settings).import(document).unwrap()
 }
 

@@ -17,7 +17,7 @@ use crate::schema::{Kind, Schema, Types};
 use crate::text::{Names, escape_step, unescape_step};
 
 const MAX_FILES: usize = 10_000;
-const MAX_HOPS: usize = 32;
+pub(super) const MAX_HOPS: usize = 32;
 
 pub(super) struct Document {
     root: Value,
@@ -30,7 +30,12 @@ pub(super) struct Document {
 }
 
 impl Document {
-    pub(super) fn new(mut root: Value, mut size: usize, read: Files<'_>) -> Result<Self, Error> {
+    pub(super) fn new(
+        mut root: Value,
+        mut size: usize,
+        read: Files<'_>,
+        findings: &mut Findings,
+    ) -> Result<Self, Error> {
         let mut pending = Vec::new();
         let mut others = HashMap::new();
         anchor(&mut root, "", &mut pending);
@@ -47,7 +52,8 @@ impl Document {
             if size > MAX_DOCUMENT_BYTES || others.len() == MAX_FILES {
                 return Err(too_large());
             }
-            let mut file = text.and_then(|text| parse(&text).map_err(|error| error.to_string()));
+            let mut file =
+                text.and_then(|text| parse(&text, findings).map_err(|error| error.to_string()));
             file.iter_mut().for_each(|file| anchor(file, &path, &mut pending));
             others.insert(path, file);
         }
@@ -59,15 +65,24 @@ impl Document {
         &self.root
     }
 
+    pub(super) fn root_mut(&mut self) -> &mut Value {
+        &mut self.root
+    }
+
     /// The object at the end of `value`'s references.
     pub(super) fn follow<'a>(&'a self, mut value: &'a Value) -> Result<&'a Value, String> {
         for _ in 0..MAX_HOPS {
-            let Some(reference) = value["$ref"].as_str() else { return Ok(value) };
-            self.budget.spend(4 * NODE_BYTES + reference.len());
-            value =
-                self.target(&unescape_step(&percent_decode_str(reference).decode_utf8_lossy()))?;
+            let Some(next) = self.hop(value) else { return Ok(value) };
+            value = next?;
         }
         Err("its references go round in a circle".to_owned())
+    }
+
+    /// What `value` refers to, if it is a reference.
+    pub(super) fn hop(&self, value: &Value) -> Option<Result<&Value, String>> {
+        let reference = value["$ref"].as_str()?;
+        self.budget.spend(4 * NODE_BYTES + reference.len());
+        Some(self.target(&unescape_step(&percent_decode_str(reference).decode_utf8_lossy())))
     }
 
     fn target(&self, key: &str) -> Result<&Value, String> {

@@ -5,7 +5,9 @@ mod document;
 mod names;
 mod paging;
 mod params;
+mod paths;
 mod response;
+mod rules;
 mod scheme;
 mod security;
 mod servers;
@@ -17,9 +19,10 @@ pub(super) use self::params::template;
 use self::security::Security;
 use self::servers::Servers;
 use super::naming::top_level;
-use super::{Import, Importer, Operation, Remark, endpoint, entries, list, text};
+use super::{Import, Importer, Operation, Remark, endpoint, list, text};
 use crate::Error;
 use crate::import::report::{Finding, Findings};
+use crate::import::settings::CommandRule;
 use crate::manifest::{Command, Group, Method, Route};
 use crate::text::{kebab, one_line, shorten, split_summary};
 
@@ -32,6 +35,9 @@ struct Source<'a> {
     path: &'a str,
     item: &'a Value,
     operation: &'a Value,
+    /// Whether it is under `x-ms-paths`.
+    is_extra: bool,
+    rules: Vec<&'a CommandRule>,
 }
 
 impl Source<'_> {
@@ -64,12 +70,17 @@ pub(super) fn read(
             shorten(&version, 20)
         )));
     }
-    let document = Document::new(root, size, importer.files)?;
+    let mut document = Document::new(root, size, importer.files, findings)?;
+    paths::write_out(&mut document)?;
     let root = document.root();
-    let sources = sources(&document, import)?;
+    let mut sources = paths::sources(&document, &mut import.skipped)?;
     let servers = Servers::new(root, importer);
     let security = Security::choose(&document, &sources, &servers, findings);
     let grouping = names::Grouping::of(&sources);
+    rules::attach(&mut sources, importer, &document, |source| {
+        let command = command(&document, source, &servers, &security, &mut Vec::new()).ok()?;
+        Some(Operation { candidates: grouping.candidates(source, &command, &document), command })
+    })?;
 
     let mut operations = Vec::new();
     for source in &sources {
@@ -77,10 +88,9 @@ pub(super) fn read(
         match command(&document, source, &servers, &security, &mut found) {
             Ok(command) => {
                 for finding in found {
-                    let endpoint = endpoint(&command);
-                    document.budget.spend(endpoint.len() + finding.size());
+                    document.budget.spend(endpoint(&command).len() + finding.size());
                     document.budget.check()?;
-                    findings.add_for(endpoint, finding);
+                    findings.add_for(&command, finding);
                 }
                 let candidates = grouping.candidates(source, &command, &document);
                 operations.push(Operation { command, candidates });
@@ -113,29 +123,6 @@ pub(super) fn read(
     Ok(operations)
 }
 
-fn sources<'a>(document: &'a Document, import: &mut Import) -> Result<Vec<Source<'a>>, Error> {
-    const METHODS: &[&str] =
-        &["get", "head", "options", "trace", "query", "post", "put", "patch", "delete"];
-    let mut sources = Vec::new();
-    for (path, item) in
-        entries(&document.root()["paths"]).filter(|(path, _)| !path.starts_with("x-"))
-    {
-        match document.follow(item) {
-            Ok(item) => {
-                let usual = entries(item)
-                    .filter(|(key, _)| METHODS.contains(&key.to_ascii_lowercase().as_str()));
-                for (method, operation) in usual.chain(entries(&item["additionalOperations"])) {
-                    let source = Source { method, path, item, operation };
-                    source.charge_to(document)?;
-                    sources.push(source);
-                }
-            }
-            Err(reason) => import.skipped.push(Remark { name: one_line(path), reason }),
-        }
-    }
-    Ok(sources)
-}
-
 fn command(
     document: &Document,
     source: &Source<'_>,
@@ -157,11 +144,14 @@ fn command(
         operation: Some(one_line(text(operation, "operationId"))).filter(|id| !id.is_empty()),
         summary,
         description,
-        effect: method.effect(),
+        effect: source.setting(|rule| rule.effect).unwrap_or(method.effect()),
         deprecated: (operation["deprecated"] == true).then(|| DEPRECATED.to_owned()),
         ..Command::default()
     };
     let declared = params::declared(document, source)?;
+    if source.is_extra {
+        route.path = paths::without_marks(&route.path, &declared);
+    }
     params::read(document, &declared, security, &mut route, &mut command, findings);
     body::read(document, operation, &declared, &mut route, &mut command)?;
     params::make_names_unique(&mut command.params);

@@ -1,24 +1,41 @@
 //! What a document gets wrong or leaves out. This is a released format: add to it, never rename.
 
+mod checks;
+mod correct;
+mod file;
+mod pattern;
+mod piped;
+mod retype;
 mod rules;
+mod selection;
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Deserialize;
 
-use self::rules::{CommandRule, ParamRule};
+use self::correct::type_at;
+pub(super) use self::pattern::{literal, selects};
+pub(super) use self::rules::CommandRule;
+use self::rules::ParamRule;
+pub(super) use self::selection::Selection;
+use super::Import;
 use super::naming::parents;
 use super::report::{Finding, Findings};
-use super::{Import, endpoint};
 use crate::Error;
 use crate::manifest::{
     AuthScheme, Binding, Command, Effect, Flow, Group, OAuthScheme, Paging, Place, Returns,
 };
 use crate::schema::{Schema, Types};
-use crate::text::unescape_step;
 
 /// Corrections to an import. A pattern is a command's name, an operation ID or an endpoint such as
 /// `GET /orders`, in which `*` stands for anything.
+///
+/// ```
+/// use agent_cli_codegen::import::Settings;
+///
+/// let settings: Settings = "[[commands]]\nmatch = 'POST /search'\neffect = 'read'".parse()?;
+/// # Ok::<(), agent_cli_codegen::Error>(())
+/// ```
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
@@ -59,6 +76,11 @@ pub struct Settings {
     pub headers: BTreeMap<String, String>,
     commands: Vec<CommandRule>,
     params: Vec<ParamRule>,
+    /// More top-level keys, which `from_str` merges into these.
+    general: Vec<Settings>,
+    /// The file as it was written, to see which findings it has answered.
+    #[serde(skip)]
+    written: serde_json::Value,
 }
 
 /// How some lists are paged.
@@ -124,39 +146,29 @@ pub fn parse_auth(text: &str) -> Result<Option<AuthScheme>, Error> {
 }
 
 impl Settings {
+    /// Whether a rule has a key that must be known while an operation is read.
+    pub(super) fn changes_reading(&self) -> bool {
+        self.commands.iter().any(CommandRule::changes_reading)
+    }
+
     /// Corrects `commands`, and completes the manifest with them.
     pub(super) fn apply(
         &self,
-        mut commands: Vec<Command>,
+        commands: Vec<Command>,
+        selection: &Selection<'_>,
         import: &mut Import,
         findings: &mut Findings,
     ) -> Result<(), Error> {
-        let lists = [&self.include, &self.exclude, &self.confirm, &self.read];
-        for pattern in lists.into_iter().flatten().chain(self.paging.keys()) {
-            if !commands.iter().any(|command| selects(pattern, command)) {
-                findings.add(Finding::new(format!(
-                    "The pattern `{pattern}` in the settings matches no operation"
-                )));
-            }
-        }
-        let any =
-            |patterns: &[String], command: &Command| patterns.iter().any(|it| selects(it, command));
-        commands.retain(|it| {
-            (self.include.is_empty() || any(&self.include, it)) && !any(&self.exclude, it)
-        });
+        let imported = commands.into_iter().zip(&selection.commands);
+        let (mut commands, selected): (Vec<_>, Vec<_>) =
+            imported.filter(|(_, selected)| selected.is_imported).unzip();
 
         let manifest = &mut import.manifest;
-        for command in &mut commands {
-            command.confirm |= any(&self.confirm, command);
-            if any(&self.read, command) {
+        for (command, selected) in commands.iter_mut().zip(selected) {
+            command.confirm |= selected.confirm;
+            if selected.read {
                 command.effect = Effect::Read;
             }
-            self.commands.iter().for_each(|rule| rule.apply(command));
-            self.params.iter().for_each(|rule| rule.apply(command));
-            // The longest pattern is the most particular.
-            let rules = self.paging.iter().filter(|(pattern, _)| selects(pattern, command));
-            let rule = rules.max_by_key(|(pattern, _)| pattern.len()).map(|(_, rule)| rule);
-            apply_paging(command, rule, &manifest.types);
             if let Some(route) = &mut command.route {
                 route.server =
                     route.server.take().map(|it| self.servers.get(&it).cloned().unwrap_or(it));
@@ -166,6 +178,9 @@ impl Settings {
                         .map(|(name, value)| (name.to_ascii_lowercase(), value.clone())),
                 );
             }
+            selected.correct(command, &manifest.types)?;
+            apply_paging(command, selected.paging, &manifest.types);
+            selected.finish(command, &manifest.types)?;
             command.assign_flags();
         }
 
@@ -217,31 +232,9 @@ fn apply_paging(command: &mut Command, rule: Option<&PagingRule>, types: &Types)
         Some(PagingRule::Detected(true)) | None => {}
     }
     if route.paging.is_some() {
-        let inside = |schema, key| {
-            types.fields(schema).into_iter().find(|it| it.name == key).map(|it| &it.schema)
-        };
-        let list =
-            route.data.split('/').skip(1).map(unescape_step).try_fold(&command.output, inside);
+        let list = type_at(&command.output, &route.data, types);
         command.output =
             Schema::array(list.and_then(|list| types.items(list)).cloned().unwrap_or_default());
         command.returns = Returns::Pages;
     }
-}
-
-pub(super) fn selects(pattern: &str, command: &Command) -> bool {
-    [&command.name, &endpoint(command)]
-        .into_iter()
-        .chain(&command.operation)
-        .any(|name| matches(pattern, name))
-}
-
-fn matches(pattern: &str, text: &str) -> bool {
-    let Some((first, rest)) = pattern.split_once('*') else { return pattern == text };
-    let (middle, last) = rest.rsplit_once('*').unwrap_or(("", rest));
-    let inner = text.strip_prefix(first).and_then(|text| text.strip_suffix(last));
-    inner
-        .and_then(|inner| {
-            middle.split('*').try_fold(inner, |text, part| Some(text.split_once(part)?.1))
-        })
-        .is_some()
 }

@@ -1,72 +1,223 @@
 //! Corrections for a pattern of commands or of parameters. Of two that disagree, the later wins.
+//!
+//! A key is a field, a line in `apply`, and a test in `check` if it can clash with something. An
+//! error is a clause such as "`short` is a letter", to which the caller adds the rule and the command.
+
+use std::collections::BTreeMap;
 
 use serde::Deserialize;
+use serde_json::{Map, Number, Value};
 
-use super::{matches, selects};
-use crate::manifest::{Command, Effect, Param};
-
-/// One pattern, or a list of them.
-#[derive(Clone, Debug, Deserialize)]
-#[serde(untagged, expecting = "a pattern, or a list of patterns")]
-pub(super) enum Patterns {
-    One(String),
-    Several(Vec<String>),
-}
+use super::checks;
+use super::pattern::Texts;
+use super::retype::{self, TypeName};
+use crate::manifest::{Command, Effect, Idempotency, Location, Param, Returns, Style};
+use crate::schema::{Length, Types};
+use crate::text::one_line;
 
 /// A `[[commands]]` table.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct CommandRule {
+pub(in crate::import) struct CommandRule {
     #[serde(rename = "match")]
-    commands: Patterns,
-    effect: Option<Effect>,
+    pub(super) commands: Texts,
+    pub(in crate::import) effect: Option<Effect>,
+    confirm: Option<bool>,
+    summary: Option<String>,
+    description: Option<String>,
+    #[serde(alias = "example")]
+    examples: Option<Texts>,
+    deprecated: Option<OrFalse<String>>,
+    idempotency: Option<OrFalse<Idempotency>>,
+    input: Option<Input>,
+    pub(super) data: Option<String>,
+    #[serde(default)]
+    headers: BTreeMap<String, String>,
 }
 
 /// A `[[params]]` table.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct ParamRule {
+pub(in crate::import) struct ParamRule {
     #[serde(rename = "match")]
-    params: Patterns,
+    pub(super) params: Texts,
     /// The commands whose parameters are meant; by default all.
     #[serde(rename = "of")]
-    commands: Option<Patterns>,
+    pub(super) commands: Option<Texts>,
+    /// The part of the request whose parameters are meant; by default all.
+    #[serde(rename = "in")]
+    pub(super) location: Option<Location>,
     sensitive: Option<bool>,
+    flag: Option<String>,
+    short: Option<char>,
+    #[serde(alias = "alias")]
+    aliases: Option<Texts>,
+    positional: Option<bool>,
+    required: Option<bool>,
+    default: Option<Value>,
+    description: Option<String>,
+    example: Option<Value>,
+    deprecated: Option<OrFalse<String>>,
+    pub(super) hidden: Option<bool>,
+    pub(super) piped: Option<bool>,
+    send_in: Option<Location>,
+    send_as: Option<String>,
+    slashes: Option<bool>,
+    style: Option<Style>,
+    explode: Option<bool>,
+    #[serde(rename = "type")]
+    type_name: Option<TypeName>,
+    schema: Option<Map<String, Value>>,
+    min: Option<Number>,
+    max: Option<Number>,
+    min_length: Option<u64>,
+    max_length: Option<u64>,
+    pattern: Option<String>,
 }
 
-impl Patterns {
-    fn iter(&self) -> std::slice::Iter<'_, String> {
-        match self {
-            Self::One(pattern) => std::slice::from_ref(pattern).iter(),
-            Self::Several(patterns) => patterns.iter(),
-        }
-    }
+/// A value, or `false` to take away the one that the document gave.
+#[derive(Clone, Debug)]
+struct OrFalse<T>(Option<T>);
 
-    fn select(&self, command: &Command) -> bool {
-        self.iter().any(|pattern| selects(pattern, command))
-    }
-
-    fn select_param(&self, param: &Param) -> bool {
-        self.iter().any(|it| matches(it, &param.name) || matches(it, param.wire_name()))
-    }
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Input {
+    Json,
 }
 
 impl CommandRule {
-    pub(super) fn apply(&self, command: &mut Command) {
-        if !self.commands.select(command) {
-            return;
-        }
+    /// Whether it has a key that readers ask for through `Source::setting`.
+    pub(super) fn changes_reading(&self) -> bool {
+        self.effect.is_some()
+    }
+
+    pub(super) fn apply(&self, command: &mut Command) -> Result<(), String> {
         set(&mut command.effect, &self.effect);
+        set(&mut command.confirm, &self.confirm);
+        set(&mut command.summary, &self.summary.as_deref().map(one_line));
+        set(&mut command.description, &self.description);
+        set(&mut command.examples, &self.examples.as_ref().map(|it| it.as_slice().to_vec()));
+        set(&mut command.deprecated, &self.deprecated.clone().map(|it| it.0));
+        set(&mut command.idempotency, &self.idempotency.clone().map(|it| it.0));
+        command.stdin_json |= self.input.is_some();
+        let Some(route) = &mut command.route else { return Ok(()) };
+        set(&mut route.data, &self.data);
+        for (name, value) in &self.headers {
+            checks::header(name, value)?;
+            route.headers.insert(name.to_ascii_lowercase(), value.clone());
+        }
+        Ok(())
+    }
+
+    /// Whether its keys can work on `command`, once every rule has been applied.
+    pub(super) fn check(&self, command: &Command) -> Result<(), String> {
+        if self.confirm == Some(false) && !command.confirm && command.needs_confirmation() {
+            return Err("a destructive command always needs --yes; set its `effect`".to_owned());
+        }
+        if self.input.is_some() && command.piped_param().is_some() {
+            return Err("stdin cannot hold both its `input` and `piped` records".to_owned());
+        }
+        if let Some(data) = &self.data {
+            checks::pointer("data", data)?;
+            if command.returns == Returns::File {
+                return Err("a download has no JSON for `data` to point into".to_owned());
+            }
+        }
+        Ok(())
     }
 }
 
 impl ParamRule {
-    pub(super) fn apply(&self, command: &mut Command) {
-        if self.commands.as_ref().is_some_and(|patterns| !patterns.select(command)) {
-            return;
+    /// A new positional goes to `next_position`.
+    pub(super) fn apply(
+        &self,
+        param: &mut Param,
+        next_position: usize,
+        types: &Types,
+    ) -> Result<(), String> {
+        set(&mut param.sensitive, &self.sensitive);
+        set(&mut param.flag, &self.flag);
+        set(&mut param.short, &self.short.map(Some));
+        set(&mut param.aliases, &self.aliases.as_ref().map(|it| it.as_slice().to_vec()));
+        if let Some(is_positional) = self.positional {
+            param.position = is_positional.then(|| param.position.unwrap_or(next_position));
         }
-        for param in command.params.iter_mut().filter(|param| self.params.select_param(param)) {
-            set(&mut param.sensitive, &self.sensitive);
+        if let Some(default) = &self.default {
+            param.default = Some(default.clone());
+            param.required = false;
+        }
+        set(&mut param.required, &self.required);
+        set(&mut param.deprecated, &self.deprecated.clone().map(|it| it.0));
+        set(&mut param.piped, &self.piped);
+        if self.send_in.is_some() || self.send_as.is_some() {
+            if param.location == Some(Location::Path) || self.send_in == Some(Location::Path) {
+                return Err("`send_in` and `send_as` cannot change the path".to_owned());
+            }
+            set(&mut param.location, &self.send_in.map(Some));
+            set(&mut param.wire, &self.send_as.clone().map(Some));
+        }
+        set(&mut param.slashes, &self.slashes);
+        set(&mut param.style, &self.style.map(Some));
+        set(&mut param.explode, &self.explode.map(Some));
+
+        let schema = &mut param.schema;
+        retype::replace(schema, self.type_name, self.schema.as_ref())?;
+        retype::limit_range(schema, self.min.as_ref(), self.max.as_ref(), types)?;
+        retype::limit_length(schema, Length::new(self.min_length, self.max_length), types)?;
+        retype::limit_pattern(schema, self.pattern.as_deref(), types)?;
+        set(&mut schema.description, &self.description);
+        set(&mut schema.examples, &self.example.clone().map(|it| vec![it]));
+        set(&mut schema.deprecated, &self.deprecated.as_ref().map(|it| it.0.is_some()));
+        Ok(())
+    }
+
+    /// Whether its keys can work on `param`, once every rule has been applied.
+    pub(super) fn check(
+        &self,
+        param: &Param,
+        command: &Command,
+        types: &Types,
+    ) -> Result<(), String> {
+        if self.flag.is_some() || self.aliases.is_some() {
+            checks::flags(param, command)?;
+        }
+        if self.short.is_some() {
+            checks::short(param, command)?;
+        }
+        if self.required.is_some() {
+            checks::required(param)?;
+        }
+        let is_retyped = self.type_name.is_some() || self.schema.is_some();
+        let is_placed = self.positional.is_some() || self.required.is_some();
+        if param.position.is_some() && (is_placed || is_retyped || self.default.is_some()) {
+            checks::positional(param, command, types)?;
+        }
+        if let Some(default) = &param.default {
+            checks::value("default", default, &param.schema, types)?;
+        }
+        if let Some(example) = self.example.as_ref().and(param.schema.examples.first()) {
+            checks::value("example", example, &param.schema, types)?;
+        }
+        if self.slashes.is_some() && param.location != Some(Location::Path) {
+            return Err("`slashes` is for the path; add `in = \"path\"`".to_owned());
+        }
+        if self.send_in.is_some() || self.send_as.is_some() {
+            checks::place(param, command, types)?;
+        }
+        if self.style.is_some() || self.explode.is_some() {
+            checks::style(param, command)?;
+        }
+        Ok(())
+    }
+}
+
+impl<'de, T: serde::de::DeserializeOwned> Deserialize<'de> for OrFalse<T> {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        match Value::deserialize(deserializer)? {
+            Value::Bool(false) => Ok(Self(None)),
+            value => T::deserialize(value)
+                .map(|value| Self(Some(value)))
+                .map_err(|cause| serde::de::Error::custom(format!("{cause}, or `false`"))),
         }
     }
 }

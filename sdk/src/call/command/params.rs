@@ -74,14 +74,14 @@ pub(super) fn read(json: &Value, args: &[Arg], types: &Types) -> Arguments {
 /// On a list, lengths count its items, and the other limits apply to each item.
 fn constrain(schema: &mut Schema, arg: &Arg, types: &Types) -> Result<(), &'static str> {
     if arg.length != Length::default() {
-        let (Kind::String { length, .. } | Kind::Array { length, .. }) = own_kind(schema, types)
+        let (Kind::String { length, .. } | Kind::Array { length, .. }) = types.kind_mut(schema)
         else {
             return Err("`min_length` and `max_length` are for text and lists");
         };
         *length = Length::new(arg.length.min.or(length.min), arg.length.max.or(length.max));
     }
     if let Some(wanted) = &arg.pattern {
-        let Kind::String { pattern, .. } = element_kind(schema, types) else {
+        let Kind::String { pattern, .. } = types.element_kind_mut(schema) else {
             return Err("`pattern` is for text");
         };
         *pattern = Some(wanted.clone());
@@ -89,7 +89,7 @@ fn constrain(schema: &mut Schema, arg: &Arg, types: &Types) -> Result<(), &'stat
     for (limit, is_min) in [(&arg.min, true), (&arg.max, false)] {
         let Some(limit) = limit else { continue };
         let (Kind::Integer(range) | Kind::Number(range), Value::Number(value)) =
-            (element_kind(schema, types), limit)
+            (types.element_kind_mut(schema), limit)
         else {
             return Err("`min` and `max` are for numbers");
         };
@@ -97,20 +97,4 @@ fn constrain(schema: &mut Schema, arg: &Arg, types: &Types) -> Result<(), &'stat
         *end = Some(Bound::inclusive(value.clone()));
     }
     Ok(())
-}
-
-/// A named type is copied first, so that its other users keep it as it is.
-fn own_kind<'a>(schema: &'a mut Schema, types: &Types) -> &'a mut Kind {
-    let Schema { kind, format, .. } = types.resolve(schema).clone();
-    schema.nullable = types.allows_null(schema);
-    schema.kind = kind;
-    schema.format = format;
-    &mut schema.kind
-}
-
-fn element_kind<'a>(schema: &'a mut Schema, types: &Types) -> &'a mut Kind {
-    match own_kind(schema, types) {
-        Kind::Array { items, .. } => own_kind(items, types),
-        kind => kind,
-    }
 }
