@@ -96,7 +96,9 @@ fn server(cx: &Context) -> Result<Server> {
     let origin = origin_of(url).ok_or_else(|| invalid("treg's URL"))?;
     // What treg has stored for one server is not sent to another.
     let is_same = stored("base_url").is_none_or(|own| origin_of(&own) == Some(origin));
-    let value = |variable, key| cx.env(variable).or_else(|| stored(key).filter(|_| is_same));
+    let value = |variable, key| {
+        cx.env_for(variable, "TREG_URL").or_else(|| stored(key).filter(|_| is_same))
+    };
     let token = value("TREG_TOKEN", "token").inspect(|token| cx.conceal(token));
     Ok(Server { url: url.to_owned(), token, org: value("TREG_ORG", "active_org") })
 }

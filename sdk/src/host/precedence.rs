@@ -5,7 +5,7 @@
 
 use url::Url;
 
-use super::Profile;
+use super::{Host, Profile};
 use crate::base::{Error, Result};
 
 /// Where a value comes from.
@@ -90,6 +90,16 @@ impl Profile {
 
     fn in_profile(&self, key: &str) -> Result<Option<(String, Source)>> {
         Ok(self.stored(key)?.map(|value| (value, Source::Profile)))
+    }
+}
+
+impl Host {
+    /// Like [`Profile::secret_variable`], for a service whose address is in the variable `address`.
+    pub(crate) fn env_for(&self, name: &str, address: &str) -> Option<String> {
+        let goes_elsewhere = self
+            .exported(address)
+            .is_some_and(|exported| self.env(address).is_none_or(|it| !is_same(&it, &exported)));
+        self.env(name).filter(|_| !goes_elsewhere || self.env_file.contains_key(name))
     }
 }
 

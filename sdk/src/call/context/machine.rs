@@ -13,6 +13,18 @@ impl Context {
         self.host().env(name)
     }
 
+    /// Like [`Context::env`], for a credential that belongs to the URL in the variable `address`.
+    /// An exported one counts as unset if `--env-file` replaces the exported URL with another.
+    ///
+    /// ```
+    /// # fn token(cx: &agent_cli_sdk::Context) -> Option<String> {
+    /// cx.env_for("VAULT_TOKEN", "VAULT_ADDR")
+    /// # }
+    /// ```
+    pub fn env_for(&self, name: &str, address: &str) -> Option<String> {
+        self.host().env_for(name, address)
+    }
+
     /// The name of this CLI's variable for `key`: `ACME_BASE_URL` for `base_url`.
     pub fn env_name(&self, key: &str) -> String {
         self.app().about.env_name(key)

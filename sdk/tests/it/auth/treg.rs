@@ -60,6 +60,22 @@ fn tregs_own_config_is_used_but_its_token_goes_to_no_other_server() {
 }
 
 #[test]
+fn what_is_exported_goes_to_no_other_server_that_an_env_file_names() {
+    for (content, expected) in [
+        ("TREG_URL=https://other.test", [None, None]),
+        ("TREG_URL=https://other.test\nTREG_TOKEN=own", [Some("own"), None]),
+        ("TREG_URL=https://TREG.test:443", [Some("team-token"), Some("shop")]),
+        ("TREG_ORG=depot", [Some("team-token"), Some("depot")]),
+    ] {
+        let acme = via_treg().env("TREG_ORG", "shop");
+        write(acme.path("ci.env"), content);
+        let request = sent(&acme, "me --env-file ci.env");
+        let headers = ["x-treg-token", "x-treg-org"].map(|it| header(&request, it));
+        assert_eq!(headers, expected, "{content}");
+    }
+}
+
+#[test]
 fn a_redirect_to_another_origin_gets_no_treg_token() {
     let acme = via_treg().mock(|request| {
         let mut answer = response(if request.uri() == RELAYED { 302 } else { 200 }, "{}");
