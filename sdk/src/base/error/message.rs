@@ -47,6 +47,15 @@ pub(crate) fn message_in(body: &Value) -> Option<String> {
     }
 }
 
+/// The message in a body that is labelled as problem details, whichever members it leaves out.
+pub(super) fn message_in_problem(body: &Value) -> Option<String> {
+    let Value::Object(object) = body else { return message_in(body) };
+    // RFC 9457, section 3.1: a member of the wrong type counts as absent.
+    let mut object = object.clone();
+    object.retain(|key, value| value.is_string() || !PROBLEM_KEYS.contains(&key.as_str()));
+    together(summary_by(&object, PROBLEM_KEYS), complaints(&object))
+}
+
 /// Both, unless the first says it all.
 pub(super) fn together(first: Option<String>, second: Option<String>) -> Option<String> {
     match (first, second) {
@@ -60,8 +69,13 @@ pub(super) fn together(first: Option<String>, second: Option<String>) -> Option<
 fn summary(object: &Object) -> Option<String> {
     let is_problem = get(object, "title").is_some()
         && (get(object, "type").is_some() || get(object, "status").is_some());
-    let standard = PROBLEM_KEYS.iter().filter(|_| is_problem);
-    let standard = standard.filter_map(|key| get(object, key)).filter(|value| value.is_string());
+    summary_by(object, if is_problem { PROBLEM_KEYS } else { &[] })
+}
+
+/// Text under one of `standard_keys` wins over any other.
+fn summary_by(object: &Object, standard_keys: &[&str]) -> Option<String> {
+    let standard =
+        standard_keys.iter().filter_map(|key| get(object, key)).filter(|value| value.is_string());
     let others = MESSAGE_KEYS.iter().filter_map(|key| get(object, key));
     let message = standard.chain(others).find_map(message_in);
     let Some(field) = field_name(object) else { return message };

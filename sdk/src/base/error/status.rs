@@ -2,12 +2,14 @@
 
 use std::ops::RangeInclusive;
 
+use agent_cli_codegen::media::MediaType;
 use agent_cli_codegen::text::shorten;
+use http::header::CONTENT_TYPE;
 use http::response::Parts;
 use http::{HeaderMap, StatusCode};
 use serde_json::Value;
 
-use super::message::{by_field, message_in, together};
+use super::message::{by_field, message_in, message_in_problem, together};
 use super::rate_limit::{self, RATE_LIMITED, retry_after, with_rate_limit};
 use super::{Category, Error, Field};
 use crate::base::Json;
@@ -48,10 +50,15 @@ pub(crate) fn from_response(
     let body: Value = exact.decode().unwrap_or_default();
     let (category, subtype) = meaning(head, rules);
     let is_markup = body.as_str().is_some_and(|text| text.trim_start().starts_with('<'));
-    let mut message = message_in(&body).filter(|_| !is_markup);
-    if message.is_none() && body.is_object() && matches!(status, 400 | 422) {
-        message = by_field(&body);
-    }
+    let message = if is_markup {
+        None
+    } else if is_problem(&head.headers) {
+        message_in_problem(&body)
+    } else if body.is_object() && matches!(status, 400 | 422) {
+        message_in(&body).or_else(|| by_field(&body))
+    } else {
+        message_in(&body)
+    };
     let message = together(message, challenge.map(Value::from).as_ref().and_then(message_in))
         .unwrap_or_else(|| describe(head.status));
 
@@ -73,6 +80,15 @@ pub(crate) fn from_response(
         return error;
     }
     error.with(details(exact, details_limit))
+}
+
+/// Whether the body is labelled as problem details (RFC 9457).
+fn is_problem(headers: &HeaderMap) -> bool {
+    let label = headers.get(CONTENT_TYPE).and_then(|it| it.to_str().ok()).unwrap_or_default();
+    matches!(
+        MediaType::new(label).essence(),
+        "application/problem+json" | "application/problem+xml"
+    )
 }
 
 fn meaning<'a>(head: &Parts, rules: &'a [StatusRule]) -> (Category, &'a str) {

@@ -124,8 +124,7 @@ fn bind(request: &mut Request, binding: &Binding, secret: &str) -> Result<()> {
             *request.uri_mut() = to_uri(&url)?;
             // RFC 6750, section 2.3.
             if binding.name == "access_token" {
-                let no_store = HeaderValue::from_static("no-store");
-                request.headers_mut().entry(CACHE_CONTROL).or_insert(no_store);
+                request.headers_mut().append(CACHE_CONTROL, HeaderValue::from_static("no-store"));
             }
             return Ok(());
         }

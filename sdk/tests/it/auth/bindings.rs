@@ -66,6 +66,18 @@ fn a_secret_with_a_stray_character_is_neither_sent_nor_stored() {
 fn a_bearer_token_in_the_query_is_not_cached() {
     let acme = acme(Auth::query("access_token", "{secret}")).env("ACME_TOKEN", "abc");
     assert_eq!(header(&sent(&acme, "me"), "cache-control"), Some("no-store"));
+
+    /// Show the caller afresh.
+    #[command(get = "/me")]
+    struct Fresh {
+        /// How fresh.
+        #[arg(header = "Cache-Control")]
+        cache: String,
+    }
+    let cli = cli().commands(commands![Fresh]).plugin(Auth::query("access_token", "{secret}"));
+    let request = sent(&served(cli).env("ACME_TOKEN", "abc"), "fresh --cache no-cache");
+    let directives: Vec<_> = request.headers().get_all("cache-control").iter().collect();
+    assert_eq!(directives, ["no-cache", "no-store"]);
 }
 
 #[test]
@@ -159,6 +171,9 @@ fn a_scope_is_found_in_any_challenge_and_notation() {
     for bearer in [
         "Bearer error=insufficient_scope,Scope = admin",
         r#"Bearer error_description="not \" scope=other", scope="admin""#,
+        r#"DPoP error="invalid_token", scope="other", bearer scope="admin""#,
+        "Bearer error_description=too few rights, scope=admin",
+        r#"Bearer scope="admin", DPoP error="invalid_token""#,
     ] {
         let acme = acme(device_flow()).mock(move |_| {
             let mut refusal = response(403, "");

@@ -123,3 +123,37 @@ fn a_revocation_is_judged_by_its_status() {
         assert_eq!(acme.run("auth logout").data()["revoked"], is_revoked, "{status}");
     }
 }
+
+#[test]
+fn an_unencrypted_api_excuses_only_the_oauth_addresses_on_its_own_host() {
+    for (base_url, token_url, exit) in [
+        ("http://api.test", "http://api.test:8080/token", 0),
+        ("http://api.test", "http://auth.test/token", 3),
+        ("http://localhost", "http://auth.test/token", 3),
+        ("https://api.test", "http://api.test/token", 3),
+        ("https://api.test", "http://127.0.0.1/token", 0),
+    ] {
+        let acme = acme(device_flow().device_url("https://auth.test/device").token_url(token_url))
+            .env("ACME_BASE_URL", base_url)
+            .on("POST /device", 200, code());
+        assert_eq!(acme.run("auth login").code, exit, "{base_url} {token_url}");
+    }
+}
+
+#[test]
+fn no_token_goes_to_an_unencrypted_revocation_endpoint() {
+    for (scheme, is_revoked) in [("https", true), ("http", false)] {
+        let mut metadata = metadata("https://auth.test");
+        metadata["revocation_endpoint"] = format!("{scheme}://auth.test/revoke").into();
+        let acme = Harness::new(cli().plugin(device_flow()))
+            .env("ACME_BASE_URL", "http://localhost")
+            .on("GET /.well-known/oauth-authorization-server", 200, metadata)
+            .on("POST /device", 200, code())
+            .on("POST /token", 200, json!({"access_token": "granted"}))
+            .on("POST /revoke", 200, json!({}));
+        acme.run("auth login").data();
+        acme.run("auth login --resume").data();
+        assert_eq!(acme.run("auth logout").data()["revoked"], is_revoked);
+        assert_eq!(requests_to(&acme, "/revoke").len(), usize::from(is_revoked));
+    }
+}

@@ -186,9 +186,13 @@ fn the_message_of_an_xml_error_survives() {
 fn an_error_is_read_in_its_charset_and_from_its_challenge() {
     let challenge =
         r#"Bearer realm="error_description=no", error_description="The \"key\", it's old""#;
-    let cases: [(_, &[u8], _); 3] = [
+    let problem = ("content-type", "application/problem+json; charset=utf-8");
+    let cases: [(_, &[u8], _); 6] = [
         (("www-authenticate", challenge), b"", r#"The "key", it's old"#),
         (("www-authenticate", challenge), b"Denied", r#"Denied. The "key", it's old"#),
+        (problem, br#"{"detail":"Too low","message":"error.low"}"#, "Too low"),
+        (problem, br#"{"title":"Low","detail":["at Pay.java"]}"#, "Low"),
+        (problem, br#"{"detail":["at Pay.java"],"message":"Low"}"#, "Low"),
         (("content-type", "text/plain; charset=latin1"), b"Refus\xe9", "Refusé"),
     ];
     for (header, body, message) in cases {

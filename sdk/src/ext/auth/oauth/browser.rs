@@ -46,7 +46,7 @@ pub(super) async fn log_in(
     let origin = api_origin(cx)?;
     let server = Server::find(cx, oauth, false).await?;
     let client = server.client(cx, oauth)?;
-    let (listener, callback) = listen(&oauth.redirect_uri)?;
+    let (listener, callback) = listen(&oauth.redirect_uri, bind)?;
     // Servers compare it as text, so it gains no slash that the author did not write.
     let redirect = if oauth.redirect_uri.ends_with('/') {
         callback.as_str()
@@ -100,7 +100,10 @@ pub(super) async fn log_in(
 }
 
 /// A listener for `redirect_uri`, and that URI with the address and port that it got.
-fn listen(redirect_uri: &str) -> Result<(TcpListener, Url)> {
+fn listen(
+    redirect_uri: &str,
+    mut bind: impl FnMut(SocketAddr) -> io::Result<TcpListener>,
+) -> Result<(TcpListener, Url)> {
     let url = parse_address(redirect_uri).ok();
     let url = url.filter(|url| url.scheme() == "http" && is_loopback(url));
     let mut url =
@@ -160,7 +163,7 @@ async fn answer(mut socket: TcpStream, callback: &Url, state: &str) -> Option<Qu
     let url =
         first.strip_prefix("GET ").and_then(|rest| callback.join(rest.split(' ').next()?).ok());
     let query: Option<Query> = url
-        .filter(|url| url.path() == callback.path())
+        .filter(|url| is_callback(url, callback))
         .map(|url| url.query_pairs().into_owned().collect());
     let query = query.filter(|query| query.get("state").is_some_and(|given| given == state));
     let (status, text) = match &query {
@@ -173,4 +176,59 @@ async fn answer(mut socket: TcpStream, callback: &Url, state: &str) -> Option<Qu
     );
     let _only_a_courtesy = socket.write_all(format!("{head}\r\n\r\n{text}").as_bytes()).await;
     query
+}
+
+/// Whether `url` is `callback` but for added parameters (RFC 8252, section 8.10).
+fn is_callback(url: &Url, callback: &Url) -> bool {
+    url.origin() == callback.origin()
+        && url.path() == callback.path()
+        && callback.query_pairs().all(|own| url.query_pairs().any(|pair| pair == own))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Listens on a machine whose first choice fails so. Gives the URI and the addresses tried.
+    fn listen_after(failure: ErrorKind, redirect_uri: &str) -> (Result<Url>, Vec<String>) {
+        let mut tried = Vec::new();
+        let listening = listen(redirect_uri, |address| {
+            tried.push(address.to_string());
+            // The test's own machine may have no IPv6.
+            if tried.len() == 1 {
+                Err(failure.into())
+            } else {
+                bind((Ipv4Addr::LOCALHOST, 0).into())
+            }
+        });
+        (listening.map(|(_, url)| url), tried)
+    }
+
+    #[tokio::test]
+    async fn the_other_version_of_ip_is_tried_unless_the_port_is_taken() {
+        let (url, tried) = listen_after(ErrorKind::AddrNotAvailable, "http://127.0.0.1:8400/done");
+        assert!(url.is_ok());
+        assert_eq!(tried, ["127.0.0.1:8400", "[::1]:8400"]);
+
+        let (url, tried) = listen_after(ErrorKind::Unsupported, "http://[::1]/done");
+        assert_eq!(url.unwrap().host_str(), Some("127.0.0.1"));
+        assert_eq!(tried, ["[::1]:0", "127.0.0.1:0"]);
+
+        let (url, tried) = listen_after(ErrorKind::AddrInUse, "http://127.0.0.1:8400/done");
+        assert!(url.is_err());
+        assert_eq!(tried, ["127.0.0.1:8400"]);
+    }
+
+    #[test]
+    fn an_answer_must_come_to_the_whole_redirect_uri() {
+        let callback = Url::parse("http://127.0.0.1:8400/done?server=a").unwrap();
+        for (target, is_own) in [
+            ("/done?code=1&server=a", true),
+            ("/done?server=b&code=1", false),
+            ("/done?code=1", false),
+            ("//other.test/done?server=a", false),
+        ] {
+            assert_eq!(is_callback(&callback.join(target).unwrap(), &callback), is_own, "{target}");
+        }
+    }
 }

@@ -169,13 +169,13 @@ pub(super) fn endpoint(cx: &Context, url: Option<&str>, kind: &str) -> Result<St
     address(cx, url).map(String::from)
 }
 
-/// Tokens travel unencrypted only on this machine, or where the API's own calls do.
+/// Tokens travel unencrypted only on this machine, or to the host to which the API's own calls do.
 pub(super) fn address(cx: &Context, text: &str) -> Result<Url> {
     let url = if text.starts_with('/') { resolve(&cx.base()?, text) } else { parse_address(text) };
     let is_safe = |url: &Url| {
         url.scheme() == "https"
             || is_loopback(url)
-            || cx.base().is_ok_and(|it| it.scheme() == "http")
+            || cx.base().is_ok_and(|it| it.scheme() == "http" && it.host() == url.host())
     };
     let url = url
         .and_then(|url| if is_safe(&url) { Ok(url) } else { Err("it must use https".to_owned()) });
