@@ -80,6 +80,11 @@ impl MediaType {
         }
     }
 
+    /// Whether it is a list of changes, as RFC 6902 has them.
+    pub fn is_json_patch(&self) -> bool {
+        self.essence() == "application/json-patch+json"
+    }
+
     /// The `charset` parameter.
     pub fn charset(&self) -> Option<&str> {
         let charset = self.0.split(';').find_map(|it| it.trim().strip_prefix("charset="))?;

@@ -65,7 +65,13 @@ pub fn value_name(schema: &Schema, types: &Types) -> String {
         Kind::File => "FILE".to_owned(),
         Kind::String { .. } if element.format.as_deref() == Some("date") => "YYYY-MM-DD".to_owned(),
         Kind::String { .. } => "TEXT".to_owned(),
-        Kind::Any | Kind::Union(_) => "VALUE".to_owned(),
+        Kind::Union(choices) => match choices.as_slice() {
+            [Schema { kind: Kind::Enum(known), .. }, Schema { kind: Kind::String { .. }, .. }] => {
+                format!("{}|TEXT", labels(known).join("|"))
+            }
+            _ => "VALUE".to_owned(),
+        },
+        Kind::Any => "VALUE".to_owned(),
         _ => "JSON".to_owned(),
     }
 }

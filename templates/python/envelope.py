@@ -48,6 +48,10 @@ class Options(TypedDict, total=False):
     """Does nothing; the result's `preview` shows what would be done."""
     idempotency_key: str
     """Makes a repeat harmless, on commands that take a key."""
+    no_validate: bool
+    """Skips the checks against the schema, and lets the server judge."""
+    from_record: Mapping[str, object]
+    """A record, as a read returned it. Its keys fill the arguments that are left out."""
     timeout: float
     """Stops the call after this many seconds."""
 
@@ -212,11 +216,14 @@ class Binary:
         if unknown := options.keys() - _OPTION_NAMES:
             raise TypeError(f"`{command}` got an unexpected keyword argument {min(unknown)!r}")
         given = {name: value for name, value in args.items() if value is not OMIT}
+        given = {**options.get("from_record", {}), **given}
         try:
             stdin = _write_args(given).encode()
         except (TypeError, ValueError) as cause:
             raise _error("validation", "invalid_argument", f"An argument is not JSON: {cause}") from cause
-        flags = {**self._flags, **options, "timeout": None}
+        flags = {**self._flags, **options, "timeout": None, "from_record": None}
+        # The longer name is never an argument's.
+        flags["cli_no_validate"] = flags.pop("no_validate", None)
         return Call(self._bin, self._env, command, stdin, flags, options.get("timeout"))
 
 

@@ -20,6 +20,8 @@ export interface CallOptions {
   yes?: boolean;
   /** Makes a repeat harmless, on commands that take a key. */
   idempotencyKey?: string;
+  /** Skips the checks against the schema, and lets the server judge. */
+  noValidate?: boolean;
   /** Stops the call after this long. */
   timeoutMs?: number;
   /** Stops the call, which then throws the signal's reason. */
@@ -49,7 +51,9 @@ export interface Call {
 
 /** Runs the binary, with no shell, and yields its output. Leaving the loop early stops it. */
 export async function* run({ client, command, args, options }: Call): AsyncGenerator<string, void> {
-  const { timeoutMs, signal, ...flags } = options;
+  const { timeoutMs, signal, noValidate, ...others } = options;
+  // The longer name is never an argument's.
+  const flags = { ...others, cliNoValidate: noValidate };
   signal?.throwIfAborted();
   const input = writeArgs(args);
   const bin = client.bin ?? CLI_NAME;

@@ -26,6 +26,7 @@ mod openapi;
 mod parse;
 mod report;
 mod rust;
+mod rust_bodies;
 mod settings;
 mod words;
 

@@ -66,6 +66,9 @@ pub fn to_rust(command: &Command, types: &Types) -> Result<RustCommand, Error> {
     {
         return Err(refuse("it has its own server, transform steps or a rare method"));
     }
+    if let Some(why) = super::rust_bodies::obstacle(command, route, types) {
+        return Err(refuse(why));
+    }
     let mut type_names = Names::reserving(TYPES_IN_SCOPE);
     let mut field_names = Names::default();
     let name = type_names.claim(&type_name(&command.name), "");
@@ -207,7 +210,7 @@ fn arg_options(param: &Param, route: &Route, of: &str) -> Result<Vec<String>, &'
         param.default.as_ref().map(|default| format!("default = {}", literal(default))),
         param.sensitive.then(|| "sensitive".to_owned()),
     ];
-    Ok(options.into_iter().flatten().collect())
+    Ok(options.into_iter().flatten().chain(super::rust_bodies::arg_options(param, route)).collect())
 }
 
 fn rust_type(

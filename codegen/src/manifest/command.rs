@@ -174,7 +174,16 @@ impl Command {
             required: param.required,
             schema: Schema { default: param.shown_default().cloned(), ..param.schema.clone() },
         });
-        Kind::Object { fields: fields.collect(), extra: Extra::Denied }.into()
+        let has_dropped_keys = self.route.as_ref().is_some_and(|it| !it.dropped_keys.is_empty());
+        let is_open = self.sends_other_keys() || has_dropped_keys;
+        let extra = if is_open { Extra::Unstated } else { Extra::Denied };
+        Kind::Object { fields: fields.collect(), extra }.into()
+    }
+
+    /// Whether the keys of its input that name no argument are sent in the body. In a search or a
+    /// deletion they are not, since a filter with a typo would be ignored, and so match everything.
+    pub fn sends_other_keys(&self) -> bool {
+        self.effect == Effect::Write && self.route.as_ref().is_some_and(|route| route.open_body)
     }
 
     /// Every schema in it.

@@ -117,7 +117,13 @@ impl Flag {
     /// Whether `command`'s help lists it.
     pub fn is_shown_for(self, command: &Command) -> bool {
         match self {
-            Self::ExpectCli | Self::NoValidate => false,
+            Self::ExpectCli => false,
+            // A document may be wrong about its API. An author's own checks are meant.
+            Self::NoValidate => {
+                command.operation.is_some()
+                    && self.is_accepted_by(command)
+                    && !command.params.is_empty()
+            }
             Self::Yes => command.needs_confirmation(),
             Self::DryRun => command.effect != Effect::Read,
             Self::Input | Self::InputFile | Self::InputSchema | Self::InputExample => {

@@ -51,10 +51,19 @@ pub struct Param {
     /// Whether a path value may hold slashes.
     #[serde(skip_serializing_if = "is_default")]
     pub slashes: bool,
+    /// OpenAPI's `allowReserved`: punctuation is escaped only where it would end the value.
+    #[serde(skip_serializing_if = "is_default")]
+    pub allow_reserved: bool,
+    /// Whether a URL may stand in place of a file. It is sent as text.
+    #[serde(skip_serializing_if = "is_default")]
+    pub or_url: bool,
+    /// The media types that it may have as a part of a multipart body.
+    #[serde(skip_serializing_if = "is_default")]
+    pub content_types: Vec<String>,
     /// How a list or an object is written.
     #[serde(skip_serializing_if = "is_default")]
     pub style: Option<Style>,
-    /// OpenAPI's `explode`, which by default is true for [`Style::Form`] alone.
+    /// OpenAPI's `explode`, which by default is true for [`Style::Form`] and [`Style::Cookie`].
     #[serde(skip_serializing_if = "is_default")]
     pub explode: Option<bool>,
 }
@@ -101,6 +110,8 @@ pub enum Style {
     DeepObject,
     /// JSON text.
     Json,
+    /// `id=1; id=2`, with nothing escaped.
+    Cookie,
 }
 
 impl Param {

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Effect, Location, is_default};
+use super::{Effect, Location, Param, is_default};
+use crate::media::{Media, MediaType};
 
 /// Which endpoint a command calls, and where the payload is in its response.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -24,6 +25,21 @@ pub struct Route {
     /// How the body is encoded.
     #[serde(skip_serializing_if = "is_default")]
     pub body: BodyKind,
+    /// Further media types for the body. One is used if it fits the file or the value.
+    #[serde(skip_serializing_if = "is_default")]
+    pub content_types: Vec<String>,
+    /// Whether `{}` is sent when no argument gives a body.
+    #[serde(skip_serializing_if = "is_default")]
+    pub body_required: bool,
+    /// Whether a write sends the keys of its input that name no argument, as fields of the body.
+    #[serde(skip_serializing_if = "is_default")]
+    pub open_body: bool,
+    /// Keys of the input that are accepted and not sent, such as those that only the server sets.
+    #[serde(skip_serializing_if = "is_default")]
+    pub dropped_keys: Vec<String>,
+    /// Parameters that are no arguments: each is always sent with its `default`.
+    #[serde(skip_serializing_if = "is_default")]
+    pub fixed: Vec<Param>,
     /// A JSON pointer to the payload; empty for the whole response.
     #[serde(skip_serializing_if = "is_default")]
     pub data: String,
@@ -156,6 +172,18 @@ impl Route {
     /// The method and the path, as in `GET /orders/{id}`.
     pub fn endpoint(&self) -> String {
         format!("{} {}", self.method.as_str(), self.path)
+    }
+}
+
+impl BodyKind {
+    /// The encoding of a body that has this media type.
+    pub fn of(media: &MediaType) -> Self {
+        match media.kind() {
+            Media::Form => Self::Form,
+            Media::Multipart => Self::Multipart,
+            Media::Json | Media::JsonLines if media.is_standard_json() => Self::Json,
+            _ => Self::Raw,
+        }
     }
 }
 

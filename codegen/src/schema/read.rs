@@ -7,7 +7,7 @@ use serde_json::{Map, Value};
 
 use super::{Bound, Extra, Field, Kind, Length, Range, Schema, Variant};
 use crate::media::{Media, MediaType};
-use crate::text::unescape_step;
+use crate::text::{plain, unescape_step};
 
 type Keywords = Map<String, Value>;
 
@@ -27,13 +27,22 @@ impl Schema {
             parts.push(Kind::Ref(unescape_step(&name)).into());
         }
         parts.extend(list(keywords, "allOf").iter().map(Self::from_json));
+        let is_composed = !parts.is_empty();
         for choice in ["oneOf", "anyOf"].map(|key| list(keywords, key)) {
             if !choice.is_empty() {
                 parts.push(Self::union(choice.iter().map(Self::from_json)));
             }
         }
         parts.push(own_type(keywords));
-        annotated(intersection(parts), keywords)
+        if is_composed {
+            share_required(&mut parts, keywords);
+        }
+        let mut schema = intersection(parts);
+        // Beside a reference, `allOf` is the only place that OpenAPI 3.0 has for this.
+        if inline_parts(keywords).any(|part| is_nullable(part) && !part.contains_key("type")) {
+            allow_null(&mut schema);
+        }
+        annotated(schema, keywords)
     }
 
     /// The simplest schema that accepts what any of `choices` accepts.
@@ -86,7 +95,45 @@ fn allow_null(schema: &mut Schema) {
     schema.nullable = !matches!(schema.kind, Kind::Any | Kind::Null);
 }
 
-fn intersection(mut parts: Vec<Schema>) -> Schema {
+fn inline_parts(keywords: &Keywords) -> impl Iterator<Item = &Keywords> {
+    list(keywords, "allOf").iter().filter_map(Value::as_object)
+}
+
+fn is_nullable(keywords: &Keywords) -> bool {
+    is_set(keywords, "nullable") || is_set(keywords, "x-nullable")
+}
+
+/// A `required` in or beside `allOf` is about the keys of every part. Those that no part here
+/// declares belong to a named type, and get a part of their own that only requires them.
+fn share_required(parts: &mut Vec<Schema>, keywords: &Keywords) {
+    let lists = inline_parts(keywords).chain([keywords]).flat_map(|it| list(it, "required"));
+    let names: Vec<_> = lists.filter_map(Value::as_str).collect();
+    let required: HashSet<_> = names.iter().copied().collect();
+    let mut placed = HashSet::new();
+    for part in parts.iter_mut() {
+        let Kind::Object { fields, .. } = &mut part.kind else { continue };
+        for field in fields {
+            if let Some(name) = required.get(field.name.as_str()) {
+                field.required = true;
+                placed.insert(*name);
+            }
+        }
+    }
+    let others = names.into_iter().filter(|name| placed.insert(name));
+    let others: Vec<_> = others.map(|name| Field::required(name, Schema::default())).collect();
+    if !others.is_empty() {
+        // The last part is the schema's own type, which is dropped from there if it is bare.
+        parts.insert(parts.len().saturating_sub(1), Schema::object(others));
+    }
+}
+
+fn intersection(parts: Vec<Schema>) -> Schema {
+    let read_only = parts.iter().any(|part| part.read_only);
+    let write_only = parts.iter().any(|part| part.write_only);
+    Schema { read_only, write_only, ..common_type(parts) }
+}
+
+fn common_type(mut parts: Vec<Schema>) -> Schema {
     let description = parts.iter().map(|part| &part.description).find(|text| !text.is_empty());
     let description = description.cloned().unwrap_or_default();
     parts.retain(|part| part.kind != Kind::Any);
@@ -129,14 +176,32 @@ fn own_type(keywords: &Keywords) -> Schema {
     if values.is_empty() || (names == ["array"] && !values.iter().any(Value::is_array)) {
         return Schema::union(names.iter().map(|name| named_type(name, keywords).into()));
     }
-    let mut schema = Schema::union(values.iter().map(|value| match value {
+    let is_text = names.iter().filter(|name| **name != "null").eq([&"string"]);
+    let choices = values.iter().map(|value| match value {
         Value::Null => Kind::Null.into(),
-        _ => Kind::Enum(vec![Variant { value: value.clone(), description: String::new() }]).into(),
-    }));
+        // Its author left out the quotes.
+        Value::Bool(_) | Value::Number(_) if is_text && !is_int_or_string(keywords) => {
+            Kind::Enum(vec![Variant::new(plain(value))]).into()
+        }
+        _ => Kind::Enum(vec![Variant::new(value.clone())]).into(),
+    });
+    let other_text = (is_text && is_open_enum(keywords)).then(Schema::string);
+    let mut schema = Schema::union(choices.chain(other_text));
     if names.contains(&"null") {
         allow_null(&mut schema);
     }
     schema
+}
+
+/// Whether the values are only those known today.
+fn is_open_enum(keywords: &Keywords) -> bool {
+    keywords.get("x-ms-enum").is_some_and(|it| it["modelAsString"] == true)
+        || text(keywords, "x-speakeasy-unknown-values") == Some("allow")
+}
+
+/// Swagger 2.0 has no unions, so this one is written as a format.
+fn is_int_or_string(keywords: &Keywords) -> bool {
+    text(keywords, "format") == Some("int-or-string")
 }
 
 /// The type that the other keywords imply, for a schema that names none.
@@ -160,6 +225,9 @@ fn named_type(name: &str, keywords: &Keywords) -> Kind {
         "number" => Kind::Number(range(keywords)),
         "file" => Kind::File,
         "string" if is_binary(keywords) => Kind::File,
+        "string" if is_int_or_string(keywords) => {
+            Kind::Union(vec![Kind::Integer(Range::default()).into(), Schema::string()])
+        }
         "string" => Kind::String {
             length: length(keywords, "minLength", "maxLength"),
             pattern: text(keywords, "pattern").map(str::to_owned),
@@ -249,7 +317,7 @@ fn length(keywords: &Keywords, min: &str, max: &str) -> Length {
 }
 
 fn annotated(mut schema: Schema, keywords: &Keywords) -> Schema {
-    if is_set(keywords, "nullable") || is_set(keywords, "x-nullable") {
+    if is_nullable(keywords) {
         allow_null(&mut schema);
     }
     schema.deprecated |= is_set(keywords, "deprecated");

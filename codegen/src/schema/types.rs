@@ -65,6 +65,27 @@ impl Types {
         self.hops(schema).any(|hop| hop.nullable || matches!(hop.kind, Kind::Any | Kind::Null))
     }
 
+    /// Whether `schema`, or a type that it refers to, is only ever set by the server.
+    pub fn is_read_only(&self, schema: &Schema) -> bool {
+        self.hops(schema).any(|hop| hop.read_only)
+    }
+
+    /// The objects and unions that all hold for a value of `schema`, through references and
+    /// intersections. The named types in `seen` are passed over, and the others are added to it.
+    pub fn parts<'a>(&'a self, schema: &'a Schema, seen: &mut BTreeSet<&'a str>) -> Vec<&'a Kind> {
+        let mut found = Vec::new();
+        let mut pending = vec![schema];
+        while let Some(schema) = pending.pop() {
+            match &schema.kind {
+                Kind::Ref(name) if seen.insert(name) => pending.extend(self.0.get(name)),
+                Kind::All(parts) => pending.extend(parts.iter().rev()),
+                Kind::Object { .. } | Kind::Union(_) => found.push(&schema.kind),
+                _ => {}
+            }
+        }
+        found
+    }
+
     fn hops<'a>(&'a self, schema: &'a Schema) -> impl Iterator<Item = &'a Schema> {
         let next = |schema: &&'a Schema| match &schema.kind {
             Kind::Ref(name) => self.0.get(name),
@@ -104,24 +125,16 @@ impl Types {
     pub fn fields<'a>(&'a self, schema: &'a Schema) -> Vec<&'a Field> {
         let mut found: Vec<&Field> = Vec::new();
         let mut places = HashMap::new();
-        let mut seen = BTreeSet::new();
-        let mut pending = vec![schema];
-        while let Some(schema) = pending.pop() {
-            match &schema.kind {
-                Kind::Ref(name) if seen.insert(name) => pending.extend(self.0.get(name)),
-                Kind::All(parts) => pending.extend(parts.iter().rev()),
-                Kind::Object { fields, .. } => {
-                    for field in fields {
-                        let place = *places.entry(&field.name).or_insert(found.len());
-                        match found.get_mut(place) {
-                            // Every part holds, so one that names no type leaves the earlier.
-                            Some(_) if field.schema.kind == Kind::Any => {}
-                            Some(earlier) => *earlier = field,
-                            None => found.push(field),
-                        }
-                    }
+        for part in self.parts(schema, &mut BTreeSet::new()) {
+            let Kind::Object { fields, .. } = part else { continue };
+            for field in fields {
+                let place = *places.entry(&field.name).or_insert(found.len());
+                match found.get_mut(place) {
+                    // Every part holds, so one that names no type leaves the earlier.
+                    Some(_) if field.schema.kind == Kind::Any => {}
+                    Some(earlier) => *earlier = field,
+                    None => found.push(field),
                 }
-                _ => {}
             }
         }
         found

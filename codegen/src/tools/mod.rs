@@ -101,7 +101,7 @@ pub fn needs_local_file(command: &Command) -> bool {
         kind => *kind == Kind::File,
     };
     command.returns == Returns::File
-        || command.params.iter().any(|it| it.required && is_file(&it.schema))
+        || command.params.iter().any(|it| it.required && !it.or_url && is_file(&it.schema))
 }
 
 /// `orders_list` for `orders list`.
@@ -195,6 +195,7 @@ fn offers(command: &Command, flag: Flag) -> bool {
         | Flag::AllPages
         | Flag::NextToken
         | Flag::Await
+        | Flag::NoValidate
         | Flag::ResumeTask => flag.is_shown_for(command),
         _ => false,
     }

@@ -54,6 +54,7 @@ fn param(field: &Field, placeholder: Option<&String>) -> Builder {
     param.set(quote!(slashes), arg.slashes.is_set());
     param.set_some(quote!(style), arg.style.variant());
     param.set_some(quote!(explode), arg.explode.value());
+    param.set(quote!(content_types), strings(arg.content_types.values()));
     param
 }
 

@@ -24,6 +24,7 @@ pub(crate) struct ArgOptions {
     pub(crate) slashes: Slot<()>,
     pub(crate) style: Slot<Chosen<Style>>,
     pub(crate) explode: Slot<LitBool>,
+    pub(crate) content_types: Slot<LitStr>,
 }
 
 impl Options for ArgOptions {
@@ -48,6 +49,7 @@ impl Options for ArgOptions {
         ("slashes", |it, input| input.once(&mut it.slashes, Input::switch)),
         ("style", |it, input| input.once(&mut it.style, Input::choice)),
         ("explode", |it, input| input.once(&mut it.explode, Input::code)),
+        ("content_type", |it, input| input.repeated(&mut it.content_types, Input::text)),
     ];
 }
 

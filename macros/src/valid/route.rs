@@ -51,7 +51,8 @@ fn refuse_route_options(options: &CommandOptions, fields: &[Field], errors: &mut
     ];
     let mut keys = in_written_order(options.headers.keys().map(Some).chain(others));
     for Field { arg, .. } in fields {
-        let others = [arg.slashes.key(), arg.style.key(), arg.explode.key()];
+        let others =
+            [arg.slashes.key(), arg.style.key(), arg.explode.key(), arg.content_types.key()];
         keys.extend(in_written_order(arg.placement.keys().map(Some).chain(others)));
     }
     for key in keys {
@@ -154,6 +155,11 @@ fn check_body(
         }
     } else if let Some(raw) = options.body.value().filter(|body| body.variant == BodyKind::Raw) {
         errors.add(&raw.literal, "a raw body needs a field with `#[arg(whole_body)]`");
+    }
+    if options.body.variant() != Some(BodyKind::Multipart) {
+        for key in fields.iter().filter_map(|field| field.arg.content_types.key()) {
+            errors.add(key, "`content_type` is for a part of `body = \"multipart\"`");
+        }
     }
     let takes_files = matches!(options.body.variant(), Some(BodyKind::Multipart | BodyKind::Raw));
     for field in fields {

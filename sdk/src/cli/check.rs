@@ -125,7 +125,7 @@ fn route(loaded: &Loaded, found: &mut Vec<String>) {
     for name in placeholders(&route.path) {
         let fills =
             |param: &Param| param.location == Some(Location::Path) && param.wire_name() == name;
-        if !command.params.iter().any(fills)
+        if !command.params.iter().chain(&route.fixed).any(fills)
             && !record.iter().flatten().any(|field| field.name == name)
         {
             found.push(format!("no field fills `{{{name}}}`"));
@@ -147,6 +147,7 @@ fn parses(app: &App, loaded: &Loaded, example: &str) -> Result<()> {
     }
     let has_more_input = flags.contains_key(&Flag::InputFile);
     Options::parse(flags, command, &mut input.problems);
+    input.arrange(loaded);
     input.check(loaded, Strictness::Schema, |param| !param.piped && !has_more_input);
     input.verdict(String::new)
 }

@@ -10,7 +10,13 @@ pub(super) type Escape = fn(&str) -> String;
 /// A path value, or the complaint about it.
 pub(super) fn path_value(param: &Param, value: &Json) -> Result<String, &'static str> {
     let keeping_slashes: Escape = |text| percent_encode(text).replace("%2F", "/");
-    let text = expand(param, value, if param.slashes { keeping_slashes } else { percent_encode });
+    let keeping_reserved: Escape = |text| encode_except(text, "/:@!$&'()*+,;=");
+    let escape = match (param.slashes, param.allow_reserved) {
+        (true, true) => keeping_reserved,
+        (true, false) => keeping_slashes,
+        (false, _) => percent_encode,
+    };
+    let text = expand(param, value, escape);
     if value.is_null() || text.is_empty() {
         return Err("must not be empty");
     }
@@ -20,6 +26,56 @@ pub(super) fn path_value(param: &Param, value: &Json) -> Result<String, &'static
         Some(_) => Err("must not be or contain `.` or `..` as a path segment"),
         None => Ok(text),
     }
+}
+
+/// Percent-encodes all but the characters in `kept`.
+fn encode_except(text: &str, kept: &str) -> String {
+    let mut encoded = String::new();
+    for letter in text.chars() {
+        if kept.contains(letter) {
+            encoded.push(letter);
+        } else {
+            encoded.push_str(&percent_encode(letter.encode_utf8(&mut [0; 4])));
+        }
+    }
+    encoded
+}
+
+/// A value of a query as `allowReserved` has it. What is already encoded stays as it is, and
+/// `#[]&=+` are still escaped, since a query cannot hold them as text.
+fn keeping_reserved_in_query(text: &str) -> String {
+    const KEPT: &str = ":/?@!$'()*,;";
+
+    let mut pieces = text.split('%');
+    let mut encoded = encode_except(pieces.next().unwrap_or_default(), KEPT);
+    for piece in pieces {
+        let is_escape =
+            piece.get(..2).is_some_and(|it| it.bytes().all(|byte| byte.is_ascii_hexdigit()));
+        encoded.push_str(if is_escape { "%" } else { "%25" });
+        encoded.push_str(&encode_except(piece, KEPT));
+    }
+    encoded
+}
+
+pub(super) fn query_pairs(param: &Param, value: &Json) -> Vec<(String, String)> {
+    let escape: Escape =
+        if param.allow_reserved { keeping_reserved_in_query } else { percent_encode };
+    pairs(param, value, Style::Form, escape)
+}
+
+/// The cookies that a value stands for, or the complaint about it.
+pub(super) fn cookie_pairs(
+    param: &Param,
+    value: &Json,
+) -> Result<Vec<(String, String)>, &'static str> {
+    if param.style != Some(Style::Cookie) {
+        return Ok(pairs(param, value, Style::Form, percent_encode));
+    }
+    let cookies = pairs(param, value, Style::Form, str::to_owned);
+    if cookies.iter().any(|(name, text)| name.contains([';', '=']) || text.contains(';')) {
+        return Err("must not hold a `;`, or a `=` in a key, as that would make another cookie");
+    }
+    Ok(cookies)
 }
 
 /// A value as one string, for a path or a header.
@@ -85,7 +141,7 @@ pub(super) fn pairs(
     let name = param.wire_name();
     let style = param.style.unwrap_or(default);
     let separator = delimiter(param).map_or(",".to_owned(), escape);
-    let explode = param.explode.unwrap_or(style == Style::Form);
+    let explode = param.explode.unwrap_or(matches!(style, Style::Form | Style::Cookie));
     let mut found = Vec::new();
     let mut add = |key: &str, value: &Json| {
         let text = if value.is_null() { String::new() } else { escape(&value.plain()) };

@@ -3,6 +3,7 @@
 //! A [`Plan`] goes through paging, retries, redirects, the [`Hooks`] and the transport, in that
 //! order.
 
+mod content_type;
 mod download;
 mod encode;
 pub(crate) mod events;
@@ -36,6 +37,7 @@ pub(crate) use label::content_type;
 pub(crate) use ledger::{Ledger, RecordsEntry};
 pub(crate) use plan::{Bound, Plan};
 pub(crate) use receive::Received;
+pub(crate) use upload::names_file;
 pub(crate) use wire::Destination;
 
 use crate::base::secrets::Secrets;

@@ -2,8 +2,11 @@
 
 use std::path::Path;
 
+use agent_cli_codegen::media::MediaType;
+
+use super::content_type::{for_file, for_part};
 use super::encode::pairs;
-use super::upload::{file, media_type};
+use super::upload::{file, names_file};
 use super::{Bound, Client};
 use crate::base::Result;
 use crate::manifest::Style;
@@ -20,33 +23,40 @@ pub(super) fn multipart(fields: &[Bound], client: &Client) -> Result<(Body, Opti
             format!("--{boundary}\r\nContent-Disposition: form-data; name={name}{extra}\r\n\r\n");
         parts.extend([text(head), content, text("\r\n".to_owned())]);
     };
-    for Bound { param, value, is_file } in fields {
+    // A server that streams the upload, as S3 does, reads no field that comes after the file.
+    let (files, others): (Vec<_>, Vec<_>) = fields.iter().partition(|field| field.has_file());
+    for Bound { param, value, is_file } in others.into_iter().chain(files) {
         if (param.style.is_some() || param.explode.is_some()) && !is_file {
             for (name, value) in pairs(param, value, Style::Form, str::to_owned) {
                 add(&name, String::new(), text(value));
             }
             continue;
         }
-        let items = value.items();
+        // A list that is said to be JSON is one part, and any other has a part for each item.
+        let is_json =
+            param.content_types.first().is_some_and(|it| MediaType::new(it).is_any_json());
+        let items = if is_json && !is_file { vec![value.clone()] } else { value.items() };
         for item in items.iter().filter(|item| !item.is_null()) {
             let content = item.plain();
-            if *is_file {
+            if *is_file && names_file(param, &content) {
                 let name = Path::new(&*content).file_name().unwrap_or_default().to_string_lossy();
-                let extra = format!(
-                    "; filename={}\r\nContent-Type: {}",
-                    quoted(&name),
-                    media_type(&content)
-                );
+                let media_type = for_file(&content, &param.content_types);
+                let extra = format!("; filename={}{}", quoted(&name), type_header(&media_type));
                 add(param.wire_name(), extra, file(param, &content, client)?);
             } else {
-                let is_json = item.is_container();
-                let extra = if is_json { "\r\nContent-Type: application/json" } else { "" };
-                add(param.wire_name(), extra.to_owned(), text(content.into_owned()));
+                let media_type = for_part(item, &param.content_types).filter(|_| !is_file);
+                let extra = media_type.map(type_header).unwrap_or_default();
+                add(param.wire_name(), extra, text(content.into_owned()));
             }
         }
     }
     parts.push(text(format!("--{boundary}--\r\n")));
     Ok((Body { parts, progress: None }, Some(format!("multipart/form-data; boundary={boundary}"))))
+}
+
+/// The type may come from a document, so it cannot start a line of its own.
+fn type_header(media_type: &str) -> String {
+    format!("\r\nContent-Type: {}", media_type.replace(char::is_control, ""))
 }
 
 /// A name as a quoted string. Quotes and control characters are percent-encoded, as browsers do for

@@ -1,41 +1,64 @@
 //! Encodes a plan's body as JSON, a form, multipart or raw bytes.
 
+use serde_json::Value;
+
 use super::Client;
 use super::Plan;
+use super::content_type::for_patch;
 use super::encode::{join_pairs, pairs};
 use super::multipart::multipart;
 use super::plan::Bound;
-use super::upload::raw;
+use super::upload::whole_file;
 use crate::base::text::percent_encode;
 use crate::base::{Error, Json, Result};
 use crate::manifest::{BodyKind, Location, Param, Style};
 use crate::transport::Body;
 
-/// The body and its content type.
+/// The body and its content type. A file is always sent as its bytes, whatever the usual encoding.
 pub(super) fn encode(plan: &Plan, client: &Client) -> Result<(Body, Option<String>)> {
-    let (body, content_type) = match (&plan.bytes, as_json(plan)) {
-        (Some(body), _) => (body.clone(), "application/octet-stream".to_owned()),
-        (None, None) => return Ok((Body::default(), None)),
-        (None, Some(value)) => match plan.route.body {
-            BodyKind::Json => (value.as_str().into(), "application/json".to_owned()),
-            BodyKind::Form => {
-                (form(&fields(plan)).into(), "application/x-www-form-urlencoded".to_owned())
-            }
-            BodyKind::Raw => raw(plan, &value, client)?,
-            // Its type names the boundary, so a route cannot replace it.
-            BodyKind::Multipart => return multipart(&fields(plan), client),
-            _ => {
-                return Err(Error::unsupported("kind of body"));
-            }
-        },
+    let route = &plan.route;
+    let stated_or = |usual: &str| {
+        Some(route.headers.get("content-type").map_or(usual, String::as_str).to_owned())
     };
-    Ok((body, Some(plan.route.headers.get("content-type").cloned().unwrap_or(content_type))))
+    if let Some(body) = &plan.bytes {
+        return Ok((body.clone(), stated_or("application/octet-stream")));
+    }
+    let Some(value) = as_json(plan) else { return Ok((Body::default(), None)) };
+    if let Some(whole) = plan.at(Location::WholeBody).find(|whole| whole.has_file()) {
+        return whole_file(whole, route, client).map(|(body, media_type)| (body, Some(media_type)));
+    }
+    if route.body != BodyKind::Multipart && plan.at(Location::Body).any(Bound::has_file) {
+        return multipart(&nulls_as_empty(fields(plan)), client);
+    }
+    Ok(match route.body {
+        BodyKind::Json => {
+            let patch_type = for_patch(&value, &route.content_types).cloned();
+            (value.as_str().into(), patch_type.or_else(|| stated_or("application/json")))
+        }
+        BodyKind::Form => {
+            (form(&fields(plan)).into(), stated_or("application/x-www-form-urlencoded"))
+        }
+        BodyKind::Raw => {
+            (value.plain().into_owned().into(), stated_or("text/plain; charset=utf-8"))
+        }
+        // Its type names the boundary, so a route cannot replace it.
+        BodyKind::Multipart => multipart(&fields(plan), client)?,
+        _ => return Err(Error::unsupported("kind of body")),
+    })
+}
+
+/// A `null` would have cleared its field in JSON. A form says that with an empty value.
+fn nulls_as_empty(mut fields: Vec<Bound>) -> Vec<Bound> {
+    for field in fields.iter_mut().filter(|field| field.value.is_null()) {
+        field.value = Value::from("").into();
+        field.is_file = false;
+    }
+    fields
 }
 
 /// What the body holds, before encoding; `None` if there is no body.
 pub(super) fn as_json(plan: &Plan) -> Option<Json> {
-    let whole =
-        plan.at(Location::WholeBody).next().map(|whole| &whole.value).filter(|it| !it.is_null());
+    let whole = plan.at(Location::WholeBody).map(|whole| &whole.value).find(|it| !it.is_null());
     let has_fields = plan.at(Location::Body).next().is_some();
     match whole {
         Some(whole) if !whole.is_object() || !has_fields => Some(whole.clone()),

@@ -10,11 +10,11 @@ use sha2::{Digest, Sha256};
 use url::Url;
 
 use super::Client;
-use super::encode::{expand, join_pairs, pairs, path_value, stray_delimiter};
+use super::encode::{cookie_pairs, expand, join_pairs, path_value, query_pairs, stray_delimiter};
 use super::payload;
-use crate::base::text::percent_encode;
+use super::upload::names_file;
 use crate::base::{Error, Json, Result};
-use crate::manifest::{Effect, Location, Param, Route, Style};
+use crate::manifest::{Effect, Location, Param, Route};
 use crate::schema::{Kind, Schema, Types};
 use crate::transport::{Body, Request, parse_address, to_uri};
 
@@ -38,6 +38,14 @@ pub(crate) struct Bound {
     pub(crate) value: Json,
     /// Whether the value is one or more paths of files.
     pub(crate) is_file: bool,
+}
+
+impl Bound {
+    /// Whether a file is to be read for it.
+    pub(super) fn has_file(&self) -> bool {
+        let is_path = |item: &Json| !item.is_null() && names_file(&self.param, &item.plain());
+        self.is_file && self.value.items().iter().any(is_path)
+    }
 }
 
 impl Plan {
@@ -151,8 +159,7 @@ impl Plan {
                 url
             }
         };
-        let query =
-            values.iter().flat_map(|it| pairs(&it.param, &it.value, Style::Form, percent_encode));
+        let query = values.iter().flat_map(|it| query_pairs(&it.param, &it.value));
         append_query(&mut url, &join_pairs(query, "&"));
         Ok(url)
     }
@@ -210,10 +217,11 @@ impl Plan {
         for Bound { param, value, .. } in self.present(Location::Header) {
             set(param, &expand(param, value, str::to_owned))?;
         }
-        let cookies = self.present(Location::Cookie);
-        let cookies =
-            cookies.flat_map(|it| pairs(&it.param, &it.value, Style::Form, percent_encode));
-        let cookies = join_pairs(cookies, "; ");
+        let mut cookies = Vec::new();
+        for Bound { param, value, .. } in self.present(Location::Cookie) {
+            cookies.extend(cookie_pairs(param, value).map_err(|why| bad_value(param, why))?);
+        }
+        let cookies = join_pairs(cookies.into_iter(), "; ");
         if !cookies.is_empty() {
             set(&Param::new(COOKIE.as_str()), &cookies)?;
         }

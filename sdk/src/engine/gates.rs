@@ -1,15 +1,19 @@
 //! What a call must pass before any plugin or handler runs, and so before anything is sent.
 
+use agent_cli_codegen::text::shorten;
+
 use super::{route, task};
+use crate::base::text::nearest;
 use crate::base::{Error, Result};
 use crate::call::sensitive::each_secret;
 use crate::call::validate::{Input, Problem, Strictness};
 use crate::call::{Args, Context};
-use crate::manifest::{Effect, Idempotency, Param, Returns};
+use crate::manifest::{Effect, Flag, Idempotency, Location, Param, Returns};
 use crate::transport::Body;
 
 /// The arguments, valid and with their defaults. This also settles the call's effect.
 pub(super) fn admit(cx: &Context, mut input: Input) -> Result<Args> {
+    input.arrange(cx.loaded());
     conceal_and_warn(cx, &mut input);
     validate(cx, &mut input)?;
     cx.profile()?;
@@ -42,6 +46,14 @@ fn validate(cx: &Context, input: &mut Input) -> Result<()> {
     let is_needed = |param: &Param| resumed.is_none_or(|task| task::is_needed_to_poll(task, param));
     let strictness =
         if options.no_validate { Strictness::ServerJudges } else { Strictness::Schema };
+    if !options.no_validate {
+        for name in input.leave_stored_files(cx.loaded(), || cx.base().ok()) {
+            cx.notice(
+                "file_not_sent",
+                format!("`{name}` is the URL of a stored file, so it is not sent"),
+            );
+        }
+    }
     for (spelling, path) in input.check(cx.loaded(), strictness, is_needed) {
         cx.allow_local_files()?;
         if let Err(cause) = Body::check_file(cx.path(&path)) {
@@ -59,7 +71,57 @@ fn validate(cx: &Context, input: &mut Input) -> Result<()> {
             input.problems.push(Problem::missing("--output-file"));
         }
     }
-    input.verdict(|| cx.loaded().usage_hint(cx.app().program()))
+    let verdict = input.verdict(|| cx.loaded().usage_hint(cx.app().program()));
+    verdict.map_err(|error| with_way_round(cx, input, error))?;
+    if !options.no_validate {
+        warn_of_undeclared_keys(cx, &input.args);
+    }
+    Ok(())
+}
+
+/// A document may be stricter than its API, so the refusal of an imported command says how to go on.
+fn with_way_round(cx: &Context, input: &Input, error: Error) -> Error {
+    let command = cx.command();
+    let flag = Flag::NoValidate;
+    let is_imported = cx.loaded().definition.typed.is_none();
+    if !input.server_might_accept || !is_imported || !flag.is_accepted_by(command) {
+        return error;
+    }
+    let name = flag.name_for(command);
+    let option = if !cx.caller().is_tool() {
+        format!("--{name}")
+    } else if flag.is_shown_for(command) {
+        format!("`{}`", flag.name().replace('-', "_"))
+    } else {
+        return error;
+    };
+    let hint = error.get_hint().unwrap_or_default().to_owned();
+    error.hint(format!(
+        "{hint}\nIf the API takes this although its description does not, pass {option}"
+    ))
+}
+
+/// Most servers ignore a key that they do not know, so nothing else would show a typo.
+fn warn_of_undeclared_keys(cx: &Context, args: &Args) {
+    const MOST_NAMED: usize = 10;
+
+    let command = cx.command();
+    let undeclared = args.keys().filter(|key| command.param(key).is_none());
+    let fields = command.params.iter().filter(|it| it.location == Some(Location::Body));
+    if fields.clone().next().is_none() {
+        return;
+    }
+    let absent = fields.map(|it| &it.name).filter(|name| !args.contains_key(*name));
+    let describe = |key: &String| match nearest(key, absent.clone()) {
+        Some(name) => format!("`{}` (did you mean `{name}`?)", shorten(key, 100)),
+        None => format!("`{}`", shorten(key, 100)),
+    };
+    let named: Vec<_> = undeclared.take(MOST_NAMED).map(describe).collect();
+    if !named.is_empty() {
+        let message =
+            format!("Sent, although the API's description lacks it: {}", named.join(", "));
+        cx.notice("undeclared_key", message);
+    }
 }
 
 /// Finds what only building the command's value and its requests can.

@@ -10,8 +10,8 @@ use crate::call::reply::{forward, shape};
 use crate::call::{Args, Context, Outcome};
 use crate::client::Plan;
 use crate::client::paging::Pager;
-use crate::manifest::{Location, Param, Route};
-use crate::schema::Field;
+use crate::manifest::{Command, Location, Param, Route};
+use crate::schema::{Field, Kind};
 
 /// The requests of a route: one, or one for each piped record, with the fields of that record
 /// that are sent. A handler has none.
@@ -47,19 +47,34 @@ fn common_plan(cx: &Context, route: &Route, args: &Args) -> Plan {
     let command = cx.command();
     let usual_location = route.method.default_location();
     let mut plan = Plan::new(route.clone(), command.effect);
-    plan.has_body = usual_location == Location::Body
-        && command.params.iter().any(|param| param.location == Some(Location::Body));
+    plan.has_body =
+        route.body_required || (usual_location == Location::Body && has_only_fields(command));
     for param in command.params.iter().filter(|param| !param.piped) {
         if let Some(value) = args.get(&param.name) {
             plan.bind(param, cx.digits().at(&param.name).write(value), &cx.loaded().types);
         }
     }
-    if cx.options().no_validate {
+    if route.open_body || cx.options().no_validate {
+        let location = if route.open_body { Location::Body } else { usual_location };
         for (name, value) in args.iter().filter(|(name, _)| command.param(name).is_none()) {
-            plan.add(usual_location, name, cx.digits().at(name).write(value));
+            plan.add(location, name, cx.digits().at(name).write(value));
         }
     }
+    for param in &route.fixed {
+        plan.bind(param, param.default.clone().unwrap_or_default().into(), &cx.loaded().types);
+    }
     plan
+}
+
+/// Whether the body is an object of the command's fields. If an argument can stand for all of it,
+/// nothing says that an empty object would do.
+fn has_only_fields(command: &Command) -> bool {
+    let is_alternative = |param: &Param| {
+        param.location == Some(Location::WholeBody)
+            && !matches!(param.schema.kind, Kind::Object { .. })
+    };
+    command.params.iter().any(|param| param.location == Some(Location::Body))
+        && !command.params.iter().any(is_alternative)
 }
 
 /// The fields that a record's type declares. The rest of a record is never sent.

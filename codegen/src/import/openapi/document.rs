@@ -1,16 +1,16 @@
 //! A document with the files that it refers to, and the types that its references name.
 
-use std::cell::{Ref, RefCell};
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::cell::{OnceCell, Ref, RefCell};
+use std::collections::{BTreeMap, HashMap};
 
 use percent_encoding::percent_decode_str;
-use serde_json::{Map, Value};
+use serde_json::Value;
 
 use crate::Error;
 use crate::import::budget::{Budget, NODE_BYTES, own_weight};
 use crate::import::parse::{parse, too_large};
 use crate::import::report::{Finding, Findings};
-use crate::import::{Files, MAX_DOCUMENT_BYTES, entries};
+use crate::import::{Files, MAX_DOCUMENT_BYTES};
 use crate::manifest::Command;
 use crate::media::MediaType;
 use crate::schema::{Kind, Schema, Types};
@@ -27,6 +27,8 @@ pub(super) struct Document {
     types: RefCell<Types>,
     broken: RefCell<Vec<String>>,
     pub(super) budget: Budget,
+    /// The named types that extend each named type, once a body has asked.
+    pub(super) children: OnceCell<HashMap<String, Vec<String>>>,
 }
 
 impl Document {
@@ -58,7 +60,14 @@ impl Document {
             others.insert(path, file);
         }
         let budget = Budget::new(size);
-        Ok(Self { root, others, types: RefCell::default(), broken: RefCell::default(), budget })
+        Ok(Self {
+            root,
+            others,
+            types: RefCell::default(),
+            broken: RefCell::default(),
+            budget,
+            children: OnceCell::new(),
+        })
     }
 
     pub(super) fn root(&self) -> &Value {
@@ -85,7 +94,7 @@ impl Document {
         Some(self.target(&unescape_step(&percent_decode_str(reference).decode_utf8_lossy())))
     }
 
-    fn target(&self, key: &str) -> Result<&Value, String> {
+    pub(super) fn target(&self, key: &str) -> Result<&Value, String> {
         let (file, pointer) = key.split_once('#').unwrap_or((key, ""));
         let whole = match self.others.get(file) {
             Some(other) => other
@@ -223,7 +232,6 @@ fn anchor(value: &mut Value, file: &str, named: &mut Vec<String>) {
                     (_, field) => anchor(field, file, named),
                 }
             }
-            share_required(fields);
             // How OpenAPI 3.1 says what 3.0 called `binary`.
             if is_binary
                 && fields.get("contentEncoding").is_none_or(|encoding| encoding == "binary")
@@ -235,23 +243,6 @@ fn anchor(value: &mut Value, file: &str, named: &mut Vec<String>) {
             }
         }
         _ => {}
-    }
-}
-
-/// A `required` beside `allOf` is about the keys of its parts, where the normal form looks for it.
-fn share_required(schema: &mut Map<String, Value>) {
-    let Some(Value::Array(required)) = schema.get("allOf").and(schema.get("required")).cloned()
-    else {
-        return;
-    };
-    let required: HashSet<_> = required.iter().filter_map(Value::as_str).collect();
-    let parts = schema.get_mut("allOf").and_then(Value::as_array_mut).into_iter().flatten();
-    for part in parts.filter_map(Value::as_object_mut) {
-        let keys = part.get("properties").into_iter().flat_map(entries).map(|(key, _)| key);
-        let shared: Vec<_> = keys.filter(|key| required.contains(key)).map(Value::from).collect();
-        if let Value::Array(own) = part.entry("required").or_insert(Value::Array(Vec::new())) {
-            own.extend(shared);
-        }
     }
 }
 

@@ -6,6 +6,7 @@ mod names;
 mod paging;
 mod params;
 mod paths;
+mod resource_name;
 mod response;
 mod rules;
 mod scheme;
@@ -153,7 +154,7 @@ fn command(
         route.path = paths::without_marks(&route.path, &declared);
     }
     params::read(document, &declared, security, &mut route, &mut command, findings);
-    body::read(document, operation, &declared, &mut route, &mut command)?;
+    body::read(document, operation, &declared, &mut route, &mut command, findings)?;
     params::make_names_unique(&mut command.params);
     let has_link = response::read(document, operation, &mut route, &mut command)?;
     paging::detect(document, &command, has_link, &mut route, findings);

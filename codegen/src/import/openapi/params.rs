@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet};
 use serde_json::Value;
 
 use super::document::{Document, without_files};
+use super::resource_name::{allow_slashes, bare_name};
 use super::security::Security;
 use super::{DEPRECATED, Source};
 use crate::import::budget::weight;
@@ -12,7 +13,7 @@ use crate::import::report::Finding;
 use crate::import::{entries, list, text};
 use crate::manifest::{Command, Idempotency, Location, Param, Place, Route, Style};
 use crate::media::{Media, MediaType};
-use crate::schema::{Kind, Schema};
+use crate::schema::{Kind, Schema, Types};
 use crate::secret_name::is_secret_name;
 use crate::text::{Names, has_paired_braces, placeholders, plain};
 
@@ -26,8 +27,9 @@ const MANAGED_HEADERS: &[&str] = &[
     "transfer-encoding",
     "connection",
 ];
-/// `{+path}`, `{path+}` and `{*path}` all mean a value with slashes.
-const GREEDY: [char; 2] = ['+', '*'];
+
+/// The keys by which a path parameter says that its slashes are not to be escaped.
+const GREEDY_MARKS: [&str; 3] = ["allowReserved", "x-multi-segment", "x-ms-skip-url-encoding"];
 
 /// A document's path as a route's. A fragment only tells two operations on one path apart.
 pub(in crate::import) fn template(path: &str) -> Result<String, String> {
@@ -71,37 +73,36 @@ pub(super) fn read(
     findings: &mut Vec<Finding>,
 ) {
     let in_path = declared.iter().rev().filter(|it| it["in"] == "path");
-    let in_path: HashMap<_, _> =
-        in_path.map(|it| (text(it, "name").trim_matches(GREEDY), it)).collect();
+    let in_path: HashMap<_, _> = in_path.map(|it| (bare_name(text(it, "name")), it)).collect();
     let mut seen = HashSet::new();
     for (position, placeholder) in
         placeholders(&route.path).filter(|name| seen.insert(*name)).enumerate()
     {
-        let name = placeholder.trim_matches(GREEDY);
+        let name = bare_name(placeholder);
         let json = in_path.get(name);
         if json.is_none() {
             findings.push(Finding::new(format!(
                 "`{name}` is not declared, so it is taken for a string"
             )));
         }
-        let is_greedy =
-            json.is_some_and(|it| it["x-multi-segment"] == true || it["allowReserved"] == true);
+        let is_greedy = json.is_some_and(|it| GREEDY_MARKS.iter().any(|mark| it[mark] == true));
         let mut own = json.map_or_else(
             || Param { schema: Schema::string(), ..Param::default() },
             |it| param(document, it, Location::Path),
         );
         without_files(&mut own.schema);
+        own.slashes = is_greedy;
+        allow_slashes(&mut own, placeholder, &document.types());
         command.params.push(Param {
             name: name.to_owned(),
             wire: (name != placeholder).then(|| placeholder.to_owned()),
             location: Some(Location::Path),
             position: Some(position),
             required: true,
-            slashes: is_greedy || name != placeholder,
             ..own
         });
     }
-    let placed: HashSet<_> = seen.iter().map(|it| it.trim_matches(GREEDY)).collect();
+    let placed: HashSet<_> = seen.iter().map(|it| bare_name(it)).collect();
     for &json in declared {
         let name = text(json, "name");
         let (location, place) = match text(json, "in") {
@@ -109,7 +110,7 @@ pub(super) fn read(
             "header" if is_token(name) => (Location::Header, Place::Header),
             "cookie" if !name.is_empty() => (Location::Cookie, Place::Cookie),
             "body" | "formData" => continue,
-            "path" if placed.contains(name.trim_matches(GREEDY)) => continue,
+            "path" if placed.contains(bare_name(name)) => continue,
             _ => {
                 findings.push(Finding::new(format!(
                     "the parameter `{name}` has no place in the request, so it is left out"
@@ -136,8 +137,42 @@ pub(super) fn read(
                 document.budget.spend(weight(&only[0].value));
                 route.headers.insert(lower, plain(&only[0].value).into_owned());
             }
-            _ => command.params.push(param),
+            _ => {
+                if param.required {
+                    param.default = obvious_value(&param.schema, &document.types());
+                    param.required = param.default.is_none();
+                }
+                command.params.push(param);
+            }
         }
+    }
+}
+
+/// What to send for a required parameter that is left out: its only value, or its default. A
+/// default that breaks its own schema is no help.
+fn obvious_value(schema: &Schema, types: &Types) -> Option<Value> {
+    let resolved = types.resolve(schema);
+    if let Kind::Enum(variants) = &resolved.kind
+        && let [only] = variants.as_slice()
+    {
+        // A switch such as `confirm=true` is there to be typed.
+        return (only.label() != "true").then(|| only.value.clone());
+    }
+    let default = schema.default.as_ref().or(resolved.default.as_ref())?;
+    let text = plain(default);
+    match &resolved.kind {
+        Kind::Enum(variants) => {
+            variants.iter().find(|it| it.label() == text).map(|it| it.value.clone())
+        }
+        Kind::String { .. } | Kind::Union(_) if default.is_string() => {
+            (!text.is_empty()).then(|| default.clone())
+        }
+        Kind::String { .. } => default.is_number().then(|| text.into()),
+        Kind::Integer(_) => text.parse::<i64>().ok().map(Value::from),
+        Kind::Number(_) => text.parse().ok().filter(Value::is_number),
+        Kind::Boolean => text.parse().ok().filter(Value::is_boolean),
+        Kind::Array { .. } => default.is_array().then(|| default.clone()),
+        _ => None,
     }
 }
 
@@ -161,6 +196,7 @@ pub(super) fn param(document: &Document, json: &Value, location: Location) -> Pa
     }
 
     let mut param = argument(text(json, "name"), schema, json["required"] == true, location);
+    param.allow_reserved = json["allowReserved"] == true;
     param.deprecated =
         param.deprecated.or((json["deprecated"] == true).then(|| DEPRECATED.to_owned()));
     (param.style, param.explode) = match (content, json.get("schema")) {

@@ -29,6 +29,9 @@ pub(super) fn action(command: &Command, manifest: &Manifest) -> Result<Action, &
     if route.server.is_some() || needs_own_headers(route, manifest) {
         return Err("it has its own server or headers");
     }
+    if !route.fixed.is_empty() {
+        return Err("it always sends a value that clictl cannot");
+    }
     let mut params = Vec::new();
     for own in &command.params {
         let location = match own.location {

@@ -5,6 +5,7 @@ use std::cell::Cell;
 use serde_json::{Value, json};
 
 use super::Checker;
+use super::body::whole_body;
 use crate::call::Args;
 use crate::manifest::Command;
 use crate::schema::{Bound, Kind, Range, Schema, Types};
@@ -15,6 +16,9 @@ const MAX_LENGTH: u64 = 4096;
 /// So are those that multiply, at this many values in all.
 const MAX_VALUES: usize = 10_000;
 
+/// What stands for a value of no type.
+const ANYTHING: &str = "value";
+
 /// The required arguments, and those that have an example or a default.
 pub(crate) fn example(command: &Command, types: &Types) -> Args {
     let values_left = Cell::new(MAX_VALUES);
@@ -23,7 +27,17 @@ pub(crate) fn example(command: &Command, types: &Types) -> Args {
         let made_up = || param.required.then(|| sample(&param.schema, types, 0, &values_left));
         Some((param.name.clone(), stated.or_else(made_up)?))
     });
-    shown.collect()
+    let mut args: Args = shown.collect();
+    // Which fields a body with variants needs shows only in the schema of all of it.
+    let needs_body = command.route.as_ref().is_some_and(|route| route.body_required);
+    if let Some(whole) = whole_body(command).filter(|it| needs_body && !args.contains_key(&it.name))
+    {
+        let body = sample(&whole.schema, types, 0, &values_left);
+        if body.as_object().is_none_or(|fields| !fields.is_empty()) {
+            args.insert(whole.name.clone(), body);
+        }
+    }
+    args
 }
 
 /// Documents have examples that break their own schema, so each is checked.
@@ -42,7 +56,7 @@ fn sample(schema: &Schema, types: &Types, depth: usize, values_left: &Cell<usize
         return Value::Null;
     }
     match &schema.kind {
-        Kind::Any => "value".into(),
+        Kind::Any => ANYTHING.into(),
         Kind::Boolean => true.into(),
         Kind::Integer(range) => number(range, true),
         Kind::Number(range) => number(range, false),
@@ -66,11 +80,21 @@ fn sample(schema: &Schema, types: &Types, depth: usize, values_left: &Cell<usize
         }
         Kind::Tuple(positions) => positions.iter().map(inner).collect(),
         Kind::Object { fields, .. } => {
-            let required = fields.iter().filter(|field| field.required && !field.schema.read_only);
+            let required =
+                fields.iter().filter(|field| field.required && !types.is_read_only(&field.schema));
             required.map(|field| (field.name.clone(), inner(&field.schema))).collect()
         }
         Kind::Union(choices) => choices.first().map(inner).unwrap_or_default(),
-        Kind::All(parts) => parts.iter().map(inner).reduce(merged).unwrap_or_default(),
+        Kind::All(parts) => {
+            let mut value = parts.iter().map(inner).reduce(merged).unwrap_or_default();
+            // One part may require a key whose type is in another.
+            for field in types.fields(schema) {
+                if let Some(slot) = value.get_mut(&field.name).filter(|it| **it == ANYTHING) {
+                    *slot = inner(&field.schema);
+                }
+            }
+            value
+        }
         Kind::Ref(name) => types.0.get(name).map(inner).unwrap_or_default(),
         _ => Value::Null,
     }

@@ -1,7 +1,10 @@
 //! Checks arguments against their schemas, and reports every bad one at once.
 
+mod body;
+mod dialect;
 mod example;
 mod problem;
+mod record;
 mod value;
 
 use std::collections::{BTreeMap, HashSet};
@@ -17,7 +20,9 @@ use crate::base::json::Digits;
 use crate::base::{Error, Result};
 use crate::call::Args;
 use crate::call::command::Loaded;
-use crate::manifest::{Command, Location, Param};
+use crate::client::names_file;
+use crate::manifest::{BodyKind, Command, Location, Param};
+use crate::schema::Kind;
 
 /// Arguments as a caller gave them, before any check.
 #[derive(Debug, Default)]
@@ -30,6 +35,8 @@ pub(crate) struct Input {
     /// Whether arguments that are missing should be named as flags.
     pub(crate) on_command_line: bool,
     pub(crate) problems: Vec<Problem>,
+    /// Whether a problem is one that `--no-validate` would leave to the server.
+    pub(crate) server_might_accept: bool,
 }
 
 /// Who decides whether a value is right.
@@ -67,6 +74,14 @@ impl Input {
         error.respelled(self.spellings.get(&name).unwrap_or(&name))
     }
 
+    /// Puts what was given for an imported command under the arguments that stand for it.
+    pub(crate) fn arrange(&mut self, loaded: &Loaded) {
+        if loaded.definition.typed.is_none() {
+            self.spread_body(&loaded.definition.command, &loaded.types);
+            self.share_path_key(&loaded.definition.command, &loaded.types);
+        }
+    }
+
     /// Notes every problem, fills in defaults and puts values in their canonical form. Returns the
     /// local files that the arguments name, each with the argument's spelling.
     pub(crate) fn check(
@@ -77,7 +92,13 @@ impl Input {
     ) -> Vec<(String, String)> {
         let command = &loaded.definition.command;
         let is_strict = strictness == Strictness::Schema;
-        let mut checked = self.take_unknown(command, strictness);
+        if is_strict {
+            self.drop_unsent_keys(command);
+        }
+        self.refuse_rival_bodies(command);
+        let has_body_fields = self.has_body_fields(command);
+        let mut passed_on = self.take_unknown(command, strictness);
+        let mut checked = Args::new();
         let mut files = Vec::new();
         for param in &command.params {
             let spelling = self.spelling(param);
@@ -85,37 +106,65 @@ impl Input {
             self.spellings.insert(param.name.clone(), spelling.clone());
             // Without these there is no URL to send, or nothing to send to it.
             let is_essential = param.location == Some(Location::Path) || param.piped;
+            let is_partial = has_body_fields && param.location == Some(Location::WholeBody);
             let Some(mut value) = given.or_else(|| param.default.clone()) else {
                 let is_reported = self.problems.iter().any(|problem| problem.param == spelling);
-                if param.required && (is_strict || is_essential) && is_needed(param) && !is_reported
-                {
+                let is_demanded = param.required && !is_partial && (is_strict || is_essential);
+                if is_demanded && is_needed(param) && !is_reported {
                     self.problems.push(Problem::missing(spelling));
+                    self.server_might_accept |= !is_essential;
                 }
                 continue;
             };
-            let mut checker = check_value(loaded, param, &spelling, &mut value);
-            if is_strict || (param.piped && !value.is_array()) {
-                self.problems.append(&mut checker.problems);
+            if !is_partial {
+                let mut checker = check_value(loaded, param, &spelling, &mut value, strictness);
+                if is_strict || (param.piped && !value.is_array()) {
+                    self.server_might_accept |= !checker.problems.is_empty();
+                    self.problems.append(&mut checker.problems);
+                }
+                let paths = checker.files.into_iter().filter(|path| names_file(param, path));
+                files.extend(paths.map(|path| (spelling.clone(), path)));
             }
-            files.extend(checker.files.into_iter().map(|path| (spelling.clone(), path)));
             checked.insert(param.name.clone(), value);
         }
+        checked.append(&mut passed_on);
         self.args = checked;
+
+        let is_whole = |param: &&Param| param.location == Some(Location::WholeBody);
+        let mut wholes = command.params.iter().filter(is_whole);
+        let lacks_body = command.route.as_ref().is_some_and(|route| route.body_required)
+            && wholes.all(|whole| !self.args.contains_key(&whole.name) && is_needed(whole));
+        // With a file the body goes in parts, which a schema for JSON does not describe.
+        let changes_encoding = !files.is_empty()
+            && command.route.as_ref().is_some_and(|route| route.body != BodyKind::Multipart);
+        if is_strict
+            && (has_body_fields || lacks_body)
+            && !changes_encoding
+            && self.problems.is_empty()
+        {
+            self.problems = self.assembled_problems(loaded);
+            self.server_might_accept = !self.problems.is_empty();
+        }
         files
     }
 
-    /// The arguments that `command` does not declare, if they are to be passed on.
+    /// The keys that `command` does not declare and that are to be passed on. Any other is a problem.
     fn take_unknown(&mut self, command: &Command, strictness: Strictness) -> Args {
         let known: HashSet<_> = command.params.iter().map(|param| &param.name).collect();
-        let unknown = self.args.iter_mut().filter(|(key, _)| !known.contains(key));
-        if strictness == Strictness::ServerJudges {
-            return unknown.map(|(key, value)| (key.clone(), value.take())).collect();
+        let unknown: Vec<_> =
+            self.args.keys().filter(|key| !known.contains(key)).cloned().collect();
+        let mut passed_on = Args::new();
+        for key in unknown {
+            if strictness == Strictness::ServerJudges || self.passes_on(command, &key) {
+                let value = self.args[&key].take();
+                passed_on.insert(key, value);
+            } else if self.problems.len() < MAX_PROBLEMS {
+                let names = command.params.iter().map(|param| param.name.as_str());
+                self.problems.push(Problem::unknown(key.clone(), &key, names));
+                self.server_might_accept = true;
+            }
         }
-        for (key, _) in unknown.take(MAX_PROBLEMS) {
-            let names = command.params.iter().map(|param| param.name.as_str());
-            self.problems.push(Problem::unknown(key.clone(), key, names));
-        }
-        Args::new()
+        passed_on
     }
 
     /// One error for all problems. `fallback` is the hint if none of them has its own.
@@ -129,12 +178,26 @@ fn check_value<'a>(
     param: &'a Param,
     spelling: &str,
     value: &mut Value,
+    strictness: Strictness,
 ) -> Checker<'a> {
     let is_typed = loaded.definition.typed.is_some();
     let mut checker = Checker::new(&loaded.types, spelling);
     // A record from a pipe has more fields than its consumer wants.
     checker.refuses_unknown_keys = is_typed && !param.piped;
     checker.hides_values = param.sensitive;
+    checker.is_lenient = !is_typed;
+    checker.drops_read_only = !is_typed
+        && strictness == Strictness::Schema
+        && matches!(param.location, Some(Location::Body | Location::WholeBody));
+    // A record's ID may be a number where the path asks for text. In a URL they are the same.
+    let wants_text = matches!(loaded.types.resolve(&param.schema).kind, Kind::String { .. });
+    if !is_typed
+        && param.location == Some(Location::Path)
+        && wants_text
+        && (value.is_i64() || value.is_u64())
+    {
+        *value = value.to_string().into();
+    }
     // Documents seldom say which fields a `null` clears, so that is left to the server.
     let may_clear = !is_typed && !param.required && param.location != Some(Location::Path);
     if !(may_clear && value.is_null()) {

@@ -1,13 +1,14 @@
 //! Checks one value against one schema.
 
 use std::cmp::Ordering;
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::fmt::Write;
 
 use agent_cli_codegen::text::{plain, shorten};
 use regex_lite::Regex;
 use serde_json::{Map, Number, Value};
 
+use super::dialect::{is_respelled_number, may_match_elsewhere, may_mean_anything};
 use super::problem::{MAX_PROBLEMS, Problem, ProblemKind};
 use crate::schema::{Bound, Extra, Field, Kind, Length, Range, Schema, Types, Variant};
 
@@ -20,6 +21,10 @@ pub(crate) struct Checker<'a> {
     /// Whether an object that declares keys, and says nothing of others, refuses them.
     pub(crate) refuses_unknown_keys: bool,
     pub(crate) hides_values: bool,
+    /// Whether the schema comes from a document, and so is only a hint of what the server takes.
+    pub(crate) is_lenient: bool,
+    /// Whether the keys that only the server sets are taken out of the value.
+    pub(crate) drops_read_only: bool,
     pub(crate) problems: Vec<Problem>,
     pub(crate) files: Vec<String>,
     types: &'a Types,
@@ -29,6 +34,10 @@ pub(crate) struct Checker<'a> {
     trial: Option<usize>,
     /// The named types that the value at `place` is being checked against.
     entered: Vec<&'a str>,
+    /// The keys of the value at `place` that some part of its schema calls read-only.
+    read_only: HashSet<&'a str>,
+    /// How many read-only keys were left in, since a trial must not change the value.
+    spared: usize,
     depth: usize,
     steps_left: usize,
 }
@@ -38,6 +47,10 @@ impl<'a> Checker<'a> {
         Self {
             refuses_unknown_keys: false,
             hides_values: false,
+            is_lenient: false,
+            drops_read_only: false,
+            read_only: HashSet::new(),
+            spared: 0,
             problems: Vec::new(),
             files: Vec::new(),
             types,
@@ -69,6 +82,9 @@ impl<'a> Checker<'a> {
         if self.depth == MAX_DEPTH || self.steps_left == 0 {
             return self.complain(ProblemKind::Invalid, "is too intricate to check".to_owned());
         }
+        if self.is_lenient && is_respelled_number(value, schema) {
+            return;
+        }
         self.steps_left -= 1;
         self.depth += 1;
         self.canonicalise(value, &schema.kind);
@@ -98,13 +114,30 @@ impl<'a> Checker<'a> {
                 self.object(object, fields, extra, is_whole);
             }
             (Kind::Union(choices), _) => self.union(value, schema, choices, is_whole),
-            (Kind::All(parts), _) => {
-                parts.iter().for_each(|part| self.check_part(value, part, false))
-            }
+            (Kind::All(parts), _) => self.intersection(value, schema, parts),
             (Kind::Ref(name), _) => self.named(value, name, is_whole),
             _ => self.mismatch(value, schema),
         }
         self.depth -= 1;
+    }
+
+    fn intersection(&mut self, value: &mut Value, schema: &'a Schema, parts: &'a [Schema]) {
+        if !self.is_lenient {
+            return parts.iter().for_each(|part| self.check_part(value, part, false));
+        }
+        // What one part says of `null` or of a read-only key is meant for all.
+        if value.is_null() && parts.iter().any(|part| self.types.allows_null(part)) {
+            return;
+        }
+        let outer = self.read_only.clone();
+        for part in self.types.parts(schema, &mut BTreeSet::new()) {
+            self.steps_left = self.steps_left.saturating_sub(1);
+            let Kind::Object { fields, .. } = part else { continue };
+            let read_only = fields.iter().filter(|field| self.types.is_read_only(&field.schema));
+            self.read_only.extend(read_only.map(|field| field.name.as_str()));
+        }
+        parts.iter().for_each(|part| self.check_part(value, part, false));
+        self.read_only = outer;
     }
 
     /// A union's choices often extend the union itself, which then has nothing more to say.
@@ -136,18 +169,37 @@ impl<'a> Checker<'a> {
     }
 
     fn union(&mut self, value: &mut Value, schema: &Schema, choices: &'a [Schema], is_whole: bool) {
-        let mut closest: Option<Problem> = None;
+        let mut telling = Vec::new();
         for choice in choices {
-            let Some(problem) = self.attempt(value, choice, is_whole) else { return };
+            let spared = self.spared;
+            let files = self.files.len();
+            let Some(problem) = self.attempt(value, choice, is_whole) else {
+                // Now that the choice is known, its read-only keys can go.
+                if self.trial.is_none() && self.spared > spared {
+                    self.files.truncate(files);
+                    self.check_part(value, choice, is_whole);
+                }
+                return;
+            };
             // A wrong tag says only that another choice was meant.
-            let is_telling =
-                problem.param != self.place && problem.kind != ProblemKind::NotAVariant;
-            if is_telling && closest.is_none() {
-                closest = Some(problem);
+            if problem.param != self.place && problem.kind != ProblemKind::NotAVariant {
+                telling.push((choice, problem));
             }
         }
+        // The choice that declares most of the value's keys is the one that was meant.
+        let declared = |choice: &Schema| {
+            self.types
+                .fields(choice)
+                .iter()
+                .filter(|field| value.get(&field.name).is_some())
+                .count()
+        };
+        let closest = match self.trial {
+            Some(_) => telling.into_iter().next(),
+            None => telling.into_iter().rev().max_by_key(|(choice, _)| declared(choice)),
+        };
         match closest {
-            Some(problem) => self.problems.push(problem),
+            Some((_, problem)) => self.problems.push(problem),
             None => self.mismatch(value, schema),
         }
     }
@@ -170,15 +222,7 @@ impl<'a> Checker<'a> {
         // Tags go first, so that the wrong choice of a union fails at once.
         let is_tag = |field: &&Field| matches!(field.schema.kind, Kind::Enum(_));
         for field in fields.iter().filter(is_tag).chain(fields.iter().filter(|it| !is_tag(it))) {
-            self.within(format_args!(".{}", field.name), |checker| {
-                match object.get_mut(&field.name) {
-                    Some(value) => checker.check_part(value, &field.schema, true),
-                    None if field.required && !field.schema.read_only => {
-                        checker.problems.push(Problem::missing(&checker.place));
-                    }
-                    None => {}
-                }
-            });
+            self.field(object, field);
         }
         let names = || fields.iter().map(|field| field.name.as_str());
         let is_closed = match extra {
@@ -200,13 +244,43 @@ impl<'a> Checker<'a> {
         }
     }
 
+    fn field(&mut self, object: &mut Map<String, Value>, field: &'a Field) {
+        let is_read_only =
+            self.types.is_read_only(&field.schema) || self.read_only.contains(field.name.as_str());
+        if is_read_only && self.drops_read_only {
+            match self.trial {
+                Some(_) => self.spared += usize::from(object.contains_key(&field.name)),
+                None => drop(object.shift_remove(&field.name)),
+            }
+            return;
+        }
+        // Servers write `null` for what is not set, whatever their documents say.
+        let is_excused = |value: &Value| {
+            (value.is_null() && !field.required)
+                || is_read_only
+                || may_mean_anything(self.types.resolve(&field.schema))
+        };
+        if self.is_lenient && object.get(&field.name).is_some_and(is_excused) {
+            return;
+        }
+        self.within(format_args!(".{}", field.name), |checker| match object.get_mut(&field.name) {
+            Some(value) => checker.check_part(value, &field.schema, true),
+            None if field.required && !is_read_only => {
+                checker.problems.push(Problem::missing(&checker.place));
+            }
+            None => {}
+        });
+    }
+
     fn within(&mut self, step: std::fmt::Arguments<'_>, check: impl FnOnce(&mut Self)) {
         let outer = self.place.len();
         let entered = std::mem::take(&mut self.entered);
+        let read_only = std::mem::take(&mut self.read_only);
         let _infallible = self.place.write_fmt(step);
         check(self);
         self.place.truncate(outer);
         self.entered = entered;
+        self.read_only = read_only;
     }
 
     /// `5.0` is the integer `5`. Text that differs from just one variant in letter case is that
@@ -277,7 +351,8 @@ impl<'a> Checker<'a> {
     fn pattern(&mut self, text: &str, pattern: Option<&'a str>) {
         let Some(pattern) = pattern else { return };
         let regex = self.patterns.entry(pattern).or_insert_with(|| Regex::new(pattern).ok());
-        if regex.as_ref().is_some_and(|regex| !regex.is_match(text)) {
+        let fails = regex.as_ref().is_some_and(|regex| !regex.is_match(text));
+        if fails && !(self.is_lenient && may_match_elsewhere(text, pattern)) {
             self.complain(ProblemKind::Invalid, format!("must match {pattern}"));
         }
     }

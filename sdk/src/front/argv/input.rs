@@ -91,11 +91,21 @@ impl<'a> JsonSources<'a> {
         let parsed = parse_input(text, &self.app.limits);
         let parsed = parsed.map_err(|cause| refuse(&format!("is not valid: {cause}")))?;
         let digits = Digits::find(&parsed, text);
+        // Elsewhere its keys are refused as unknown. Here they would replace the record.
+        let is_open = self.command.route.as_ref().is_some_and(|route| route.open_body);
+        if is_open && !matches!(Line::of(&parsed), Line::Records) {
+            let error = refuse("holds the envelope of an earlier command");
+            return Err(error.hint("Pass --jq .data to that command"));
+        }
         let Value::Object(args) = parsed else { return Err(refuse("must be one JSON object")) };
         input.on_command_line = false;
         for (name, value) in args {
-            if let Some(flag) = input.spellings.get(&name) {
-                input.problems.push(Problem::invalid(flag, format!("is also given in {source}")));
+            if let Some(flag) = input.spellings.get(&name).cloned() {
+                if !input.add_beside_path(self.command, &name, value, digits.at(&name)) {
+                    input
+                        .problems
+                        .push(Problem::invalid(flag, format!("is also given in {source}")));
+                }
             } else {
                 input.digits.insert(&name, digits.at(&name).clone());
                 input.args.insert(name, value);

@@ -1,0 +1,50 @@
+//! What servers take although their documents, read to the letter, say otherwise. None of this
+//! applies to a hand-written command, whose types are exact.
+
+use regex_lite::Regex;
+use serde_json::Value;
+
+use crate::schema::{Extra, Kind, Schema};
+
+/// Formats of a string that holds a number. Servers that write numbers so also read plain ones.
+const NUMBER_FORMATS: &[&str] = &["int64", "uint64", "int32", "uint32", "decimal"];
+/// These classes are ASCII in our dialect, and cover every script in most others.
+const NARROW_CLASSES: &[&str] =
+    &[r"\w", r"\W", r"\d", r"\D", r"\s", r"\S", r"\b", r"\B", "[:", "(?i"];
+/// These are word boundaries in our dialect, and plain brackets in most others.
+const FALSE_FRIENDS: &[&str] = &[r"\<", r"\>"];
+
+/// Whether `value` is a number in the other of its two spellings, with quotes or without.
+pub(super) fn is_respelled_number(value: &Value, schema: &Schema) -> bool {
+    let format = schema.format.as_deref().unwrap_or_default();
+    match (&schema.kind, value) {
+        (Kind::String { .. }, Value::Number(_)) => NUMBER_FORMATS.contains(&format),
+        (Kind::Integer(_), Value::String(text)) => {
+            matches!(format, "int64" | "uint64") && text.parse::<i128>().is_ok()
+        }
+        _ => false,
+    }
+}
+
+/// Generators write a field that may hold anything as an object with no keys.
+pub(super) fn may_mean_anything(schema: &Schema) -> bool {
+    matches!(&schema.kind, Kind::Object { fields, extra: Extra::Unstated } if fields.is_empty())
+}
+
+/// Whether `text`, which does not match `pattern` here, might match it on the server.
+pub(super) fn may_match_elsewhere(text: &str, pattern: &str) -> bool {
+    let has_any = |parts: &[&str]| parts.iter().any(|part| pattern.contains(part));
+    if has_any(FALSE_FRIENDS) || (!text.is_ascii() && has_any(NARROW_CLASSES)) {
+        return true;
+    }
+    // A literal of JavaScript, PHP or Ruby, such as `/^[a-z]+$/i`.
+    let Some((inner, flags)) = pattern.strip_prefix('/').and_then(|rest| rest.rsplit_once('/'))
+    else {
+        return false;
+    };
+    if !flags.chars().all(|flag| "imsxgu".contains(flag)) {
+        return false;
+    }
+    let flags = flags.replace(['g', 'u'], "");
+    Regex::new(&format!("(?{flags}:{inner})")).map_or(true, |regex| regex.is_match(text))
+}

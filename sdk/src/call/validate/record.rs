@@ -1,0 +1,152 @@
+//! Takes a record, as a GET returned it, for the arguments of an imported write.
+//!
+//! Such a record has keys that only the server sets, keys that are newer than the document, and
+//! the key that is also in the path. A hand-written route asks for none of this.
+
+use agent_cli_codegen::text::{kebab, placeholders};
+use agent_cli_codegen::usage::element;
+use serde_json::Value;
+use url::Url;
+
+use super::{Checker, Input};
+use crate::base::json::Digits;
+use crate::call::command::Loaded;
+use crate::manifest::{Command, Flag, Location, Method, Param};
+use crate::schema::{Kind, Types};
+
+/// A key that reads like one of these was meant for the CLI. If it were sent, `dryRun` would write.
+const OPTIONS: &[Flag] = &[
+    Flag::Yes,
+    Flag::DryRun,
+    Flag::IdempotencyKey,
+    Flag::AllPages,
+    Flag::MaxItems,
+    Flag::NextToken,
+    Flag::Await,
+    Flag::ResumeTask,
+    Flag::Pick,
+    Flag::OutputFile,
+    Flag::NoValidate,
+];
+
+impl Input {
+    /// Takes the key of a record that names a path argument which the command line has given too.
+    /// Returns whether that is in order.
+    pub(crate) fn add_beside_path(
+        &mut self,
+        command: &Command,
+        name: &str,
+        value: Value,
+        digits: &Digits,
+    ) -> bool {
+        let Some(route) = &command.route else { return false };
+        let Some(param) = command.param(name).filter(|it| it.location == Some(Location::Path))
+        else {
+            return false;
+        };
+        if let Some(twin) = twin_in_body(command, param) {
+            // If the field has its own flag too, the record's key may still repeat the path.
+            if !self.spellings.contains_key(&twin.name) {
+                self.digits.insert(&twin.name, digits.clone());
+                self.args.entry(&twin.name).or_insert(value);
+                return true;
+            }
+        } else if route.dropped_keys.iter().any(|key| key == name) {
+            return true;
+        }
+        let text = agent_cli_codegen::text::plain;
+        route.open_body && self.args.get(name).is_some_and(|given| text(given) == text(&value))
+    }
+
+    /// Lets the key that names the record fill both the path and the body, if both have it.
+    pub(super) fn share_path_key(&mut self, command: &Command, types: &Types) {
+        let Some(route) = command.route.as_ref().filter(|route| route.method.updates()) else {
+            return;
+        };
+        let Some(last) = placeholders(&route.path).last() else { return };
+        let names_record = route.path.trim_end_matches('/').ends_with('}');
+        let is_last = |it: &&Param| it.location == Some(Location::Path) && it.wire_name() == last;
+        let Some(param) = command.params.iter().find(is_last).filter(|_| names_record) else {
+            return;
+        };
+        let Some(twin) = twin_in_body(command, param) else { return };
+        let is_from_record = !self.spellings.contains_key(&param.name);
+        // A PUT replaces the record, so it would clear what is left out.
+        let is_wanted = twin.required || (route.method == Method::Put && is_from_record);
+        if is_wanted
+            && !self.args.contains_key(&twin.name)
+            && let Some(mut value) = self.args.get(&param.name).cloned()
+            && Checker::accepts(types, &mut value, &twin.schema)
+        {
+            self.args.insert(twin.name.clone(), value);
+        }
+    }
+
+    /// Drops the keys that the route does not send.
+    pub(super) fn drop_unsent_keys(&mut self, command: &Command) {
+        for key in command.route.iter().flat_map(|route| &route.dropped_keys) {
+            if command.param(key).is_none() {
+                self.args.shift_remove(key);
+            }
+        }
+    }
+
+    /// Whether `key`, which names no argument, is sent in the body.
+    pub(super) fn passes_on(&self, command: &Command, key: &str) -> bool {
+        if !command.sends_other_keys() {
+            return false;
+        }
+        let words = kebab(key);
+        let is_respelled =
+            |param: &Param| param.flag == words && !self.args.contains_key(&param.name);
+        !OPTIONS.iter().any(|flag| flag.name() == words) && !command.params.iter().any(is_respelled)
+    }
+
+    /// A record shows a stored file as its URL, and no file as `null`. An update cannot send either
+    /// back, so it leaves the file alone. Returns the arguments that had a URL.
+    pub(crate) fn leave_stored_files(
+        &mut self,
+        loaded: &Loaded,
+        api: impl Fn() -> Option<Url>,
+    ) -> Vec<String> {
+        let command = &loaded.definition.command;
+        let updates = command.route.as_ref().is_some_and(|route| route.method.updates());
+        let mut left = Vec::new();
+        if !updates || loaded.definition.typed.is_some() {
+            return left;
+        }
+        for param in &command.params {
+            let is_upload = param.location == Some(Location::Body)
+                && element(&param.schema, &loaded.types).kind == Kind::File;
+            let is_from_record = !self.spellings.contains_key(&param.name);
+            let Some(value) = self.args.get(&param.name).filter(|_| is_upload && is_from_record)
+            else {
+                continue;
+            };
+            let items = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
+            if !items.is_empty() && items.iter().all(|item| is_stored_file(item, param, &api)) {
+                self.args.shift_remove(&param.name);
+                left.push(param.name.clone());
+            } else if value.is_null() && !loaded.types.allows_null(&param.schema) {
+                self.args.shift_remove(&param.name);
+            }
+        }
+        left
+    }
+}
+
+/// The field of the body that has the same name as a path parameter.
+fn twin_in_body<'a>(command: &'a Command, param: &Param) -> Option<&'a Param> {
+    let is_twin = |it: &&Param| it.location == Some(Location::Body) && it.wire_name() == param.name;
+    command.params.iter().find(is_twin)
+}
+
+/// Where a URL is a value in its own right, only that of a file on the API's own host counts.
+fn is_stored_file(value: &Value, param: &Param, api: impl Fn() -> Option<Url>) -> bool {
+    let Some(url) = value.as_str().and_then(|text| Url::parse(text).ok()).filter(Url::has_host)
+    else {
+        return false;
+    };
+    let has_extension = url.path().rsplit('/').next().is_some_and(|name| name.contains('.'));
+    !param.or_url || (has_extension && api().is_some_and(|api| api.origin() == url.origin()))
+}
