@@ -78,7 +78,7 @@ impl Input {
     pub(crate) fn arrange(&mut self, loaded: &Loaded) {
         if loaded.definition.typed.is_none() {
             self.spread_body(&loaded.definition.command, &loaded.types);
-            self.share_path_key(&loaded.definition.command, &loaded.types);
+            self.fill_twins(&loaded.definition.command, &loaded.types);
         }
     }
 

@@ -3,15 +3,16 @@
 //! Such a record has keys that only the server sets, keys that are newer than the document, and
 //! the key that is also in the path. A hand-written route asks for none of this.
 
-use agent_cli_codegen::text::{kebab, placeholders};
+use agent_cli_codegen::text::{kebab, plain};
 use agent_cli_codegen::usage::element;
 use serde_json::Value;
 use url::Url;
 
+use super::body::whole_body;
 use super::{Checker, Input};
 use crate::base::json::Digits;
 use crate::call::command::Loaded;
-use crate::manifest::{Command, Flag, Location, Method, Param};
+use crate::manifest::{Command, Flag, Location, Method, Param, Route};
 use crate::schema::{Kind, Types};
 
 /// A key that reads like one of these was meant for the CLI. If it were sent, `dryRun` would write.
@@ -30,63 +31,62 @@ const OPTIONS: &[Flag] = &[
 ];
 
 impl Input {
-    /// Takes the key of a record that names a path argument which the command line has given too.
+    /// Takes the key of a record that names an argument which the command line has given too.
     /// Returns whether that is in order.
-    pub(crate) fn add_beside_path(
+    pub(crate) fn add_beside_flag(
         &mut self,
         command: &Command,
         name: &str,
         value: Value,
         digits: &Digits,
     ) -> bool {
-        let Some(route) = &command.route else { return false };
-        let Some(param) = command.param(name).filter(|it| it.location == Some(Location::Path))
-        else {
+        let (Some(route), Some(param)) = (&command.route, command.param(name)) else {
             return false;
         };
-        if let Some(twin) = twin_in_body(command, param) {
-            // If the field has its own flag too, the record's key may still repeat the path.
-            if !self.spellings.contains_key(&twin.name) {
-                self.digits.insert(&twin.name, digits.clone());
-                self.args.entry(&twin.name).or_insert(value);
-                return true;
-            }
-        } else if route.dropped_keys.iter().any(|key| key == name) {
+        let twin = twin_in_body(command, param);
+        if let Some(twin) = twin.filter(|twin| !self.spellings.contains_key(&twin.name)) {
+            self.digits.insert(&twin.name, digits.clone());
+            self.args.entry(&twin.name).or_insert(value);
             return true;
         }
-        let text = agent_cli_codegen::text::plain;
-        route.open_body && self.args.get(name).is_some_and(|given| text(given) == text(&value))
+        let is_dropped = route.dropped_keys.iter().any(|key| key == name);
+        let is_same = self.args.get(name).is_some_and(|given| plain(given) == plain(&value));
+        param.location == Some(Location::Path) && (is_dropped || (route.open_body && is_same))
     }
 
-    /// Lets the key that names the record fill both the path and the body, if both have it.
-    pub(super) fn share_path_key(&mut self, command: &Command, types: &Types) {
+    /// A record has one key where an update may have two arguments, as with an `id` in the path and
+    /// in the body. The key fills both if the body needs it.
+    pub(super) fn fill_twins(&mut self, command: &Command, types: &Types) {
         let Some(route) = command.route.as_ref().filter(|route| route.method.updates()) else {
             return;
         };
-        let Some(last) = placeholders(&route.path).last() else { return };
-        let names_record = route.path.trim_end_matches('/').ends_with('}');
-        let is_last = |it: &&Param| it.location == Some(Location::Path) && it.wire_name() == last;
-        let Some(param) = command.params.iter().find(is_last).filter(|_| names_record) else {
-            return;
-        };
-        let Some(twin) = twin_in_body(command, param) else { return };
-        let is_from_record = !self.spellings.contains_key(&param.name);
-        // A PUT replaces the record, so it would clear what is left out.
-        let is_wanted = twin.required || (route.method == Method::Put && is_from_record);
-        if is_wanted
-            && !self.args.contains_key(&twin.name)
-            && let Some(mut value) = self.args.get(&param.name).cloned()
-            && Checker::accepts(types, &mut value, &twin.schema)
-        {
-            self.args.insert(twin.name.clone(), value);
+        for param in command.params.iter().filter(|param| !names_a_parent(param, route)) {
+            let Some(twin) = twin_in_body(command, param) else { continue };
+            let Some(mut value) = self.args.get(&param.name).cloned() else { continue };
+            let is_from_record = !self.spellings.contains_key(&param.name);
+            // A PUT replaces the record, so it would clear what is left out.
+            let is_needed = twin.required || (route.method == Method::Put && is_from_record);
+            if is_needed
+                && !self.args.contains_key(&twin.name)
+                && Checker::accepts(types, &mut value, &twin.schema)
+            {
+                self.digits.insert(&twin.name, self.digits.at(&param.name).clone());
+                self.args.insert(twin.name.clone(), value);
+            }
         }
     }
 
     /// Drops the keys that the route does not send.
     pub(super) fn drop_unsent_keys(&mut self, command: &Command) {
+        let whole = whole_body(command);
         for key in command.route.iter().flat_map(|route| &route.dropped_keys) {
             if command.param(key).is_none() {
                 self.args.shift_remove(key);
+            }
+            if let Some(Value::Object(body)) =
+                whole.and_then(|whole| self.args.get_mut(&whole.name))
+            {
+                body.shift_remove(key);
             }
         }
     }
@@ -135,10 +135,19 @@ impl Input {
     }
 }
 
-/// The field of the body that has the same name as a path parameter.
+/// In `/users/{id}/address`, the `id` of the body is another one than that of the path.
+fn names_a_parent(param: &Param, route: &Route) -> bool {
+    let is_last = route.path.trim_end_matches('/').ends_with(&format!("{{{}}}", param.wire_name()));
+    let is_generic =
+        ["id", "uuid", "name", "key", "slug"].contains(&param.name.to_lowercase().as_str());
+    param.location == Some(Location::Path) && is_generic && !is_last
+}
+
+/// The field of the body that was renamed because `param`, elsewhere in the request, has its name.
 fn twin_in_body<'a>(command: &'a Command, param: &Param) -> Option<&'a Param> {
     let is_twin = |it: &&Param| it.location == Some(Location::Body) && it.wire_name() == param.name;
-    command.params.iter().find(is_twin)
+    let is_elsewhere = !matches!(param.location, Some(Location::Body | Location::WholeBody));
+    is_elsewhere.then(|| command.params.iter().find(is_twin))?
 }
 
 /// Where a URL is a value in its own right, only that of a file on the API's own host counts.

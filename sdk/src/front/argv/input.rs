@@ -101,7 +101,7 @@ impl<'a> JsonSources<'a> {
         input.on_command_line = false;
         for (name, value) in args {
             if let Some(flag) = input.spellings.get(&name).cloned() {
-                if !input.add_beside_path(self.command, &name, value, digits.at(&name)) {
+                if !input.add_beside_flag(self.command, &name, value, digits.at(&name)) {
                     input
                         .problems
                         .push(Problem::invalid(flag, format!("is also given in {source}")));

@@ -283,3 +283,24 @@ fn a_file_that_reports_no_size_is_sent_whole() {
         assert_eq!(encoded(cli, "put --file /proc/version").1, version);
     }
 }
+
+/// Import a table.
+#[command(name = "import", post = "/tables", body = "multipart")]
+struct WithTypedParts {
+    /// The table.
+    #[arg(content_type = "text/plain")]
+    table: Upload,
+    /// How to read it.
+    #[arg(content_type = "application/toml")]
+    rules: String,
+}
+
+#[test]
+fn a_part_has_the_type_that_its_field_states_and_a_file_goes_last() {
+    let cli =
+        Cli::new("shop", "1.0.0").base_url("https://api.test").commands(commands![WithTypedParts]);
+    let (_, body) = encoded(Harness::new(cli), "import --table \"it's.csv\" --rules a=1");
+    let types: Vec<_> =
+        body.lines().filter_map(|line| line.strip_prefix("Content-Type: ")).collect();
+    assert_eq!(types, ["application/toml", "text/plain"]);
+}

@@ -94,6 +94,25 @@ fn a_writable_key_that_is_also_in_the_path_reaches_the_body() {
 }
 
 #[test]
+fn the_id_of_a_parent_is_not_that_of_the_record() {
+    let content =
+        "application/json: {schema: {properties: {id: {type: integer}, team: {type: string}}}}";
+    let shop = accepting(&import(&document("put", "/{team}/users/{id}/address", content)));
+    assert_eq!(body(&shop, r#"things send --input '{"team":"a","id":7}'"#), json!({"team": "a"}));
+}
+
+#[test]
+fn read_only_keys_are_dropped_from_a_body_that_is_given_whole() {
+    let shop = putting("{oneOf: [@Line, {type: string}]}");
+    assert_eq!(body(&shop, r#"things send 7 --body '{"id":1,"sku":"a"}'"#), json!({"sku": "a"}));
+    let shop = putting("{type: array, items: @Line}");
+    assert_eq!(
+        body(&shop, r#"things send 7 --body '[{"id":1,"sku":"a"}]'"#),
+        json!([{"sku": "a"}])
+    );
+}
+
+#[test]
 fn an_undeclared_key_may_repeat_the_path_but_not_contradict_it() {
     let shop = putting("{properties: {text: {type: string}}}");
     assert_eq!(body(&shop, r#"things send 7 --input '{"id":7,"text":"t"}'"#), json!({"text": "t"}));

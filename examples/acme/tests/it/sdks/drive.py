@@ -44,6 +44,12 @@ class Blocking(unittest.TestCase):
         assert client.orders.update("ord_1").data["note"] == note
         assert client.orders.update("ord_1", note=None).data["note"] is None
 
+    def test_a_record_fills_what_is_left_out_and_the_checks_can_be_skipped(self) -> None:
+        preview = client.orders.update("ord_1", from_record={"id": "ord_2", "note": "a"}, dry_run=True).preview
+        assert preview and preview["args"] == {"id": "ord_1", "note": "a"}
+        preview = client.orders.list(limit=101, no_validate=True, dry_run=True).preview
+        assert preview and preview["args"]["limit"] == 101
+
     def test_numbers_reach_the_binary_with_their_digits(self) -> None:
         recorder = Path("recorder").absolute()
         recorder.write_text(f"#!/bin/sh\n/bin/cat > seen; exec '{BIN}' \"$@\" < seen")

@@ -47,6 +47,7 @@ test("errors are typed", async () => {
   await assert.rejects(client.orders.get({ id: "none" }), CliError);
   await assert.rejects(client.orders.get({ id: "none" }), { type: "api", subtype: "not_found", code: 404, exitCode: 1 });
   await assert.rejects(client.orders.list({ limit: 101 }), { subtype: "out_of_range", param: "limit" });
+  assert.equal((await client.orders.list({ limit: 101 }, { noValidate: true, dryRun: true })).data.args["limit"], 101);
   const stranger = new Client({ bin, env: { ACME_TOKEN: undefined } });
   await assert.rejects(stranger.orders.total(), { type: "authentication", hint: /ACME_TOKEN|login/ });
   await assert.rejects(all(stranger.orders.watch()), { type: "authentication" });
