@@ -45,6 +45,9 @@ pub struct Command {
     /// Its ID in the document that it was imported from.
     #[serde(skip_serializing_if = "is_default")]
     pub operation: Option<String>,
+    /// Whether it was imported from a document that gives it no ID.
+    #[serde(skip_serializing_if = "is_default")]
+    pub imported: bool,
     /// The long task that it starts.
     #[serde(skip_serializing_if = "is_default")]
     pub task: Option<Task>,
@@ -143,6 +146,11 @@ impl Command {
     /// Whether it refuses to run without `--yes`.
     pub fn needs_confirmation(&self) -> bool {
         self.confirm || self.effect == Effect::Destructive
+    }
+
+    /// Whether it comes from a document, which may be wrong about its API.
+    pub fn is_imported(&self) -> bool {
+        self.imported || self.operation.is_some()
     }
 
     /// Its words before this CLI renamed it, if it did.

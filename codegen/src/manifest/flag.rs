@@ -120,9 +120,7 @@ impl Flag {
             Self::ExpectCli => false,
             // A document may be wrong about its API. An author's own checks are meant.
             Self::NoValidate => {
-                command.operation.is_some()
-                    && self.is_accepted_by(command)
-                    && !command.params.is_empty()
+                command.is_imported() && self.is_accepted_by(command) && !command.params.is_empty()
             }
             Self::Yes => command.needs_confirmation(),
             Self::DryRun => command.effect != Effect::Read,

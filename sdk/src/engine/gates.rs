@@ -83,17 +83,13 @@ fn validate(cx: &Context, input: &mut Input) -> Result<()> {
 fn with_way_round(cx: &Context, input: &Input, error: Error) -> Error {
     let command = cx.command();
     let flag = Flag::NoValidate;
-    let is_imported = cx.loaded().definition.typed.is_none();
-    if !input.server_might_accept || !is_imported || !flag.is_accepted_by(command) {
+    if !input.server_might_accept || !flag.is_shown_for(command) {
         return error;
     }
-    let name = flag.name_for(command);
-    let option = if !cx.caller().is_tool() {
-        format!("--{name}")
-    } else if flag.is_shown_for(command) {
+    let option = if cx.caller().is_tool() {
         format!("`{}`", flag.name().replace('-', "_"))
     } else {
-        return error;
+        format!("--{}", flag.name_for(command))
     };
     let hint = error.get_hint().unwrap_or_default().to_owned();
     error.hint(format!(

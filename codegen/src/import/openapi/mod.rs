@@ -149,6 +149,7 @@ fn command(
         deprecated: (operation["deprecated"] == true).then(|| DEPRECATED.to_owned()),
         ..Command::default()
     };
+    command.imported = command.operation.is_none();
     let declared = params::declared(document, source)?;
     if source.is_extra {
         route.path = paths::without_marks(&route.path, &declared);

@@ -4,6 +4,7 @@ use agent_cli_sdk::serde_json::json;
 use agent_cli_sdk::testing::Harness;
 
 use super::{body, posting_json, refusal, sent};
+use crate::support::{harness, import, openapi};
 
 fn taking(schema: &str) -> Harness {
     posting_json(
@@ -91,6 +92,11 @@ fn a_refusal_names_the_way_round_it() {
     }
     let hint = shop.run("things send --in {").error()["hint"].to_string();
     assert!(!hint.contains("no-validate"), "it would not help: {hint}");
+
+    let nameless =
+        openapi("  /things: {get: {parameters: [{name: v, in: query, required: true}]}}");
+    let hint = harness(&import(&nameless)).run("things list").error()["hint"].to_string();
+    assert!(hint.contains("--no-validate"), "{hint}");
 
     let shop = posting_json("{required: [a], properties: {a: {}, validate: {type: boolean}}}", "");
     assert!(
