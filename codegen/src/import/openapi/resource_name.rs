@@ -48,15 +48,11 @@ fn demands_slash(pattern: &str) -> bool {
     let mut letters = delimited.map_or(pattern, |(inner, _)| inner).chars();
     let mut in_class = false;
     while let Some(letter) = letters.next() {
+        let is_escaped = letter == '\\';
+        let letter = if is_escaped { letters.next().unwrap_or(letter) } else { letter };
         match letter {
-            '\\' => {
-                if letters.next() == Some('/') && !in_class {
-                    return true;
-                }
-            }
-            '[' => in_class = true,
-            ']' => in_class = false,
             '/' if !in_class => return true,
+            '[' | ']' if !is_escaped => in_class = letter == '[',
             _ => {}
         }
     }
