@@ -1,13 +1,12 @@
 //! What a `#[command]` struct can say of an imported command's body, and what it cannot.
 
 use crate::manifest::{BodyKind, Command, Location, Param, Route};
-use crate::schema::{Kind, Types};
-use crate::usage::element;
+use crate::schema::Types;
 
 /// Why a struct would send other requests than the command does, to continue "as …".
 pub(super) fn obstacle(command: &Command, route: &Route, types: &Types) -> Option<&'static str> {
     let any = |test: &dyn Fn(&Param) -> bool| command.params.iter().any(test);
-    let has_file = any(&|it| element(&it.schema, types).kind == Kind::File);
+    let has_file = any(&|it| it.takes_files(types));
     let takes_files = matches!(route.body, BodyKind::Multipart | BodyKind::Raw);
     if !route.content_types.is_empty() || (has_file && !takes_files) || any(&|it| it.or_url) {
         return Some("its media type depends on what it is given");

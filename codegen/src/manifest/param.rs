@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::is_default;
-use crate::schema::Schema;
+use crate::schema::{Kind, Schema, Types};
 
 /// One argument of a command.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -130,6 +130,11 @@ impl Param {
     /// Its name in the request.
     pub fn wire_name(&self) -> &str {
         self.wire.as_deref().unwrap_or(&self.name)
+    }
+
+    /// Whether its value is the path of a file to upload, or a list of those.
+    pub fn takes_files(&self, types: &Types) -> bool {
+        types.resolve(types.items(&self.schema).unwrap_or(&self.schema)).kind == Kind::File
     }
 
     /// The default to show: the one that is sent, or else the one that the server describes.

@@ -2,7 +2,6 @@
 //! [`Plan`], and only a plan becomes a request.
 
 use agent_cli_codegen::text::{Piece, pieces};
-use agent_cli_codegen::usage::element;
 use http::header::{ACCEPT, CONTENT_TYPE, COOKIE};
 use http::{HeaderMap, HeaderName, HeaderValue};
 use serde_json::Value;
@@ -15,7 +14,7 @@ use super::payload;
 use super::upload::names_file;
 use crate::base::{Error, Json, Result};
 use crate::manifest::{Effect, Location, Param, Route};
-use crate::schema::{Kind, Schema, Types};
+use crate::schema::{Schema, Types};
 use crate::transport::{Body, Request, parse_address, to_uri};
 
 /// A route with its values.
@@ -54,7 +53,7 @@ impl Plan {
     }
 
     pub(crate) fn bind(&mut self, param: &Param, value: Json, types: &Types) {
-        let is_file = element(&param.schema, types).kind == Kind::File;
+        let is_file = param.takes_files(types);
         let mut param = param.clone();
         // A plan is cloned for each page and record, and has no more use for this.
         param.schema = Schema::default();

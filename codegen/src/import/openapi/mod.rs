@@ -155,7 +155,7 @@ fn command(
         route.path = paths::without_marks(&route.path, &declared);
     }
     params::read(document, &declared, security, &mut route, &mut command, findings);
-    body::read(document, operation, &declared, &mut route, &mut command, findings)?;
+    body::read(document, operation, &declared, &mut route, &mut command)?;
     params::make_names_unique(&mut command.params);
     let has_link = response::read(document, operation, &mut route, &mut command)?;
     paging::detect(document, &command, has_link, &mut route, findings);

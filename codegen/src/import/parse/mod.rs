@@ -2,6 +2,7 @@
 
 mod json;
 mod repeats;
+mod spelling;
 mod yaml;
 
 use serde_json::Value;

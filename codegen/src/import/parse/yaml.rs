@@ -7,6 +7,7 @@ use granit_parser::{ErrorKind, Event, Parser, ScalarStyle, Span, StrInput, Tag};
 use serde_json::{Map, Value};
 
 use super::repeats::Place;
+use super::spelling::Spellings;
 use crate::import::budget::{depth, weight};
 use crate::import::report::Findings;
 use crate::import::{MAX_DEPTH, entries};
@@ -66,10 +67,22 @@ impl<'a> Reader<'a> {
     }
 
     fn node(&mut self, event: Event<'a>, place: Place<'_>, level: usize) -> Result<Value, String> {
+        self.noted_node(event, place, level, &mut |_, _| {})
+    }
+
+    /// Tells `note` how the value was written, if it is a scalar, or else each scalar of its list.
+    fn noted_node(
+        &mut self,
+        event: Event<'a>,
+        place: Place<'_>,
+        level: usize,
+        note: &mut dyn FnMut(Option<usize>, &str),
+    ) -> Result<Value, String> {
         self.check_depth(level)?;
         let anchor = event.anchor_id();
         let value = match event {
             Event::Scalar { value, style, tag, .. } => {
+                note(None, &value);
                 let is_typed = matches!(style, ScalarStyle::Plain { .. })
                     && !tag.as_deref().is_some_and(is_text);
                 is_typed.then(|| typed(&value)).flatten().unwrap_or_else(|| value.into())
@@ -77,6 +90,9 @@ impl<'a> Reader<'a> {
             Event::SequenceStart { .. } => {
                 let mut items = Vec::new();
                 while let Some(event) = self.next_node()? {
+                    if let Event::Scalar { value, .. } = &event {
+                        note(Some(items.len()), value);
+                    }
                     items.push(self.node(event, place, level + 1)?);
                 }
                 items.into()
@@ -101,6 +117,7 @@ impl<'a> Reader<'a> {
     fn mapping(&mut self, place: Place<'_>, level: usize) -> Result<Value, String> {
         let mut object = Map::new();
         let mut bases = Vec::new();
+        let mut spellings = Spellings::default();
         while let Some(event) = self.next_node()? {
             let key = match event {
                 // A key keeps its spelling: `1.10` is not `1.1`.
@@ -108,7 +125,8 @@ impl<'a> Reader<'a> {
                 event => plain(&self.node(event, place, level + 1)?).into_owned(),
             };
             let event = self.next_node()?.ok_or_else(|| self.error("a key has no value"))?;
-            match self.node(event, place.of(&key), level + 1)? {
+            let note = &mut |index, text: &str| spellings.note(&key, index, text);
+            match self.noted_node(event, place.of(&key), level + 1, note)? {
                 Value::Array(more) if key == "<<" => bases.extend(more),
                 base if key == "<<" => bases.push(base),
                 value => place.insert(&mut object, key, value, self.findings),
@@ -117,6 +135,7 @@ impl<'a> Reader<'a> {
         for (key, value) in bases.iter().flat_map(entries) {
             object.entry(key).or_insert_with(|| value.clone());
         }
+        spellings.restore(&mut object);
         Ok(object.into())
     }
 

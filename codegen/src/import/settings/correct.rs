@@ -3,9 +3,9 @@
 use std::collections::HashSet;
 
 use super::pattern::{Texts, matches, param_keys};
-use super::piped;
 use super::rules::ParamRule;
 use super::selection::Selected;
+use super::{bodies, piped};
 use crate::Error;
 use crate::import::report::toml_text;
 use crate::manifest::{Command, Param, Returns};
@@ -51,10 +51,16 @@ impl Selected<'_> {
             }
         }
         command.params.retain(|param| !hidden.contains(&param.name));
+        // Or what was hidden could still be sent, as a key that names no argument.
+        if let Some(route) = command.route.as_mut().filter(|_| !hidden.is_empty()) {
+            route.open_body = false;
+        }
         for (rule, name) in &chosen {
             let Some(param) = command.param(name) else { continue };
             rule.check(param, command, types).map_err(|why| rule.refusal(name, command, &why))?;
         }
+        let fixed = chosen.iter().filter(|(rule, _)| rule.fixed.is_some());
+        bodies::fix(command, &fixed.map(|(_, name)| name).collect());
         Ok(())
     }
 

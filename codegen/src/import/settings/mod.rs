@@ -1,5 +1,6 @@
 //! What a document gets wrong or leaves out. This is a released format: add to it, never rename.
 
+mod bodies;
 mod checks;
 mod correct;
 mod file;
@@ -178,10 +179,12 @@ impl Settings {
                         .map(|(name, value)| (name.to_ascii_lowercase(), value.clone())),
                 );
             }
+            bodies::relieve_headers(command, self.headers.keys());
             selected.correct(command, &manifest.types)?;
             apply_paging(command, selected.paging, &manifest.types);
             selected.finish(command, &manifest.types)?;
             command.assign_flags();
+            bodies::report_doubts(command, findings);
         }
 
         manifest.base_url = self.base_url.clone().or(manifest.base_url.take());

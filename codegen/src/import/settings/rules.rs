@@ -8,10 +8,10 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use serde_json::{Map, Number, Value};
 
-use super::checks;
 use super::pattern::Texts;
 use super::retype::{self, TypeName};
-use crate::manifest::{Command, Effect, Idempotency, Location, Param, Returns, Style};
+use super::{bodies, checks};
+use crate::manifest::{BodyKind, Command, Effect, Idempotency, Location, Param, Returns, Style};
 use crate::schema::{Length, Types};
 use crate::text::one_line;
 
@@ -30,6 +30,8 @@ pub(in crate::import) struct CommandRule {
     deprecated: Option<OrFalse<String>>,
     idempotency: Option<OrFalse<Idempotency>>,
     input: Option<Input>,
+    body: Option<BodyKind>,
+    content_type: Option<String>,
     pub(super) data: Option<String>,
     #[serde(default)]
     headers: BTreeMap<String, String>,
@@ -63,6 +65,10 @@ pub(in crate::import) struct ParamRule {
     send_in: Option<Location>,
     send_as: Option<String>,
     slashes: Option<bool>,
+    allow_reserved: Option<bool>,
+    pub(super) fixed: Option<Value>,
+    file: Option<bool>,
+    content_type: Option<Texts>,
     style: Option<Style>,
     explode: Option<bool>,
     #[serde(rename = "type")]
@@ -100,6 +106,11 @@ impl CommandRule {
         set(&mut command.deprecated, &self.deprecated.clone().map(|it| it.0));
         set(&mut command.idempotency, &self.idempotency.clone().map(|it| it.0));
         command.stdin_json |= self.input.is_some();
+        if let Some(content_type) = &self.content_type {
+            checks::header("content-type", content_type)?;
+        }
+        bodies::encode_as(command, self.body, self.content_type.as_deref());
+        bodies::relieve_headers(command, self.headers.keys());
         let Some(route) = &mut command.route else { return Ok(()) };
         set(&mut route.data, &self.data);
         for (name, value) in &self.headers {
@@ -142,7 +153,7 @@ impl ParamRule {
         if let Some(is_positional) = self.positional {
             param.position = is_positional.then(|| param.position.unwrap_or(next_position));
         }
-        if let Some(default) = &self.default {
+        if let Some(default) = self.fixed.as_ref().or(self.default.as_ref()) {
             param.default = Some(default.clone());
             param.required = false;
         }
@@ -157,6 +168,11 @@ impl ParamRule {
             set(&mut param.wire, &self.send_as.clone().map(Some));
         }
         set(&mut param.slashes, &self.slashes);
+        set(&mut param.allow_reserved, &self.allow_reserved);
+        set(&mut param.content_types, &self.content_type.as_ref().map(|it| it.as_slice().to_vec()));
+        if let Some(is_file) = self.file {
+            bodies::set_file(param, is_file, types)?;
+        }
         set(&mut param.style, &self.style.map(Some));
         set(&mut param.explode, &self.explode.map(Some));
 
@@ -192,8 +208,19 @@ impl ParamRule {
         if param.position.is_some() && (is_placed || is_retyped || self.default.is_some()) {
             checks::positional(param, command, types)?;
         }
+        if self.fixed.is_some() && param.takes_files(types) {
+            return Err("a file cannot be `fixed`".to_owned());
+        }
+        if self.content_type.is_some() && !bodies::may_be_a_part(param, command, types) {
+            return Err("`content_type` is for a part of a multipart body".to_owned());
+        }
         if let Some(default) = &param.default {
-            checks::value("default", default, &param.schema, types)?;
+            checks::value(
+                if self.fixed.is_some() { "fixed" } else { "default" },
+                default,
+                &param.schema,
+                types,
+            )?;
         }
         if let Some(example) = self.example.as_ref().and(param.schema.examples.first()) {
             checks::value("example", example, &param.schema, types)?;

@@ -4,7 +4,6 @@
 //! the key that is also in the path. A hand-written route asks for none of this.
 
 use agent_cli_codegen::text::{kebab, plain};
-use agent_cli_codegen::usage::element;
 use serde_json::Value;
 use url::Url;
 
@@ -13,7 +12,7 @@ use super::{Checker, Input};
 use crate::base::json::Digits;
 use crate::call::command::Loaded;
 use crate::manifest::{Command, Flag, Location, Method, Param, Route};
-use crate::schema::{Kind, Types};
+use crate::schema::Types;
 
 /// A key that reads like one of these was meant for the CLI. If it were sent, `dryRun` would write.
 const OPTIONS: &[Flag] = &[
@@ -116,8 +115,8 @@ impl Input {
             return left;
         }
         for param in &command.params {
-            let is_upload = param.location == Some(Location::Body)
-                && element(&param.schema, &loaded.types).kind == Kind::File;
+            let is_upload =
+                param.location == Some(Location::Body) && param.takes_files(&loaded.types);
             let is_from_record = !self.spellings.contains_key(&param.name);
             let Some(value) = self.args.get(&param.name).filter(|_| is_upload && is_from_record)
             else {

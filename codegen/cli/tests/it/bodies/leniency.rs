@@ -55,6 +55,18 @@ fn an_open_enum_takes_other_text_and_still_shows_its_values() {
 }
 
 #[test]
+fn a_string_enum_without_quotes_is_sent_as_it_is_written() {
+    let shop = taking("{enum: [1.9, 1.10, 2, TRUE, 0x1F, NO], type: string}");
+    for text in ["1.10", "2", "TRUE", "0x1F", "NO"] {
+        assert_eq!(body(&shop, &format!("things send --v {text}")), json!({"v": text}));
+    }
+    assert_eq!(
+        body(&taking("{type: number, enum: [1.10]}"), "things send --v 1.1"),
+        json!({"v": 1.1})
+    );
+}
+
+#[test]
 fn a_pattern_of_another_dialect_refuses_only_what_it_surely_would() {
     for (pattern, good, bad) in [
         (r"^[\w.+-]+$", "Müller", "a!"),

@@ -1,5 +1,6 @@
 //! What imported commands take, and the bodies that they make of it.
 
+mod corrections;
 mod leniency;
 mod media_types;
 mod parameters;

@@ -74,14 +74,14 @@ fn the_cookie_style_escapes_nothing_and_cannot_be_broken_out_of() {
 fn a_required_parameter_with_a_default_or_one_value_need_not_be_typed() {
     let shop = getting(
         "/things",
-        "{name: Version, in: header, required: true, schema: {type: string, default: 2024}}, \
+        "{name: Version, in: header, required: true, schema: {type: string, default: 1.10}}, \
          {name: alt, in: query, required: true, schema: {enum: [json]}}, \
          {name: size, in: query, required: true, schema: {type: integer, default: '5'}}, \
          {name: state, in: query, schema: {type: string, default: open}}",
         "",
     );
     assert_eq!(url(&shop, ""), "/things?alt=json&size=5");
-    assert_eq!(header(&shop, "", "version"), "2024");
+    assert_eq!(header(&shop, "", "version"), "1.10");
     assert_eq!(header(&shop, "--version 1", "version"), "1");
 }
 
@@ -95,4 +95,28 @@ fn a_confirmation_or_a_default_that_does_not_fit_must_be_typed() {
         );
         assert_eq!(refusal(&shop, "things send"), "--v is required");
     }
+}
+
+#[test]
+fn a_header_that_the_settings_give_need_not_be_typed() {
+    let required = "{name: X-Tenant, in: header, required: true, schema: {type: string, default: demo}}, \
+                    {name: X-Org, in: header, required: true}";
+    for table in ["", "[[commands]]\nmatch = '*'\n"] {
+        let settings = format!("{table}headers = {{x-org = 'acme', X-Tenant = 'ours'}}");
+        let shop = getting("/things", required, &settings);
+        assert_eq!(header(&shop, "", "x-org"), "acme");
+        assert_eq!(header(&shop, "", "x-tenant"), "ours");
+        assert_eq!(header(&shop, "--x-org other", "x-org"), "other");
+    }
+}
+
+#[test]
+fn a_fixed_value_is_always_sent_and_is_no_argument() {
+    let shop = getting(
+        "/{org}/things/{id}",
+        "{name: v, in: query, required: true, schema: {type: integer}}",
+        "params = [{match = 'org', fixed = 'a b'}, {match = 'v', fixed = 2}]",
+    );
+    assert_eq!(url(&shop, "7"), "/a%20b/things/7?v=2");
+    assert!(refusal(&shop, "things send 7 --v 3").contains("did not expect --v"));
 }

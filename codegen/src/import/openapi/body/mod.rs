@@ -19,12 +19,10 @@ use self::shape::Shape;
 use self::subtypes::subtypes;
 use super::document::{Document, without_files};
 use super::params::{argument, param};
-use crate::import::report::Finding;
 use crate::import::text;
 use crate::manifest::{BodyKind, Command, Location, Method, Param, Route};
 use crate::media::{Media, MediaType};
 use crate::schema::{Extra, Field, Kind, Schema, Types};
-use crate::usage::element;
 
 pub(super) fn read(
     document: &Document,
@@ -32,7 +30,6 @@ pub(super) fn read(
     declared: &[&Value],
     route: &mut Route,
     command: &mut Command,
-    findings: &mut Vec<Finding>,
 ) -> Result<(), String> {
     let form = declared.iter().filter(|it| it["in"] == "formData");
     let form: Vec<_> = form.map(|it| param(document, it, Location::Body)).collect();
@@ -48,14 +45,6 @@ pub(super) fn read(
     for param in &body.params {
         document.budget.spend(param.name.len());
         document.note(&param.schema, &mut Vec::new());
-        if param.or_url {
-            let message = format!(
-                "`{}` may be a file or text, so a URL is sent as it is and anything else names a \
-                 file; `file = true` or `file = false` says which it is",
-                param.name
-            );
-            findings.push(Finding::new(message).fix_param(&param.name, "file = true"));
-        }
     }
     command.params.append(&mut body.params);
     Ok(())
@@ -65,7 +54,7 @@ pub(super) fn read(
 fn form_kind(document: &Document, operation: &Value, fields: &[Param]) -> BodyKind {
     let names = consumes(document, operation);
     let offers = |kind| names.iter().any(|name| BodyKind::of(&MediaType::new(name)) == kind);
-    let has_file = fields.iter().any(|param| is_file(param, &document.types()));
+    let has_file = fields.iter().any(|param| param.takes_files(&document.types()));
     if has_file || (offers(BodyKind::Multipart) && !offers(BodyKind::Form)) {
         BodyKind::Multipart
     } else {
@@ -227,7 +216,7 @@ impl Body<'_> {
         let mut parts = fields.arguments(&shape.shared);
         parts.append(&mut fields.arguments(&shape.of_variants));
         let types = &*self.document.types();
-        if !parts.iter().any(|part| is_file(part, types)) {
+        if !parts.iter().any(|part| part.takes_files(types)) {
             return;
         }
         let mut places = HashMap::new();
@@ -245,7 +234,7 @@ impl Body<'_> {
             };
             let param = &mut self.params[place];
             let required = was_required[place] && part.required;
-            if is_file(&part, types) {
+            if part.takes_files(types) {
                 // Where JSON has a URL in the file's place, that is still sent.
                 let takes_url = param.schema.format.as_deref() == Some("uri");
                 *param = Param { required, or_url: part.or_url || takes_url, ..part };
@@ -280,8 +269,4 @@ impl Body<'_> {
 fn has_choice(schema: &Schema, types: &Types) -> bool {
     let is_choice = |schema| matches!(types.resolve(schema).kind, Kind::Union(_));
     matches!(&types.resolve(schema).kind, Kind::All(parts) if parts.iter().any(is_choice))
-}
-
-fn is_file(param: &Param, types: &Types) -> bool {
-    element(&param.schema, types).kind == Kind::File
 }
