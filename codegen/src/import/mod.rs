@@ -28,6 +28,7 @@ mod report;
 mod rust;
 mod rust_bodies;
 mod settings;
+mod terms;
 mod words;
 
 use serde::Serialize;
@@ -40,7 +41,7 @@ pub use settings::{PagingRule, Settings, parse_auth};
 
 use self::naming::Candidates;
 use self::report::Findings;
-use self::settings::Selection;
+use self::settings::{Proposals, Selection};
 use crate::Error;
 use crate::manifest::{Command, Manifest, Route};
 
@@ -71,6 +72,9 @@ pub struct Import {
     pub skipped: Vec<Remark>,
     /// What was sloppy or unclear, and what was done about it.
     pub warnings: Vec<Warning>,
+    /// Patterns of the reads that [`Settings::accepts_proposed_reads`] made, to be listed under `read`.
+    pub accepted_reads: Vec<String>,
+    proposals: Proposals,
 }
 
 /// Something to say about one operation or command.
@@ -119,6 +123,8 @@ impl<'a> Importer<'a> {
             manifest: Manifest::new(self.name, "0"),
             skipped: Vec::new(),
             warnings: Vec::new(),
+            accepted_reads: Vec::new(),
+            proposals: Proposals::default(),
         };
         let operations = if root.get("openapi").or(root.get("swagger")).is_some() {
             openapi::read(root, text.len(), self, &mut import, &mut findings)?
@@ -131,7 +137,7 @@ impl<'a> Importer<'a> {
         };
         let commands = naming::assign(operations, self.previous, self.settings, &mut findings);
         let selection = Selection::new(self.settings, &commands, &mut findings);
-        self.settings.apply(commands, &selection, &mut import, &mut findings)?;
+        self.settings.apply(commands, &selection, self.previous, &mut import, &mut findings)?;
         import.warnings = findings.into_warnings(&selection);
         Ok(import)
     }

@@ -142,6 +142,9 @@ fn options(command: &Command, route: &Route) -> Vec<String> {
 fn paginate(paging: &Paging) -> String {
     let style = match &paging.style {
         PagingStyle::Cursor { param, next } => format!("cursor = {param:?}, next = {next:?}"),
+        PagingStyle::HeaderCursor { param, header } => {
+            format!("cursor = {param:?}, next_header = {header:?}")
+        }
         PagingStyle::Link => "link".to_owned(),
         PagingStyle::NextUrl { next } => format!("next_url = {next:?}"),
         PagingStyle::Page { param, first } => format!("page = {param:?}, first = {first}"),
@@ -157,7 +160,9 @@ fn paginate(paging: &Paging) -> String {
         .iter()
         .filter_map(|(key, pointer)| Some(format!(", {key} = {:?}", pointer.as_ref()?)))
         .collect();
-    format!("paginate({style}{ends})")
+    let then_get = if paging.then_get { ", then_get" } else { "" };
+    let beside: String = paging.beside.iter().map(|it| format!(", beside = {it:?}")).collect();
+    format!("paginate({style}{ends}{then_get}{beside})")
 }
 
 fn arg_options(param: &Param, route: &Route, of: &str) -> Result<Vec<String>, &'static str> {

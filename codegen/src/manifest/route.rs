@@ -104,6 +104,7 @@ pub enum BodyKind {
 /// use agent_cli_codegen::manifest::Paging;
 ///
 /// let by_cursor = Paging::cursor("cursor", "/next_cursor");
+/// let in_a_body = Paging::cursor("/pagination/after", "/pages/next/after");
 /// let by_last_id = Paging::after("starting_after").has_more("/has_more");
 /// ```
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -121,9 +122,16 @@ pub struct Paging {
     /// A pointer to the number of pages, where those are numbered.
     #[serde(default, skip_serializing_if = "is_default")]
     pub page_count: Option<String>,
+    /// Whether a next page's URL is fetched with a GET and no body, whatever the route's method.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub then_get: bool,
+    /// Pointers to what a page holds beside its items, which goes into `meta.beside`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub beside: Vec<String>,
 }
 
-/// What names the next page. Each `param` is sent with the route's other fields.
+/// What names the next page. Each `param` is sent with the route's other fields. One that is nested
+/// in a field is named by a JSON pointer, as in `/pagination/cursor`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "by", rename_all = "snake_case")]
 #[non_exhaustive]
@@ -134,6 +142,13 @@ pub enum PagingStyle {
         param: String,
         /// A pointer to it.
         next: String,
+    },
+    /// A token from a header of the previous response.
+    HeaderCursor {
+        /// The parameter that takes it.
+        param: String,
+        /// The header's name.
+        header: String,
     },
     /// The `Link` header's `next` relation.
     Link,
@@ -232,6 +247,11 @@ impl Paging {
         PagingStyle::Cursor { param: param.into(), next: next.into() }.into()
     }
 
+    /// Sends the value of the response's `header` as `param`.
+    pub fn header_cursor(param: impl Into<String>, header: impl Into<String>) -> Self {
+        PagingStyle::HeaderCursor { param: param.into(), header: header.into() }.into()
+    }
+
     /// Follows the `Link` header.
     pub fn link() -> Self {
         PagingStyle::Link.into()
@@ -272,10 +292,22 @@ impl Paging {
         Self { page_count: Some(pointer.into()), ..self }
     }
 
+    /// Fetches each next URL with a GET and no body, although the first request is a POST.
+    pub fn then_get(self) -> Self {
+        Self { then_get: true, ..self }
+    }
+
+    /// Keeps what each page has at this JSON pointer, in `meta.beside`.
+    pub fn beside(mut self, pointer: impl Into<String>) -> Self {
+        self.beside.push(pointer.into());
+        self
+    }
+
     /// The parameter that carries the position, unless whole URLs do.
     pub fn param(&self) -> Option<&str> {
         match &self.style {
             PagingStyle::Cursor { param, .. }
+            | PagingStyle::HeaderCursor { param, .. }
             | PagingStyle::Page { param, .. }
             | PagingStyle::Offset { param }
             | PagingStyle::After { param, .. } => Some(param),
@@ -286,6 +318,13 @@ impl Paging {
 
 impl From<PagingStyle> for Paging {
     fn from(style: PagingStyle) -> Self {
-        Self { style, has_more: None, total: None, page_count: None }
+        Self {
+            style,
+            has_more: None,
+            total: None,
+            page_count: None,
+            then_get: false,
+            beside: Vec::new(),
+        }
     }
 }

@@ -56,8 +56,12 @@ fn item_type(output: &Type) -> Option<syn::GenericArgument> {
 fn paging(options: &PagingOptions) -> Option<Builder> {
     let style = match options.style.value()? {
         PagingStyle::Cursor(param) => {
-            let next = options.next.value()?;
-            quote!(Cursor { param: #param.into(), next: #next.into() })
+            if let Some(header) = options.next_header.value() {
+                quote!(HeaderCursor { param: #param.into(), header: #header.into() })
+            } else {
+                let next = options.next.value()?;
+                quote!(Cursor { param: #param.into(), next: #next.into() })
+            }
         }
         PagingStyle::Link => quote!(Link),
         PagingStyle::NextUrl(next) => quote!(NextUrl { next: #next.into() }),
@@ -75,6 +79,12 @@ fn paging(options: &PagingOptions) -> Option<Builder> {
     paging.set_some(quote!(has_more), options.has_more.value().map(string));
     paging.set_some(quote!(total), options.total.value().map(string));
     paging.set_some(quote!(page_count), options.page_count.value().map(string));
+    if options.then_get.is_set() {
+        paging.set(quote!(then_get), quote!(true));
+    }
+    if options.beside.is_set() {
+        paging.set(quote!(beside), strings(options.beside.values()));
+    }
     Some(paging)
 }
 

@@ -75,11 +75,14 @@ impl CommandOptions {
 pub(crate) struct PagingOptions {
     pub(crate) style: Slot<PagingStyle>,
     pub(crate) next: Slot<LitStr>,
+    pub(crate) next_header: Slot<LitStr>,
     pub(crate) first: Slot<Expr>,
     pub(crate) id: Slot<LitStr>,
     pub(crate) has_more: Slot<LitStr>,
     pub(crate) total: Slot<LitStr>,
     pub(crate) page_count: Slot<LitStr>,
+    pub(crate) then_get: Slot<()>,
+    pub(crate) beside: Slot<LitStr>,
 }
 
 impl Options for PagingOptions {
@@ -96,6 +99,9 @@ impl Options for PagingOptions {
         ("has_more", |it, input| input.once(&mut it.has_more, Input::text)),
         ("total", |it, input| input.once(&mut it.total, Input::text)),
         ("page_count", |it, input| input.once(&mut it.page_count, Input::text)),
+        ("next_header", |it, input| input.once(&mut it.next_header, Input::text)),
+        ("then_get", |it, input| input.once(&mut it.then_get, Input::switch)),
+        ("beside", |it, input| input.repeated(&mut it.beside, Input::text)),
     ];
 }
 

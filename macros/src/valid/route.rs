@@ -102,16 +102,24 @@ fn check_paging(key: &Key, paging: &PagingOptions, errors: &mut Errors) {
             .add(key, "`paginate` needs one of: cursor, link, next_url, page, offset, after");
     };
     at_most_one(paging.style.keys(), errors);
-    if matches!(style, PagingStyle::Cursor(_)) && !paging.next.is_set() {
+    let sources = in_written_order([paging.next.key(), paging.next_header.key()]);
+    at_most_one(sources.iter().copied(), errors);
+    if matches!(style, PagingStyle::Cursor(_)) && sources.is_empty() {
         errors
             .add(style_key, "`cursor` needs `next`, a pointer to the next cursor in the response");
     }
     let styles = || paging.style.values();
-    if let Some(key) = paging.next.key()
+    if let Some(key) = sources.first()
         && !styles().any(|style| matches!(style, PagingStyle::Cursor(_)))
     {
-        errors.add(key, "`next` goes with `cursor`");
+        errors.add(key, format!("`{key}` goes with `cursor`"));
     }
+    if let Some(key) = paging.then_get.key()
+        && !styles().any(|style| matches!(style, PagingStyle::NextUrl(_) | PagingStyle::Link))
+    {
+        errors.add(key, "`then_get` goes with `next_url` or `link`");
+    }
+    check_pointers(&paging.beside.values().map(Some).collect::<Vec<_>>(), errors);
     if let Some(key) = paging.first.key()
         && !styles().any(|style| matches!(style, PagingStyle::Page(_)))
     {

@@ -4,7 +4,6 @@
 use agent_cli_codegen::text::{Piece, pieces};
 use http::header::{ACCEPT, CONTENT_TYPE, COOKIE};
 use http::{HeaderMap, HeaderName, HeaderValue};
-use serde_json::Value;
 use sha2::{Digest, Sha256};
 use url::Url;
 
@@ -63,26 +62,6 @@ impl Plan {
     pub(crate) fn add(&mut self, location: Location, name: &str, value: impl Into<Json>) {
         let param = Param::new(name).located(location);
         self.values.push(Bound { param, value: value.into(), is_file: false });
-    }
-
-    /// The field with this wire name, in the query or the body.
-    pub(crate) fn field(&self, name: &str) -> Option<Value> {
-        self.field_index(name).and_then(|index| self.values[index].value.decode().ok())
-    }
-
-    /// Replaces that field, or adds it where the method puts fields.
-    pub(crate) fn set_field(&mut self, name: &str, value: Json) {
-        match self.field_index(name) {
-            Some(index) => self.values[index].value = value,
-            None => self.add(self.route.method.default_location(), name, value),
-        }
-    }
-
-    fn field_index(&self, name: &str) -> Option<usize> {
-        self.values.iter().position(|Bound { param, .. }| {
-            param.wire_name() == name
-                && matches!(param.location, Some(Location::Query | Location::Body))
-        })
     }
 
     pub(crate) fn at(&self, location: Location) -> impl Iterator<Item = &Bound> {

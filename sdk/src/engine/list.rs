@@ -4,10 +4,10 @@ use futures_util::{StreamExt, TryStreamExt, stream};
 
 use crate::base::json::List;
 use crate::base::progress::Gauge;
-use crate::base::{Error, Result};
+use crate::base::{Error, Json, Result};
 use crate::call::reply::{Payload, RawBody, Streamed, Streaming, may_save_body};
 use crate::call::{Args, Context, Download, Outcome};
-use crate::client::paging::{Goal, Page, Pager, Pagination};
+use crate::client::paging::{Beside, Goal, Page, Pager, Pagination};
 use crate::manifest::{Effect, Flag};
 
 /// Any other result passes as it is.
@@ -17,7 +17,17 @@ pub(super) async fn fetch(cx: &Context, args: Args, mut outcome: Outcome) -> Res
     if cx.options().streams_lists {
         return Ok(Outcome { payload: Payload::Stream(listing.stream()), ..outcome });
     }
-    let payload = listing.collect().await?;
+    let mut beside = Beside::default();
+    let payload = match listing.collect(&mut beside).await {
+        Ok(payload) => payload,
+        Err(error) => {
+            let body = listing.unlisted(error)?;
+            return Ok(Outcome { payload: Payload::Json(body), ..outcome });
+        }
+    };
+    if let Some(beside) = beside.finish().filter(|_| !cx.options().shapes_data) {
+        outcome.meta.insert("beside".to_owned(), beside.decode()?);
+    }
     if let Some(total) = listing.pager.total() {
         outcome.meta.entry("total").or_insert(total.into());
     }
@@ -37,16 +47,17 @@ struct Listing {
 }
 
 impl Listing {
-    async fn collect(&mut self) -> Result<Payload> {
+    async fn collect(&mut self, beside: &mut Beside) -> Result<Payload> {
         let progress = self.cx.notices().progress(Gauge::Count { noun: "items", total: None });
         let mut list = List::default();
         while let Some(page) = self.pager.next_page().await.map_err(|it| self.start_over(it))? {
+            beside.add(self.pager.beside(), &page.body);
             if self.pager.pages_read() == 1 && self.pager.is_done() {
                 return Ok(self.only_page(page));
             }
             list.extend(&page.items);
             progress.advance(page.items.count().unwrap_or(0) as u64);
-            if list.bytes() > self.cx.limits().response_bytes {
+            if list.bytes() + beside.bytes() > self.cx.limits().response_bytes {
                 let hint = "Pass --output-format ndjson, which holds one page at a time";
                 return Err(self.cx.limits().too_large("The list").hint(hint));
             }
@@ -77,10 +88,23 @@ impl Listing {
                     Ok(Some((items.collect(), Some(listing))))
                 }
                 Ok(None) => Ok(Some((vec![listing.end_of_stream()?], None))),
-                Err(error) => Err(listing.go_on(error)?),
+                Err(error) => match listing.unlisted(error) {
+                    Ok(body) => Ok(Some((vec![Streamed::Record(body.into())], None))),
+                    Err(error) => Err(listing.go_on(error)?),
+                },
             }
         });
         pages.map_ok(|items| stream::iter(items).map(Ok)).try_flatten().boxed()
+    }
+
+    /// The first response, if `error` only says that it is not the promised list. The route may be
+    /// wrong about that, and a wrong guess must not cost the data.
+    fn unlisted(&mut self, error: Error) -> Result<Json> {
+        let Some(body) = self.pager.take_unlisted() else { return Err(error) };
+        let message =
+            format!("{error}, so this is the whole response, and there may be more pages");
+        self.cx.notice("not_paged", message);
+        Ok(body)
     }
 
     /// How far the list has come, with a notice if it is in doubt.

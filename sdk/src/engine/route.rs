@@ -9,7 +9,7 @@ use crate::base::{Json, Result};
 use crate::call::reply::{forward, shape};
 use crate::call::{Args, Context, Outcome};
 use crate::client::Plan;
-use crate::client::paging::Pager;
+use crate::client::paging::{Pager, holds};
 use crate::manifest::{Command, Location, Param, Route};
 use crate::schema::{Field, Kind};
 
@@ -53,6 +53,15 @@ fn common_plan(cx: &Context, route: &Route, args: &Args) -> Plan {
         if let Some(value) = args.get(&param.name) {
             plan.bind(param, cx.digits().at(&param.name).write(value), &cx.loaded().types);
         }
+    }
+    // The pager must know where its position goes, and how it is written. A null is not sent there.
+    if let Some(name) = route.paging.as_ref().and_then(|paging| paging.param())
+        && !plan.values.iter().any(|bound| holds(&bound.param, name))
+        && let Some(param) = command.params.iter().find(|param| holds(param, name))
+        && param.location != Some(Location::Body)
+        && (param.location != Some(usual_location) || name.starts_with('/'))
+    {
+        plan.bind(param, Json::null(), &cx.loaded().types);
     }
     if route.open_body || cx.options().no_validate {
         let location = if route.open_body { Location::Body } else { usual_location };

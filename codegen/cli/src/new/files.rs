@@ -26,6 +26,8 @@ pub struct SettingsFile<'a> {
     pub document: &'a str,
     pub base_url: Option<&'a str>,
     pub auth: Option<&'a str>,
+    /// Patterns of the POSTs that seem only to read.
+    pub reads: &'a [String],
 }
 
 agent_cli_codegen::templates! {

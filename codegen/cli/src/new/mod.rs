@@ -154,13 +154,14 @@ impl New {
 
     async fn imported(&self, cx: &Context, location: &Location, folder: &Path) -> Result<Contents> {
         let document = location.seen_from(folder);
-        let settings_file = SettingsFile {
+        let mut settings_file = SettingsFile {
             document: &document,
             base_url: self.base_url.as_deref(),
             auth: self.auth.as_deref(),
-        }
-        .file();
-        let settings = project::parse_settings(&settings_file.1, Path::new(SETTINGS))?;
+            reads: &[],
+        };
+        let mut settings = project::parse_settings(&settings_file.file().1, Path::new(SETTINGS))?;
+        settings.accepts_proposed_reads = true;
         let import = Job {
             name: &self.name,
             location,
@@ -170,11 +171,12 @@ impl New {
         }
         .import(cx)
         .await?;
+        settings_file.reads = &import.accepted_reads;
         let catalog = (CATALOG.to_owned(), Catalog::from(&import.manifest).as_str().to_owned());
         Ok(Contents {
             manifest: as_built(&self.name, &import.manifest)?,
             findings: Some(Findings::from(&import)),
-            files: vec![settings_file, catalog],
+            files: vec![settings_file.file(), catalog],
         })
     }
 }

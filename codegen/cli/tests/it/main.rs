@@ -5,6 +5,7 @@
 mod bodies;
 mod clictl;
 mod documents;
+mod effects;
 mod hostile;
 mod names;
 mod paging;

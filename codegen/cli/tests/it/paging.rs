@@ -1,9 +1,10 @@
-//! Paging is detected from evidence, and never guessed.
+//! Paging is detected from evidence.
 
-use agent_cli_codegen::import::Import;
+use agent_cli_codegen::import::{Import, Importer};
+use agent_cli_codegen::manifest::{Effect, Returns};
 use agent_cli_sdk::serde_json::{Value, json};
 
-use crate::support::{harness, import, openapi, warnings};
+use crate::support::{harness, import, import_with, openapi, preview, warnings};
 
 const LIST: &str = "{type: array, items: {properties: {id: {type: string}}}}";
 const TEXT: &str = "{type: string}";
@@ -58,27 +59,228 @@ fn each_style_is_recognised() {
 }
 
 #[test]
-fn what_is_unclear_is_not_paged() {
-    assert_eq!(detected(&[("page", COUNT)], ""), Value::Null, "the first page could be 0 or 1");
+fn a_cursor_is_found_wherever_the_response_keeps_it() {
+    let cursor = |param, next| json!({"by": "cursor", "param": param, "next": next});
+    let nested = |path: &str| {
+        let wrap = |inner, key| format!("{key}: {{properties: {{{inner}}}}}");
+        let (holders, key) = path.rsplit_once('/').unwrap();
+        holders.rsplit('/').fold(format!("{key}: {TEXT}"), wrap)
+    };
+    for (param, path) in [
+        ("continue", "metadata/continue"),
+        ("after", "paging/next/after"),
+        ("after", "paging/cursors/after"),
+        ("offset", "next_page/offset"),
+        ("cursor", "response_metadata/next_cursor"),
+    ] {
+        assert_eq!(detected(&[(param, TEXT)], &nested(path)), cursor(param, format!("/{path}")));
+    }
+    let same_name = detected(&[("cursor", TEXT)], &format!("cursor: {TEXT}"));
+    assert_eq!(same_name, cursor("cursor", "/cursor".to_owned()));
+    let with_echo = detected(&[("marker", TEXT)], &format!("marker: {TEXT}, nextMarker: {TEXT}"));
+    assert_eq!(with_echo, cursor("marker", "/nextMarker".to_owned()));
     assert_eq!(
-        detected(&[("cursor", TEXT)], &format!("cursor: {TEXT}")),
-        Value::Null,
-        "that could be an echo"
+        detected(&[("page", COUNT)], &nested("links/pages/next")),
+        json!({"by": "next_url", "next": "/links/pages/next"})
     );
-    let with_more = format!("next_cursor: {TEXT}, included: {LIST}");
-    assert_eq!(
-        detected(&[("cursor", TEXT)], &with_more),
-        Value::Null,
-        "the second list would be lost"
-    );
+}
 
-    let unclear = listing(&[("page", COUNT)], LIST, "");
-    assert!(warnings(&unclear)[0].contains("seems to be paged"));
-    let envelope = harness(&unclear)
-        .on("GET /things", 200, json!([{"id": "a"}]))
-        .run("things list")
+#[test]
+fn a_list_is_found_behind_compositions_and_wrappers() {
+    let page = format!("{{properties: {{rows: {LIST}, next_cursor: {TEXT}}}}}");
+    let (rows, more) = (format!("rows: {LIST}"), format!("next_cursor: {TEXT}"));
+    for (response, data) in [
+        (format!("{{allOf: [{{properties: {{{rows}}}}}, {{properties: {{{more}}}}}]}}"), "/rows"),
+        (format!("{{oneOf: [{page}, {{properties: {{error: {TEXT}}}}}]}}"), "/rows"),
+        (format!("{{properties: {{result: {page}}}}}"), "/result/rows"),
+        (format!("{{properties: {{owners: {LIST}, things: {LIST}, {more}}}}}"), "/things"),
+        ("{type: object}, example: {pets: [], next_cursor: a}".to_owned(), "/pets"),
+    ] {
+        let command = listing(&[("cursor", TEXT)], &response, "").manifest.commands.remove(0);
+        assert_eq!((command.returns, &*command.route.unwrap().data), (Returns::Pages, data));
+    }
+}
+
+#[test]
+fn what_is_beside_the_list_is_kept() {
+    let response = format!(
+        "{{properties: {{data: {LIST}, included: {LIST}, sum: {COUNT}, next_cursor: {TEXT}}}}}"
+    );
+    let envelope = harness(&listing(&[("cursor", TEXT)], &response, ""))
+        .on(
+            "GET /things",
+            200,
+            json!({"data": [1], "included": ["a"], "sum": 3, "next_cursor": "c"}),
+        )
+        .on("GET /things?cursor=c", 200, json!({"data": [2], "included": ["b"], "sum": 3}))
+        .run("things list --all-pages")
         .envelope();
-    assert_eq!(envelope["meta"], json!({"count": 1}));
+    assert_eq!(envelope["data"], json!([1, 2]));
+    assert_eq!(envelope["meta"]["beside"], json!({"included": ["a", "b"], "sum": 3}));
+}
+
+#[test]
+fn a_header_can_hold_the_cursor() {
+    let import = listing(&[("continuationToken", TEXT)], LIST, "x-ms-continuationtoken: {}");
+    assert_eq!(
+        json!(import.manifest.commands[0].route.as_ref().unwrap().paging),
+        json!({"by": "header_cursor", "param": "continuationToken", "header": "x-ms-continuationtoken"})
+    );
+}
+
+#[test]
+fn an_id_is_a_position_but_a_time_is_not() {
+    let id = "{type: string, description: Only things before this ID}";
+    assert_eq!(
+        detected(&[("before", id), ("limit", COUNT)], ""),
+        json!({"by": "after", "param": "before", "id": "/id"})
+    );
+    let time = "{type: string, format: date-time}";
+    assert_eq!(
+        detected(&[("after", time), ("limit", COUNT)], "has_more: {type: boolean}"),
+        Value::Null
+    );
+}
+
+#[test]
+fn pages_whose_start_is_unstated_lose_nothing_either_way() {
+    let import = listing(&[("page", COUNT)], LIST, "");
+    let [a, b] = ["a", "b"].map(|id| json!({"id": id}));
+    let server = || harness(&import).on("GET /things", 200, json!([a]));
+    let from_zero =
+        server().on("GET /things?page=1", 200, json!([b])).on("GET /things?page=2", 200, json!([]));
+    let from_one =
+        server().on("GET /things?page=2", 200, json!([b])).on("GET /things?page=3", 200, json!([]));
+    for shop in [from_zero, from_one] {
+        let all = shop.run("things list --all-pages").envelope();
+        assert_eq!(
+            (&all["data"], &all["meta"]["pagination"]["complete"]),
+            (&json!([a, b]), &json!(true))
+        );
+        let token = shop.run("things list").envelope()["meta"]["pagination"]["next_token"].take();
+        let second = shop.run_args(["things", "list", "--next-token", token.as_str().unwrap()]);
+        assert_eq!(second.data(), json!([b]));
+    }
+}
+
+#[test]
+fn a_generators_extension_is_followed() {
+    let cursor = json!({"by": "cursor", "param": "from", "next": "/upto"});
+    let speakeasy = |next| {
+        format!(
+            "x-speakeasy-pagination: {{type: cursor, inputs: [{{name: from, type: cursor}}], \
+             outputs: {{results: $.rows, nextCursor: '{next}'}}}}"
+        )
+    };
+    let fern = "{cursor: $request.from, next_cursor: $response.upto, results: $response.rows}";
+    for (extension, expected) in [
+        (format!("x-fern-pagination: {fern}"), cursor.clone()),
+        ("x-fern-pagination: true".to_owned(), cursor.clone()),
+        (speakeasy("$.upto"), cursor),
+        (speakeasy("$.rows[-1].key"), json!({"by": "after", "param": "from", "id": "/key"})),
+        (
+            "x-ms-pageable: {nextLinkName: upto, itemName: rows}".to_owned(),
+            json!({"by": "next_url", "next": "/upto"}),
+        ),
+    ] {
+        let paths =
+            format!("  /things: {{get: {{parameters: [{{name: from, in: query}}], {extension}}}}}");
+        let document = format!("{}\nx-fern-pagination: {fern}", openapi(&paths));
+        let route = import(&document).manifest.commands.remove(0).route.unwrap();
+        assert_eq!((json!(route.paging), &*route.data), (expected, "/rows"), "{extension}");
+    }
+}
+
+fn search(id: &str, request: &str, response: &str) -> String {
+    openapi(&format!(
+        "  /things/{id}:\n    post:\n      \
+         requestBody: {{content: {{application/json: {{schema: {{properties: {{{request}}}}}}}}}}}\n      \
+         responses: {{200: {{content: {{application/json: {{schema: {response}}}}}}}}}"
+    ))
+}
+
+#[test]
+fn a_proposed_read_is_paged_while_it_is_still_a_write() {
+    let import = import(&search("filter", &format!("offset: {COUNT}, limit: {COUNT}"), LIST));
+    let command = &import.manifest.commands[0];
+    assert_eq!((command.effect, command.returns), (Effect::Write, Returns::Pages));
+    let shop = harness(&import).on("POST /things/filter", 200, json!([{"id": "a"}, {"id": "b"}]));
+    let pagination = shop.run(&command.name).envelope()["meta"]["pagination"].take();
+    assert_eq!(pagination["complete"], false);
+    let next =
+        format!("{} --next-token {}", command.name, pagination["next_token"].as_str().unwrap());
+    assert_eq!(preview(&shop, &next)["body"], json!({"offset": 2}));
+}
+
+#[test]
+fn a_post_that_may_write_is_paged_only_once_it_is_said_to_read() {
+    let document = search("reindex", &format!("offset: {COUNT}, limit: {COUNT}"), LIST);
+    let unsettled = import(&document);
+    assert_eq!(unsettled.manifest.commands[0].returns, Returns::Json);
+    let settled = import_with(&document, &unsettled.warnings[0].settings);
+    assert_eq!(settled.manifest.commands[0].returns, Returns::Pages);
+    assert_eq!(warnings(&settled), [""; 0]);
+}
+
+#[test]
+fn a_cursor_that_is_nested_in_the_body_is_found() {
+    let request = format!("pagination: {{properties: {{starting_after: {TEXT}}}}}");
+    let response = format!("{{properties: {{items: {LIST}, next_cursor: {TEXT}}}}}");
+    let route = import(&search("search", &request, &response)).manifest.commands.remove(0).route;
+    assert_eq!(route.unwrap().paging.unwrap().param(), Some("/pagination/starting_after"));
+}
+
+#[test]
+fn a_list_that_is_not_understood_gets_settings_that_work() {
+    let document = openapi("  /things: {get: {parameters: [{name: start_cursor, in: query}]}}");
+    let unclear = import(&document);
+    assert_eq!(unclear.manifest.commands[0].returns, Returns::Json);
+    let settled = import_with(&document, &unclear.warnings[0].settings);
+    assert_eq!(warnings(&settled), [""; 0]);
+    let shop = harness(&settled)
+        .on("GET /things", 200, json!({"items": [1], "next_cursor": "c"}))
+        .on("GET /things?start_cursor=c", 200, json!({"items": [2]}));
+    assert_eq!(shop.run("things list --all-pages").data(), json!([1, 2]));
+}
+
+#[test]
+fn a_response_that_is_not_the_promised_list_is_given_whole() {
+    let body = json!({"count": 1, "value": [{"id": 1}]});
+    let shop = harness(&listing(&[("$skip", COUNT), ("$top", COUNT)], LIST, "")).on(
+        "GET /things",
+        200,
+        body.clone(),
+    );
+    for line in ["things list", "things list --all-pages"] {
+        let run = shop.run(line);
+        assert_eq!((run.data(), run.envelope()["meta"].get("pagination")), (body.clone(), None));
+        assert!(run.stderr.contains("not_paged"), "{}", run.stderr);
+    }
+    assert!(shop.run("things list --output-format ndjson").stdout.contains(&body.to_string()));
+}
+
+#[test]
+fn settings_that_cannot_work_are_errors() {
+    let document = openapi(
+        "  /things: {get: {parameters: [{name: from, in: query}]}}\n  \
+         /logo: {get: {responses: {200: {content: {image/png: {}}}}}}",
+    );
+    for (pattern, rule, cause) in [
+        ("GET /things", r#"by = "cursor", param = "form", next = "/next""#, "has no `form`"),
+        ("GET /things", r#"by = "offset", param = "/page/from""#, "has no `/page/from`"),
+        ("GET /things", r#"by = "cursor", param = "from", next = "next""#, "is a JSON pointer"),
+        ("GET /things", r#"by = "link", data = "/a~b""#, "is a JSON pointer"),
+        ("GET /logo", r#"by = "link""#, "returns no JSON"),
+    ] {
+        for settings in [
+            format!("[paging]\n{pattern:?} = {{ {rule} }}"),
+            format!("[[commands]]\nmatch = {pattern:?}\npaging = {{ {rule} }}"),
+        ] {
+            let settings = settings.parse().unwrap();
+            let error = Importer::new("shop", &settings).import(&document).unwrap_err().to_string();
+            assert!(error.contains(cause), "{error}");
+        }
+    }
 }
 
 #[test]
@@ -99,4 +301,16 @@ fn a_short_page_is_no_proof_of_the_end() {
         shop.run("things list --per-page 50 --all-pages").data(),
         json!([{"id": "a"}, {"id": "b"}])
     );
+}
+
+#[test]
+fn an_undeclared_parameter_that_a_project_already_pages_by_is_only_reported() {
+    let settings = "[paging]\n'GET /things' = { by = 'offset', param = 'from' }";
+    let earlier = import_with(&openapi("  /things: {get: {}}"), settings);
+    let later = Importer::new("shop", &settings.parse().unwrap())
+        .previous(&earlier.manifest)
+        .import(&openapi("  /things: {get: {parameters: [{name: tag, in: query}]}}"))
+        .unwrap();
+    assert_eq!(later.manifest.commands[0].returns, Returns::Pages);
+    assert!(warnings(&later)[0].contains("has no `from`"));
 }

@@ -51,7 +51,10 @@ fn another_origin_gets_the_credential_only_if_it_is_trusted() {
 
 #[test]
 fn a_setting_that_matches_nothing_is_reported() {
-    let import = import_with(&document(), "confirm = ['orders refnud']\nrename = {gone = 'a b'}");
+    let import = import_with(
+        &document(),
+        "confirm = ['orders refnud']\nread = ['POST /search']\nrename = {gone = 'a b'}",
+    );
     let expected = [
         "The rename of `gone` matches no operation",
         "The pattern `orders refnud` in the settings matches no operation",

@@ -2,6 +2,7 @@
 
 mod body;
 mod document;
+mod effect;
 mod names;
 mod paging;
 mod params;
@@ -24,7 +25,7 @@ use super::{Import, Importer, Operation, Remark, endpoint, list, text};
 use crate::Error;
 use crate::import::report::{Finding, Findings};
 use crate::import::settings::CommandRule;
-use crate::manifest::{Command, Group, Method, Route};
+use crate::manifest::{Command, Effect, Group, Method, Route};
 use crate::text::{kebab, one_line, shorten, split_summary};
 
 /// A document only says that something is deprecated, and not why.
@@ -79,7 +80,8 @@ pub(super) fn read(
     let security = Security::choose(&document, &sources, &servers, findings);
     let grouping = names::Grouping::of(&sources);
     rules::attach(&mut sources, importer, &document, |source| {
-        let command = command(&document, source, &servers, &security, &mut Vec::new()).ok()?;
+        let mut command = command(&document, source, &servers, &security, &mut Vec::new()).ok()?;
+        infer(&document, source, &mut command, &mut Vec::new());
         Some(Operation { candidates: grouping.candidates(source, &command, &document), command })
     })?;
 
@@ -87,7 +89,9 @@ pub(super) fn read(
     for source in &sources {
         let mut found = Vec::new();
         match command(&document, source, &servers, &security, &mut found) {
-            Ok(command) => {
+            Ok(mut command) => {
+                let seems_to_read = infer(&document, source, &mut command, &mut found);
+                import.proposals.add(&command, seems_to_read);
                 for finding in found {
                     document.budget.spend(endpoint(&command).len() + finding.size());
                     document.budget.check()?;
@@ -157,10 +161,27 @@ fn command(
     params::read(document, &declared, security, &mut route, &mut command, findings);
     body::read(document, operation, &declared, &mut route, &mut command)?;
     params::make_names_unique(&mut command.params);
-    let has_link = response::read(document, operation, &mut route, &mut command)?;
-    paging::detect(document, &command, has_link, &mut route, findings);
+    response::read(document, operation, &mut route, &mut command)?;
     security.apply(document.root(), operation, &mut command);
     Ok(Command { route: Some(route), ..command })
+}
+
+/// Gives `command` the paging and the effect that the document's evidence suggests. Returns whether
+/// it is a POST that seems only to read.
+fn infer(
+    document: &Document,
+    source: &Source<'_>,
+    command: &mut Command,
+    findings: &mut Vec<Finding>,
+) -> bool {
+    let operation = document.follow(source.operation).unwrap_or(source.operation);
+    let Some(mut route) = command.route.take() else { return false };
+    let doubt = paging::detect(document, operation, command, &mut route);
+    let seems_to_read = source.setting(|rule| rule.effect).is_none()
+        && effect::infer(operation, command, &route, findings);
+    findings.extend(doubt.filter(|_| seems_to_read || command.effect == Effect::Read));
+    command.route = Some(route);
+    seems_to_read
 }
 
 /// The summary, which a document may leave to the description's first sentence.

@@ -18,13 +18,13 @@ enum Form {
     File,
 }
 
-/// Sets the command's result. Returns whether the response declares a `Link` header.
+/// Sets the command's result.
 pub(super) fn read(
     document: &Document,
     operation: &Value,
     route: &mut Route,
     command: &mut Command,
-) -> Result<bool, String> {
+) -> Result<(), String> {
     let responses = &operation["responses"];
     let has = |prefix: &str| entries(responses).any(|(status, _)| status.starts_with(prefix));
     let upgrades =
@@ -48,7 +48,7 @@ pub(super) fn read(
         if route.method == Method::Get && has("30") && !has("2") {
             command.returns = Returns::File;
         }
-        return Ok(false);
+        return Ok(());
     };
     document.budget.spend(media_type.len());
     if media_type != "application/json" {
@@ -81,10 +81,7 @@ pub(super) fn read(
     }
     without_files(&mut command.output);
     command.output.walk_mut(&mut |part| part.examples.clear());
-    Ok(successes
-        .iter()
-        .flat_map(|it| entries(&it["headers"]))
-        .any(|(name, _)| name.eq_ignore_ascii_case("link")))
+    Ok(())
 }
 
 fn best_offer<'a>(

@@ -4,8 +4,10 @@ mod bodies;
 mod checks;
 mod correct;
 mod file;
+mod paging;
 mod pattern;
 mod piped;
+mod reads;
 mod retype;
 mod rules;
 mod selection;
@@ -14,8 +16,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Deserialize;
 
-use self::correct::type_at;
 pub(super) use self::pattern::{literal, selects};
+pub(super) use self::reads::Proposals;
 pub(super) use self::rules::CommandRule;
 use self::rules::ParamRule;
 pub(super) use self::selection::Selection;
@@ -24,9 +26,8 @@ use super::naming::parents;
 use super::report::{Finding, Findings};
 use crate::Error;
 use crate::manifest::{
-    AuthScheme, Binding, Command, Effect, Flow, Group, OAuthScheme, Paging, Place, Returns,
+    AuthScheme, Binding, Command, Effect, Flow, Group, Manifest, OAuthScheme, Paging, Place,
 };
-use crate::schema::{Schema, Types};
 
 /// Corrections to an import. A pattern is a command's name, an operation ID or an endpoint such as
 /// `GET /orders`, in which `*` stands for anything.
@@ -65,6 +66,9 @@ pub struct Settings {
     pub confirm: Vec<String>,
     /// Patterns of commands that only read, whatever their method.
     pub read: Vec<String>,
+    /// Whether each POST that seems only to read becomes a read, as in a new project. No file says this.
+    #[serde(skip)]
+    pub accepts_proposed_reads: bool,
     /// New names, by pattern or by group.
     pub rename: BTreeMap<String, String>,
     /// How lists are paged, by pattern.
@@ -155,16 +159,20 @@ impl Settings {
     /// Corrects `commands`, and completes the manifest with them.
     pub(super) fn apply(
         &self,
-        commands: Vec<Command>,
+        mut commands: Vec<Command>,
         selection: &Selection<'_>,
+        previous: Option<&Manifest>,
         import: &mut Import,
         findings: &mut Findings,
     ) -> Result<(), Error> {
+        import.accepted_reads =
+            self.weigh_proposals(&mut commands, selection, &import.proposals, findings);
         let imported = commands.into_iter().zip(&selection.commands);
         let (mut commands, selected): (Vec<_>, Vec<_>) =
             imported.filter(|(_, selected)| selected.is_imported).unzip();
 
         let manifest = &mut import.manifest;
+        let mut paging = paging::Rules::new(previous);
         for (command, selected) in commands.iter_mut().zip(selected) {
             command.confirm |= selected.confirm;
             if selected.read {
@@ -181,11 +189,14 @@ impl Settings {
             }
             bodies::relieve_headers(command, self.headers.keys());
             selected.correct(command, &manifest.types)?;
-            apply_paging(command, selected.paging, &manifest.types);
+            let is_proposed = import.proposals.has(command, selected);
+            paging.apply(command, selected, is_proposed, &manifest.types, findings)?;
             selected.finish(command, &manifest.types)?;
             command.assign_flags();
             bodies::report_doubts(command, findings);
         }
+
+        paging.finish()?;
 
         manifest.base_url = self.base_url.clone().or(manifest.base_url.take());
         if manifest.base_url.is_none() {
@@ -214,30 +225,5 @@ impl Settings {
         manifest.types = manifest.types.used_by(commands.iter().flat_map(Command::schemas));
         manifest.commands = commands;
         Ok(())
-    }
-}
-
-/// Applies `rule`. If the command is then paged, narrows its output from the whole response to
-/// the list of items.
-fn apply_paging(command: &mut Command, rule: Option<&PagingRule>, types: &Types) {
-    let Some(route) = command.route.as_mut().filter(|_| command.returns == Returns::Json) else {
-        return;
-    };
-    match rule {
-        Some(PagingRule::Detected(false)) => {
-            route.paging = None;
-            route.data.clear();
-        }
-        Some(PagingRule::Given { paging, data }) => {
-            route.paging = Some(paging.clone());
-            route.data.clone_from(data);
-        }
-        Some(PagingRule::Detected(true)) | None => {}
-    }
-    if route.paging.is_some() {
-        let list = type_at(&command.output, &route.data, types);
-        command.output =
-            Schema::array(list.and_then(|list| types.items(list)).cloned().unwrap_or_default());
-        command.returns = Returns::Pages;
     }
 }

@@ -33,6 +33,7 @@ pub(in crate::import) struct CommandRule {
     body: Option<BodyKind>,
     content_type: Option<String>,
     pub(super) data: Option<String>,
+    pub(super) paging: Option<super::PagingRule>,
     #[serde(default)]
     headers: BTreeMap<String, String>,
 }

@@ -141,9 +141,14 @@ impl<'a> Selection<'a> {
 
     /// What to call a command so that no other is meant: its endpoint, or else its ID or its name.
     pub(in crate::import) fn label(&self, position: usize) -> &str {
-        let keys = &self.commands[position].keys;
-        let own = keys.iter().find(|key| self.index.get(key) == [position]);
-        own.or(keys.last()).map_or("", String::as_str)
+        let last = self.commands[position].keys.last();
+        self.own_label(position).or(last.map(String::as_str)).unwrap_or_default()
+    }
+
+    /// The same, unless even its name would mean another too.
+    pub(super) fn own_label(&self, position: usize) -> Option<&str> {
+        let mut keys = self.commands[position].keys.iter().map(String::as_str);
+        keys.find(|key| self.index.get(key) == [position])
     }
 
     /// Whether the settings have decided the top-level keys of `fix`.

@@ -10,6 +10,7 @@ use http::StatusCode;
 use serde::{Deserialize, Serialize};
 
 use super::overlap::{Overlap, digest};
+use super::place;
 use super::read::{Position, Reading, sent};
 use crate::base::{Error, Result};
 use crate::client::{Plan, Received};
@@ -26,6 +27,8 @@ pub(super) enum Verdict {
     Last,
     /// The list ended before this page, which only repeats the previous one.
     AlreadyEnded,
+    /// It is the first page again, under its number. Fetch that position in its place.
+    PassOver(Position),
 }
 
 /// Why the items may not be exactly the server's.
@@ -94,7 +97,8 @@ impl Trail {
     /// The trail before the page that `plan` asks for, which the caller's arguments may have chosen.
     pub(super) fn before(paging: &Paging, plan: &Plan) -> Self {
         let is_past = |param: &str, first| {
-            plan.field(param).is_some_and(|value| !value.is_null() && value != "" && value != "*")
+            place::get(plan, param)
+                .is_some_and(|value| !value.is_null() && value != "" && value != "*")
                 && sent(plan, param).is_none_or(|number| number > first)
         };
         let began_midway = match &paging.style {
@@ -102,9 +106,9 @@ impl Trail {
                 return Self { items: sent(plan, param).unwrap_or(0), ..Self::default() };
             }
             PagingStyle::Page { param, first } => is_past(param, *first),
-            PagingStyle::Cursor { param, .. } | PagingStyle::After { param, .. } => {
-                is_past(param, 0)
-            }
+            PagingStyle::Cursor { param, .. }
+            | PagingStyle::HeaderCursor { param, .. }
+            | PagingStyle::After { param, .. } => is_past(param, 0),
             // Whole URLs name no parameter, so these are the usual ones.
             _ => is_past("page", 1) || is_past("offset", 0) || is_past("cursor", 0),
         };
@@ -128,6 +132,8 @@ pub(super) struct Judge {
     is_counted: bool,
     /// Whether the server names each next page, and so ends the list by naming none.
     is_led: bool,
+    /// Whether pages are counted from 0, which is also the guess where the start is unknown.
+    counts_from_zero: bool,
     /// Digests of the positions that this run has fetched.
     visited: HashSet<u64>,
     overlap: Overlap,
@@ -141,6 +147,7 @@ impl Judge {
         Self {
             is_counted,
             is_led: !is_counted && id.is_none(),
+            counts_from_zero: matches!(style, PagingStyle::Page { first: 0, .. }),
             visited: HashSet::new(),
             overlap: Overlap::new(id),
         }
@@ -190,6 +197,8 @@ impl Judge {
                 if self.overlap.add(&page.items, &mut trail.last_item) {
                     trail.doubt.get_or_insert(Doubt::Overlap);
                 }
+            } else if let Some(second) = self.true_second_page(trail, position, page) {
+                return Ok(Verdict::PassOver(second));
             } else if self.is_repeat(trail, position, page) {
                 // Some servers answer any number past the end with the last page. If that is the
                 // first, they cannot be told from one that ignores the number.
@@ -223,6 +232,17 @@ impl Judge {
         };
         self.refuse_endless(trail, position, &next)?;
         Ok(Verdict::Continue(next))
+    }
+
+    /// Where the second page is, if a page 1 that equals the first shows that the server counts from 1.
+    fn true_second_page(
+        &self,
+        trail: &Trail,
+        position: &Position,
+        page: &Reading,
+    ) -> Option<Position> {
+        let is_page_one = self.counts_from_zero && trail.pages == 1 && position.as_str() == "1";
+        page.next.clone().filter(|_| is_page_one)
     }
 
     /// Whether a page that equals the previous one is that page again. Items without IDs may

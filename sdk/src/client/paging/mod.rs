@@ -1,9 +1,11 @@
 //! Walks a paged list, and always knows where to go on from.
 
+mod beside;
 mod end;
 mod link;
 mod mask;
 mod overlap;
+mod place;
 mod read;
 mod seal;
 mod token;
@@ -11,13 +13,15 @@ mod token;
 use serde::Serialize;
 use serde_json::Value;
 
+pub(crate) use self::beside::Beside;
 use self::end::{Judge, Trail, Verdict};
+pub(crate) use self::place::holds;
 use self::read::{Position, Reading};
 use self::token::Bookmark;
 use super::{Client, Plan};
 use crate::base::json::Mapper;
 use crate::base::{Error, Json, Result};
-use crate::manifest::Paging;
+use crate::manifest::{Location, Method, Paging};
 
 /// How much of a list is wanted.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -75,6 +79,8 @@ pub(crate) struct Pager {
     trail: Trail,
     pages: usize,
     items: usize,
+    /// The first response, if it held no list.
+    unlisted: Option<Json>,
 }
 
 impl Pager {
@@ -95,6 +101,7 @@ impl Pager {
             resume: start,
             pages: 0,
             items: 0,
+            unlisted: None,
         }
     }
 
@@ -119,6 +126,17 @@ impl Pager {
 
     pub(crate) fn items_read(&self) -> usize {
         self.items
+    }
+
+    /// After a failure: the first response, if all that is wrong with it is that it has no list
+    /// where the route says, and no type demands one.
+    pub(crate) fn take_unlisted(&mut self) -> Option<Json> {
+        self.unlisted.take()
+    }
+
+    /// Pointers to what a page holds beside its items.
+    pub(crate) fn beside(&self) -> &[String] {
+        &self.paging.beside
     }
 
     /// Whether no further page will be fetched.
@@ -149,21 +167,39 @@ impl Pager {
     pub(crate) fn next_plan(&self) -> Plan {
         let mut plan = self.plan.clone();
         match (self.next.as_ref().map(|next| &next.position), self.paging.param()) {
-            (Some(Position::Url(url)), _) => plan.url = url.parse().ok(),
-            (Some(Position::At(value)), Some(param)) => plan.set_field(param, value.clone()),
+            (Some(Position::Url(url)), _) => {
+                plan.url = url.parse().ok();
+                if self.paging.then_get {
+                    plan.route.method = Method::Get;
+                    plan.has_body = false;
+                    plan.bytes = None;
+                    plan.values.retain(|it| {
+                        !matches!(it.param.location, Some(Location::Body | Location::WholeBody))
+                    });
+                }
+            }
+            (Some(Position::At(value)), Some(param)) => place::set(&mut plan, param, value.clone()),
             _ => {}
         }
         plan
     }
 
     pub(crate) async fn next_page(&mut self) -> Result<Option<Page>> {
-        let Some(current) = self.next.clone().filter(|_| !self.is_done()) else { return Ok(None) };
+        let Some(mut current) = self.next.clone().filter(|_| !self.is_done()) else {
+            return Ok(None);
+        };
         let mut trail = current.trail.clone();
-        let (page, verdict) = self.fetch(&current.position, &mut trail).await?;
-        let (all, following) = match verdict {
-            Verdict::Continue(position) => (page.items, Some(position)),
-            Verdict::Last => (page.items, None),
-            Verdict::AlreadyEnded => (Json::array([]), None),
+        let (all, body, following) = loop {
+            let (page, verdict) = self.fetch(&current.position, &mut trail).await?;
+            match verdict {
+                Verdict::Continue(position) => break (page.items, page.body, Some(position)),
+                Verdict::Last => break (page.items, page.body, None),
+                Verdict::AlreadyEnded => break (Json::array([]), Json::null(), None),
+                Verdict::PassOver(position) => {
+                    current.position = position;
+                    self.next = Some(current.clone());
+                }
+            }
         };
         let count = all.count().unwrap_or(0);
 
@@ -187,7 +223,7 @@ impl Pager {
         };
         self.trail = trail;
         self.advance(taken, count);
-        Ok(Some(Page { items, body: page.body }))
+        Ok(Some(Page { items, body }))
     }
 
     /// Fetches the next page, which is at `position`, and has it judged.
@@ -203,6 +239,12 @@ impl Pager {
         };
         self.judge.admit(trail, &received)?;
         let items = read::items(&self.paging, &plan.route.data, &received, &self.client.secrets)?;
+        let Some(items) = items else {
+            if *position == Position::Start && self.mapper.is_none() {
+                self.unlisted = Some(received.body);
+            }
+            return Err(read::no_list(&plan.route.data));
+        };
         let reading = Reading::of(&self.paging, &plan, position, &received, items)?;
         let verdict = self.judge.judge(trail, position, &reading)?;
         Ok((Page { items: reading.items, body: received.body }, verdict))

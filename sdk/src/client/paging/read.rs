@@ -5,11 +5,11 @@ use http::StatusCode;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::link;
+use super::{link, place};
 use crate::base::secrets::Secrets;
 use crate::base::{Error, Json, Result};
 use crate::client::{Plan, Received};
-use crate::manifest::{Location, Paging, PagingStyle};
+use crate::manifest::{Paging, PagingStyle};
 use crate::transport::resolve;
 
 /// Which page to ask for.
@@ -80,6 +80,14 @@ impl Reading {
                 });
                 cursor.and_then(|cursor| marker(&cursor, plan, param))
             }
+            PagingStyle::HeaderCursor { param, header } => {
+                let cursor = page.headers.get(header).map(|value| value.to_str()).transpose();
+                let cursor =
+                    cursor.map_err(|_| Error::decode(format!("`{header}` is not text")))?;
+                // Some servers write a missing cursor as the word.
+                let cursor = cursor.filter(|cursor| *cursor != "null");
+                cursor.and_then(|cursor| marker(&Value::from(cursor).into(), plan, param))
+            }
             PagingStyle::Link => url(page, link::next(&page.headers))?,
             PagingStyle::NextUrl { next } => url(page, reference(body, next)?)?,
             PagingStyle::Page { param, first } => {
@@ -103,19 +111,19 @@ impl Reading {
     }
 }
 
-/// The page's items as an array, or an error if the response is not a page of the list.
+/// The page's items as an array, `None` if it has something else there, or an error if it failed.
 pub(super) fn items(
     paging: &Paging,
     pointer: &str,
     page: &Received,
     secrets: &Secrets,
-) -> Result<Json> {
+) -> Result<Option<Json>> {
     let found = page.body.at(pointer);
     if let Some(items) = found.clone().filter(|items| items.count().is_some_and(|count| count > 0))
     {
-        return Ok(items);
+        return Ok(Some(items));
     }
-    let no_list = || Error::decode(format!("The response has no list at `{pointer}`"));
+    let no_list = || no_list(pointer);
     if page.is_blank && page.status != StatusCode::NO_CONTENT {
         return Err(no_list().noting("Its body is empty"));
     }
@@ -130,7 +138,11 @@ pub(super) fn items(
         Some(items) => items.is_array() || items.is_null(),
         None => omits_empty_list(paging, &page.body),
     };
-    if is_empty { Ok(Json::array([])) } else { Err(no_list()) }
+    Ok(is_empty.then(|| Json::array([])))
+}
+
+pub(super) fn no_list(pointer: &str) -> Error {
+    Error::decode(format!("The response has no list at `{pointer}`"))
 }
 
 fn reports_failure(body: &Json) -> bool {
@@ -167,7 +179,7 @@ pub(super) fn next_pointer(paging: &Paging) -> Option<&String> {
 
 /// The number that `plan` sends as `param`.
 pub(super) fn sent(plan: &Plan, param: &str) -> Option<u64> {
-    number(&plan.field(param)?)
+    number(&place::get(plan, param)?)
 }
 
 fn number(value: &Value) -> Option<u64> {
@@ -187,11 +199,8 @@ fn marker(found: &Json, plan: &Plan, param: &str) -> Option<Position> {
     if is_blank(found) {
         return None;
     }
-    let is_at = |location| plan.at(location).any(|bound| bound.param.wire_name() == param);
-    let is_in_body = is_at(Location::Body)
-        || (plan.route.method.default_location() == Location::Body && !is_at(Location::Query));
     // A query would take an object or a list apart.
-    if !is_in_body && found.as_str().starts_with(['{', '[']) {
+    if !place::is_in_body(plan, param) && found.as_str().starts_with(['{', '[']) {
         return Some(Position::At(Value::from(found.as_str()).into()));
     }
     Some(Position::At(found.clone()))

@@ -36,10 +36,17 @@ fn an_empty_list_may_be_left_out_or_null() {
 #[test]
 fn a_response_without_the_list_is_not_taken_for_an_empty_one() {
     let pages = [json!({"error": "No"}), json!({"rows": [1], "cursor": "a"}), json!({"items": {}})];
-    for cli in three_ways::<Cursor, CursorByHand>() {
-        let cli = scripted(cli, &pages);
-        for _ in &pages {
-            assert_says(&failure(&cli.run("list"), 5, "decode_failure")["message"], "`/items`");
+    let [route, handler, data] =
+        three_ways::<Cursor, CursorByHand>().map(|it| scripted(it, &pages));
+    let fails = |cli: &Harness| {
+        assert_says(&failure(&cli.run("list"), 5, "decode_failure")["message"], "`/items`");
+    };
+    pages.iter().for_each(|_| fails(&handler));
+    // Where no type demands a list, only a failure is refused.
+    for cli in [route, data] {
+        fails(&cli);
+        for page in &pages[1..] {
+            assert_eq!(cli.run("list").data(), *page);
         }
     }
 }

@@ -5,5 +5,6 @@ mod ends;
 mod links;
 mod misbehaving;
 mod once;
+mod places;
 mod resuming;
 mod styles;

@@ -4,6 +4,7 @@
 
 mod gitea;
 mod github;
+mod labels;
 mod prism;
 
 use std::path::PathBuf;

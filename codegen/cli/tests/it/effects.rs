@@ -1,0 +1,150 @@
+//! What a POST or a GET does, where its method misleads.
+
+use agent_cli_codegen::import::{Import, Importer, Settings};
+use agent_cli_codegen::manifest::Effect::{self, Destructive, Read, Write};
+
+use crate::support::{harness, import, import_with, openapi, read, tool, warnings, write};
+
+fn as_new(document: &str) -> Import {
+    let mut settings = Settings::default();
+    settings.accepts_proposed_reads = true;
+    Importer::new("shop", &settings).import(document).unwrap()
+}
+
+/// The effect that a new project gives `METHOD /path`, whose operation has these fields.
+fn effect(endpoint: &str, fields: &str) -> Effect {
+    let (method, path) = endpoint.split_once(' ').unwrap();
+    let import = as_new(&openapi(&format!("  '{path}': {{{method}: {{{fields}}}}}")));
+    import.manifest.commands[0].effect
+}
+
+#[track_caller]
+fn all_are(expected: Effect, operations: &[(&str, &str)]) {
+    let others: Vec<_> = operations.iter().filter(|it| effect(it.0, it.1) != expected).collect();
+    assert!(others.is_empty(), "not {expected:?}: {others:#?}");
+}
+
+#[test]
+fn what_deletes_purges_or_revokes_is_destructive() {
+    all_are(
+        Destructive,
+        &[
+            ("post /runs/bulk_delete", ""),
+            ("post /v1/keys/{key}:revoke", ""),
+            ("post /chat.delete", ""),
+            ("post /kv/deleterange", "operationId: KV_DeleteRange"),
+            ("post /pods/{pod}/eviction", "operationId: createPodEviction"),
+            ("post /lists/delete", "operationId: listDelete"),
+            ("put /cache", "summary: Clears the cache"),
+            ("post /payments/{id}", "description: This endpoint permanently deletes a payment."),
+            ("post /cards/{id}/shred", "description: Shreds a card. This cannot be undone."),
+            ("post /jobs/take", "operationId: findAndRemoveJob"),
+            ("get /auth.revoke", "description: Revokes a token."),
+        ],
+    );
+}
+
+#[test]
+fn what_only_searches_is_a_read() {
+    all_are(
+        Read,
+        &[
+            ("post /runs/search", ""),
+            ("post /runs/count", "operationId: count_flow_runs"),
+            ("post /role/list", "summary: RoleList gets lists of all roles."),
+            ("post /transfer/get", "operationId: transferGet, summary: Retrieve a transfer"),
+            ("post /v1/books:batchGet", ""),
+            ("post /cluster/status", "summary: Returns the status of the cluster"),
+            ("post /templates/validate", ""),
+            ("post /kv/range", "summary: Range gets the keys in the range."),
+            ("get /guilds/{id}/prune", "operationId: preview_prune_guild"),
+            ("get /jobs/{id}/run", "summary: Get the latest run"),
+            ("get /settings/proxy", "summary: Get the proxy settings"),
+            ("get /updates", "summary: Updates for this device"),
+        ],
+    );
+}
+
+#[test]
+fn in_doubt_it_is_a_write() {
+    let takes = |name: &str, of: &str| {
+        format!(
+            "requestBody: {{content: {{application/json: {{schema: {{properties: {{{name}: {{type: {of}}}}}}}}}}}}}"
+        )
+    };
+    all_are(
+        Write,
+        &[
+            ("post /list", ""),
+            ("post /filter", "summary: Create a filter"),
+            ("post /saved/search", "summary: Bookmark a search"),
+            ("post /saved/search", "responses: {201: {}}"),
+            ("post /users/find", "operationId: findOrCreateUser"),
+            ("post /text/search", "summary: Search and replace"),
+            ("post /messages/{id}/read", "operationId: readMessage"),
+            ("post /messages/get", "description: Returns the messages and marks them as seen."),
+            ("post /messages/get", &takes("mark_seen", "boolean")),
+            ("post /oauth/token", "operationId: getToken, summary: Get an access token"),
+            ("post /jobs/next", "operationId: getNextJob"),
+            ("post /reports", "summary: Get a report"),
+            ("post /query", &format!("summary: Query the database, {}", takes("q", "string"))),
+            ("post /graphql", "operationId: queryGraphql"),
+            ("post /invoices/{id}/validate", "summary: Validate an invoice"),
+            ("post /accounts/{id}/cancel_deletion", ""),
+            ("put /search", ""),
+            (
+                "post /remove-token",
+                "operationId: createRemoveToken, summary: Create a remove token",
+            ),
+            ("post /v1/grant", "summary: Obtain returns a new lease."),
+            ("get /pods/{pod}/exec", "description: connect GET requests to exec of Pod"),
+            ("get /nodes/{node}/proxy/{path}", ""),
+            ("get /jobs/{id}/run", "summary: Run the job"),
+        ],
+    );
+}
+
+const RUNS: &str = "  /runs/search: {post: {}}\n  /runs/purge: {post: {}}\n";
+
+#[test]
+fn a_guess_is_reported_until_the_settings_settle_it() {
+    let document = openapi(RUNS);
+    let guessed = import(&document);
+    let effects: Vec<_> = guessed.manifest.commands.iter().map(|it| it.effect).collect();
+    assert_eq!(effects, [Destructive, Write]);
+    let refusal = harness(&guessed).run("runs purge");
+    assert!(refusal.stderr.contains("--yes"), "{}", refusal.stderr);
+
+    let lines: Vec<_> = guessed.warnings.iter().map(|it| it.settings.as_str()).collect();
+    let settled = import_with(&document, &lines.join("\n"));
+    let effects: Vec<_> = settled.manifest.commands.iter().map(|it| it.effect).collect();
+    assert_eq!(effects, [Write, Read]);
+    assert_eq!(warnings(&settled), [""; 0]);
+}
+
+#[test]
+fn a_proposed_pattern_selects_no_other_operation() {
+    let document = openapi(
+        "  /a/*/search: {post: {operationId: searchAll}}\n  /a/b/search: {post: {summary: Save it}}",
+    );
+    assert_eq!(as_new(&document).accepted_reads, [r"POST /a/\*/search"]);
+}
+
+#[test]
+fn new_lists_the_reads_and_a_later_import_only_proposes_more() {
+    let tool = tool();
+    write(&tool, "api.yaml", &openapi(RUNS));
+    tool.run("new shop --from api.yaml --dir .shop").data();
+    assert!(read(&tool, ".shop/agent-cli.toml").contains("read = [\n  \"POST /runs/search\",\n]"));
+    let catalog = read(&tool, ".shop/src/api.catalog");
+    let is_read = |catalog: &str, path: &str| {
+        catalog.lines().any(|line| line.contains(path) && line.contains(r#""effect":"read""#))
+    };
+    assert!(is_read(&catalog, "/runs/search"));
+
+    let document = openapi(&format!("{RUNS}  /logs/search: {{post: {{}}}}"));
+    let later = import_with(&document, &read(&tool, ".shop/agent-cli.toml"));
+    let reads = later.manifest.commands.iter().filter(|command| command.effect == Read);
+    assert_eq!(reads.map(|command| &command.name).collect::<Vec<_>>(), ["runs search"]);
+    assert!(later.warnings.iter().any(|it| it.operations == ["POST /logs/search"]));
+}
