@@ -38,6 +38,11 @@ fn what_deletes_purges_or_revokes_is_destructive() {
             ("put /cache", "summary: Clears the cache"),
             ("post /payments/{id}", "description: This endpoint permanently deletes a payment."),
             ("post /cards/{id}/shred", "description: Shreds a card. This cannot be undone."),
+            ("post /registry/garbage-collection", "summary: Start garbage collection"),
+            (
+                "patch /statuses",
+                "description: Update statuses. This operation allows to delete many.",
+            ),
             ("post /jobs/take", "operationId: findAndRemoveJob"),
             ("get /auth.revoke", "description: Revokes a token."),
         ],
@@ -54,6 +59,10 @@ fn what_only_searches_is_a_read() {
             ("post /role/list", "summary: RoleList gets lists of all roles."),
             ("post /transfer/get", "operationId: transferGet, summary: Retrieve a transfer"),
             ("post /v1/books:batchGet", ""),
+            (
+                "post /transfer/list",
+                "description: Use the `/transfer/list` endpoint to list transfers.",
+            ),
             ("post /cluster/status", "summary: Returns the status of the cluster"),
             ("post /templates/validate", ""),
             ("post /kv/range", "summary: Range gets the keys in the range."),
@@ -92,6 +101,8 @@ fn in_doubt_it_is_a_write() {
             ("post /invoices/{id}/validate", "summary: Validate an invoice"),
             ("post /accounts/{id}/cancel_deletion", ""),
             ("put /search", ""),
+            ("post /feed/get", "description: Use this endpoint to reset the feed."),
+            ("post /feed/get", "description: Gets the feed. It will also update your position."),
             (
                 "post /remove-token",
                 "operationId: createRemoveToken, summary: Create a remove token",

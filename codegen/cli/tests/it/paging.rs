@@ -77,6 +77,9 @@ fn a_cursor_is_found_wherever_the_response_keeps_it() {
     }
     let same_name = detected(&[("cursor", TEXT)], &format!("cursor: {TEXT}"));
     assert_eq!(same_name, cursor("cursor", "/cursor".to_owned()));
+    let own_name =
+        detected(&[("position", TEXT), ("limit", COUNT)], &format!("next_position: {TEXT}"));
+    assert_eq!(own_name, cursor("position", "/next_position".to_owned()));
     let with_echo = detected(&[("marker", TEXT)], &format!("marker: {TEXT}, nextMarker: {TEXT}"));
     assert_eq!(with_echo, cursor("marker", "/nextMarker".to_owned()));
     assert_eq!(

@@ -41,6 +41,11 @@ static ADMISSIONS: Terms = Terms::new(
     "creates deletes removes marks consumes invalidates modifies saves sends initiates increments \
      acknowledges generates resets clears locks persists billed charged poll",
 );
+/// Verbs that admit to one after "will" or "also".
+static SIDE_EFFECTS: Terms = Terms::new(
+    "create update modify delete remove mark consume save store send submit generate initiate \
+     trigger start charge reset refresh lock reserve execute write",
+);
 const IRREVERSIBLE: &[&str] =
     &["cannot be undone", "can't be undone", "is irreversible", "can no longer be used"];
 const MOST_PROSE_BYTES: usize = 2000;
@@ -162,8 +167,9 @@ impl<'a> Account<'a> {
         if summary == Sense::Reads && id != Sense::Destroys && action != Sense::Destroys {
             return false;
         }
-        // "Create a remove token", at `/remove-token`.
-        let action = if id == Sense::Changes && summary == id { Sense::Changes } else { action };
+        // "Create a remove token" at `/remove-token`, and an update of `/garbage-collection/{id}`.
+        let names_a_thing = id == Sense::Changes && (summary == id || self.ends_in_placeholder);
+        let action = if names_a_thing { Sense::Changes } else { action };
         let is_creating = self.summary.verb() == "create" || self.description.verb() == "create";
         id == Sense::Destroys
             || action == Sense::Destroys
@@ -171,7 +177,10 @@ impl<'a> Account<'a> {
             || description == Sense::Destroys
             || (!is_creating && {
                 let prose = self.prose();
+                let mut later = verbs::sentences(&prose, 300).filter(|it| it.starts_with("this "));
                 IRREVERSIBLE.iter().any(|phrase| prose.contains(phrase))
+                    || later.any(|sentence| Sentence::new(sentence).sense() == Sense::Destroys)
+                    || verbs::promises_destruction(&opening_words(&prose, 300))
             })
     }
 
@@ -249,9 +258,7 @@ impl<'a> Account<'a> {
                 matches!(done.as_str(), "created" | "deleted" | "marked" | "consumed" | "sent")
             }
             [will, verb, _] => {
-                matches!(will.as_str(), "will" | "also")
-                    && CHANGES.has(stem(verb))
-                    && verb != "receive"
+                matches!(will.as_str(), "will" | "also") && SIDE_EFFECTS.has(stem(verb))
             }
             _ => false,
         };

@@ -82,7 +82,9 @@ pub(super) fn of_name(words: &[String]) -> Sense {
         Some(verb) => DESTROYS.has(verb),
         None => MAY_DESTROY.has(first) || MAY_DESTROY.has(last),
     };
-    let ends_destroying = DESTROYS.has(last) || DESTRUCTIONS.has(last);
+    let collects_garbage =
+        last == "gc" || words.ends_with(&["garbage", "collection"].map(String::from));
+    let ends_destroying = DESTROYS.has(last) || DESTRUCTIONS.has(last) || collects_garbage;
     // `cancelDeletion` and `previewDelete` only speak of one, but `listDelete` deletes a list.
     let is_about_it = first_verb.is_some_and(|verb| {
         !SEARCHES.has(verb) && !matches!(verb.as_str(), "create" | "execute" | "submit" | "confirm")
@@ -128,9 +130,10 @@ pub(super) struct Sentence {
 
 impl Sentence {
     pub(super) fn new(text: &str) -> Self {
-        let text = text.trim_start();
-        let mut text = &text[..text.floor_char_boundary(200)];
-        text = text.split(". ").next().unwrap_or(text);
+        let first = sentences(text, 300).next().unwrap_or_default();
+        // Code, such as the endpoint's own path, is no part of the grammar.
+        let without_code: String = first.split('`').step_by(2).collect();
+        let mut text = without_code.trim_start();
         let mut is_of_a_function = false;
         // "RoleGet gets a role", but not "Vehicle searches".
         if let Some((name, rest)) = text.split_once(' ')
@@ -143,10 +146,18 @@ impl Sentence {
             text = rest;
         }
         let mut words = opening_words(text, 200);
-        let lead_in = words.iter().take_while(|word| LEAD_INS.has(word)).count();
-        let is_use_to = words.starts_with(&["use".to_owned(), "this".to_owned()]);
-        let after_to = words.iter().position(|word| word == "to").map(|at| at + 1);
-        words.drain(..after_to.filter(|_| is_use_to).unwrap_or(lead_in));
+        let is_lead_in = |word: &&String| {
+            LEAD_INS.has(word) || (word.ends_with("ly") && of_verb(word) == Sense::Nothing)
+        };
+        // "Use this endpoint to list…", "Send a request to the endpoint to list…".
+        let is_instruction = words.iter().take(8).any(|word| word == "endpoint")
+            && words
+                .iter()
+                .find(|word| !is_lead_in(word))
+                .is_some_and(|it| it == "use" || it == "send");
+        let purpose = words.windows(2).position(|pair| pair[0] == "endpoint" && pair[1] == "to");
+        words.drain(..purpose.filter(|_| is_instruction).unwrap_or(0));
+        words.drain(..words.iter().take_while(is_lead_in).count());
         Self { words, is_of_a_function }
     }
 
@@ -173,6 +184,22 @@ impl Sentence {
         // "Update or delete" mostly updates, so only a name can make that destructive.
         own.max(joined(&self.words).min(Sense::Changes))
     }
+}
+
+/// The sentences in the first `limit` bytes of `text`.
+pub(super) fn sentences(text: &str, limit: usize) -> impl Iterator<Item = &str> {
+    let text = text.trim_start();
+    let parts = text[..text.floor_char_boundary(limit)].split(". ");
+    parts.flat_map(|part| part.split(".\n")).map(str::trim_start)
+}
+
+/// Whether prose has "will immediately revoke", or the like.
+pub(super) fn promises_destruction(words: &[String]) -> bool {
+    words.windows(3).any(|run| {
+        run[0] == "will"
+            && matches!(&*run[1], "immediately" | "permanently")
+            && DESTROYS.has(&run[2])
+    })
 }
 
 /// A known verb without the ending of the third person. Any other word stays as it is.

@@ -12,7 +12,7 @@ static CURSORS: Terms = Terms::new(
     "cursor pagetoken nexttoken nextpagetoken nextcursor marker startcursor pagecursor \
      continuationtoken paginationtoken continuation continue continuetoken aftercursor \
      paginationcursor paginationkey pagekey nextmarker pagingtoken scrolltoken starttoken \
-     exclusivestartkey",
+     exclusivestartkey scrollid scrollparam",
 );
 /// Parameters that take a cursor only if the response has one.
 static POSITIONS: Terms = Terms::new(
@@ -83,6 +83,7 @@ impl<'a> Evidence<'a> {
             let sure = sure.or_else(|| self.header_cursor()).map(Guess::sure);
             sure.or_else(|| self.page_number())
                 .or_else(|| self.after())
+                .or_else(|| self.after_stated_id().map(Guess::sure))
                 .or_else(|| self.likely_next_url().map(Guess::sure))?
         };
         guess.paging.has_more = self.has_more();
@@ -175,12 +176,16 @@ impl<'a> Evidence<'a> {
         let params = || self.inputs.iter().filter(is_position).take(8);
 
         // The response names the parameter, as `next_offset` and `next.after` do.
-        let by_name = params().find_map(|param| {
+        let has_limit = self.inputs.limit().is_some();
+        let may_be_position = |it: &&Slot<'_>| has_limit && !PAGES.has(&it.name) && !it.is_time();
+        let others = self.inputs.iter().take(32).filter(may_be_position);
+        let by_name = params().chain(others).find_map(|param| {
             let names_it = |next: &&Slot<'_>| {
                 let rest = next.name.strip_prefix("next").unwrap_or_default();
                 rest == param.name
                     || rest.strip_prefix("page") == Some(&param.name)
                     || (next.name == param.name
+                        && is_position(&param)
                         && (NEXT.has(&next.parent) || next.parent.starts_with("cursor")))
             };
             Some(pair(param, tokens().find(names_it)?))
@@ -291,6 +296,13 @@ impl<'a> Evidence<'a> {
             )
         };
         Some(Guess { doubt: Some((doubt, by(other))), ..Guess::sure(by(taken)) })
+    }
+
+    /// For items whose ID has an unusual name.
+    fn after_stated_id(&self) -> Option<Paging> {
+        self.has_more()?;
+        let last = self.page.slots.iter().find(|it| it.name == "lastid")?;
+        Some(Paging::cursor(&self.inputs.find(&AFTER, |it| !it.is_time())?.address, &last.address))
     }
 
     fn has_more(&self) -> Option<String> {
