@@ -57,6 +57,9 @@ pub struct Param {
     /// Whether a URL may stand in place of a file. It is sent as text.
     #[serde(skip_serializing_if = "is_default")]
     pub or_url: bool,
+    /// Whether its `null` in a whole record only says that there is no file, and so is not sent.
+    #[serde(skip_serializing_if = "is_default")]
+    pub omit_null: bool,
     /// The media types that it may have as a part of a multipart body.
     #[serde(skip_serializing_if = "is_default")]
     pub content_types: Vec<String>,

@@ -48,10 +48,7 @@ fn validate(cx: &Context, input: &mut Input) -> Result<()> {
         if options.no_validate { Strictness::ServerJudges } else { Strictness::Schema };
     if !options.no_validate {
         for name in input.leave_stored_files(cx.loaded(), || cx.base().ok()) {
-            cx.notice(
-                "file_not_sent",
-                format!("`{name}` is the URL of a stored file, so it is not sent"),
-            );
+            cx.notice("file_not_sent", format!("`{name}` names no local file, so it is not sent"));
         }
     }
     for (spelling, path) in input.check(cx.loaded(), strictness, is_needed) {

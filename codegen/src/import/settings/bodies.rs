@@ -64,6 +64,7 @@ pub(super) fn set_file(param: &mut Param, is_upload: bool, types: &Types) -> Res
         param.schema.kind = if is_list { Schema::array(one).kind } else { one.kind };
         param.schema.format = None;
         param.or_url = false;
+        param.omit_null = is_upload;
     }
     Ok(())
 }

@@ -102,18 +102,25 @@ impl Input {
     }
 
     /// A record shows a stored file as its URL, and no file as `null`. An update cannot send either
-    /// back, so it leaves the file alone. Returns the arguments that had a URL.
+    /// back, so it leaves the file alone. Returns the arguments that it took out.
     pub(crate) fn leave_stored_files(
         &mut self,
         loaded: &Loaded,
         api: impl Fn() -> Option<Url>,
     ) -> Vec<String> {
         let command = &loaded.definition.command;
-        let updates = command.route.as_ref().is_some_and(|route| route.method.updates());
+        let is_imported = loaded.definition.typed.is_none();
+        let Some(route) = command.route.as_ref().filter(|it| is_imported && it.method.updates())
+        else {
+            return Vec::new();
+        };
+        // In a PATCH that was written by hand, `null` is there to remove the file.
+        let is_whole_record = route.method == Method::Put
+            || route
+                .dropped_keys
+                .iter()
+                .any(|key| self.args.contains_key(key) && command.param(key).is_none());
         let mut left = Vec::new();
-        if !updates || loaded.definition.typed.is_some() {
-            return left;
-        }
         for param in &command.params {
             let is_upload =
                 param.location == Some(Location::Body) && param.takes_files(&loaded.types);
@@ -123,11 +130,11 @@ impl Input {
                 continue;
             };
             let items = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
-            if !items.is_empty() && items.iter().all(|item| is_stored_file(item, param, &api)) {
+            let is_stored =
+                !items.is_empty() && items.iter().all(|item| is_stored_file(item, param, &api));
+            if is_stored || (value.is_null() && param.omit_null && is_whole_record) {
                 self.args.shift_remove(&param.name);
                 left.push(param.name.clone());
-            } else if value.is_null() && !loaded.types.allows_null(&param.schema) {
-                self.args.shift_remove(&param.name);
             }
         }
         left

@@ -136,6 +136,17 @@ fn a_stored_file_is_left_alone() {
 }
 
 #[test]
+fn null_for_no_file_is_sent_only_where_it_removes_something() {
+    let url = "{type: string, format: uri, nullable: true}";
+    let own = "{type: string, format: uri, readOnly: true}";
+    let schema = format!("{{properties: {{url: {own}, photo: {url}, owner: {url}}}}}");
+    let shop = accepting(&import(&document("patch", "/things", &in_every_encoding(&schema))));
+    let record = json!({"url": "https://api.test/things", "photo": null, "owner": null});
+    assert_eq!(body(&shop, &format!("things send --input '{record}'")), json!({"owner": null}));
+    assert_eq!(body(&shop, r#"things send --input '{"photo":null}'"#), json!({"photo": null}));
+}
+
+#[test]
 fn without_validation_every_key_is_sent() {
     let line = r#"things send 7 --input '{"lines":[{"id":1}],"dueAt":2}' --no-validate"#;
     assert_eq!(body(&putting(NOTE), line), json!({"lines": [{"id": 1}], "dueAt": 2}));

@@ -2,7 +2,7 @@
 
 use super::offers::Offer;
 use super::shape::{Key, Shape};
-use super::uploads::Upload;
+use super::uploads::{Upload, has_links};
 use crate::import::openapi::document::{Document, without_files};
 use crate::import::openapi::params::{argument, style};
 use crate::import::text;
@@ -19,6 +19,7 @@ pub(super) struct Fields<'a> {
     has_untyped_files: bool,
     /// A document that can say `binary` means a URL when it says `uri`.
     declares_files: bool,
+    has_links: bool,
 }
 
 impl<'a> Fields<'a> {
@@ -30,6 +31,7 @@ impl<'a> Fields<'a> {
             offer,
             has_untyped_files: version.starts_with("3.") && !version.starts_with("3.0"),
             declares_files: offer.kind() == BodyKind::Multipart && shape.keys().any(is_file),
+            has_links: has_links(shape, &document.types()),
         }
     }
 
@@ -81,6 +83,6 @@ impl<'a> Fields<'a> {
         if self.declares_files {
             return Upload::declared(&key.schema, types);
         }
-        Upload::described_as_url(key, types)
+        Upload::described_as_url(key, self.has_links, types)
     }
 }

@@ -2,20 +2,40 @@
 
 use std::collections::HashSet;
 
-use super::shape::Key;
+use super::shape::{Key, Shape};
 use crate::manifest::Param;
 use crate::schema::{Kind, Length, Schema, Types};
 use crate::text::kebab;
+use crate::usage::element;
 
 /// A field whose name ends in one of these holds an address, whatever else may be true of it.
 const ADDRESS_WORDS: &[&str] =
     &["url", "urls", "uri", "uris", "link", "links", "href", "website", "homepage"];
+
+/// Among links to other records, a field with one of these in its name is still taken for a file.
+const FILE_WORDS: &[&str] = &[
+    "file",
+    "attachment",
+    "upload",
+    "image",
+    "photo",
+    "picture",
+    "avatar",
+    "logo",
+    "icon",
+    "thumbnail",
+    "cover",
+    "pdf",
+    "audio",
+    "video",
+];
 
 /// How a field takes files.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Upload {
     is_list: bool,
     or_url: bool,
+    omit_null: bool,
 }
 
 impl Upload {
@@ -42,24 +62,28 @@ impl Upload {
                 _ => {}
             }
         }
+        upload.omit_null = !types.allows_null(schema);
         has_file.then_some(upload)
     }
 
     /// For a field of no type.
     pub(super) fn untyped(schema: &Schema, types: &Types) -> Self {
-        Self { is_list: types.items(schema).is_some(), or_url: false }
+        Self { is_list: types.items(schema).is_some(), ..Self::default() }
     }
 
     /// Where one schema serves requests and responses, a file is described as the URL that comes
     /// back for it. A field that stores a URL usually has a greatest length, and a file has none.
-    pub(super) fn described_as_url(key: &Key, types: &Types) -> Option<Self> {
-        let element = crate::usage::element(&key.schema, types);
-        let is_unlimited =
-            matches!(element.kind, Kind::String { length: Length { max: None, .. }, .. });
-        let is_url = is_unlimited && element.format.as_deref() == Some("uri");
-        let words = kebab(&key.name);
-        let is_named_so = words.rsplit('-').next().is_some_and(|it| ADDRESS_WORDS.contains(&it));
-        (is_url && !is_named_so).then(|| Self { or_url: true, ..Self::untyped(&key.schema, types) })
+    pub(super) fn described_as_url(key: &Key, has_links: bool, types: &Types) -> Option<Self> {
+        let name = kebab(&key.name);
+        let is_address = name.rsplit('-').next().is_some_and(|it| ADDRESS_WORDS.contains(&it));
+        if is_address || !is_unlimited_url(&key.schema, types) {
+            return None;
+        }
+        // An optional file is `nullable` because it comes back so, but a request may not say `null`.
+        // To a link, `null` matters.
+        let may_be_link = has_links && !name.split('-').any(|word| FILE_WORDS.contains(&word));
+        let omit_null = !may_be_link || !types.allows_null(&key.schema);
+        Some(Self { or_url: true, omit_null, ..Self::untyped(&key.schema, types) })
     }
 
     pub(super) fn apply(self, param: &mut Param) {
@@ -68,9 +92,23 @@ impl Upload {
         param.schema.format = None;
         param.schema.examples.clear();
         param.or_url = self.or_url;
+        param.omit_null = self.omit_null;
         if self.or_url {
             let description = format!("{} A file to upload, or a URL.", param.schema.description);
             description.trim_start().clone_into(&mut param.schema.description);
         }
     }
+}
+
+/// A record that has its own `url` refers to other records by theirs.
+pub(super) fn has_links(shape: &Shape, types: &Types) -> bool {
+    shape
+        .keys()
+        .any(|key| key.name == "url" && key.read_only && is_unlimited_url(&key.schema, types))
+}
+
+fn is_unlimited_url(schema: &Schema, types: &Types) -> bool {
+    let element = element(schema, types);
+    matches!(element.kind, Kind::String { length: Length { max: None, .. }, .. })
+        && element.format.as_deref() == Some("uri")
 }
