@@ -26,6 +26,12 @@ pub(super) fn is_respelled_number(value: &Value, schema: &Schema) -> bool {
     }
 }
 
+/// Whether `named`, a named type, may take `value` as a number. Plain text seldom has a name unless
+/// the server has a parser for it, as for a quantity, which is `"500m"` or `1`.
+pub(super) fn may_be_parsed(value: &Value, named: &Schema) -> bool {
+    value.is_number() && named.format.is_none() && named.kind == Schema::string().kind
+}
+
 /// Generators write a field that may hold anything as an object with no keys.
 pub(super) fn may_mean_anything(schema: &Schema) -> bool {
     matches!(&schema.kind, Kind::Object { fields, extra: Extra::Unstated } if fields.is_empty())

@@ -8,7 +8,7 @@ use agent_cli_codegen::text::{plain, shorten};
 use regex_lite::Regex;
 use serde_json::{Map, Number, Value};
 
-use super::dialect::{is_respelled_number, may_match_elsewhere, may_mean_anything};
+use super::dialect::{is_respelled_number, may_be_parsed, may_match_elsewhere, may_mean_anything};
 use super::problem::{MAX_PROBLEMS, Problem, ProblemKind};
 use crate::schema::{Bound, Extra, Field, Kind, Length, Range, Schema, Types, Variant};
 
@@ -143,6 +143,9 @@ impl<'a> Checker<'a> {
     /// A union's choices often extend the union itself, which then has nothing more to say.
     fn named(&mut self, value: &mut Value, name: &'a str, is_whole: bool) {
         if let Some(schema) = self.types.0.get(name).filter(|_| !self.entered.contains(&name)) {
+            if self.is_lenient && may_be_parsed(value, schema) {
+                return;
+            }
             self.entered.push(name);
             self.check_part(value, schema, is_whole);
             self.entered.pop();

@@ -38,6 +38,17 @@ fn a_number_or_its_text_stays_as_it_was_given() {
 }
 
 #[test]
+fn a_named_type_of_plain_text_may_be_a_number() {
+    let schema = "{properties: {limits: {additionalProperties: @Quantity}}}";
+    let shop = posting_json(schema, "    Quantity: {type: string}");
+    let limits = r#"{"cpu":0.50,"memory":"1Gi"}"#;
+    assert_eq!(
+        sent(&shop, &format!("things send --limits '{limits}'")).1,
+        format!(r#"{{"limits":{limits}}}"#)
+    );
+}
+
+#[test]
 fn an_inner_object_without_keys_may_be_anything() {
     assert_eq!(
         body(&taking("{type: object}"), r#"things send --in '{"v":1}'"#),

@@ -196,6 +196,9 @@ impl Body<'_> {
             "An object of the fields to change, or a JSON Patch."
                 .clone_into(&mut plain.description);
         }
+        if has_flags && plain.description.is_empty() {
+            "The whole body, in place of its fields.".clone_into(&mut plain.description);
+        }
         without_files(&mut plain);
         let mut whole = needs_whole.then(|| self.whole("body", plain, needs_value));
         self.params.extend(whole.take_if(|_| is_whole));

@@ -143,10 +143,17 @@ fn united(fields: &[&Field], types: &Types) -> Key {
             break;
         }
     }
+    // What all of them say is about the key, and not about one of its values.
+    let first = choices.first().map(|choice| choice.description.clone());
+    let common = first.filter(|text| choices.iter().all(|choice| choice.description == *text));
+    if common.is_some() {
+        choices.iter_mut().for_each(|choice| choice.description.clear());
+    }
     let mut schema = match choices.len() {
         0 | 1 => choices.pop().unwrap_or_default(),
         _ => Schema { default: None, examples: Vec::new(), ..Schema::union(choices) },
     };
+    schema.description = common.unwrap_or(schema.description);
     schema.write_only = fields.iter().any(|field| field.schema.is_secret());
     // An example of one variant's key would be mixed with those of the others.
     schema.examples.clear();
