@@ -35,10 +35,12 @@ fn argument(param: &Param, types: &Types) -> String {
     if items.is_some() {
         text.push_str("...");
     }
-    if let Some(default) = param.shown_default().filter(|_| !is_switch(param, types)) {
+    if let Some(key) = &param.setting {
+        text = format!("{text} (=setting {key})");
+    } else if let Some(default) = param.shown_default().filter(|_| !is_switch(param, types)) {
         text = format!("{text} (={})", one_line(&plain(default)));
     }
-    if param.required && !param.piped { text } else { format!("[{text}]") }
+    if param.must_be_given() && !param.piped { text } else { format!("[{text}]") }
 }
 
 /// Whether `param` is a flag that needs no value.

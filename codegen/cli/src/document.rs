@@ -46,6 +46,8 @@ fn real(path: &Path) -> PathBuf {
 pub struct Job<'a> {
     pub name: &'a str,
     pub location: &'a Location,
+    /// For fetching it, each as `Name: value`.
+    pub headers: &'a [String],
     pub settings: &'a Settings,
     /// What the settings' paths start from.
     pub project: &'a Path,
@@ -59,8 +61,8 @@ impl Job<'_> {
                 (path.display().to_string(), cx.read_text(&path.to_string_lossy())?)
             }
             Location::Url(url) => {
-                let bytes = cx.get(url).download().await?.bytes(cx).await?;
                 let shown = url.split('?').next().unwrap_or(url).to_owned();
+                let bytes = crate::fetch::document(cx, url, &shown, self.headers).await?;
                 let (text, encoding, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
                 if is_malformed {
                     return Err(invalid(&shown, format!("it is not valid {}", encoding.name())));

@@ -1,6 +1,7 @@
 //! `cargo agent-cli`: from an API description to a CLI. It is itself built on the SDK.
 
 mod document;
+mod fetch;
 mod import;
 mod new;
 mod project;

@@ -32,6 +32,10 @@ pub struct RunDocument {
     /// The CLI's name. Its variables start with this, as in NAME_TOKEN.
     #[arg(pattern = "^[a-z][a-z0-9]*(-[a-z0-9]+)*$", max_length = 64)]
     name: Option<String>,
+    /// A header for fetching the document, as 'Name: value'. AGENT_CLI_DOCUMENT_HEADER keeps it
+    /// off the command line.
+    #[arg(sensitive)]
+    document_header: Vec<String>,
     /// The API's address, in place of the document's.
     base_url: Option<String>,
     /// How to authenticate, in place of the document's way; as for `new`.
@@ -52,7 +56,7 @@ impl Run for RunDocument {
         };
         settings.base_url = self.base_url.or(settings.base_url);
         settings.auth = self.auth.or(settings.auth);
-        if settings.auth.is_some() && self.name.is_none() {
+        if settings.has_auth() && self.name.is_none() {
             return Err(Error::validation(
                 "missing_required",
                 "Auth needs --name, under which credentials are read",
@@ -64,6 +68,7 @@ impl Run for RunDocument {
         let job = Job {
             name,
             location: &Location::new(&self.doc, &here),
+            headers: &self.document_header,
             settings: &settings,
             project,
             previous: None,
@@ -72,13 +77,17 @@ impl Run for RunDocument {
         if self.name.is_none() {
             manifest.auth = None;
         } else if settings.auth.is_none() {
-            distrust_foreign_oauth(&mut manifest);
+            distrust_foreign_oauth(cx, &mut manifest, &settings);
         }
-        let cli = Cli::new(name, env!("CARGO_PKG_VERSION"))
+        let mut cli = Cli::new(name, env!("CARGO_PKG_VERSION"))
             .description(&manifest.description)
             .imported(Catalog::from(&manifest).as_str().to_owned())
             // It would name this tool as the server.
             .without("mcp config");
+        // It would get around a choice of operations.
+        if settings.include.is_empty() && settings.exclude.is_empty() {
+            cli = cli.api_command();
+        }
         cli.run_within(cx, self.args).await
     }
 }
@@ -96,9 +105,9 @@ fn refuse_misplaced_flags() -> Result<()> {
     Ok(())
 }
 
-/// A client secret is a credential too, so it goes only to the API's origin or a trusted one. What
-/// is left is a plain bearer token.
-fn distrust_foreign_oauth(manifest: &mut Manifest) {
+/// A client secret is a credential too, so it goes only to the API's origin, a trusted one or an
+/// address in the settings. What is left is a plain bearer token.
+fn distrust_foreign_oauth(cx: &Context, manifest: &mut Manifest, settings: &Settings) {
     let trusted = &manifest.trusted_origins;
     let is_allowed = |url: &str| {
         let is_on = |origin: &String| {
@@ -107,13 +116,20 @@ fn distrust_foreign_oauth(manifest: &mut Manifest) {
         };
         let is_relative = url.starts_with('/')
             && !url[1..].starts_with(|c: char| c == '/' || c == '\\' || c.is_control());
-        url.is_empty() || is_relative || trusted.iter().any(is_on)
+        url.is_empty()
+            || is_relative
+            || settings.names_oauth_address(url)
+            || trusted.iter().any(is_on)
     };
     let is_foreign = |oauth: &mut OAuthScheme| {
-        let urls = [&oauth.token_url, &oauth.device_url, &oauth.authorization_url];
+        let urls =
+            [&oauth.token_url, &oauth.device_url, &oauth.authorization_url, &oauth.refresh_url];
         !urls.into_iter().flatten().chain([&oauth.issuer]).all(|url| is_allowed(url))
     };
-    if let Some(auth) = &mut manifest.auth {
-        auth.oauth.take_if(is_foreign);
+    let dropped = manifest.auth.as_mut().and_then(|auth| auth.oauth.take_if(is_foreign));
+    if dropped.is_some() && cx.env(&manifest.env_name("client_secret")).is_some() {
+        let message = "The client secret is not used, as only the document names its OAuth server. \
+                       Give that in `trust` or `[oauth]`, in a file for --settings";
+        cx.notice("ignored", message);
     }
 }

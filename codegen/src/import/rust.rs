@@ -135,6 +135,9 @@ fn options(command: &Command, route: &Route) -> Vec<String> {
         add(true, format!("deprecated = {advice:?}"));
     }
     add(command.anonymous, "anonymous".to_owned());
+    for secrets in &command.credentials {
+        add(true, format!("credential = {:?}", secrets.join(" ")));
+    }
     add(!command.scopes.is_empty(), format!("scopes = {:?}", command.scopes.join(" ")));
     options
 }
@@ -213,6 +216,7 @@ fn arg_options(param: &Param, route: &Route, of: &str) -> Result<Vec<String>, &'
         bound("max", max),
         (param.required && of.starts_with("Vec<")).then(|| "min_length = 1".to_owned()),
         param.default.as_ref().map(|default| format!("default = {}", literal(default))),
+        param.setting.as_ref().map(|key| format!("setting = {key:?}")),
         param.sensitive.then(|| "sensitive".to_owned()),
     ];
     Ok(options.into_iter().flatten().chain(super::rust_bodies::arg_options(param, route)).collect())

@@ -8,11 +8,31 @@ use super::is_default;
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct AuthScheme {
-    /// What each request carries.
+    /// Where each secret goes.
     pub bindings: Vec<Binding>,
+    /// What a command sends unless it names [its own](super::Command::credentials). If there is
+    /// none, that is every secret together.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub credentials: Vec<Credential>,
     /// How the token is obtained, unless the user supplies it.
     #[serde(default, skip_serializing_if = "is_default")]
     pub oauth: Option<OAuthScheme>,
+    /// Where `auth status` learns who is logged in.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub whoami: Option<Whoami>,
+}
+
+/// The names of secrets that are sent together.
+pub type Credential = Vec<String>;
+
+/// A route that names the user.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Whoami {
+    /// The path to GET.
+    pub path: String,
+    /// A JSON pointer to the name in its response.
+    pub pointer: String,
 }
 
 /// One secret's place in a request.
@@ -76,6 +96,22 @@ pub struct OAuthScheme {
     /// The dynamic client registration endpoint.
     #[serde(skip_serializing_if = "is_default")]
     pub registration_url: Option<String>,
+    /// The endpoint that takes refresh tokens, if the token endpoint does not.
+    #[serde(skip_serializing_if = "is_default")]
+    pub refresh_url: Option<String>,
+    /// Where the browser returns, if not to `http://127.0.0.1/callback` on a free port.
+    #[serde(skip_serializing_if = "is_default")]
+    pub redirect_uri: Option<String>,
+    /// Names and values, such as an `audience`, for the request that starts a login.
+    #[serde(skip_serializing_if = "is_default")]
+    pub params: Vec<(String, String)>,
+    /// Whether the client's secret goes in the form, and not in basic auth.
+    #[serde(skip_serializing_if = "is_default")]
+    pub secret_in_body: bool,
+    /// What some servers give an installed app and call a secret, though any user can read it
+    /// (RFC 8252, section 8.5). A catalog carries it, and a CLI's own manifest leaves it out.
+    #[serde(skip_serializing_if = "is_default")]
+    pub client_secret: Option<String>,
 }
 
 /// An OAuth grant.
@@ -95,7 +131,45 @@ pub enum Flow {
 impl AuthScheme {
     /// A scheme whose secrets the user supplies.
     pub fn new(bindings: impl IntoIterator<Item = Binding>) -> Self {
-        Self { bindings: bindings.into_iter().collect(), oauth: None }
+        Self { bindings: bindings.into_iter().collect(), ..Self::default() }
+    }
+
+    /// The name of each secret, once.
+    pub fn secret_names(&self) -> Vec<&str> {
+        let mut names = Vec::new();
+        for binding in &self.bindings {
+            if !names.contains(&binding.secret.as_str()) {
+                names.push(binding.secret.as_str());
+            }
+        }
+        names
+    }
+
+    /// The credentials of which a command sends the first that the user has: `own`, if it names
+    /// any. There is always one.
+    pub fn accepted(&self, own: &[Credential]) -> Vec<Credential> {
+        match [own, &self.credentials].into_iter().find(|named| !named.is_empty()) {
+            Some(named) => named.to_vec(),
+            None => vec![self.secret_names().into_iter().map(str::to_owned).collect()],
+        }
+    }
+
+    /// The one among [`accepted`](Self::accepted) to ask a user for: the first of the shortest.
+    pub fn asked_for(&self, own: &[Credential]) -> Credential {
+        self.accepted(own).into_iter().min_by_key(Vec::len).unwrap_or_default()
+    }
+
+    /// The bindings of the credential that most commands send.
+    pub fn usual_bindings(&self) -> Vec<&Binding> {
+        let usual = self.asked_for(&[]);
+        self.bindings.iter().filter(|binding| usual.contains(&binding.secret)).collect()
+    }
+}
+
+impl Whoami {
+    /// The name is at the JSON pointer `pointer` in the response to a GET of `path`.
+    pub fn new(path: impl Into<String>, pointer: impl Into<String>) -> Self {
+        Self { path: path.into(), pointer: pointer.into() }
     }
 }
 
@@ -109,6 +183,9 @@ impl OAuthScheme {
 impl Binding {
     /// The name of a CLI's main secret.
     pub const TOKEN: &str = "TOKEN";
+
+    /// Other variables for the main secret, unless a secret of its own has that name.
+    pub const TOKEN_ALIASES: &[&str] = &["API_KEY", "BEARER_TOKEN"];
 
     /// The main secret, unchanged, under `name`.
     pub fn new(place: Place, name: impl Into<String>) -> Self {

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Flag, Param, Route, is_default};
+use super::{Credential, Flag, Param, Route, is_default};
 use crate::schema::{Extra, Field, Kind, Schema};
 use crate::text::{Names, kebab};
 
@@ -60,6 +60,10 @@ pub struct Command {
     /// Whether it is sent without credentials.
     #[serde(skip_serializing_if = "is_default")]
     pub anonymous: bool,
+    /// The credentials that it takes, if not the CLI's usual ones. It sends the first that the
+    /// user has.
+    #[serde(skip_serializing_if = "is_default")]
+    pub credentials: Vec<Credential>,
     /// The OAuth scopes that it needs.
     #[serde(skip_serializing_if = "is_default")]
     pub scopes: Vec<String>,
@@ -179,7 +183,7 @@ impl Command {
     pub fn input(&self) -> Schema {
         let fields = self.params.iter().map(|param| Field {
             name: param.name.clone(),
-            required: param.required,
+            required: param.must_be_given(),
             schema: Schema { default: param.shown_default().cloned(), ..param.schema.clone() },
         });
         let has_dropped_keys = self.route.as_ref().is_some_and(|it| !it.dropped_keys.is_empty());

@@ -3,6 +3,7 @@
 mod auth;
 mod command;
 mod flag;
+mod from_settings;
 mod param;
 mod route;
 mod status;
@@ -11,9 +12,11 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-pub use auth::{AuthScheme, Binding, Flow, OAuthScheme, Place};
+pub use auth::{AuthScheme, Binding, Credential, Flow, OAuthScheme, Place, Whoami};
 pub use command::{Command, Effect, Idempotency, Returns, Task};
 pub use flag::Flag;
+#[cfg(feature = "import")]
+pub(crate) use from_settings::FRAMEWORK_KEYS;
 pub use param::{Location, Param, Style};
 pub use route::{BodyKind, Method, Paging, PagingStyle, Route, Step};
 pub use status::{Category, StatusRule};

@@ -25,7 +25,7 @@ pub struct Param {
     /// Its place among the positional arguments.
     #[serde(skip_serializing_if = "is_default")]
     pub position: Option<usize>,
-    /// Whether the caller must give it.
+    /// Whether it must have a value; see also [`Param::must_be_given`].
     #[serde(skip_serializing_if = "is_default")]
     pub required: bool,
     /// Its type and documentation.
@@ -33,6 +33,9 @@ pub struct Param {
     /// What is used, and sent, when the caller leaves it out.
     #[serde(skip_serializing_if = "is_default")]
     pub default: Option<Value>,
+    /// The setting that fills it when the caller leaves it out. That wins over `default`.
+    #[serde(skip_serializing_if = "is_default")]
+    pub setting: Option<String>,
     /// Its one-letter flag.
     #[serde(skip_serializing_if = "is_default")]
     pub short: Option<char>,

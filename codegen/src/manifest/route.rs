@@ -16,7 +16,8 @@ pub struct Route {
     pub method: Method,
     /// The path under the base URL, with `{placeholders}`.
     pub path: String,
-    /// An address to use in place of the base URL.
+    /// An address to use in place of the base URL. One that starts with `./` is below the base URL,
+    /// and one that starts with `/` is on its origin.
     #[serde(skip_serializing_if = "is_default")]
     pub server: Option<String>,
     /// Headers that every request has, such as `accept` or a special `content-type`.

@@ -4,14 +4,14 @@ use serde_json::{Value, json};
 
 use super::File;
 use crate::Error;
-use crate::manifest::{Binding, Manifest, Place};
+use crate::manifest::{AuthScheme, Binding, Manifest, Place};
 use crate::text::kebab;
 
 /// `treg.json`, to go beside the CLI's `SKILL.md`.
 pub fn treg(manifest: &Manifest) -> Result<Vec<File>, Error> {
     let base_url =
         manifest.base_url.as_ref().ok_or_else(|| Error::new("treg needs the CLI's base URL"))?;
-    let bindings = manifest.auth.as_ref().map_or(&[][..], |auth| &auth.bindings);
+    let bindings = manifest.auth.as_ref().map(AuthScheme::usual_bindings).unwrap_or_default();
     if bindings.iter().any(|binding| binding.base64) {
         return Err(Error::new(
             "treg sends a secret as it is, so it cannot do basic auth's encoding",
@@ -20,7 +20,7 @@ pub fn treg(manifest: &Manifest) -> Result<Vec<File>, Error> {
     let env = |binding: &Binding| manifest.env_name(&binding.secret);
     let name = |binding: &Binding| kebab(&env(binding));
     let each = |describe: &dyn Fn(&Binding) -> Value| {
-        let mut entries: Vec<_> = bindings.iter().map(describe).collect();
+        let mut entries: Vec<_> = bindings.iter().copied().map(describe).collect();
         entries.dedup();
         entries
     };

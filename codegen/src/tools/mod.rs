@@ -148,6 +148,10 @@ fn own_tool(name: String, command: &Command, types: &Types) -> Tool {
     let mut inputs = Vec::new();
     for param in &command.params {
         let mut schema = Schema { default: param.shown_default().cloned(), ..param.schema.clone() };
+        if let Some(key) = &param.setting {
+            let note = format!("{} By default the setting `{key}`.", schema.description);
+            note.trim_start().clone_into(&mut schema.description);
+        }
         if let Some(advice) = &param.deprecated {
             schema.description = format!("{} Deprecated: {advice}", schema.description);
         }
@@ -158,7 +162,7 @@ fn own_tool(name: String, command: &Command, types: &Types) -> Tool {
             key: claim_key(param, &mut keys),
             role: Role::Param(param.name.clone()),
             schema: portable(&schema, types),
-            required: param.required,
+            required: param.must_be_given(),
         });
     }
     for &flag in Flag::ALL.iter().filter(|flag| offers(command, **flag)) {

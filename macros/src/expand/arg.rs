@@ -46,6 +46,7 @@ fn param(field: &Field, placeholder: Option<&String>) -> Builder {
         param.set_some(quote!(wire), wire_name(field).map(string));
     }
     param.set_some(quote!(default), arg.default.value().map(json));
+    param.set_some(quote!(setting), arg.setting.value().map(string));
     param.set_some(quote!(short), arg.short.value());
     param.set(quote!(aliases), strings(arg.aliases.values()));
     param.set_some(quote!(deprecated), arg.deprecated.value().map(string));

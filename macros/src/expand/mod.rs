@@ -60,6 +60,9 @@ fn manifest_entry(options: &CommandOptions) -> Builder {
     command.set(quote!(examples), strings(options.examples.values()));
     command.set_some(quote!(deprecated), options.deprecated.value().map(value::string));
     command.set(quote!(anonymous), options.anonymous.is_set());
+    let secrets = |names: &LitStr| strings(names.value().split_whitespace());
+    let credentials = options.credentials.values().map(secrets);
+    command.set(quote!(credentials), quote!(::std::vec![#(#credentials),*]));
     command.set(quote!(scopes), strings(scopes.split_whitespace()));
     command.set(quote!(local), options.local.is_set());
     command

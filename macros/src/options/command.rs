@@ -29,6 +29,7 @@ pub(crate) struct CommandOptions {
     pub(crate) examples: Slot<LitStr>,
     pub(crate) deprecated: Slot<LitStr>,
     pub(crate) anonymous: Slot<()>,
+    pub(crate) credentials: Slot<LitStr>,
     pub(crate) scopes: Slot<LitStr>,
     pub(crate) local: Slot<()>,
 }
@@ -58,6 +59,7 @@ impl Options for CommandOptions {
         ("example", |it, input| input.repeated(&mut it.examples, Input::text)),
         ("deprecated", |it, input| input.once(&mut it.deprecated, Input::text)),
         ("anonymous", |it, input| input.once(&mut it.anonymous, Input::switch)),
+        ("credential", |it, input| input.repeated(&mut it.credentials, Input::text)),
         ("scopes", |it, input| input.once(&mut it.scopes, Input::text)),
         ("local", |it, input| input.once(&mut it.local, Input::switch)),
     ];

@@ -19,6 +19,9 @@ pub(super) fn check(fields: &[Field], errors: &mut Errors) {
             in_written_order([arg.positional.key(), arg.piped.key(), arg.short.key()]),
             errors,
         );
+        at_most_one(in_written_order([arg.setting.key(), arg.piped.key()]), errors);
+        // `config list` would show the value.
+        at_most_one(in_written_order([arg.setting.key(), arg.sensitive.key()]), errors);
         for alias in arg.aliases.values() {
             check_kebab_case(alias, errors);
         }

@@ -66,7 +66,9 @@ impl App {
     fn with_commands(&self, read: ReadCatalog) -> Result<Manifest> {
         let mut manifest = self.about.clone();
         self.registry.describe(&mut manifest, read)?;
-        Ok(self.described_by_plugins(manifest))
+        let mut manifest = self.described_by_plugins(manifest);
+        manifest.declare_argument_settings();
+        Ok(manifest)
     }
 
     fn described_by_plugins(&self, mut manifest: Manifest) -> Manifest {

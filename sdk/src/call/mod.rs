@@ -3,6 +3,7 @@
 pub(crate) mod app;
 pub(crate) mod command;
 pub(crate) mod context;
+pub(crate) mod convert;
 mod hints;
 mod invocation;
 pub(crate) mod options;

@@ -11,7 +11,7 @@ use crate::call::command::Loaded;
 use crate::call::options::Options;
 use crate::call::validate::{Checker, Strictness};
 use crate::ext::skills::Bundle;
-use crate::manifest::{Flag, Location, Manifest, Param, Returns, Setting, split_name};
+use crate::manifest::{Command, Flag, Location, Manifest, Param, Returns, Setting, split_name};
 use crate::transport::parse_address;
 
 /// What [`Cli::check`](crate::Cli::check) found, a line each.
@@ -44,6 +44,7 @@ fn whole(app: &App, found: &mut Vec<String>) -> Result<()> {
         let mut own = loaded.definition.mistakes.clone();
         params(&loaded, &mut own);
         route(&loaded, &mut own);
+        access(&manifest, command, &mut own);
         for example in &command.examples {
             if let Err(error) = parses(app, &loaded, example) {
                 own.push(format!("the example `{example}` fails: {error}"));
@@ -137,6 +138,17 @@ fn route(loaded: &Loaded, found: &mut Vec<String>) {
     }
 }
 
+/// The settings and the credentials that `command` names.
+fn access(manifest: &Manifest, command: &Command, found: &mut Vec<String>) {
+    for key in command.params.iter().filter_map(|param| param.setting.as_ref()) {
+        found.extend(manifest.check_argument_setting(key).err());
+    }
+    let known = manifest.auth.as_ref().map(|auth| auth.secret_names()).unwrap_or_default();
+    for name in command.credentials.iter().flatten().filter(|it| !known.contains(&it.as_str())) {
+        found.push(format!("no auth plugin has a secret called `{name}`"));
+    }
+}
+
 /// Whether a caller could type `example` after the command's name.
 fn parses(app: &App, loaded: &Loaded, example: &str) -> Result<()> {
     let command = &loaded.definition.command;
@@ -148,7 +160,9 @@ fn parses(app: &App, loaded: &Loaded, example: &str) -> Result<()> {
     let has_more_input = flags.contains_key(&Flag::InputFile);
     Options::parse(flags, command, &mut input.problems);
     input.arrange(loaded);
-    input.check(loaded, Strictness::Schema, |param| !param.piped && !has_more_input);
+    input.check(loaded, Strictness::Schema, |param| {
+        !param.piped && param.setting.is_none() && !has_more_input
+    });
     input.verdict(String::new)
 }
 

@@ -47,15 +47,16 @@ impl Cli {
         }
     }
 
-    fn authenticated(self, scheme: AuthScheme) -> Self {
+    fn authenticated(self, mut scheme: AuthScheme) -> Self {
         #[cfg(feature = "oauth")]
-        if let Some(oauth) = scheme.oauth {
-            return self.plugin(crate::ext::auth::OAuth::from(oauth));
+        if scheme.oauth.is_some() {
+            return self.plugin(crate::ext::auth::OAuth::from_scheme(scheme));
         }
-        match scheme.bindings.into_iter().map(Auth::from).reduce(Auth::and) {
-            Some(auth) => self.plugin(auth),
-            None => self,
+        if scheme.bindings.is_empty() {
+            return self;
         }
+        scheme.oauth = None;
+        self.plugin(Auth::from(scheme))
     }
 }
 

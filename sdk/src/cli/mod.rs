@@ -181,6 +181,14 @@ impl Cli {
         self
     }
 
+    /// Adds [`api`](crate::builtin::Api), which calls an endpoint that has no command. If a command
+    /// or a group has that name, it is `cli-api`.
+    pub fn api_command(mut self) -> Self {
+        self.app.registry.builtins.append(crate::commands![crate::ext::builtin::Api], None);
+        self.app.registry.give_way();
+        self
+    }
+
     /// Adds a group of commands.
     pub fn group(self, name: &str, summary: &str, commands: Commands) -> Self {
         self.commands(Commands::default().group(name, summary, commands))

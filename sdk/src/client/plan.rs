@@ -14,7 +14,7 @@ use super::upload::names_file;
 use crate::base::{Error, Json, Result};
 use crate::manifest::{Effect, Location, Param, Route};
 use crate::schema::{Schema, Types};
-use crate::transport::{Body, Request, parse_address, to_uri};
+use crate::transport::{Body, Request, beside_base, parse_address, to_uri};
 
 /// A route with its values.
 #[derive(Clone, Debug, Default)]
@@ -106,9 +106,8 @@ impl Plan {
 
     fn root(&self, client: &Client) -> Result<Url> {
         match &self.route.server {
-            Some(server) => {
-                parse_address(server).map_err(|it| Error::contract(format!("Bad server: {it}")))
-            }
+            Some(server) => beside_base(server, || client.hooks.base_url())?
+                .map_err(|it| Error::contract(format!("Bad server: {it}"))),
             None => client.hooks.base_url(),
         }
     }

@@ -2,23 +2,25 @@
 
 use agent_cli_codegen::text::shorten;
 
-use super::{route, task};
+use super::{from_settings, route, task};
 use crate::base::text::nearest;
 use crate::base::{Error, Result};
 use crate::call::sensitive::each_secret;
 use crate::call::validate::{Input, Problem, Strictness};
 use crate::call::{Args, Context};
 use crate::manifest::{Effect, Flag, Idempotency, Location, Param, Returns};
-use crate::transport::Body;
+use crate::transport::{Body, parse_address};
 
 /// The arguments, valid and with their defaults. This also settles the call's effect.
 pub(super) fn admit(cx: &Context, mut input: Input) -> Result<Args> {
     input.arrange(cx.loaded());
     conceal_and_warn(cx, &mut input);
+    from_settings::fill(cx, &mut input)?;
     validate(cx, &mut input)?;
     cx.profile()?;
     rehearse(cx, &input.args).map_err(|error| input.respell(error))?;
     stay_within_parent(cx)?;
+    warn_of_own_server(cx);
     Ok(input.args)
 }
 
@@ -68,6 +70,7 @@ fn validate(cx: &Context, input: &mut Input) -> Result<()> {
             input.problems.push(Problem::missing("--output-file"));
         }
     }
+    from_settings::offer(cx, input);
     let verdict = input.verdict(|| cx.loaded().usage_hint(cx.app().program()));
     verdict.map_err(|error| with_way_round(cx, input, error))?;
     if !options.no_validate {
@@ -128,6 +131,22 @@ fn rehearse(cx: &Context, args: &Args) -> Result<()> {
         cx.narrow_effect((typed.effect)(&definition.fields(args.clone()))?);
     }
     route::plans(cx, args).try_for_each(|(_, plan)| plan.request(&cx.client()).map(drop))
+}
+
+/// Whoever points a CLI at staging expects every command to go there.
+fn warn_of_own_server(cx: &Context) {
+    let route = cx.command().route.as_ref();
+    let Some(Ok(own)) = route.and_then(|it| it.server.as_deref()).map(parse_address) else {
+        return;
+    };
+    let usual = cx.app().about.base_url.as_deref().and_then(|url| parse_address(url).ok());
+    if let (Some(usual), Ok(base)) = (usual, cx.base())
+        && base.origin() != usual.origin()
+        && base.origin() != own.origin()
+    {
+        let name = &cx.command().name;
+        cx.notice("own_server", format!("`{name}` goes to {own}, and not to the base URL"));
+    }
 }
 
 /// A command cannot do through another what it may not do itself.

@@ -1,5 +1,6 @@
 //! Runs calls. A front end hands a [`Session`] an [`Invocation`], and a [`Sink`] for the result.
 
+mod from_settings;
 mod gates;
 mod gather;
 mod list;

@@ -1,6 +1,5 @@
 //! The ways in. Each builds an invocation, hands it to a session and presents the result.
 
 pub(crate) mod argv;
-mod convert;
 #[cfg(feature = "mcp")]
 pub(crate) mod mcp;

@@ -73,6 +73,7 @@ pub(crate) fn explain(app: &App, words: &str, is_full: bool) -> Result<Value> {
         "effect": command.effect,
         "needs_confirmation": command.needs_confirmation(),
         "deprecated": command.deprecated,
+        "credentials": command.credentials,
         "scopes": command.scopes,
         "request": command.route.as_ref().map(Route::endpoint),
         "flags": special.iter().filter(|it| it.is_accepted_by(command)).map(Flag::to_string).collect::<Value>(),

@@ -15,6 +15,28 @@ pub(crate) fn resolve(base: &Url, reference: &str) -> Result<Url, String> {
     allowed(base.join(reference))
 }
 
+/// An address that may follow the base URL: one that starts with `./` is below it, and one that
+/// starts with `/` is on its origin.
+pub(crate) fn beside_base(
+    text: &str,
+    base: impl FnOnce() -> Result<Url>,
+) -> Result<Result<Url, String>> {
+    if !text.starts_with('/') && !text.starts_with("./") {
+        return Ok(parse_address(text));
+    }
+    let mut base = base()?;
+    base.set_path(&format!("{}/", base.path().trim_end_matches('/')));
+    Ok(match resolve(&base, text) {
+        Ok(url) if url.origin() != base.origin() => Err("it leaves the base URL's origin".into()),
+        // A query in the base URL goes with every request.
+        Ok(mut url) if url.query().is_none() => {
+            url.set_query(base.query());
+            Ok(url)
+        }
+        resolved => resolved,
+    })
+}
+
 fn allowed(url: Result<Url, url::ParseError>) -> Result<Url, String> {
     const SCHEME: &str = "it must start with http:// or https://";
     match url {

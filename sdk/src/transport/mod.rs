@@ -10,7 +10,7 @@ mod tls;
 
 use futures_util::future::BoxFuture;
 
-pub(crate) use address::{is_loopback, parse_address, resolve, to_uri};
+pub(crate) use address::{beside_base, is_loopback, parse_address, resolve, to_uri};
 pub(crate) use body::Part;
 pub use body::{Body, Upload};
 pub(crate) use coding::{AsStored, has_extension};

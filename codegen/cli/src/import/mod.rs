@@ -26,6 +26,10 @@ pub struct Import {
     rust: bool,
     /// Import from this path or URL, from now on.
     from: Option<String>,
+    /// A header for fetching the document, as 'Name: value'. AGENT_CLI_DOCUMENT_HEADER keeps it
+    /// off the command line.
+    #[arg(sensitive)]
+    document_header: Vec<String>,
     /// Write nothing, and exit 3 if the catalog is out of date.
     check: bool,
     /// The project, if it is not the one around the working folder.
@@ -127,6 +131,7 @@ impl Import {
         let job = Job {
             name: &previous.name,
             location: &location,
+            headers: &self.document_header,
             settings: &settings,
             project: folder,
             previous: Some(previous),

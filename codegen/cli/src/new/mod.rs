@@ -41,6 +41,10 @@ pub struct New {
     name: String,
     /// An OpenAPI, Swagger or clictl document: a path or a URL.
     from: Option<String>,
+    /// A header for fetching the document, as 'Name: value'. AGENT_CLI_DOCUMENT_HEADER keeps it
+    /// off the command line.
+    #[arg(sensitive)]
+    document_header: Vec<String>,
     /// none, bearer, basic, header:NAME[:FORMAT], query:NAME, cookie:NAME, device:ISSUER,
     /// authorization-code:ISSUER or client-credentials:ISSUER.
     auth: Option<String>,
@@ -145,7 +149,7 @@ impl New {
         // The project's auth plugin will add commands, which its skill must list too.
         let mut auth_only = Manifest::new(&self.name, "0");
         auth_only.auth = auth;
-        manifest.commands.append(&mut as_built(&self.name, &auth_only)?.commands);
+        manifest.commands.append(&mut built(&self.name, &auth_only).manifest()?.commands);
         manifest.auth = auth_only.auth;
 
         let source = ("src/commands/starter.rs".to_owned(), include_str!("starter.rs").to_owned());
@@ -165,6 +169,7 @@ impl New {
         let import = Job {
             name: &self.name,
             location,
+            headers: &self.document_header,
             settings: &settings,
             project: folder,
             previous: None,
@@ -174,17 +179,17 @@ impl New {
         settings_file.reads = &import.accepted_reads;
         let catalog = (CATALOG.to_owned(), Catalog::from(&import.manifest).as_str().to_owned());
         Ok(Contents {
-            manifest: as_built(&self.name, &import.manifest)?,
+            manifest: built(&self.name, &import.manifest).api_command().manifest()?,
             findings: Some(Findings::from(&import)),
             files: vec![settings_file.file(), catalog],
         })
     }
 }
 
-/// The manifest that a binary with this catalog will have, built-ins and all.
-fn as_built(name: &str, imported: &Manifest) -> Result<Manifest> {
+/// The CLI that a binary with this catalog will be, built-ins and all.
+fn built(name: &str, imported: &Manifest) -> Cli {
     let cli = Cli::new(name, "0.1.0").description(&imported.description);
-    cli.imported(Catalog::from(imported).as_str().to_owned()).manifest()
+    cli.imported(Catalog::from(imported).as_str().to_owned())
 }
 
 fn skill_files(manifest: &Manifest) -> Result<Files, agent_cli_codegen::Error> {

@@ -148,7 +148,8 @@ components:
 fn an_address_that_cannot_be_called_is_not_taken() {
     for url in ["httpx", "https://a b", "https://:secret@api.test"] {
         let actions = json!([{"name": "a"}, {"name": "b", "url": format!("{url}/b")}]);
-        let paths = json!({"/a": {"get": {}}, "/b": {"get": {"servers": [{"url": "/b"}]}}});
+        let paths =
+            json!({"/a": {"get": {}}, "/b": {"get": {"servers": [{"url": format!("{url}2/b")}]}}});
         for document in [
             json!({"server": {"url": url}, "actions": actions}),
             json!({"openapi": "3.1.0", "servers": [{"url": url}], "paths": paths}),

@@ -34,7 +34,7 @@ fn a_document_runs_with_its_built_ins_and_exit_codes() {
     );
     assert_eq!(
         tool.run("run api/doc.json -- commands").data(),
-        json!([{"command": "things list", "summary": "List things"}])
+        json!([{"command": "api", "summary": "Call an endpoint that has no command."}, {"command": "things list", "summary": "List things"}])
     );
     assert!(
         tool.run("run api/doc.json --name shop -- skills read").stdout.contains("`things list`")

@@ -53,7 +53,7 @@ fn another_origin_gets_the_credential_only_if_it_is_trusted() {
 fn a_setting_that_matches_nothing_is_reported() {
     let import = import_with(
         &document(),
-        "confirm = ['orders refnud']\nread = ['POST /search']\nrename = {gone = 'a b'}",
+        "exclude = ['uploads *']\nconfirm = ['orders refnud']\nread = ['POST /search']\nrename = {gone = 'a b'}",
     );
     let expected = [
         "The rename of `gone` matches no operation",

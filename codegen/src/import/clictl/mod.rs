@@ -33,8 +33,7 @@ pub(super) fn read(
     let manifest = &mut import.manifest;
     manifest.description = one_line(text(spec, "description"));
     manifest.base_url = address(text(&spec["server"], "url"));
-    manifest.auth =
-        auth(&spec["auth"], findings).map(|it| AuthScheme { bindings: vec![it], oauth: None });
+    manifest.auth = auth(&spec["auth"], findings).map(|it| AuthScheme::new([it]));
 
     let mut route = Route::default();
     for (name, value) in entries(&spec["server"]["headers"]) {

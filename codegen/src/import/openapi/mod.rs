@@ -10,7 +10,6 @@ mod paths;
 mod resource_name;
 mod response;
 mod rules;
-mod scheme;
 mod security;
 mod servers;
 
@@ -77,7 +76,7 @@ pub(super) fn read(
     let root = document.root();
     let mut sources = paths::sources(&document, &mut import.skipped)?;
     let servers = Servers::new(root, importer);
-    let security = Security::choose(&document, &sources, &servers, findings);
+    let security = Security::choose(&document, &sources, &servers, importer, findings);
     let grouping = names::Grouping::of(&sources);
     rules::attach(&mut sources, importer, &document, |source| {
         let mut command = command(&document, source, &servers, &security, &mut Vec::new()).ok()?;
@@ -119,7 +118,7 @@ pub(super) fn read(
     manifest.types = document.finish(operations.iter_mut().map(|it| &mut it.command), findings);
     manifest.description = shorten(&one_line(text(&root["info"], "title")), 200).into_owned();
     manifest.base_url = servers.base;
-    manifest.auth = Some(security.auth);
+    manifest.auth = security.into_auth();
     let group = |tag: &Value| Group {
         name: top_level(&kebab(text(tag, "name"))),
         summary: first_sentence(text(tag, "description")),
@@ -162,7 +161,7 @@ fn command(
     body::read(document, operation, &declared, &mut route, &mut command)?;
     params::make_names_unique(&mut command.params);
     response::read(document, operation, &mut route, &mut command)?;
-    security.apply(document.root(), operation, &mut command);
+    security.apply(document.root(), operation, &declared, &mut command, findings);
     Ok(Command { route: Some(route), ..command })
 }
 

@@ -3,7 +3,10 @@
 mod bodies;
 mod checks;
 mod correct;
+mod credentials;
 mod file;
+mod from_settings;
+mod own_servers;
 mod paging;
 mod pattern;
 mod piped;
@@ -16,6 +19,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Deserialize;
 
+use self::credentials::{CredentialRule, OAuthRule};
 pub(super) use self::pattern::{literal, selects};
 pub(super) use self::reads::Proposals;
 pub(super) use self::rules::CommandRule;
@@ -26,7 +30,7 @@ use super::naming::parents;
 use super::report::{Finding, Findings};
 use crate::Error;
 use crate::manifest::{
-    AuthScheme, Binding, Command, Effect, Flow, Group, Manifest, OAuthScheme, Paging, Place,
+    AuthScheme, Binding, Command, Effect, Flow, Group, Manifest, OAuthScheme, Paging, Place, Whoami,
 };
 
 /// Corrections to an import. A pattern is a command's name, an operation ID or an endpoint such as
@@ -56,6 +60,10 @@ pub struct Settings {
     pub client_id: Option<String>,
     /// The OAuth scopes to ask for.
     pub scopes: Option<Vec<String>>,
+    pub(super) oauth: Option<OAuthRule>,
+    pub(super) credentials: BTreeMap<String, CredentialRule>,
+    whoami: Option<Whoami>,
+    from_settings: Option<Vec<String>>,
     /// Other origins that may receive the credential.
     pub trust: Vec<String>,
     /// Patterns of the only operations to import.
@@ -147,7 +155,7 @@ pub fn parse_auth(text: &str) -> Result<Option<AuthScheme>, Error> {
             )));
         }
     };
-    Ok(Some(AuthScheme { bindings: vec![binding], oauth }))
+    Ok(Some(AuthScheme { oauth, ..AuthScheme::new([binding]) }))
 }
 
 impl Settings {
@@ -171,6 +179,7 @@ impl Settings {
         let (mut commands, selected): (Vec<_>, Vec<_>) =
             imported.filter(|(_, selected)| selected.is_imported).unzip();
 
+        self.apply_from_settings(&mut commands, findings);
         let manifest = &mut import.manifest;
         let mut paging = paging::Rules::new(previous);
         for (command, selected) in commands.iter_mut().zip(selected) {
@@ -205,13 +214,6 @@ impl Settings {
                     .fix("base_url = \"https://api.example.com\""),
             );
         }
-        if let Some(auth) = &self.auth {
-            manifest.auth = parse_auth(auth)?;
-        }
-        if let Some(oauth) = manifest.auth.as_mut().and_then(|auth| auth.oauth.as_mut()) {
-            oauth.client_id.clone_from(&self.client_id);
-            oauth.scopes = self.scopes.clone().unwrap_or(std::mem::take(&mut oauth.scopes));
-        }
         manifest.trusted_origins.clone_from(&self.trust);
         let described = std::mem::take(&mut manifest.groups).into_iter().rev();
         let described: BTreeMap<_, _> = described.map(|it| (it.name, it.summary)).collect();
@@ -224,6 +226,8 @@ impl Settings {
         manifest.groups = names.into_iter().map(group).collect();
         manifest.types = manifest.types.used_by(commands.iter().flat_map(Command::schemas));
         manifest.commands = commands;
-        Ok(())
+        self.apply_credentials(manifest)?;
+        self.review_from_settings(manifest, findings)?;
+        self.review_servers(manifest, findings)
     }
 }

@@ -32,6 +32,10 @@ pub(in crate::import) struct CommandRule {
     input: Option<Input>,
     body: Option<BodyKind>,
     content_type: Option<String>,
+    anonymous: Option<bool>,
+    credential: Option<Texts>,
+    scopes: Option<Texts>,
+    server: Option<String>,
     pub(super) data: Option<String>,
     pub(super) paging: Option<super::PagingRule>,
     #[serde(default)]
@@ -58,6 +62,7 @@ pub(in crate::import) struct ParamRule {
     positional: Option<bool>,
     required: Option<bool>,
     default: Option<Value>,
+    setting: Option<OrFalse<String>>,
     description: Option<String>,
     example: Option<Value>,
     deprecated: Option<OrFalse<String>>,
@@ -112,13 +117,28 @@ impl CommandRule {
         }
         bodies::encode_as(command, self.body, self.content_type.as_deref());
         bodies::relieve_headers(command, self.headers.keys());
+        self.apply_auth(command);
         let Some(route) = &mut command.route else { return Ok(()) };
+        set(&mut route.server, &self.server.clone().map(|it| Some(it).filter(|it| it != "./")));
         set(&mut route.data, &self.data);
         for (name, value) in &self.headers {
             checks::header(name, value)?;
             route.headers.insert(name.to_ascii_lowercase(), value.clone());
         }
         Ok(())
+    }
+
+    fn apply_auth(&self, command: &mut Command) {
+        let words = |text: &String| text.split_whitespace().map(str::to_owned).collect::<Vec<_>>();
+        if let Some(credentials) = &self.credential {
+            let named = credentials.as_slice().iter().map(words);
+            command.credentials = named.filter(|secrets| !secrets.is_empty()).collect();
+            command.anonymous = false;
+        }
+        set(&mut command.anonymous, &self.anonymous);
+        if let Some(scopes) = &self.scopes {
+            command.scopes = scopes.as_slice().iter().flat_map(words).collect();
+        }
     }
 
     /// Whether its keys can work on `command`, once every rule has been applied.
@@ -158,6 +178,7 @@ impl ParamRule {
             param.default = Some(default.clone());
             param.required = false;
         }
+        set(&mut param.setting, &self.setting.clone().map(|it| it.0));
         set(&mut param.required, &self.required);
         set(&mut param.deprecated, &self.deprecated.clone().map(|it| it.0));
         set(&mut param.piped, &self.piped);

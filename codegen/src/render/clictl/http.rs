@@ -2,7 +2,9 @@
 
 use super::{Action, Auth, Param, param};
 use crate::Error;
-use crate::manifest::{Command, Effect, Location, Manifest, Method, Place, Returns, Route};
+use crate::manifest::{
+    AuthScheme, Command, Effect, Location, Manifest, Method, Place, Returns, Route,
+};
 use crate::schema::{Kind, Schema};
 use crate::text::{Names, plain};
 use crate::tools::claim_name;
@@ -31,6 +33,11 @@ pub(super) fn action(command: &Command, manifest: &Manifest) -> Result<Action, &
     }
     if !route.fixed.is_empty() {
         return Err("it always sends a value that clictl cannot");
+    }
+    let takes_usual =
+        |auth: &AuthScheme| auth.accepted(&command.credentials).contains(&auth.asked_for(&[]));
+    if !manifest.auth.as_ref().is_none_or(takes_usual) {
+        return Err("it has its own credential");
     }
     let mut params = Vec::new();
     for own in &command.params {
@@ -94,7 +101,8 @@ fn json_path(pointer: &str) -> Option<String> {
 }
 
 pub(super) fn auth(manifest: &Manifest) -> Result<Option<Auth>, Error> {
-    let binding = match manifest.auth.as_ref().map_or(&[][..], |auth| &auth.bindings) {
+    let usual = manifest.auth.as_ref().map(|auth| auth.usual_bindings()).unwrap_or_default();
+    let binding = match usual[..] {
         [] => return Ok(None),
         [one] if !one.base64 && (one.place != Place::Query || one.format == "{secret}") => one,
         _ => return Err(Error::new("clictl's http protocol cannot express this CLI's auth")),

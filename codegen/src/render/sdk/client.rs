@@ -115,11 +115,12 @@ impl<'a> Method<'a> {
 
 fn argument(command: &Command, param: &Param, model: &mut Model<'_>) -> Member {
     let default = param.shown_default().map(|default| format!(" Default: `{}`.", plain(default)));
+    let setting = param.setting.as_ref().map(|key| format!(" By default the setting `{key}`."));
     Member {
         key: param.name.clone(),
-        docs: param.schema.description.clone() + &default.unwrap_or_default(),
+        docs: param.schema.description.clone() + &setting.or(default).unwrap_or_default(),
         of: model.lower(&param.schema, &format!("{} {}", command.name, param.flag)),
-        is_required: param.required,
+        is_required: param.must_be_given(),
         deprecated: param.deprecated.clone(),
     }
 }

@@ -155,11 +155,11 @@ fn login(manifest: &Manifest) -> Option<String> {
     let auth = manifest.auth.as_ref()?;
     let cli = &manifest.name;
     let prefix = &manifest.env_prefix;
-    let mut variables: Vec<_> =
-        auth.bindings.iter().map(|it| format!("`{prefix}{}`", it.secret)).collect();
-    variables.dedup();
+    let variables: Vec<_> =
+        auth.asked_for(&[]).iter().map(|secret| format!("`{prefix}{secret}`")).collect();
     let variables = variables.join(" and ");
-    Some(match (auth.oauth.as_ref().map(|oauth| oauth.flow), manifest.builtin("auth login")) {
+    let flow = auth.oauth.as_ref().map(|oauth| oauth.flow);
+    let usual = match (flow, manifest.builtin("auth login")) {
         (Some(Flow::ClientCredentials), _) => {
             format!("ask the user to set `{prefix}CLIENT_ID` and `{prefix}CLIENT_SECRET`")
         }
@@ -168,5 +168,8 @@ fn login(manifest: &Manifest) -> Option<String> {
         ),
         (_, Some(login)) => format!("ask the user to run `{cli} {login}` or set {variables}"),
         (_, None) => format!("ask the user to set {variables}"),
-    })
+    };
+    let has_others = manifest.commands.iter().any(|command| !command.credentials.is_empty());
+    let others = " (some commands take another credential, which the hint names)";
+    Some(if has_others { usual + others } else { usual })
 }

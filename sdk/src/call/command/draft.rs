@@ -117,6 +117,7 @@ impl<'a> Draft<'a> {
 
     pub fn finish(mut self) -> Definition {
         self.definition.command.assign_flags();
+        self.definition.command.spare_target_from_settings();
         self.definition
     }
 }

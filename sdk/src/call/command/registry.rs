@@ -67,7 +67,9 @@ impl Registry {
             };
             self.commands.find(word).is_some() || self.catalog.as_ref().is_some_and(in_catalog)
         };
-        let taken = first_words.filter(|word| !RESERVED_WORDS.contains(word) && is_taken(word));
+        // No CLI has `api` unasked, so a rename may have given that word away.
+        let yields = |word: &str| word == "api" || !RESERVED_WORDS.contains(&word);
+        let taken = first_words.filter(|word| yields(word) && is_taken(word));
         for word in taken.map(str::to_owned).collect::<Vec<_>>() {
             self.builtins.rename(&word, Some(&format!("{YIELDING_PREFIX}{word}")));
         }

@@ -24,7 +24,8 @@ pub(crate) fn example(command: &Command, types: &Types) -> Args {
     let values_left = Cell::new(MAX_VALUES);
     let shown = command.params.iter().filter_map(|param| {
         let stated = stated(&param.schema, types).or_else(|| param.default.clone());
-        let made_up = || param.required.then(|| sample(&param.schema, types, 0, &values_left));
+        let made_up =
+            || param.must_be_given().then(|| sample(&param.schema, types, 0, &values_left));
         Some((param.name.clone(), stated.or_else(made_up)?))
     });
     let mut args: Args = shown.collect();

@@ -15,7 +15,7 @@ pub(crate) use example::example;
 pub(crate) use problem::Problem;
 pub(crate) use value::Checker;
 
-use self::problem::MAX_PROBLEMS;
+use self::problem::{MAX_PROBLEMS, ProblemKind};
 use crate::base::json::Digits;
 use crate::base::{Error, Result};
 use crate::call::Args;
@@ -165,6 +165,15 @@ impl Input {
             }
         }
         passed_on
+    }
+
+    /// Adds `hint` to the problem that `param` is missing, if there is that problem.
+    pub(crate) fn hint_if_missing(&mut self, param: &Param, hint: String) {
+        let spelling = self.spelling(param);
+        let is_it = |it: &&mut Problem| it.kind == ProblemKind::Missing && it.param == spelling;
+        if let Some(problem) = self.problems.iter_mut().find(is_it) {
+            *problem = Problem::missing(spelling).hint(hint);
+        }
     }
 
     /// One error for all problems. `fallback` is the hint if none of them has its own.

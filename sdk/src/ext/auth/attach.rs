@@ -5,10 +5,10 @@ use base64::prelude::BASE64_STANDARD;
 use http::header::{CACHE_CONTROL, COOKIE};
 use http::{HeaderName, HeaderValue};
 
-use super::Auth;
 use super::cache::current;
 use super::refusal::{explain, refuses_token};
 use super::resolve::Credential;
+use super::{Auth, choice};
 use crate::base::secrets::REDACTED;
 use crate::base::text::percent_encode;
 use crate::base::{Error, Result};
@@ -27,16 +27,16 @@ pub(super) async fn send(
         return next.run(request).await;
     }
     if next.is_preview() {
-        for binding in &auth.scheme.bindings {
+        for binding in auth.bindings_of(&choice::for_preview(cx, auth)) {
             bind(&mut request, binding, REDACTED)?;
         }
         return next.run(request).await;
     }
-    let mut credential = current(cx, auth, None).await?;
+    let mut credential = choice::for_command(cx, auth).await?;
     let mut response = next.run(signed(cx, auth, request.clone(), &credential)?).await?;
     // A refused request did nothing, so even a write can be sent again.
     if refuses_token(&response) {
-        let renewed = current(cx, auth, Some(&credential)).await?;
+        let renewed = current(cx, auth, &credential.names, Some(&credential)).await?;
         if renewed.secrets != credential.secrets {
             credential = renewed;
             response = next.run(signed(cx, auth, request, &credential)?).await?;

@@ -1,7 +1,6 @@
 //! The credential that a session has found, for as long as nothing says that it has changed.
 
-use std::collections::HashMap;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, Mutex, OnceLock};
 
 use super::Auth;
@@ -15,7 +14,14 @@ use crate::manifest::Flow;
 
 /// By profile and origin, so that no credential serves another identity or server.
 #[derive(Default)]
-struct Credentials(Mutex<HashMap<(String, Option<String>), Slot>>);
+struct Credentials(Mutex<HashMap<Key, Slot>>);
+
+#[derive(PartialEq, Eq, Hash)]
+struct Key {
+    profile: String,
+    origin: Option<String>,
+    names: Vec<String>,
+}
 
 /// Held while the credential is found or renewed, so that calls which start together do that once.
 type Slot = Arc<tokio::sync::Mutex<Option<Cached>>>;
@@ -26,40 +32,41 @@ struct Cached {
     stamps: Vec<Stamp>,
 }
 
-/// Whether this call has read the sources itself.
+/// The credentials whose sources this call has read itself.
 #[derive(Default)]
-struct HasLookedUp(AtomicBool);
+struct LookedUp(Mutex<HashSet<Vec<String>>>);
 
 /// A credential that `auth login` tries before it stores it. The call sends no other.
 #[derive(Default)]
 pub(super) struct Candidate(pub(super) OnceLock<Credential>);
 
-/// The call's credential, renewed if it is due. If the server has `refused` one that an earlier
+/// The secrets called `names`, renewed if they are due. If the server has `refused` what an earlier
 /// call found, the sources are read again, since a helper may have a new one by now.
 pub(super) async fn current(
     cx: &Context,
     auth: &Auth,
+    names: &[String],
     refused: Option<&Credential>,
 ) -> Result<Credential> {
     if let Some(candidate) = cx.slot::<Candidate>().0.get() {
         return Ok(candidate.clone());
     }
-    let key = (cx.profile()?, api_origin(cx).ok());
+    let key = Key { profile: cx.profile()?, origin: api_origin(cx).ok(), names: names.to_vec() };
     let slot = Arc::clone(lock(&cx.shared().slot::<Credentials>().0).entry(key).or_default());
     let mut cached = slot.lock().await;
 
     let is_refused = |it: &Credential| refused.is_some_and(|refused| refused.secrets == it.secrets);
-    let has_looked_up = cx.slot::<HasLookedUp>();
+    let looked_up = cx.slot::<LookedUp>();
     let stamps = stamps(cx, auth);
     let is_valid = |it: &Cached| {
-        let is_stale = is_refused(&it.credential) && !has_looked_up.0.load(Relaxed);
+        let is_stale = is_refused(&it.credential) && !lock(&looked_up.0).contains(names);
         it.stamps == stamps && !is_stale
     };
     let credential = match cached.take().filter(is_valid) {
         Some(Cached { credential, .. }) => credential,
         None => {
-            has_looked_up.0.store(true, Relaxed);
-            Credential::find(cx, auth).await?
+            lock(&looked_up.0).insert(names.to_vec());
+            Credential::find(cx, auth, names).await?
         }
     };
     credential.conceal(cx, auth);

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use super::Auth;
 use super::attach::require_sendable;
 use super::cache::Candidate;
 use super::login::{self, Saved, api_origin};
@@ -10,6 +9,7 @@ use super::refusal::how_to_log_in;
 use super::resolve::Credential;
 use super::status::{LoginStatus, Status, ask_who, is_refusal};
 use super::variables::Variable;
+use super::{Auth, choice};
 use crate::base::{Error, Result};
 use crate::call::{Commands, Context, Run};
 use crate::host::Source;
@@ -20,26 +20,27 @@ pub(super) fn group(own: Commands) -> Commands {
     Commands::default().group("auth", "Log in and out", own.with::<Status>().with::<Logout>())
 }
 
-/// Stores `login`, in place of any earlier or pending one.
+/// Stores `login`, in place of a pending one and of the earlier values of its secrets.
 pub(super) async fn complete(
     cx: &Context,
     auth: &Auth,
     login: login::Login,
 ) -> Result<LoginStatus> {
     let replace = |saved: &mut Saved| {
-        saved.login = Some(login.clone());
+        saved.put(auth, login.clone());
         saved.pending = None;
     };
     Saved::update(cx, auth, replace).await?;
-    warn_of_variables(cx, auth, Source::EnvFile);
+    let names: Vec<_> = login.secrets.keys().cloned().collect();
+    warn_of_variables(cx, auth, &names, Source::EnvFile);
     if !cx.settings().is_chosen() {
-        warn_of_variables(cx, auth, Source::Exported);
+        warn_of_variables(cx, auth, &names, Source::Exported);
     }
-    LoginStatus::of(cx, auth, Credential::stored(cx, auth, login))
+    LoginStatus::of(cx, Credential::stored(cx, auth, &names, login))
 }
 
-fn warn_of_variables(cx: &Context, auth: &Auth, source: Source) {
-    for name in auth.secret_names() {
+fn warn_of_variables(cx: &Context, auth: &Auth, names: &[impl AsRef<str>], source: Source) {
+    for name in names.iter().map(AsRef::as_ref) {
         if let Ok(Some(variable)) = Variable::find(cx, auth, name, source) {
             let message = format!("{} is set, and is used whatever is stored", variable.name());
             cx.notice("overridden", message);
@@ -48,18 +49,23 @@ fn warn_of_variables(cx: &Context, auth: &Auth, source: Source) {
 }
 
 /// Stores the secrets that the user gives, unless the `whoami` route refuses them.
-pub(super) async fn with_token(cx: &Context, auth: &Auth) -> Result<LoginStatus> {
+pub(super) async fn with_token(cx: &Context, auth: &Auth, named: &[String]) -> Result<LoginStatus> {
     let origin = api_origin(cx)?;
-    let secrets = read_secrets(cx, auth)?;
-    let candidate = Credential {
+    let secrets = read_secrets(cx, auth, named)?;
+    // The `whoami` route takes the usual credential, so it can judge no other.
+    let usual = auth.scheme.asked_for(&[]);
+    let is_usual = usual.iter().all(|name| secrets.contains_key(name));
+    let mut candidate = Credential {
         secrets: secrets.clone(),
         source: Some("--with-token".to_owned()),
-        ..Credential::default()
+        ..Credential::empty(&usual)
     };
     require_sendable(auth, &candidate)?;
+    candidate.secrets.retain(|name, _| usual.contains(name));
     cx.slot::<Candidate>().0.get_or_init(|| candidate);
 
-    let answer = match ask_who(cx, auth).await {
+    let answer = if is_usual { ask_who(cx, auth).await } else { Ok(None) };
+    let answer = match answer {
         Err(error) if is_refusal(&error) => {
             return Err(error.noting("The credential was not stored"));
         }
@@ -71,8 +77,8 @@ pub(super) async fn with_token(cx: &Context, auth: &Auth) -> Result<LoginStatus>
 }
 
 /// Reads each secret from a hidden prompt, or from a line of stdin.
-fn read_secrets(cx: &Context, auth: &Auth) -> Result<BTreeMap<String, String>> {
-    let names = auth.secret_names();
+fn read_secrets(cx: &Context, auth: &Auth, named: &[String]) -> Result<BTreeMap<String, String>> {
+    let mut names = choice::for_login(auth, named)?;
     let mut lines = Vec::new();
     if cx.host().terminal.stdin {
         for name in &names {
@@ -85,12 +91,16 @@ fn read_secrets(cx: &Context, auth: &Auth) -> Result<BTreeMap<String, String>> {
     for secret in &lines {
         auth.conceal(cx, secret);
     }
+    // A line for every secret that the CLI has stores them all.
+    if named.is_empty() && lines.len() != names.len() && lines.len() == auth.secret_names().len() {
+        names = auth.secret_names().into_iter().map(str::to_owned).collect();
+    }
     if lines.len() != names.len() {
         let message =
             format!("Expected one line for each of: {}; got {}", names.join(", "), lines.len());
         return Err(Error::invalid(message).param("--with-token"));
     }
-    Ok(names.into_iter().map(str::to_owned).zip(lines).collect())
+    Ok(names.into_iter().zip(lines).collect())
 }
 
 /// Store a credential.
@@ -98,6 +108,8 @@ fn read_secrets(cx: &Context, auth: &Auth) -> Result<BTreeMap<String, String>> {
 pub(super) struct Login {
     /// Read it from stdin, or from a hidden prompt.
     with_token: bool,
+    /// Store the secret of this name, if the CLI has several.
+    credential: Vec<String>,
 }
 
 impl Run for Login {
@@ -112,7 +124,7 @@ impl Run for Login {
             );
             return Err(error.hint(how_to_log_in(cx, auth)).param("--with-token"));
         }
-        with_token(cx, auth).await
+        with_token(cx, auth, &self.credential).await
     }
 }
 
@@ -141,8 +153,8 @@ impl Run for Logout {
             Some(_) => Saved::update(cx, auth, forget).await?,
             None => None,
         };
-        warn_of_variables(cx, auth, Source::EnvFile);
-        warn_of_variables(cx, auth, Source::Exported);
+        warn_of_variables(cx, auth, &auth.secret_names(), Source::EnvFile);
+        warn_of_variables(cx, auth, &auth.secret_names(), Source::Exported);
         let revoked = super::oauth::revoke(cx, login.as_ref()).await;
         Ok(LoggedOut { was_logged_in: login.is_some(), revoked })
     }

@@ -12,7 +12,7 @@ use crate::base::files::Lock;
 use crate::base::stored::{from_stored, to_stored};
 use crate::base::{Error, Result, blocking};
 use crate::call::Context;
-use crate::manifest::Flow;
+use crate::manifest::{Binding, Flow};
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct Saved {
@@ -55,6 +55,8 @@ pub(super) struct Grant {
 pub(super) struct Client {
     pub(super) id: String,
     pub(super) token_url: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) refresh_url: Option<String>,
     pub(super) revocation_url: Option<String>,
     pub(super) secret_in_body: bool,
 }
@@ -107,6 +109,22 @@ impl Grant {
 }
 
 impl Saved {
+    /// Stores `login`. Of an earlier one at the same origin, the CLI's other secrets stay.
+    pub(super) fn put(&mut self, auth: &Auth, mut login: Login) {
+        if let Some(earlier) = self.login.take().filter(|it| it.origin == login.origin) {
+            if !login.secrets.contains_key(Binding::TOKEN) {
+                login.grant = earlier.grant;
+            }
+            let known = auth.secret_names();
+            for (name, secret) in earlier.secrets {
+                if known.contains(&name.as_str()) {
+                    login.secrets.entry(name).or_insert(secret);
+                }
+            }
+        }
+        self.login = Some(login);
+    }
+
     pub(super) fn load(cx: &Context, auth: &Auth) -> Result<Self> {
         let Some(text) = read(cx, auth)? else { return Ok(Self::default()) };
         Self::parse(cx, auth, &text).map_err(|cause| {

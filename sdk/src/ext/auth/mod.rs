@@ -5,6 +5,7 @@
 
 mod attach;
 mod cache;
+mod choice;
 mod commands;
 #[cfg(feature = "keychain")]
 mod keychain;
@@ -34,6 +35,7 @@ mod oauth {
     }
 }
 
+pub(crate) use choice::other_credentials;
 #[cfg(feature = "keychain")]
 pub use keychain::Keychain;
 #[cfg(feature = "oauth")]
@@ -43,7 +45,7 @@ pub use store::{FileStore, Store};
 use crate::base::Result;
 use crate::call::plugin::{Next, NextCommand};
 use crate::call::{Args, Commands, Context, Outcome, Plugin};
-use crate::manifest::{AuthScheme, Binding, Manifest, Place, Setting};
+use crate::manifest::{AuthScheme, Binding, Manifest, Place, Setting, Whoami};
 use crate::transport::{Request, Response};
 
 type Source = Box<dyn Fn(&Context, &str) -> Result<Option<String>> + Send + Sync>;
@@ -68,7 +70,6 @@ pub struct Auth {
     scheme: AuthScheme,
     sources: Vec<(String, Source)>,
     store: Option<Box<dyn Store>>,
-    whoami: Option<(String, String)>,
 }
 
 impl Auth {
@@ -103,16 +104,40 @@ impl Auth {
         for binding in &mut self.scheme.bindings {
             binding.secret = name.to_ascii_uppercase();
         }
+        self.scheme.credentials.clear();
         self
     }
 
     /// Also sends what `other` sends. Its sources, store and `whoami` route count for both.
-    pub fn and(mut self, mut other: Self) -> Self {
+    pub fn and(mut self, other: Self) -> Self {
+        if !self.scheme.credentials.is_empty() || !other.scheme.credentials.is_empty() {
+            let mut usual = self.scheme.asked_for(&[]);
+            let mut added = other.scheme.asked_for(&[]);
+            added.retain(|name| !usual.contains(name));
+            usual.append(&mut added);
+            self.scheme.credentials = vec![usual];
+        }
+        self.with_bindings_of(other)
+    }
+
+    fn with_bindings_of(mut self, mut other: Self) -> Self {
         self.scheme.bindings.append(&mut other.scheme.bindings);
         self.sources.append(&mut other.sources);
         self.store = other.store.or(self.store);
-        self.whoami = other.whoami.or(self.whoami);
+        self.scheme.whoami = other.scheme.whoami.or(self.scheme.whoami);
         self
+    }
+
+    /// Also knows `other`, but sends it only for commands that name its secret, as in
+    /// `#[command(credential = "LOGIN")]`.
+    ///
+    /// ```
+    /// # use agent_cli_sdk::prelude::*;
+    /// let auth = Auth::bearer().besides(Auth::basic().secret("LOGIN"));
+    /// ```
+    pub fn besides(mut self, other: Self) -> Self {
+        self.scheme.credentials = self.scheme.accepted(&[]);
+        self.with_bindings_of(other)
     }
 
     /// Adds a place to look before the store. It is given the secret's name, such as `TOKEN`, and
@@ -133,8 +158,9 @@ impl Auth {
 
     /// Has `auth status` name the user, from this JSON pointer in the response to a GET of `path`.
     /// `auth login --with-token` stores no credential that this route refuses.
-    pub fn whoami(self, path: impl Into<String>, pointer: impl Into<String>) -> Self {
-        Self { whoami: Some((path.into(), pointer.into())), ..self }
+    pub fn whoami(mut self, path: impl Into<String>, pointer: impl Into<String>) -> Self {
+        self.scheme.whoami = Some(Whoami::new(path, pointer));
+        self
     }
 
     /// The plugin behind the running `auth` command.
@@ -147,7 +173,7 @@ impl Auth {
     }
 
     pub(crate) fn whoami_path(&self) -> Option<&str> {
-        self.whoami.as_ref().map(|(path, _)| path.as_str())
+        self.scheme.whoami.as_ref().map(|whoami| whoami.path.as_str())
     }
 
     fn active_store(&self) -> &dyn Store {
@@ -164,22 +190,25 @@ impl Auth {
         }
     }
 
-    /// The name of each secret, once.
     fn secret_names(&self) -> Vec<&str> {
-        let mut names = Vec::new();
-        for binding in &self.scheme.bindings {
-            if !names.contains(&binding.secret.as_str()) {
-                names.push(binding.secret.as_str());
-            }
-        }
-        names
+        self.scheme.secret_names()
+    }
+
+    /// The bindings of the secrets called `names`.
+    fn bindings_of(&self, names: &[String]) -> impl Iterator<Item = &Binding> {
+        self.scheme.bindings.iter().filter(|binding| names.contains(&binding.secret))
     }
 }
 
 impl From<Binding> for Auth {
     fn from(binding: Binding) -> Self {
-        let scheme = AuthScheme::new([binding]);
-        Self { scheme, sources: Vec::new(), store: None, whoami: None }
+        AuthScheme::new([binding]).into()
+    }
+}
+
+impl From<AuthScheme> for Auth {
+    fn from(scheme: AuthScheme) -> Self {
+        Self { scheme, sources: Vec::new(), store: None }
     }
 }
 

@@ -9,7 +9,7 @@ use crate::base::error::challenge_attribute;
 use crate::base::{Category, Error};
 use crate::call::Context;
 use crate::client::Explanation;
-use crate::manifest::Flow;
+use crate::manifest::{Binding, Flow};
 use crate::transport::Response;
 
 /// Whether another token might succeed. RFC 6750, section 3.1, only recommends 401 for that.
@@ -33,10 +33,10 @@ pub(super) fn explain(cx: &Context, auth: &Auth, credential: Credential, respons
         return;
     }
     let hint = match &credential.source {
-        Some(source) if *source != auth.active_store().location(cx) => {
+        Some(source) if credential.is_complete() && *source != auth.active_store().location(cx) => {
             format!("Check the credential from {source}")
         }
-        _ => how_to_log_in(cx, auth),
+        _ => how_to_supply(cx, auth, &credential.names),
     };
     let challenge = Challenge::of(response);
     let refusal = Refusal { cx: cx.clone(), credential, challenge, hint };
@@ -113,17 +113,43 @@ fn for_scopes(cx: &Context, error: Error, grant: Option<&Grant>, challenge: &Cha
     error.recast(Category::Authorization, "missing_scope").missing_scopes(missing).hint(hint)
 }
 
+/// How to come by the usual credential.
 pub(super) fn how_to_log_in(cx: &Context, auth: &Auth) -> String {
-    let variables: Vec<_> = auth.secret_names().into_iter().map(|name| cx.env_name(name)).collect();
-    let variables = variables.join(" and ");
-    match (auth.scheme.oauth.as_ref().map(|oauth| oauth.flow), cx.builtin("auth login")) {
-        (Some(Flow::ClientCredentials), _) => {
-            format!("Set {} and {}", cx.env_name("client_id"), cx.env_name("client_secret"))
+    how_to_supply(cx, auth, &auth.scheme.asked_for(&[]))
+}
+
+/// How to come by the secrets called `names`.
+pub(super) fn how_to_supply(cx: &Context, auth: &Auth, names: &[String]) -> String {
+    let variable = |name: &String| {
+        if auth.takes_password(name) {
+            format!("{} and {}", cx.env_name("username"), cx.env_name("password"))
+        } else {
+            cx.env_name(name)
         }
-        (Some(_), Some(login)) => login,
-        (None, Some(login)) => {
-            format!("Set {variables}, or pipe the credential to `{login} --with-token`")
+    };
+    let variables = |names: &[String]| names.iter().map(variable).collect::<Vec<_>>().join(" and ");
+    let login = cx.builtin("auth login");
+    let oauth = auth.scheme.oauth.as_ref().filter(|_| names.iter().any(|it| it == Binding::TOKEN));
+    let by_oauth = match oauth.map(|oauth| oauth.flow) {
+        Some(Flow::ClientCredentials) => {
+            Some(format!("Set {} and {}", cx.env_name("client_id"), cx.env_name("client_secret")))
         }
-        (_, None) => format!("Set {variables}"),
+        Some(_) => login.clone(),
+        None => None,
+    };
+    if let Some(how) = by_oauth {
+        let others: Vec<_> = names.iter().filter(|it| *it != Binding::TOKEN).cloned().collect();
+        return if others.is_empty() {
+            how
+        } else {
+            format!("Set {}. Then: {how}", variables(&others))
+        };
     }
+    let Some(mut login) = login else { return format!("Set {}", variables(names)) };
+    if names != auth.scheme.asked_for(&[]) {
+        login.extend(names.iter().map(|name| format!(" --credential {name}")));
+    }
+    let is_basic = auth.bindings_of(names).all(|binding| binding.base64);
+    let what = if is_basic { "USER:PASSWORD" } else { "the credential" };
+    format!("Set {}, or pipe {what} to `{login} --with-token`", variables(names))
 }

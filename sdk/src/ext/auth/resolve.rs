@@ -10,7 +10,7 @@ use super::variables::Variable;
 use crate::base::{Error, Result, blocking};
 use crate::call::Context;
 use crate::host::Source;
-use crate::manifest::Flow;
+use crate::manifest::{Binding, Flow};
 use crate::transport::parse_address;
 
 /// Long enough to unlock a password manager.
@@ -18,6 +18,9 @@ const HELPER_PATIENCE: Duration = Duration::from_secs(120);
 
 #[derive(Clone, Default)]
 pub(super) struct Credential {
+    /// The secrets that it consists of.
+    pub(super) names: Vec<String>,
+    /// Those of them that were found.
     pub(super) secrets: BTreeMap<String, String>,
     /// Where the first secret came from.
     pub(super) source: Option<String>,
@@ -35,17 +38,17 @@ pub(super) struct SourcedSecret {
 
 impl Credential {
     /// Reads the sources in order, and renews nothing.
-    pub(super) async fn find(cx: &Context, auth: &Auth) -> Result<Self> {
-        let mut credential = Self::default();
+    pub(super) async fn find(cx: &Context, auth: &Auth, names: &[String]) -> Result<Self> {
+        let mut credential = Self::empty(names);
         require_own_server(cx, auth)?;
-        for name in auth.secret_names() {
+        for name in names {
             if let Some(SourcedSecret { secret, source }) = supplied(cx, auth, name).await? {
                 auth.conceal(cx, &secret);
                 credential.secrets.insert(name.to_owned(), secret);
                 credential.source.get_or_insert(source);
             }
         }
-        if !credential.is_complete(auth)
+        if !credential.is_complete()
             && let Some(login) = Saved::load(cx, auth)?.login
         {
             if login.origin == api_origin(cx)? {
@@ -57,10 +60,29 @@ impl Credential {
         Ok(credential)
     }
 
-    pub(super) fn stored(cx: &Context, auth: &Auth, login: Login) -> Self {
-        let mut credential = Self::default();
+    pub(super) fn empty(names: &[String]) -> Self {
+        Self { names: names.to_vec(), ..Self::default() }
+    }
+
+    pub(super) fn stored(cx: &Context, auth: &Auth, names: &[String], login: Login) -> Self {
+        let mut credential = Self::empty(names);
         credential.adopt(cx, auth, login);
         credential
+    }
+
+    /// The same, with the OAuth token of `login` in place of its own.
+    #[cfg(feature = "oauth")]
+    pub(super) fn with_token_of(mut self, cx: &Context, auth: &Auth, login: Option<Login>) -> Self {
+        self.secrets.remove(Binding::TOKEN);
+        self.grant = None;
+        self.withheld_for = None;
+        if self.secrets.is_empty() {
+            self.source = None;
+        }
+        if let Some(login) = login {
+            self.adopt(cx, auth, login);
+        }
+        self
     }
 
     /// For a call that did not find it itself, and so does not know its secrets yet.
@@ -71,8 +93,8 @@ impl Credential {
         }
     }
 
-    pub(super) fn is_complete(&self, auth: &Auth) -> bool {
-        auth.scheme.bindings.iter().all(|binding| self.secrets.contains_key(&binding.secret))
+    pub(super) fn is_complete(&self) -> bool {
+        self.names.iter().all(|name| self.secrets.contains_key(name))
     }
 
     /// A sentence on why the stored login was passed over, if it was.
@@ -82,12 +104,17 @@ impl Credential {
     }
 
     /// Takes from `login` what no other source has supplied.
-    fn adopt(&mut self, cx: &Context, auth: &Auth, login: Login) {
+    fn adopt(&mut self, cx: &Context, auth: &Auth, mut login: Login) {
         for (name, secret) in login.secrets {
-            self.secrets.entry(name).or_insert(secret);
+            if !self.names.contains(&name) || self.secrets.contains_key(&name) {
+                continue;
+            }
+            if name == Binding::TOKEN {
+                self.grant = login.grant.take();
+            }
+            self.secrets.insert(name, secret);
+            self.source.get_or_insert_with(|| auth.active_store().location(cx));
         }
-        self.source.get_or_insert_with(|| auth.active_store().location(cx));
-        self.grant = login.grant;
     }
 }
 
@@ -123,7 +150,10 @@ fn has_named_credential(cx: &Context, auth: &Auth, name: &str) -> Result<bool> {
     let logs_in_as_client =
         auth.scheme.oauth.as_ref().is_some_and(|oauth| oauth.flow == Flow::ClientCredentials);
     let client_secret = cx.settings().secret_variable("client_secret")?;
-    if logs_in_as_client && matches!(client_secret, Some((_, Source::EnvFile))) {
+    if logs_in_as_client
+        && name == Binding::TOKEN
+        && matches!(client_secret, Some((_, Source::EnvFile)))
+    {
         return Ok(true);
     }
     if cx.settings().is_chosen() && helper(cx, name)?.is_some() {

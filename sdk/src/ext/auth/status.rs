@@ -5,12 +5,13 @@ use std::time::{Duration, SystemTime};
 use agent_cli_codegen::text::plain;
 use serde_json::Value;
 
+use super::choice::OtherCredential;
 use super::refusal::how_to_log_in;
 use super::resolve::Credential;
-use super::{Auth, cache};
+use super::{Auth, choice};
 use crate::base::{Category, Error, Result};
 use crate::call::{Context, Run};
-use crate::manifest::Flow;
+use crate::manifest::{Flow, Whoami};
 use crate::{command, model};
 
 /// Who is logged in. It holds no secret.
@@ -34,12 +35,15 @@ pub(super) struct LoginStatus {
     renewable: Option<bool>,
     #[serde(skip_serializing_if = "Option::is_none")]
     note: Option<String>,
+    /// The credentials that only some commands send.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    others: Vec<OtherCredential>,
 }
 
 impl LoginStatus {
-    pub(super) fn of(cx: &Context, auth: &Auth, credential: Credential) -> Result<Self> {
+    pub(super) fn of(cx: &Context, credential: Credential) -> Result<Self> {
         let mut session = Self {
-            logged_in: credential.is_complete(auth),
+            logged_in: credential.is_complete(),
             profile: cx.profile()?,
             note: credential.withholding(),
             source: credential.source,
@@ -77,7 +81,7 @@ impl LoginStatus {
 
 /// The user whom the `whoami` route names, if the author gave one.
 pub(super) async fn ask_who(cx: &Context, auth: &Auth) -> Result<Option<String>> {
-    let Some((path, pointer)) = &auth.whoami else { return Ok(None) };
+    let Some(Whoami { path, pointer, .. }) = &auth.scheme.whoami else { return Ok(None) };
     let user = cx.get::<Value>(path).data(pointer).await?;
     Ok(Some(cx.redact(&plain(&user))))
 }
@@ -103,11 +107,12 @@ impl Run for Status {
     async fn run(self, cx: &Context) -> Result<LoginStatus> {
         let auth = Auth::of(cx)?;
         // As a request would get it, since only a renewal shows whether an old login still counts.
-        let mut session = match cache::current(cx, auth, None).await {
-            Ok(credential) => LoginStatus::of(cx, auth, credential)?,
+        let mut session = match choice::for_command(cx, auth).await {
+            Ok(credential) => LoginStatus::of(cx, credential)?,
             Err(error) if error.category() == Category::Config => return Err(error),
             Err(error) => {
-                let mut session = LoginStatus::of(cx, auth, Credential::find(cx, auth).await?)?;
+                let found = Credential::find(cx, auth, &auth.scheme.asked_for(&[])).await?;
+                let mut session = LoginStatus::of(cx, found)?;
                 session.record(cx, &error);
                 session
             }
@@ -120,6 +125,7 @@ impl Run for Status {
             let how = how_to_log_in(cx, auth);
             session.note = Some(format!("{}To log in: {how}", why.unwrap_or_default()));
         }
+        session.others = choice::other_credentials(cx).await;
         Ok(session)
     }
 }

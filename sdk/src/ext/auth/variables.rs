@@ -7,8 +7,6 @@ use crate::call::Context;
 use crate::host::Source;
 use crate::manifest::Binding;
 
-const TOKEN_ALIASES: &[&str] = &["API_KEY", "BEARER_TOKEN"];
-
 /// The variable that gives one secret.
 pub(super) enum Variable {
     Secret(SourcedSecret),
@@ -75,17 +73,24 @@ pub(super) fn secret_in(
     let mut keys = vec![name];
     if name == Binding::TOKEN {
         let is_free = |alias: &&str| bindings.iter().all(|binding| binding.secret != *alias);
-        keys.extend(TOKEN_ALIASES.iter().copied().filter(is_free));
+        keys.extend(Binding::TOKEN_ALIASES.iter().copied().filter(is_free));
     }
     if let Some(found) = keys.into_iter().find_map(trimmed) {
         return Some(found);
     }
-    if !bindings.iter().any(|binding| binding.base64 && binding.secret == name) {
+    if !auth.takes_password(name) {
         return None;
     }
     let SourcedSecret { secret: user, source } = trimmed("USERNAME")?;
     let password = read("PASSWORD").unwrap_or_default();
     Some(SourcedSecret { secret: format!("{user}:{password}"), source })
+}
+
+impl Auth {
+    /// Whether `USERNAME` and `PASSWORD` give the secret `name`. They serve one secret only.
+    pub(super) fn takes_password(&self, name: &str) -> bool {
+        self.scheme.bindings.iter().find(|it| it.base64).is_some_and(|it| it.secret == name)
+    }
 }
 
 pub(super) fn file_key(name: &str) -> String {

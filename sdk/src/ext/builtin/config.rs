@@ -34,7 +34,7 @@ pub(super) struct Entry {
 }
 
 pub(super) fn entries(cx: &Context) -> Result<Vec<Entry>> {
-    let manifest = cx.app().header();
+    let manifest = cx.app().outline()?;
     let entry = |setting: &crate::manifest::Setting| {
         let key = setting.key.clone();
         let (value, source) = value_of(cx, &key)?;

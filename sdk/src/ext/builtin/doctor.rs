@@ -6,7 +6,7 @@ use serde_json::json;
 use super::config::{self, Source};
 use crate::base::{Category, Error, Result};
 use crate::call::{Context, Run};
-use crate::ext::auth::Auth;
+use crate::ext::auth::{Auth, other_credentials};
 use crate::ext::skills::install::Status;
 use crate::{command, model};
 
@@ -47,6 +47,7 @@ impl Run for Doctor {
             .unwrap_or_else(|error| vec![failed("settings", &error, "Repair the setting")]);
         if findings.iter().all(|finding| finding.status == Verdict::Ok) {
             findings.extend(connection(cx).await);
+            findings.extend(further_credentials(cx).await);
         }
         findings.extend(skills(cx).await);
         for finding in &mut findings {
@@ -113,6 +114,22 @@ async fn connection(cx: &Context) -> Vec<Finding> {
         .into_iter()
         .flatten()
         .collect()
+}
+
+/// A user may never call the commands that take these, so one that is missing is no failure.
+async fn further_credentials(cx: &Context) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    for other in other_credentials(cx).await {
+        let name = other.name;
+        findings.push(match other.source {
+            Some(source) => fine("credentials", format!("{name} comes from {source}")),
+            None => {
+                let detail = format!("There is no {name}, which some commands take");
+                finding("credentials", Verdict::Warn, detail, other.note)
+            }
+        });
+    }
+    findings
 }
 
 fn login_finding(path: &str, error: Option<&Error>) -> Finding {

@@ -78,7 +78,7 @@ fn own_arg(spelling: &Spelling<'_>, command: &Command, types: &Types) -> Arg {
             .params
             .iter()
             .filter(|it| it.position.is_some() && it.position <= param.position);
-        arg.required(so_far.all(|it| it.required))
+        arg.required(so_far.all(Param::must_be_given))
     } else if is_switch(param, types) {
         grammar::switch(arg.require_equals(false), "true")
     } else if variants(&param.schema, types).is_empty() {
@@ -113,7 +113,7 @@ fn notes(param: &Param, types: &Types) -> Vec<String> {
     if param.piped {
         notes.push("or pipe records to stdin".to_owned());
     } else {
-        notes.extend(param.required.then(|| "required".to_owned()));
+        notes.extend(param.must_be_given().then(|| "required".to_owned()));
         notes.extend(types.items(schema).map(|_| "repeatable".to_owned()));
     }
     match &element(schema, types).kind {
@@ -126,6 +126,7 @@ fn notes(param: &Param, types: &Types) -> Vec<String> {
         }
         _ => {}
     }
+    notes.extend(param.setting.as_ref().map(|key| format!("setting: {key}")));
     notes.extend(param.shown_default().map(|default| format!("default: {}", plain(default))));
     let limits = limits(schema, types);
     if !limits.is_empty() {

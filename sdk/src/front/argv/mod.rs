@@ -6,6 +6,7 @@ mod grammar;
 mod help;
 mod input;
 mod parse;
+mod positionals;
 mod refusal;
 mod resolve;
 

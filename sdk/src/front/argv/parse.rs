@@ -3,23 +3,32 @@
 use clap::ArgMatches;
 
 use super::grammar::{self, Spelling};
+use super::positionals;
 use super::refusal::refusal;
 use crate::base::Result;
 use crate::call::app::App;
 use crate::call::command::Loaded;
+use crate::call::convert::{convert, convert_list};
 use crate::call::options::Flags;
 use crate::call::validate::{Input, Problem};
-use crate::front::convert::{convert, convert_list};
 
 pub(crate) fn parse(app: &App, loaded: &Loaded, words: &[String]) -> Result<(Input, Flags)> {
     let (command, types) = (&loaded.definition.command, &loaded.types);
-    let spellings = grammar::spellings(command, types);
+    let mut spellings = grammar::spellings(command, types);
     let framework = grammar::framework_names(command, &spellings);
-    let matches = grammar::bare(&command.name)
-        .args(spellings.iter().map(|spelling| spelling.arg(types)))
-        .args(framework.iter().map(|(flag, name)| grammar::framework_arg(*flag, name)))
-        .try_get_matches_from(words)
-        .map_err(|error| refusal(app, loaded, &spellings, words, &error))?;
+    let split = |spellings: &[Spelling<'_>]| {
+        grammar::bare(&command.name)
+            .args(spellings.iter().map(|spelling| spelling.arg(types)))
+            .args(framework.iter().map(|(flag, name)| grammar::framework_arg(*flag, name)))
+            .try_get_matches_from(words)
+            .map_err(|error| refusal(app, loaded, spellings, words, &error))
+    };
+    let mut matches = split(&spellings)?;
+    let left_out = positionals::left_out(&spellings, &matches);
+    if !left_out.is_empty() {
+        spellings.retain(|spelling| !left_out.contains(&spelling.text));
+        matches = split(&spellings)?;
+    }
 
     let mut input = Input { on_command_line: true, ..Input::default() };
     for param in &command.params {

@@ -7,9 +7,9 @@ use crate::base::error::Field;
 use crate::base::json::parse_input;
 use crate::base::{Error, Json, Limits, Result};
 use crate::call::command::Loaded;
+use crate::call::convert::convert;
 use crate::call::options::Flags;
 use crate::call::validate::{Checker, Input};
-use crate::front::convert::convert;
 use crate::manifest::{Flag, Param};
 use crate::schema::Types;
 
@@ -68,7 +68,7 @@ pub(super) fn typed(args: Written, loaded: &Loaded, limits: &Limits) -> Result<I
     let mut input = Input::default();
     for (name, written) in args {
         let value = match (command.param(&name), written.decode()?) {
-            (Some(param), Value::Null) if !updates && !param.required => continue,
+            (Some(param), Value::Null) if !updates && !param.must_be_given() => continue,
             (Some(param), Value::String(text)) => from_string(text, param, &loaded.types, limits),
             (_, value) => value,
         };

@@ -2,6 +2,7 @@
 
 mod constraints;
 mod flags;
+mod from_settings;
 mod help;
 mod input;
 mod policy;

@@ -46,9 +46,10 @@ pub(super) async fn log_in(
     let origin = api_origin(cx)?;
     let server = Server::find(cx, oauth, false).await?;
     let client = server.client(cx, oauth)?;
-    let (listener, callback) = listen(&oauth.redirect_uri, bind)?;
+    let redirect_uri = oauth.callback();
+    let (listener, callback) = listen(&redirect_uri, bind)?;
     // Servers compare it as text, so it gains no slash that the author did not write.
-    let redirect = if oauth.redirect_uri.ends_with('/') {
+    let redirect = if redirect_uri.ends_with('/') {
         callback.as_str()
     } else {
         callback.as_str().trim_end_matches('/')
@@ -64,7 +65,7 @@ pub(super) async fn log_in(
         .authorize_url(CsrfToken::new_random)
         .add_scopes(exchange::scopes(&scopes))
         .set_pkce_challenge(challenge);
-    for (name, value) in &oauth.params {
+    for (name, value) in oauth.scheme().params {
         request = request.add_extra_param(name, value);
     }
     let (url, state) = request.url();

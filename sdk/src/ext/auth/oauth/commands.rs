@@ -10,9 +10,9 @@ use crate::base::{Error, Result};
 use crate::call::{Context, Reply, Run};
 use crate::ext::auth::commands::{complete, with_token};
 use crate::ext::auth::login::{Pending, Registered, Saved, now};
-use crate::ext::auth::refusal::how_to_log_in;
+use crate::ext::auth::refusal::how_to_supply;
 use crate::ext::auth::status::LoginStatus;
-use crate::manifest::Flow;
+use crate::manifest::{Binding, Flow};
 use crate::{command, model};
 
 /// Log in.
@@ -34,6 +34,8 @@ pub(super) struct Login {
     no_browser: bool,
     /// Store a token from stdin or a hidden prompt instead.
     with_token: bool,
+    /// Store the secret of this name instead, if the CLI has several.
+    credential: Vec<String>,
 }
 
 #[model]
@@ -57,8 +59,10 @@ impl Run for Login {
         let oauth = cx.plugin::<OAuth>()?;
         let flow = oauth.scheme().flow;
         self.check_flags(flow)?;
-        if self.with_token {
-            return Ok(Reply::new(Step::Done(with_token(cx, &oauth.auth).await?)));
+        if self.with_token || !self.credential.is_empty() {
+            return Ok(Reply::new(Step::Done(
+                with_token(cx, &oauth.auth, &self.credential).await?,
+            )));
         }
         let scopes = oauth.scopes_with(&self.scope);
         let login = match flow {
@@ -81,7 +85,7 @@ impl Run for Login {
 
 impl Login {
     fn check_flags(&self, flow: Flow) -> Result<()> {
-        let modes = [self.no_wait, self.resume, self.with_token];
+        let modes = [self.no_wait, self.resume, self.with_token || !self.credential.is_empty()];
         if modes.into_iter().filter(|is_set| *is_set).count() > 1 {
             return Err(Error::invalid("--no-wait, --resume and --with-token exclude each other"));
         }
@@ -116,7 +120,8 @@ fn waiting(
         verification_url_complete: url_with_code,
         expires_in: pending.expires_at.saturating_sub(now()),
     };
-    Reply::new(step).next(format!("{} --resume", how_to_log_in(cx, &oauth.auth)))
+    let login = how_to_supply(cx, &oauth.auth, &[Binding::TOKEN.to_owned()]);
+    Reply::new(step).next(format!("{login} --resume"))
 }
 
 /// Register this installation as an OAuth client (RFC 7591).
@@ -160,7 +165,7 @@ impl Run for Register {
             "grant_types": grants,
             "token_endpoint_auth_method": method,
             "response_types": uses_browser.then_some("code").as_slice(),
-            "redirect_uris": uses_browser.then_some(&oauth.redirect_uri).as_slice(),
+            "redirect_uris": uses_browser.then(|| oauth.callback()).as_slice(),
         });
         if !scheme.scopes.is_empty() {
             metadata["scope"] = scheme.scopes.join(" ").into();

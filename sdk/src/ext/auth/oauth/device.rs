@@ -49,7 +49,7 @@ pub(super) async fn start(
     if !client.secret_in_body && exchange::secret(cx, oauth, Some(&client)).is_some() {
         request = request.add_extra_param("client_id", client.id.clone());
     }
-    for (name, value) in &oauth.params {
+    for (name, value) in oauth.scheme().params {
         request = request.add_extra_param(name, value);
     }
     let reply: StandardDeviceAuthorizationResponse = request

@@ -9,7 +9,9 @@ use crate::base::{Error, Result};
 use crate::call::Context;
 use crate::ext::auth::login::{Client, Saved};
 use crate::manifest::Flow;
-use crate::transport::{Request, Response, is_loopback, parse_address, resolve, to_uri};
+use crate::transport::{
+    Request, Response, beside_base, is_loopback, parse_address, resolve, to_uri,
+};
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -20,6 +22,9 @@ pub(super) struct Server {
     pub(super) token_endpoint: Option<String>,
     pub(super) registration_endpoint: Option<String>,
     revocation_endpoint: Option<String>,
+    /// No metadata has this, so only an author gives it.
+    #[serde(skip)]
+    refresh_endpoint: Option<String>,
     authorization_response_iss_parameter_supported: Option<bool>,
     token_endpoint_auth_methods_supported: Vec<String>,
 }
@@ -47,6 +52,7 @@ impl Server {
             (&mut server.authorization_endpoint, scheme.authorization_url),
             (&mut server.device_authorization_endpoint, scheme.device_url),
             (&mut server.token_endpoint, scheme.token_url),
+            (&mut server.refresh_endpoint, scheme.refresh_url),
             (&mut server.revocation_endpoint, scheme.revocation_url),
             (&mut server.registration_endpoint, scheme.registration_url),
         ] {
@@ -98,7 +104,8 @@ impl Server {
     pub(super) fn takes_secret_in_body(&self, oauth: &OAuth) -> bool {
         let offers =
             |method: &str| self.token_endpoint_auth_methods_supported.iter().any(|it| it == method);
-        oauth.secret_in_body || (offers("client_secret_post") && !offers("client_secret_basic"))
+        oauth.scheme().secret_in_body
+            || (offers("client_secret_post") && !offers("client_secret_basic"))
     }
 
     /// The user's client, or else the registered one, or else the author's.
@@ -123,7 +130,8 @@ impl Server {
         let revocation_url = endpoint(cx, self.revocation_endpoint.as_deref(), "revocation").ok();
         let secret_in_body = self.takes_secret_in_body(oauth)
             || registered.is_some_and(|it| it.id == id && it.secret_in_body);
-        Ok(Client { id, token_url, revocation_url, secret_in_body })
+        let refresh_url = self.refresh_endpoint.clone();
+        Ok(Client { id, token_url, refresh_url, revocation_url, secret_in_body })
     }
 }
 
@@ -171,7 +179,7 @@ pub(super) fn endpoint(cx: &Context, url: Option<&str>, kind: &str) -> Result<St
 
 /// Tokens travel unencrypted only on this machine, or to the host to which the API's own calls do.
 pub(super) fn address(cx: &Context, text: &str) -> Result<Url> {
-    let url = if text.starts_with('/') { resolve(&cx.base()?, text) } else { parse_address(text) };
+    let url = beside_base(text, || cx.base())?;
     let is_safe = |url: &Url| {
         url.scheme() == "https"
             || is_loopback(url)

@@ -19,14 +19,15 @@ use crate::base::Result;
 use crate::call::plugin::{Next, NextCommand};
 use crate::call::{Args, Commands, Context, Outcome, Plugin};
 use crate::commands;
-use crate::manifest::{Flow, Manifest, OAuthScheme, Setting};
+use crate::manifest::{AuthScheme, Binding, Flow, Manifest, OAuthScheme, Setting};
 use crate::transport::{Request, Response};
 
 /// Logs in with OAuth, and sends the token as a bearer token. It is renewed before it expires, and
 /// once after a 401. A token from any of [`Auth`]'s sources is used first.
 ///
 /// Endpoints that you do not give are discovered from the issuer. An issuer or endpoint that starts
-/// with `/` is on the base URL's origin, which suits a server that users host themselves.
+/// with `/` is on the base URL's origin, and one with `./` below the base URL, which suits a server
+/// that users host themselves.
 ///
 /// ```
 /// use agent_cli_sdk::prelude::*;
@@ -38,18 +39,15 @@ use crate::transport::{Request, Response};
 #[must_use]
 pub struct OAuth {
     pub(super) auth: Auth,
-    redirect_uri: String,
+    /// Kept out of the scheme, which is shown.
     client_secret: Option<ClientSecret>,
-    secret_in_body: bool,
-    /// Sent when a login starts.
-    params: Vec<(String, String)>,
 }
 
 macro_rules! options {
     ($($name:ident $docs:literal,)*) => {$(
         #[doc = $docs]
         pub fn $name(mut self, value: impl Into<String>) -> Self {
-            self.auth.scheme.oauth.get_or_insert_default().$name = Some(value.into());
+            self.scheme_mut().$name = Some(value.into());
             self
         }
     )*};
@@ -80,26 +78,22 @@ impl OAuth {
         authorization_url "Gives the authorization endpoint.",
         device_url "Gives the device authorization endpoint.",
         token_url "Gives the token endpoint.",
+        refresh_url "Gives the endpoint that takes refresh tokens, if the token endpoint does not.",
+        redirect_uri "Sets where the browser returns: `http://127.0.0.1/callback` by default. Without a port, a free one is used.",
         revocation_url "Gives the revocation endpoint.",
         registration_url "Gives the registration endpoint.",
     }
 
     /// Adds scopes to ask for, with spaces between them.
     pub fn scope(mut self, scopes: impl AsRef<str>) -> Self {
-        let asked = &mut self.auth.scheme.oauth.get_or_insert_default().scopes;
+        let asked = &mut self.scheme_mut().scopes;
         asked.extend(scopes.as_ref().split_whitespace().map(str::to_owned));
         self
     }
 
-    /// Sets where the browser returns: `http://127.0.0.1/callback` by default. Without a port, a free
-    /// one is used.
-    pub fn redirect_uri(self, uri: impl Into<String>) -> Self {
-        Self { redirect_uri: uri.into(), ..self }
-    }
-
     /// Adds a parameter, such as `audience`, to the request that starts a login.
     pub fn param(mut self, name: impl Into<String>, value: impl Into<String>) -> Self {
-        self.params.push((name.into(), value.into()));
+        self.scheme_mut().params.push((name.into(), value.into()));
         self
     }
 
@@ -110,8 +104,9 @@ impl OAuth {
     }
 
     /// Sends the client's secret in the form, for a server that does not take basic auth.
-    pub fn secret_in_body(self) -> Self {
-        Self { secret_in_body: true, ..self }
+    pub fn secret_in_body(mut self) -> Self {
+        self.scheme_mut().secret_in_body = true;
+        self
     }
 
     /// See [`Auth::store`].
@@ -147,19 +142,27 @@ impl OAuth {
     fn scheme(&self) -> OAuthScheme {
         self.auth.scheme.oauth.clone().unwrap_or_default()
     }
+
+    fn scheme_mut(&mut self) -> &mut OAuthScheme {
+        self.auth.scheme.oauth.get_or_insert_default()
+    }
+
+    fn callback(&self) -> String {
+        self.scheme().redirect_uri.unwrap_or_else(|| "http://127.0.0.1/callback".to_owned())
+    }
+
+    /// OAuth obtains the secret `TOKEN` of `scheme`, and the user supplies any other.
+    pub(crate) fn from_scheme(mut scheme: AuthScheme) -> Self {
+        let secret = scheme.oauth.as_mut().and_then(|oauth| oauth.client_secret.take());
+        Self { auth: scheme.into(), client_secret: secret.map(ClientSecret::new) }
+    }
 }
 
 impl From<OAuthScheme> for OAuth {
-    fn from(scheme: OAuthScheme) -> Self {
-        let mut auth = Auth::bearer();
-        auth.scheme.oauth = Some(scheme);
-        Self {
-            auth,
-            redirect_uri: "http://127.0.0.1/callback".to_owned(),
-            client_secret: None,
-            secret_in_body: false,
-            params: Vec::new(),
-        }
+    fn from(oauth: OAuthScheme) -> Self {
+        let mut scheme = AuthScheme::new([Binding::bearer()]);
+        scheme.oauth = Some(oauth);
+        Self::from_scheme(scheme)
     }
 }
 

@@ -1,6 +1,6 @@
 //! Keeps a token fresh, with one renewal among any number of processes.
 
-use oauth2::RefreshToken;
+use oauth2::{RefreshToken, TokenUrl};
 
 use super::OAuth;
 use super::discovery::Server;
@@ -10,7 +10,7 @@ use crate::call::Context;
 use crate::ext::auth::login::{Grant, Login, Saved, api_origin, lock, now};
 use crate::ext::auth::refusal::how_to_log_in;
 use crate::ext::auth::resolve::Credential;
-use crate::manifest::Flow;
+use crate::manifest::{Binding, Flow};
 
 /// A token is renewed this many seconds early, or halfway through a shorter life.
 const MARGIN: u64 = 60;
@@ -30,7 +30,7 @@ pub(in crate::ext::auth) async fn renew(
             (is_refused || is_due(grant) || is_for_another(cx, grant))
                 && is_renewable(cx, oauth, grant)
         }
-        None => credential.secrets.is_empty() && logs_in_by_itself(cx, oauth),
+        None => lacks_token(&credential) && logs_in_by_itself(cx, oauth),
     };
     if !is_needed {
         return Ok(credential);
@@ -40,11 +40,15 @@ pub(in crate::ext::auth) async fn renew(
     let is_live = |grant: &Grant| !grant.has_expired() && !is_for_another(cx, grant);
     let is_usable = !is_refused && credential.grant.as_ref().is_some_and(is_live);
     match renewal.await.map_err(|cause| Error::internal("unknown", cause))? {
-        Ok(Some(login)) => Ok(Credential::stored(cx, &oauth.auth, login)),
-        Ok(None) => Ok(Credential::default()),
+        Ok(login) => Ok(credential.with_token_of(cx, &oauth.auth, login)),
         Err(error) if is_usable && error.category() != Category::Authentication => Ok(credential),
         Err(error) => Err(error.transient(false)),
     }
+}
+
+fn lacks_token(credential: &Credential) -> bool {
+    credential.names.iter().any(|name| name == Binding::TOKEN)
+        && !credential.secrets.contains_key(Binding::TOKEN)
 }
 
 fn is_due(grant: &Grant) -> bool {
@@ -85,10 +89,12 @@ async fn renewed(cx: Context, stale: Credential) -> Result<Option<Login>> {
     let mut saved = Saved::load(cx, &oauth.auth)?;
     let origin = api_origin(cx)?;
     let stored = saved.login.clone().filter(|it| {
-        it.origin == origin && !it.grant.as_ref().is_some_and(|it| is_for_another(cx, it))
+        it.origin == origin
+            && it.secrets.contains_key(Binding::TOKEN)
+            && !it.grant.as_ref().is_some_and(|it| is_for_another(cx, it))
     });
     if let Some(login) = &stored
-        && login.secrets != stale.secrets
+        && login.secrets.get(Binding::TOKEN) != stale.secrets.get(Binding::TOKEN)
         && !login.grant.as_ref().is_some_and(is_due)
     {
         return Ok(stored);
@@ -98,7 +104,7 @@ async fn renewed(cx: Context, stale: Credential) -> Result<Option<Login>> {
     if let Some(grant) = grant.clone().filter(|grant| grant.flow != Flow::ClientCredentials) {
         // The server may spend the refresh token, so the new one must have a place to go.
         Saved::require_writable(cx, &oauth.auth, &lock)?;
-        saved.login = Some(refresh(cx, oauth, grant, origin).await?);
+        saved.put(&oauth.auth, refresh(cx, oauth, grant, origin).await?);
         saved.save_or_rescue(cx, &oauth.auth, &lock);
         return Ok(saved.login);
     }
@@ -107,8 +113,15 @@ async fn renewed(cx: Context, stale: Credential) -> Result<Option<Login>> {
     }
     let login = as_client(cx, oauth, grant.map(|it| it.added_scopes).unwrap_or_default()).await?;
     // A cached token never displaces a login that someone stored for another origin.
-    if saved.login.as_ref().is_none_or(|stored| stored.flow() == login.flow()) {
-        saved.login = Some(login.clone());
+    let has_room = |stored: &Login| {
+        if stored.origin == login.origin {
+            stored.flow() == login.flow() || !stored.secrets.contains_key(Binding::TOKEN)
+        } else {
+            stored.flow() == login.flow() && stored.secrets.len() == 1
+        }
+    };
+    if saved.login.as_ref().is_none_or(has_room) {
+        saved.put(&oauth.auth, login.clone());
         let _only_a_cache = saved.save(cx, &oauth.auth, &lock);
     }
     Ok(Some(login))
@@ -120,7 +133,9 @@ async fn refresh(cx: &Context, oauth: &OAuth, grant: Grant, origin: String) -> R
             .hint(how_to_log_in(cx, &oauth.auth))
     };
     let token = RefreshToken::new(grant.refresh_token.clone().ok_or_else(expired)?);
+    let url = grant.client.refresh_url.as_ref().unwrap_or(&grant.client.token_url);
     let tokens = oauth2_client(cx, oauth, &grant.client)?
+        .set_token_uri(TokenUrl::new(url.clone()).map_err(Error::contract)?)
         .exchange_refresh_token(&token)
         .request_async(&HttpClient::new(cx))
         .await
@@ -138,7 +153,7 @@ pub(super) async fn as_client(
     let client = Server::find(cx, oauth, false).await?.client(cx, oauth)?;
     let oauth2 = oauth2_client(cx, oauth, &client)?;
     let mut request = oauth2.exchange_client_credentials().add_scopes(exchange::scopes(&scopes));
-    for (name, value) in &oauth.params {
+    for (name, value) in oauth.scheme().params {
         request = request.add_extra_param(name, value);
     }
     let tokens = request

@@ -13,7 +13,7 @@ use crate::call::validate::Checker;
 use crate::schema::{Kind, Schema, Types};
 
 /// The value of an argument that was given once.
-pub(super) fn convert(
+pub(crate) fn convert(
     text: &str,
     schema: &Schema,
     types: &Types,
@@ -40,7 +40,7 @@ pub(super) fn convert(
 }
 
 /// The value of a list, from one text for each item or from a single JSON array.
-pub(super) fn convert_list(
+pub(crate) fn convert_list(
     texts: &[&str],
     schema: &Schema,
     types: &Types,

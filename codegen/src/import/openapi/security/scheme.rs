@@ -1,21 +1,13 @@
-//! Reads one security scheme: where its secret goes, and how OAuth obtains it.
+//! Reads one security scheme: where its secret goes.
 
 use serde_json::Value;
 
-use super::servers::Servers;
 use crate::import::text;
-use crate::manifest::{Binding, Flow, OAuthScheme, Place};
-
-/// OAuth's flows, best first, each with its name in OpenAPI 3 and in Swagger 2.0.
-const FLOWS: [(Flow, &str, &str); 3] = [
-    (Flow::Device, "deviceAuthorization", "deviceAuthorization"),
-    (Flow::AuthorizationCode, "authorizationCode", "accessCode"),
-    (Flow::ClientCredentials, "clientCredentials", "application"),
-];
+use crate::manifest::{Binding, Place};
 
 /// A security scheme that the SDK can send.
 pub(super) struct Scheme<'a> {
-    json: &'a Value,
+    pub(super) json: &'a Value,
     pub(super) binding: Binding,
 }
 
@@ -35,15 +27,15 @@ pub(super) enum Preference {
 impl<'a> Scheme<'a> {
     /// `None` for a kind that the SDK cannot send, such as digest auth.
     pub(super) fn read(json: &'a Value) -> Option<Self> {
-        let binding = match text(json, "type") {
+        let binding = match text(json, "type").to_ascii_lowercase().as_str() {
             "basic" => Binding::basic(),
-            "oauth2" | "openIdConnect" => Binding::bearer(),
+            "bearer" | "oauth2" | "openidconnect" => Binding::bearer(),
             "http" => match text(json, "scheme").to_ascii_lowercase().as_str() {
                 "basic" => Binding::basic(),
                 "bearer" => Binding::bearer(),
                 _ => return None,
             },
-            "apiKey" => api_key(json)?,
+            "apikey" => api_key(json)?,
             _ => return None,
         };
         Some(Self { json, binding })
@@ -56,37 +48,15 @@ impl<'a> Scheme<'a> {
             Preference::QueryOrCookie
         } else if self.binding.name != "Authorization" {
             Preference::OtherHeader
-        } else if matches!(text(self.json, "type"), "oauth2" | "openIdConnect") {
+        } else if self.is_oauth() {
             Preference::OAuth
         } else {
             Preference::Token
         }
     }
 
-    /// How to log in, if this is OAuth. Scopes are left to the settings, because a document lists
-    /// all that exist and a CLI should ask for few.
-    pub(super) fn oauth(&self, servers: &Servers<'_>) -> Option<OAuthScheme> {
-        if let Some(url) = self.json["openIdConnectUrl"].as_str() {
-            let issuer = url.split_once("/.well-known/").map_or(url, |(issuer, _)| issuer);
-            return Some(OAuthScheme::new(Flow::AuthorizationCode, servers.relative(issuer)));
-        }
-        for (flow, openapi_name, swagger_name) in FLOWS {
-            // Swagger 2.0 has one flow, whose URLs are on the scheme itself.
-            let swagger_urls = (self.json["flow"] == swagger_name).then_some(self.json);
-            let Some(urls) = self.json["flows"].get(openapi_name).or(swagger_urls) else {
-                continue;
-            };
-            let url = |key: &str| urls[key].as_str().map(|url| servers.relative(url));
-            let Some(token_url) = url("tokenUrl") else { continue };
-            return Some(OAuthScheme {
-                flow,
-                token_url: Some(token_url),
-                authorization_url: url("authorizationUrl"),
-                device_url: url("deviceAuthorizationUrl"),
-                ..OAuthScheme::default()
-            });
-        }
-        None
+    pub(super) fn is_oauth(&self) -> bool {
+        matches!(text(self.json, "type"), "oauth2" | "openIdConnect")
     }
 }
 
