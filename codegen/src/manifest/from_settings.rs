@@ -44,8 +44,10 @@ impl Command {
         }
         let is_scope: Vec<_> = self.params.iter().map(|param| self.only_scopes(param)).collect();
         for (param, is_scope) in self.params.iter_mut().zip(is_scope) {
-            if !is_scope {
-                param.setting = None;
+            if !is_scope && param.setting.take().is_some() {
+                // Left out, it would reach wider or elsewhere than the setting has its user expect.
+                param.required = true;
+                param.default = None;
             }
         }
     }

@@ -1,18 +1,28 @@
 //! Fills the arguments that a caller has left to a setting.
 
 use crate::base::{Error, Result};
-use crate::call::Context;
 use crate::call::convert::convert;
 use crate::call::validate::{Input, Problem};
+use crate::call::{Args, Context};
 use crate::host::Source;
+use crate::manifest::Param;
 
 /// Gives each argument that is left out the value of its setting, if that has one.
 pub(super) fn fill(cx: &Context, input: &mut Input) -> Result<()> {
+    let with_setting = cx.command().params.iter().filter(|param| param.setting.is_some());
+    let given = |param: &Param| Some((param.name.clone(), input.args.get(&param.name)?.clone()));
+    let typed: Args = with_setting.filter_map(given).collect();
     for param in &cx.command().params {
         let Some(key) = &param.setting else { continue };
         cx.client().api.manifest.check_argument_setting(key).map_err(Error::contract)?;
         // One that was typed but did not convert has only a spelling.
         if input.args.contains_key(&param.name) || input.spellings.contains_key(&param.name) {
+            continue;
+        }
+        // Two arguments with one setting mean the same thing, so what is typed for one serves both.
+        let mut twins = cx.command().params.iter().filter(|it| it.setting == param.setting);
+        if let Some(value) = twins.find_map(|twin| typed.get(&twin.name)) {
+            input.args.insert(param.name.clone(), value.clone());
             continue;
         }
         let Some((text, source)) = cx.settings().setting(key)? else {

@@ -214,6 +214,9 @@ impl Settings {
                     .fix("base_url = \"https://api.example.com\""),
             );
         }
+        // For the requests that are no route's, such as those of `api` and `whoami`.
+        let headers = self.headers.iter().map(|(name, it)| (name.to_ascii_lowercase(), it.clone()));
+        manifest.headers.extend(headers.filter(|(name, _)| name != "content-type"));
         manifest.trusted_origins.clone_from(&self.trust);
         let described = std::mem::take(&mut manifest.groups).into_iter().rev();
         let described: BTreeMap<_, _> = described.map(|it| (it.name, it.summary)).collect();

@@ -46,3 +46,10 @@ fn run_has_it_unless_the_settings_choose_the_operations() {
     assert_eq!(run.data()["request"]["url"], "https://api.test/other");
     assert_eq!(tool.run("run doc.yaml --settings few.toml -- api GET /items --dry-run").code, 2);
 }
+
+#[test]
+fn it_sends_the_headers_of_the_settings() {
+    let manifest = import_with(&document(), "headers.Api-Version = '3'").manifest;
+    let shop = Harness::new(cli(&manifest).api_command());
+    assert_eq!(preview(&shop, "api GET /other")["headers"]["api-version"], "3");
+}

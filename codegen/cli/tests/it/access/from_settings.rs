@@ -135,3 +135,24 @@ fn under_run_only_the_settings_have_a_variable_read() {
         tool.run("run doc.yaml --name shop --settings settings.toml -- repos get web --dry-run");
     assert_eq!(run.data()["args"]["org"], "acme");
 }
+
+#[test]
+fn an_optional_scope_of_a_bulk_delete_has_to_be_typed() {
+    let both = "{parameters: [{name: project, in: query}]}";
+    let document = openapi(&format!("  /disks: {{get: {both}, delete: {both}}}"));
+    let import = import_with(&document, "from_settings = ['project']");
+    let shop = shop(&import, &[("SHOP_PROJECT", "mine")]);
+    assert_eq!(path(&shop, "disks list"), "/disks?project=mine");
+    let delete = import.manifest.commands.iter().find(|it| it.needs_confirmation()).unwrap();
+    assert_eq!(shop.run(&format!("{} --yes", delete.name)).error()["param"], "--project");
+}
+
+#[test]
+fn what_is_typed_for_one_parameter_serves_the_others_of_its_setting() {
+    let document = openapi(
+        "  /disks: {get: {parameters: [{name: project, in: query}, {name: X-Project, in: header}]}}",
+    );
+    let settings = "params = [{match = ['project', 'X-Project'], setting = 'project'}]";
+    let shop = shop(&import_with(&document, settings), &[("SHOP_PROJECT", "mine")]);
+    assert_eq!(sent(&shop, "disks list --project other", "x-project"), "other");
+}
