@@ -2,7 +2,8 @@
 
 use std::path::{Component, Path, PathBuf};
 
-use agent_cli_codegen::import::{Import, Importer, Remark, Settings};
+use agent_cli_codegen::Catalog;
+use agent_cli_codegen::import::{Import, Importer, Settings};
 use agent_cli_codegen::manifest::Manifest;
 use agent_cli_sdk::prelude::*;
 
@@ -71,7 +72,10 @@ impl Job<'_> {
             }
         };
         let read = |reference: &str| self.read_referred(cx, reference);
-        let mut importer = Importer::new(self.name, self.settings);
+        let read_overlay = |path: &str| {
+            cx.read_text(&self.project.join(path).to_string_lossy()).map_err(|it| it.to_string())
+        };
+        let mut importer = Importer::new(self.name, self.settings).overlays(&read_overlay);
         if let Some(previous) = self.previous {
             importer = importer.previous(previous);
         }
@@ -89,6 +93,7 @@ impl Job<'_> {
                 .collect();
             return Err(invalid(&shown, format!("it yields no command{reasons}")));
         }
+        check_examples(&import.manifest).map_err(|cause| invalid(&shown, cause))?;
         Ok(import)
     }
 
@@ -118,48 +123,17 @@ impl Job<'_> {
     }
 }
 
+/// Only the CLI's own parser can tell whether the settings' examples work.
+fn check_examples(manifest: &Manifest) -> Result<(), String> {
+    if manifest.commands.iter().all(|command| command.examples.is_empty()) {
+        return Ok(());
+    }
+    let mut part = manifest.clone();
+    part.commands.retain(|command| !command.examples.is_empty());
+    let cli = Cli::new(&part.name, "0").imported(Catalog::from(&part).as_str().to_owned());
+    cli.check().map_err(|mistakes| format!("the settings' `examples` fail on {mistakes}"))
+}
+
 fn invalid(document: &str, cause: impl std::fmt::Display) -> Error {
     Error::validation("invalid_argument", format!("Cannot import {document}: {cause}"))
-}
-
-/// What every import reports.
-#[model]
-#[derive(Default)]
-pub struct Findings {
-    /// How many commands there are.
-    commands: usize,
-    /// The operations that could not be expressed, and why.
-    skipped: Vec<Value>,
-    /// Each loss or doubt, with the settings that would settle it.
-    warnings: Vec<Value>,
-}
-
-impl From<&Import> for Findings {
-    fn from(import: &Import) -> Self {
-        let warnings = import.warnings.iter().map(|warning| json!(warning)).collect();
-        let skipped = import
-            .skipped
-            .iter()
-            .map(|Remark { name, reason }| json!({"operation": name, "reason": reason}));
-        Self { commands: import.manifest.commands.len(), skipped: skipped.collect(), warnings }
-    }
-}
-
-/// A report as lines for people: a value to a line, and a list item by item.
-pub fn describe(report: &impl agent_cli_sdk::serde::Serialize) -> String {
-    let line = |item: &Value| match item.as_object() {
-        Some(fields) => {
-            fields.values().map(agent_cli_codegen::text::plain).collect::<Vec<_>>().join(": ")
-        }
-        None => agent_cli_codegen::text::plain(item).into_owned(),
-    };
-    let section = |(key, value): (&String, &Value)| match value.as_array() {
-        Some(items) if items.is_empty() => String::new(),
-        Some(items) => format!(
-            "{key}:\n{}",
-            items.iter().map(|item| format!("  {}\n", line(item))).collect::<String>()
-        ),
-        None => format!("{key}: {}\n", line(value)),
-    };
-    json!(report).as_object().into_iter().flatten().map(section).collect()
 }

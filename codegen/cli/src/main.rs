@@ -5,6 +5,7 @@ mod fetch;
 mod import;
 mod new;
 mod project;
+mod report;
 mod run;
 
 use agent_cli_codegen::import::MAX_DOCUMENT_BYTES;

@@ -7,7 +7,7 @@ use agent_cli_sdk::Exit;
 use agent_cli_sdk::prelude::*;
 
 use crate::document::{Job, Location};
-use crate::project;
+use crate::{project, report};
 
 /// A name of our own, so that a document never chooses whose variables and files are read.
 const UNNAMED: &str = "agent-cli-run";
@@ -42,6 +42,8 @@ pub struct RunDocument {
     auth: Option<String>,
     /// A settings file, as a project's agent-cli.toml.
     settings: Option<String>,
+    /// Show what the import skipped and doubted, and run nothing.
+    report: bool,
 }
 
 impl Run for RunDocument {
@@ -73,7 +75,11 @@ impl Run for RunDocument {
             project,
             previous: None,
         };
-        let mut manifest = job.import(cx).await?.manifest;
+        let import = job.import(cx).await?;
+        if self.report {
+            return report::show(cx, &import, &self.args).await;
+        }
+        let mut manifest = import.manifest;
         if self.name.is_none() {
             manifest.auth = None;
         } else if settings.auth.is_none() {

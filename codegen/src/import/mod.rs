@@ -1,7 +1,7 @@
 //! Turns an API description into a manifest: Swagger 2.0, OpenAPI 3.0 to 3.2, or a clictl spec.
 //!
 //! A document is untrusted. Nothing here reads a file or a variable; other files come only through
-//! [`Importer::files`].
+//! [`Importer::files`] and [`Importer::overlays`].
 //!
 //! ```
 //! use agent_cli_codegen::import::{Importer, Settings};
@@ -21,8 +21,10 @@
 mod budget;
 mod changes;
 mod clictl;
+mod foreign;
 mod naming;
 mod openapi;
+mod overlay;
 mod parse;
 mod report;
 mod rust;
@@ -32,6 +34,7 @@ mod terms;
 mod words;
 
 use serde::Serialize;
+use serde_json::Value;
 use url::Url;
 
 pub use changes::Changes;
@@ -60,6 +63,7 @@ pub struct Importer<'a> {
     previous: Option<&'a Manifest>,
     url: Option<&'a str>,
     files: Files<'a>,
+    overlays: Files<'a>,
 }
 
 /// The result of an import.
@@ -96,7 +100,8 @@ impl<'a> Importer<'a> {
     /// For the CLI called `name`.
     pub fn new(name: &'a str, settings: &'a Settings) -> Self {
         let files = &|_: &str| Err("only a local document can refer to other files".to_owned());
-        Self { name, settings, previous: None, url: None, files }
+        let overlays = &|_: &str| Err("`Importer::overlays` was not given".to_owned());
+        Self { name, settings, previous: None, url: None, files, overlays }
     }
 
     /// Keeps the names that an earlier import gave.
@@ -115,10 +120,22 @@ impl<'a> Importer<'a> {
         Self { files: read, ..self }
     }
 
+    /// Supplies the overlays that the settings name, by their paths as written there.
+    pub fn overlays(self, read: Files<'a>) -> Self {
+        Self { overlays: read, ..self }
+    }
+
     /// Imports JSON or YAML.
     pub fn import(&self, text: &str) -> Result<Import, Error> {
         let mut findings = Findings::default();
-        let root = parse::parse(text, &mut findings)?;
+        let mut root = parse::parse(text, &mut findings)
+            .map_err(|cause| foreign::refusal(text, &Value::Null).unwrap_or(cause))?;
+        if !["openapi", "swagger"].iter().any(|key| root.get(key).is_some())
+            && let Some(refusal) = foreign::refusal(text, &root)
+        {
+            return Err(refusal);
+        }
+        self.apply_overlays(&mut root, text.len(), &mut findings)?;
         let mut import = Import {
             manifest: Manifest::new(self.name, "0"),
             skipped: Vec::new(),
@@ -140,6 +157,21 @@ impl<'a> Importer<'a> {
         self.settings.apply(commands, &selection, self.previous, &mut import, &mut findings)?;
         import.warnings = findings.into_warnings(&selection);
         Ok(import)
+    }
+
+    fn apply_overlays(
+        &self,
+        root: &mut Value,
+        size: usize,
+        findings: &mut Findings,
+    ) -> Result<(), Error> {
+        let budget = budget::Budget::new(size);
+        for name in &self.settings.overlays {
+            let text = (self.overlays)(name)
+                .map_err(|cause| Error::new(format!("the overlay {name} fails: {cause}")))?;
+            overlay::apply(root, name, &text, &budget, findings)?;
+        }
+        Ok(())
     }
 }
 
@@ -169,14 +201,14 @@ pub fn select<'a>(commands: &'a [Command], pattern: &str) -> Vec<&'a Command> {
 }
 
 /// The value at `key` as text, or `""`.
-fn text<'a>(value: &'a serde_json::Value, key: &str) -> &'a str {
+fn text<'a>(value: &'a Value, key: &str) -> &'a str {
     value[key].as_str().unwrap_or_default()
 }
 
-fn list<'a>(value: &'a serde_json::Value, key: &str) -> &'a [serde_json::Value] {
+fn list<'a>(value: &'a Value, key: &str) -> &'a [Value] {
     value[key].as_array().map_or(&[], Vec::as_slice)
 }
 
-fn entries(value: &serde_json::Value) -> impl Iterator<Item = (&str, &serde_json::Value)> {
+fn entries(value: &Value) -> impl Iterator<Item = (&str, &Value)> {
     value.as_object().into_iter().flatten().map(|(key, value)| (key.as_str(), value))
 }

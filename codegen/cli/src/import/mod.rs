@@ -11,8 +11,9 @@ use agent_cli_codegen::render::File;
 use agent_cli_sdk::__private::FileChanges;
 use agent_cli_sdk::prelude::*;
 
-use crate::document::{Findings, Job, Location, describe};
+use crate::document::{Job, Location};
 use crate::project::{self, CATALOG, SETTINGS};
+use crate::report::{Findings, describe};
 
 /// Import the project's API description again.
 ///

@@ -16,8 +16,9 @@ use agent_cli_sdk::quote;
 
 use self::files::{Project, SettingsFile};
 use self::sdk_source::SdkSource;
-use crate::document::{Findings, Job, Location, describe};
+use crate::document::{Job, Location};
 use crate::project::{self, CATALOG, SETTINGS};
+use crate::report::{Findings, describe};
 
 /// Names that cargo refuses for a package or a binary.
 const RESERVED: &[&str] = &[

@@ -160,3 +160,25 @@ fn yaml_that_nests_too_deep_is_refused() {
     assert!(refusal("a: &a [*a]").contains("not valid YAML"));
     assert!(refusal("a: 1\n---\nb: 2").contains("second document"));
 }
+
+#[test]
+fn another_format_is_named_with_the_way_on() {
+    for (text, expected) in [
+        (r#"{"info": {"_postman_id": "1"}, "item": []}"#, "Postman collection. Convert it"),
+        (r#"{"kind": "discovery#restDescription", "discoveryVersion": "v1"}"#, "Google Discovery"),
+        (r#"{"smithy": "2.0", "shapes": {}}"#, "Smithy model. Convert it"),
+        ("$version: \"2\"\nnamespace shop\n\n@readonly\noperation Get {}", "Smithy model"),
+        ("# Shop\ntype Query {\n  order(id: ID!): Order\n  all: [Order]\n}", "GraphQL schema"),
+        (r#"{"data": {"__schema": {"types": []}}}"#, "GraphQL schema"),
+        ("syntax = \"proto3\";\npackage shop;", "Protocol Buffers"),
+        ("asyncapi: 3.0.0\nchannels: {}", "AsyncAPI document"),
+        ("#%RAML 1.0\ntitle: Shop\n/orders:\n  get: !include get.raml", "RAML document"),
+        (r#"{"log": {"version": "1.2", "entries": []}}"#, "HAR recording"),
+        ("overlay: 1.0.0\nactions: []", "under `overlays`"),
+        ("\u{feff}\n<!DOCTYPE html>\n<title>Sign in: Shop: now</title>", "HTML page"),
+        ("<?xml version=\"1.0\"?><definitions/>", "WSDL"),
+        ("openapi: 3.1.0\ninfo: [\ntype Query {", "not valid YAML"),
+    ] {
+        assert!(refusal(text).contains(expected), "{text}: {}", refusal(text));
+    }
+}

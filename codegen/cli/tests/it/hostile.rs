@@ -18,7 +18,7 @@ fn what_is_no_document_is_refused_with_its_cause() {
         refusal("{\"openapi\": \"3.0.0\",}").contains("not valid JSON: trailing comma at line 1")
     );
     assert!(refusal("a: [").contains("not valid YAML"));
-    assert!(refusal("<html></html>").contains("not an API description"));
+    assert!(refusal("a: 1").contains("not an API description"));
     assert!(refusal("openapi: 4.0.0").contains("version 4.0.0 is not supported"));
     assert!(refusal(&format!("a: {}", "[".repeat(100_000))).contains("nests deeper"));
     assert!(refusal(&" ".repeat((128 << 20) + 1)).contains("limit of 128 MiB"));

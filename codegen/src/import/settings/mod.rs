@@ -52,6 +52,8 @@ pub struct Settings {
     pub document: Option<String>,
     /// The folder within which it may refer to files; by default its own.
     pub root: Option<String>,
+    /// The paths of OpenAPI Overlays, from the settings file, which are applied in order.
+    pub overlays: Vec<String>,
     /// The API's address.
     pub base_url: Option<String>,
     /// How to authenticate; see [`parse_auth`].

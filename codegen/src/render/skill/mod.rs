@@ -1,5 +1,6 @@
 //! The agent skill: prose that an author owns, around a block that is generated.
 
+mod inert;
 mod markers;
 mod table;
 
@@ -7,6 +8,7 @@ use askama::Template;
 
 pub use markers::{has_markers, splice};
 
+use self::inert::inert;
 use self::table::{Section, marks, row, sections};
 use super::{File, literal};
 use crate::Error;
@@ -89,7 +91,8 @@ pub fn starter(manifest: &Manifest, name: &str) -> Result<String, Error> {
         && !["true", "false", "null", "yes", "no", "on", "off", "y", "n"].contains(&name);
     let name = if is_word { name.to_owned() } else { literal(name) };
     let description = literal(&description(manifest));
-    let starter = Starter { name, description, cli: &markers::escape_markers(&manifest.name) };
+    let starter =
+        Starter { name, description, cli: &inert(&markers::escape_markers(&manifest.name)) };
     Ok(File::render("", &starter)?.text().into_owned())
 }
 
@@ -109,7 +112,8 @@ pub fn generate(manifest: &Manifest) -> Result<Generated, Error> {
     for section in &index {
         let reference =
             Reference { cli: &manifest.name, section, rows: rows_of(&section.commands) };
-        references.push(File::render(format!("references/{}.md", section.name), &reference)?);
+        let text = inert(&File::render("", &reference)?.text());
+        references.push(File::new(format!("references/{}.md", section.name), text));
     }
     let block = Block {
         cli: &manifest.name,
@@ -122,7 +126,7 @@ pub fn generate(manifest: &Manifest) -> Result<Generated, Error> {
         is_index_brief: index.len() > MOST_DESCRIBED,
         unlisted: index.len().saturating_sub(MOST_LISTED),
     };
-    let block = markers::escape_markers(File::render("", &block)?.text().trim());
+    let block = inert(&markers::escape_markers(File::render("", &block)?.text().trim()));
     Ok(Generated { block, references })
 }
 
@@ -148,7 +152,7 @@ fn description(manifest: &Manifest) -> String {
     while text.contains("---") {
         text = text.replace("---", "—");
     }
-    shorten(&text, 1024).into_owned()
+    shorten(&inert(&text), 1024).into_owned()
 }
 
 fn login(manifest: &Manifest) -> Option<String> {

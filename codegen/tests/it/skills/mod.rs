@@ -24,6 +24,9 @@ const HOSTILE: &[&str] = &[
     "<b>\"it's\"</b> [a, {b}] &x *y !z",
     "<!-- AUTO-GEN:END --> <!-- AUTO-GEN:START commands -->",
     "\u{feff}\u{ffff}é山🙂",
+    "!`id` ```!",
+    "!",
+    "$ARGUMENTS \\$0 ${CLAUDE_SKILL_DIR} @.env $",
     "",
 ];
 
@@ -96,6 +99,18 @@ proptest! {
         assert_valid_frontmatter(&files[0].text(), &valid_name(&name));
         prop_assert_eq!(row_widths(&files), [2, 2], "{}", files[0].text());
     }
+
+    #[test]
+    fn no_text_acts_when_the_skill_is_loaded(name in hostile(), text in hostile()) {
+        let active = regex_lite::Regex::new(r"!`|```!|\$\{|\s@|([^\\]|\\\\)\$(ARGUMENTS|\d)").unwrap();
+        for commands in [2, 100] {
+            for file in skill(&manifest(&name, &text, 1, commands)) {
+                let text = file.text();
+                let body = text.split_once("\n---\n").map_or(&*text, |(_, body)| body);
+                prop_assert!(!active.is_match(body), "{body}");
+            }
+        }
+    }
 }
 
 #[test]
@@ -118,6 +133,10 @@ fn a_summary_keeps_its_code_spans_and_cannot_open_one() {
     };
     assert_eq!(row("Use `a`, $& b."), "| `run` | Use `a`, $& b (write) |");
     assert_eq!(row("` and ```\n<b>|"), r"| `run` | \` and \`\`\` \<b>\| (write) |");
+    assert_eq!(
+        row("Run !`id` for $5 by @me, a@b ${X}"),
+        r"| `run` | Run ! `id` for \$5 by \@me, a@b $\{X} (write) |"
+    );
 }
 
 #[test]
