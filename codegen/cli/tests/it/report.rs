@@ -3,7 +3,7 @@
 use agent_cli_codegen::import::Import;
 use agent_cli_sdk::serde_json::json;
 
-use crate::support::{harness, import, import_with, openapi, read, tool, write};
+use crate::support::{import, import_with, openapi, read, tool, write};
 
 /// No server, operations that cannot be expressed, and parameters that are not declared.
 const SLOPPY: &str = r#"
@@ -37,7 +37,7 @@ fn assert_fixes_settle(document: &str) {
         "{:?}",
         last.warnings
     );
-    harness(&last);
+    crate::support::cli(&last.manifest).check().unwrap();
     for fix in fixes(&first).into_iter().take(10) {
         assert!(!fixes(&pasted(fix)).contains(&fix), "{fix}");
     }

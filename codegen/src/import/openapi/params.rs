@@ -81,9 +81,10 @@ pub(super) fn read(
         let name = bare_name(placeholder);
         let json = in_path.get(name);
         if json.is_none() {
-            findings.push(Finding::new(format!(
-                "`{name}` is not declared, so it is taken for a string"
-            )));
+            findings.push(
+                Finding::new(format!("`{name}` is not declared, so it is taken for a string"))
+                    .fix_param(name, "in = \"path\"\ntype = \"string\""),
+            );
         }
         let is_greedy = json.is_some_and(|it| GREEDY_MARKS.iter().any(|mark| it[mark] == true));
         let mut own = json.map_or_else(

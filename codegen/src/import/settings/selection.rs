@@ -7,8 +7,9 @@ use serde_json::Value;
 use super::pattern::{Index, command_keys, matches, param_keys};
 use super::rules::{CommandRule, ParamRule};
 use super::{PagingRule, Settings};
+use crate::import::entries;
 use crate::import::report::{Finding, Findings, Subject};
-use crate::manifest::Command;
+use crate::manifest::{Command, Param};
 
 /// What the settings say of each command, in the commands' order.
 pub(in crate::import) struct Selection<'a> {
@@ -173,7 +174,7 @@ impl<'a> Selection<'a> {
         name: &str,
         fix: &Value,
     ) -> bool {
-        let keys = param_keys(&crate::manifest::Param::new(name));
+        let keys = param_keys(&Param::new(name));
         let is_named = |it: &String| keys.iter().any(|key| matches(it, key));
         self.commands[position].param_rules.iter().any(|(number, rule)| {
             let written = &self.settings.written["params"][number];
@@ -190,14 +191,17 @@ fn unmatched(pattern: &str, kind: &str) -> Finding {
 /// Whether `written` sets a key that `fix` proposes, to any value: "no" is an answer too. A list
 /// or a table may be about other things, so it must share the proposal's items or one of its keys.
 fn decides(written: &Value, fix: &Value) -> bool {
-    crate::import::entries(fix).any(|(key, proposed)| match (&written[key], proposed) {
-        (Value::Null, _) => false,
-        (Value::Array(items), Value::Array(proposed)) => {
-            proposed.iter().all(|item| items.contains(item))
+    // `in` only narrows what a rule selects.
+    entries(fix).filter(|(key, _)| *key != "in").any(|(key, proposed)| {
+        match (&written[key], proposed) {
+            (Value::Null, _) => false,
+            (Value::Array(items), Value::Array(proposed)) => {
+                proposed.iter().all(|item| items.contains(item))
+            }
+            (Value::Object(table), Value::Object(proposed)) => {
+                proposed.keys().any(|key| table.contains_key(key))
+            }
+            _ => true,
         }
-        (Value::Object(table), Value::Object(proposed)) => {
-            proposed.keys().any(|key| table.contains_key(key))
-        }
-        _ => true,
     })
 }
