@@ -250,3 +250,16 @@ fn a_backslash_makes_a_star_a_star() {
     let paths: Vec<_> = confirmed.map(|it| &it.route.as_ref().unwrap().path).collect();
     assert_eq!(paths, ["/files/*"]);
 }
+
+#[test]
+fn the_settings_in_the_manual_and_the_builder_skill_are_valid() {
+    for page in [
+        include_str!("../../../../docs/importing.md"),
+        include_str!("../../../../docs/import-settings.md"),
+        include_str!("../../../../skills/agent-cli-builder/references/importing.md"),
+    ] {
+        for block in page.split("```toml").skip(1) {
+            block.split("```").next().unwrap().parse::<Settings>().unwrap();
+        }
+    }
+}

@@ -125,15 +125,16 @@ impl<'a> Selection<'a> {
 
     /// The commands that `subject` stands for. Several operations may share its endpoint.
     pub(in crate::import) fn positions_of(&self, subject: &Subject) -> Vec<usize> {
-        let lookups = subject.operation().into_iter().chain([subject.key()]);
-        let is_it = |position: &usize| self.commands[*position].subject == *subject;
-        for key in lookups {
-            let found: Vec<_> = self.index.get(key).iter().copied().filter(is_it).collect();
-            if !found.is_empty() {
-                return found;
-            }
+        let mut positions = self.index.get(subject.operation().unwrap_or(subject.key())).to_vec();
+        if subject.operation().is_some() {
+            positions.retain(|&it| self.commands[it].subject.key() == subject.key());
         }
-        self.index.get(subject.key()).to_vec()
+        // A rule may have changed its summary since.
+        let is_same = |position: &usize| self.commands[*position].subject == *subject;
+        if positions.iter().any(is_same) {
+            positions.retain(is_same);
+        }
+        positions
     }
 
     pub(in crate::import) fn is_imported(&self, position: usize) -> bool {
