@@ -9,7 +9,7 @@ from contextlib import aclosing, suppress
 from dataclasses import dataclass, field
 from typing import Any, Generic, cast
 
-from ._envelope import Binary, Call, Result, T, read_result, require_whole
+from ._envelope import Binary, Call, Result, T, items_of, read_result, require_whole
 
 _BUFFER_BYTES = 1 << 20
 
@@ -31,7 +31,7 @@ class AsyncPage(Result[list[T]]):
 
     async def __aiter__(self) -> AsyncIterator[T]:
         async for page in self.pages():
-            for item in () if page.dry_run else page.data:
+            for item in items_of(page):
                 yield item
 
 

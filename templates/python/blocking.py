@@ -11,7 +11,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from typing import IO, Any, Generic, cast
 
-from ._envelope import Binary, Call, Result, T, read_result, require_whole
+from ._envelope import Binary, Call, Result, T, items_of, read_result, require_whole
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class Page(Result[list[T]]):
 
     def __iter__(self) -> Iterator[T]:
         for page in self.pages():
-            yield from () if page.dry_run else page.data
+            yield from items_of(page)
 
 
 class Stream(Generic[T]):

@@ -281,5 +281,14 @@ def require_whole(last_page: Result[Any]) -> None:
         raise _error("api", "incomplete_list", pagination["reason"])
 
 
+def items_of(page: Result[list[T]]) -> list[T]:
+    """Its items. Raise if the server sent something else than the list that was promised."""
+    if page.dry_run:
+        return []
+    if not isinstance(cast("object", page.data), list):
+        raise _error("internal", "decode_failure", "The response is not a list. It is whole in `data`")
+    return page.data
+
+
 def _error(kind: ErrorType, subtype: str, message: str, hint: str | None = None) -> CliError:
     return CliError({"type": kind, "subtype": subtype, "message": message, "hint": hint})

@@ -123,7 +123,13 @@ function page<T>(call: Call, first: Result<T[]>): Page<T> {
     }
   }
   async function* items(): AsyncGenerator<T, void> {
-    for await (const { data } of pages()) yield* data;
+    for await (const { data } of pages()) {
+      if (!Array.isArray(data)) {
+        const message = "The response is not a list. It is whole in `data`";
+        throw new CliError({ type: "internal", subtype: "decode_failure", message });
+      }
+      yield* data;
+    }
   }
   // Hidden, so that a page prints and compares as plain data.
   const methods = { pages: { value: pages }, [Symbol.asyncIterator]: { value: items } };

@@ -62,9 +62,10 @@ pub(super) fn action(command: &Command, manifest: &Manifest) -> Result<Action, &
             return Err("it needs an argument that clictl cannot send");
         }
     }
-    if let Some(name) =
-        route.paging.as_ref().and_then(|it| it.param()).filter(|it| command.param(it).is_none())
-    {
+    // A pointer leads into an object, which clictl cannot send.
+    let position =
+        route.paging.as_ref().and_then(|it| it.param()).filter(|it| !it.starts_with('/'));
+    if let Some(name) = position.filter(|it| command.param(it).is_none()) {
         params.push(Param {
             location: Some("query"),
             ..param(name, &Schema::string(), false, types)

@@ -142,6 +142,9 @@ pub(super) fn items(
 }
 
 pub(super) fn no_list(pointer: &str) -> Error {
+    if pointer.is_empty() {
+        return Error::decode("The response is not a list");
+    }
     Error::decode(format!("The response has no list at `{pointer}`"))
 }
 

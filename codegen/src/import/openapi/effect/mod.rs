@@ -19,10 +19,13 @@ use crate::text::{replace_placeholders, singular};
 
 /// Ends of a path that hand the request to something else, whatever its method.
 static RELAYS: Terms = Terms::new("proxy exec attach portforward");
+/// Verbs that may change something by POST, but not by GET.
+static HARMLESS: Terms =
+    Terms::new("check validate verify export test poll watch show display return compute");
 /// What may be made or used up by asking for it.
 static ISSUED: Terms = Terms::new(
     "token tokens session credential credentials secret password otp code codes key url urls link \
-     ticket challenge nonce quote auth oauth certificate lock queue worker next new random export",
+     ticket challenge nonce captcha pin signature quote auth oauth certificate lock queue worker next new random export",
 );
 /// Ends of a path that name information, and no thing that a POST could make.
 static INFORMATION: Terms = Terms::new(
@@ -150,10 +153,7 @@ impl<'a> Account<'a> {
             is_verb
                 && self.action.iter().any(|word| word == sentence.verb())
                 && sentence.sense() > Sense::Reads
-                && !matches!(
-                    sentence.verb(),
-                    "check" | "validate" | "verify" | "export" | "test" | "poll"
-                )
+                && !HARMLESS.has(sentence.verb())
         };
         if !acts || is_said_to_read || action < Sense::MayChange {
             return None;
@@ -177,7 +177,9 @@ impl<'a> Account<'a> {
             || description == Sense::Destroys
             || (!is_creating && {
                 let prose = self.prose();
-                let mut later = verbs::sentences(&prose, 300).filter(|it| it.starts_with("this "));
+                let mut later = verbs::sentences(&prose, 300).filter(|it| {
+                    matches!(it.split(' ').nth(1), Some("operation" | "endpoint" | "method"))
+                });
                 IRREVERSIBLE.iter().any(|phrase| prose.contains(phrase))
                     || later.any(|sentence| Sentence::new(sentence).sense() == Sense::Destroys)
                     || verbs::promises_destruction(&opening_words(&prose, 300))
@@ -188,7 +190,10 @@ impl<'a> Account<'a> {
         let is_paged = route.paging.is_some();
         (self.is_said_to_read(is_paged) || self.validates_a_definition(route))
             && !self.has_signs_of_a_write(command, route)
-            && (is_paged || !(self.may_issue() || self.may_run_a_statement(command)))
+            && (is_paged
+                || !(self.may_issue()
+                    || self.may_run_a_statement(command)
+                    || self.may_act_by_a_reading_verb(command, route)))
     }
 
     fn is_said_to_read(&self, is_paged: bool) -> bool {
@@ -201,24 +206,58 @@ impl<'a> Account<'a> {
             return false;
         }
         if is_paged {
-            return is_named || is_described;
+            return is_named || summary == Sense::Reads || (is_described && worst == Sense::Reads);
         }
-        if is_described {
-            let is_information = !self.ends_in_placeholder
-                && self.action.last().is_some_and(|word| INFORMATION.has(&singular(word)));
-            // "Get a report" may make one, if its names do not speak of reading too.
-            let is_doubted = summary == Sense::MayChange && self.summary.is_clause();
-            return (is_named && action != Sense::MayChange && !is_doubted)
-                || (is_information && !is_doubted)
-                || (self.summary.is_of_a_function
-                    && summary == Sense::Reads
-                    && self.summary.verb() != "return");
+        let is_doubted = summary == Sense::MayChange && self.summary.is_clause();
+        if is_doubted || action == Sense::MayChange {
+            return false;
         }
-        // Names alone must be plain: `/list` and `/filter` may be where those are made.
-        let opens_with_verb = self.id.len() > 1 && is_reading(&self.id[0]) && self.id[0] != "read";
-        let is_plain = |word: &String| FETCHES.has(word) || word == "search" || word == "find";
-        let ends_with_verb = !self.ends_in_placeholder && self.action.last().is_some_and(is_plain);
-        worst == Sense::Reads && (opens_with_verb || ends_with_verb)
+        if !is_described {
+            return worst == Sense::Reads && self.has_plain_names();
+        }
+        // "Get a report" may make one, if its names do not speak of reading too.
+        let is_information = !self.ends_in_placeholder
+            && self.action.last().is_some_and(|word| INFORMATION.has(&singular(word)));
+        is_named
+            || is_information
+            || (self.is_go_comment()
+                && summary == Sense::Reads
+                && !self.summary.tells_of_a_result())
+    }
+
+    /// Whether its names suffice. `/list` may be where one is made, and `searchPause` no search.
+    fn has_plain_names(&self) -> bool {
+        let is_in_names = |word: &String| self.id.contains(word) || self.action.contains(word);
+        if !self.summary.words.iter().all(is_in_names) {
+            return false;
+        }
+        let last = self.action.last().filter(|_| !self.ends_in_placeholder);
+        let ends_with_verb =
+            last.is_some_and(|it| FETCHES.has(it) || it == "search" || it == "find");
+        let [verb, _, ..] = self.id.as_slice() else { return ends_with_verb };
+        let path_agrees = last.is_some_and(|it| is_reading(it) || singular(it) != *it)
+            || (self.action.len() > 1 && self.action[0] == *verb);
+        ends_with_verb || FETCHES.has(verb) || (SEARCHES.has(verb) && path_agrees)
+    }
+
+    /// Whether the summary opens with the operation's own name: "Range gets the keys".
+    fn is_go_comment(&self) -> bool {
+        let id = self.id.concat();
+        let id = id.trim_end_matches(|c: char| c.is_ascii_digit());
+        self.summary.subject.as_ref().is_some_and(|name| id.ends_with(name))
+    }
+
+    /// `/notes/read` may mark them so, `/items/{id}/list` put one on sale, and `/feeds/fetch` refresh them.
+    fn may_act_by_a_reading_verb(&self, command: &Command, route: &Route) -> bool {
+        let Some(verb) = self.action.last().map(String::as_str) else { return false };
+        let is_on_one_item =
+            route.path.rsplit_once('}').is_some_and(|(_, rest)| squashed(rest) == verb);
+        match verb {
+            "read" | "view" => true,
+            "fetch" => is_on_one_item || command.output.kind == Kind::Any,
+            "list" => is_on_one_item,
+            _ => false,
+        }
     }
 
     fn validates_a_definition(&self, route: &Route) -> bool {
@@ -273,7 +312,7 @@ impl<'a> Account<'a> {
         let searches = words.into_iter().any(|word| SEARCHES.has(stem(word)) && word != "find");
         // What is got comes soon after the verb. An ID may open with its service's name.
         let object = self.summary.words.iter().take(5);
-        let id = if self.summary.is_of_a_function { &[] } else { self.id.as_slice() };
+        let id = if self.is_go_comment() { &[] } else { self.id.as_slice() };
         !searches && object.chain(id).chain(&self.action).any(|word| ISSUED.has(word))
     }
 

@@ -1,16 +1,17 @@
 //! What the words of a name or a sentence say that an operation does.
 
-use crate::import::terms::{Terms, opening_words};
+use crate::import::terms::{Terms, opening_words, squashed};
 
 /// Verbs that look something up, and are nothing else.
-pub(super) static FETCHES: Terms =
-    Terms::new("get fetch retrieve describe lookup return show display obtain");
+pub(super) static FETCHES: Terms = Terms::new("get fetch retrieve describe lookup");
 /// Verbs that go through what exists.
 pub(super) static SEARCHES: Terms = Terms::new(
     "search list find count filter query paginate browse scroll autocomplete aggregate enumerate",
 );
 /// Verbs that read in most of their senses.
-static INSPECTS: Terms = Terms::new("read view preview explain compute watch look");
+static INSPECTS: Terms = Terms::new("read view preview explain look");
+/// Verbs that tell of a result in prose, and order a change in a name: "returns", but `/return`.
+static YIELDS: Terms = Terms::new("return show display compute watch");
 static DESTROYS: Terms = Terms::new(
     "delete remove purge revoke destroy erase wipe prune expunge terminate redact evict uninstall \
      deregister unregister logout signout",
@@ -42,7 +43,7 @@ static MAY_CHANGE: Terms = Terms::new(
 static LEAD_INS: Terms = Terms::new(
     "p b bulk batch permanently immediately asynchronously force soft hard this the endpoint api \
      method operation call route you can may will to is be used allows allow lets enables us users \
-     beta deprecated experimental",
+     beta deprecated experimental advanced global full text",
 );
 static ARTICLES: Terms = Terms::new("a an the all this your one");
 static CONJUNCTIONS: Terms = Terms::new("and or then also");
@@ -61,7 +62,7 @@ pub(super) enum Sense {
 fn of_verb(word: &str) -> Sense {
     if DESTROYS.has(word) || MAY_DESTROY.has(word) {
         Sense::Destroys
-    } else if CHANGES.has(word) || MAY_CHANGE.has(word) {
+    } else if CHANGES.has(word) || MAY_CHANGE.has(word) || YIELDS.has(word) {
         Sense::Changes
     } else if is_reading(word) {
         Sense::Reads
@@ -124,8 +125,8 @@ pub(super) fn joined(words: &[String]) -> Sense {
 pub(super) struct Sentence {
     /// From where its verb would be.
     pub(super) words: Vec<String>,
-    /// Whether it names a function and then says what that does, as a comment in Go does.
-    pub(super) is_of_a_function: bool,
+    /// The name before its verb, squashed, as a comment in Go has one.
+    pub(super) subject: Option<String>,
 }
 
 impl Sentence {
@@ -134,15 +135,16 @@ impl Sentence {
         // Code, such as the endpoint's own path, is no part of the grammar.
         let without_code: String = first.split('`').step_by(2).collect();
         let mut text = without_code.trim_start();
-        let mut is_of_a_function = false;
-        // "RoleGet gets a role", but not "Vehicle searches".
+        let mut subject = None;
+        // "RoleGet gets a role", but not "List updates to an order".
         if let Some((name, rest)) = text.split_once(' ')
             && let Some((verb, _)) = rest.split_once(' ')
             && stem(verb) != verb
             && (of_verb(stem(verb)) > Sense::Nothing)
-            && (of_verb(stem(&name.to_ascii_lowercase())) == Sense::Nothing)
+            && (of_verb(stem(&name.to_ascii_lowercase())) == Sense::Nothing
+                || name.eq_ignore_ascii_case(stem(verb)))
         {
-            is_of_a_function = !LEAD_INS.has(&name.to_ascii_lowercase());
+            subject = Some(squashed(name)).filter(|name| !name.is_empty() && !LEAD_INS.has(name));
             text = rest;
         }
         let mut words = opening_words(text, 200);
@@ -158,7 +160,7 @@ impl Sentence {
         let purpose = words.windows(2).position(|pair| pair[0] == "endpoint" && pair[1] == "to");
         words.drain(..purpose.filter(|_| is_instruction).unwrap_or(0));
         words.drain(..words.iter().take_while(is_lead_in).count());
-        Self { words, is_of_a_function }
+        Self { words, subject }
     }
 
     pub(super) fn verb(&self) -> &str {
@@ -171,8 +173,23 @@ impl Sentence {
         is_conjugated || self.words.get(1).is_some_and(|word| ARTICLES.has(word))
     }
 
+    /// Whether it only says what comes back, as any operation's sentence may.
+    pub(super) fn tells_of_a_result(&self) -> bool {
+        YIELDS.has(self.verb()) && self.words.first().is_some_and(|word| word != self.verb())
+    }
+
     pub(super) fn sense(&self) -> Sense {
         let own = match of_verb(self.verb()) {
+            Sense::Changes if self.tells_of_a_result() => {
+                let is_of_a_change =
+                    |word: &String| matches!(&**word, "new" | "newly" | "created" | "updated");
+                if self.words.iter().take(5).any(is_of_a_change) {
+                    Sense::MayChange
+                } else {
+                    Sense::Reads
+                }
+            }
+            Sense::Changes if YIELDS.has(self.verb()) => Sense::MayChange,
             Sense::Changes if !self.is_clause() && MAY_CHANGE.has(self.verb()) => Sense::MayChange,
             Sense::Destroys if !self.is_clause() && self.words.iter().any(|it| is_reading(it)) => {
                 Sense::Changes
