@@ -154,6 +154,7 @@ impl From<&Manifest> for Catalog {
             trusted_origins: manifest.trusted_origins.clone(),
             headers: manifest.headers.clone(),
             status_rules: manifest.status_rules.clone(),
+            error_rules: manifest.error_rules.clone(),
             auth: manifest.auth.clone(),
             ..Manifest::new(&manifest.name, &manifest.version)
         };

@@ -103,7 +103,9 @@ impl MediaType {
             "text/html" | "application/xhtml+xml" => return Media::Html,
             _ => {}
         }
-        if ends_with_any(JSON_LINES_ENDINGS) {
+        let has_stream_parameter = || self.0.split(';').any(|it| it.trim().starts_with("stream="));
+        if ends_with_any(JSON_LINES_ENDINGS) || (self.is_standard_json() && has_stream_parameter())
+        {
             Media::JsonLines
         } else if essence.contains("json") {
             Media::Json

@@ -124,8 +124,8 @@ pub mod __private {
     pub use crate::call::command::{Arg, Definition, Draft, HandWritten, Schemas};
     pub use crate::ext::file_changes::FileChanges;
     pub use crate::manifest::{
-        BodyKind, Command, Effect, Idempotency, Location, Method, Paging, PagingStyle, Param,
-        Returns, Route, Style, Task,
+        BodyKind, Category, Command, Effect, ErrorRule, Idempotency, Location, Method, Paging,
+        PagingStyle, Param, Returns, Route, Style, Task,
     };
     pub use crate::schema::Length;
 

@@ -88,6 +88,9 @@ class Meta(TypedDict, total=False):
     rollback: str
     next: list[str]
     event: str
+    location: str
+    status: int
+    complete: bool
     event_id: str
 
 

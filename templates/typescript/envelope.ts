@@ -22,6 +22,12 @@ export interface Meta {
   event?: string;
   /** The last ID that the event stream has given. */
   event_id?: string;
+  /** Where a 201, a 202 or a redirect points. */
+  location?: string;
+  /** The status, if it is a 3xx. */
+  status?: number;
+  /** For records that came in place of one answer, whether they are all. */
+  complete?: boolean;
   [key: string]: unknown;
 }
 

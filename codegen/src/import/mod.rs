@@ -28,6 +28,7 @@ mod overlay;
 mod parse;
 mod report;
 mod rust;
+mod rust_answers;
 mod rust_bodies;
 mod settings;
 mod terms;

@@ -69,6 +69,9 @@ pub fn to_rust(command: &Command, types: &Types) -> Result<RustCommand, Error> {
     if let Some(why) = super::rust_bodies::obstacle(command, route, types) {
         return Err(refuse(why));
     }
+    if command.returns == Returns::Text {
+        return Err(refuse("only a handler returns bare text"));
+    }
     let mut type_names = Names::reserving(TYPES_IN_SCOPE);
     let mut field_names = Names::default();
     let name = type_names.claim(&type_name(&command.name), "");
@@ -139,6 +142,7 @@ fn options(command: &Command, route: &Route) -> Vec<String> {
         add(true, format!("credential = {:?}", secrets.join(" ")));
     }
     add(!command.scopes.is_empty(), format!("scopes = {:?}", command.scopes.join(" ")));
+    options.extend(super::rust_answers::options(command, route));
     options
 }
 

@@ -1,8 +1,9 @@
 //! A command as its callers see it.
 
 use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
 
-use super::{Credential, Flag, Param, Route, is_default};
+use super::{Credential, Flag, Param, Route, Task, is_default};
 use crate::schema::{Extra, Field, Kind, Schema};
 use crate::text::{Names, kebab};
 
@@ -118,29 +119,6 @@ pub enum Returns {
     Text,
 }
 
-/// How to follow a long task to its end.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-#[non_exhaustive]
-pub struct Task {
-    /// A JSON pointer to the task's ID in the command's data.
-    pub id: String,
-    /// The path that reports on it. `{task}` is its ID; other placeholders are arguments.
-    pub poll: String,
-    /// A pointer to the status in that report.
-    pub status: String,
-    /// The statuses that mean success.
-    pub done: Vec<String>,
-    /// The statuses that mean failure.
-    pub failed: Vec<String>,
-    /// A pointer to the result in the last report; empty for all of it.
-    #[serde(skip_serializing_if = "is_default")]
-    pub result: String,
-    /// The type of the result.
-    #[serde(skip_serializing_if = "Schema::is_blank")]
-    pub output: Schema,
-}
-
 impl Command {
     /// A hand-written write with these words and no arguments. Set its fields to say more.
     pub fn new(name: impl Into<String>) -> Self {
@@ -155,6 +133,19 @@ impl Command {
     /// Whether it comes from a document, which may be wrong about its API.
     pub fn is_imported(&self) -> bool {
         self.imported || self.operation.is_some()
+    }
+
+    /// The kind of its result for these arguments, one of which may switch it to a stream.
+    pub fn returns_for(&self, args: &Map<String, Value>) -> Returns {
+        let switch = self.route.as_ref().and_then(|route| route.stream_when.as_ref());
+        let is_on = switch.and_then(|name| args.get(name)).is_some_and(|value| *value == true);
+        if is_on { Returns::Stream } else { self.returns }
+    }
+
+    /// Whether it gives records as they arrive, always or for some arguments.
+    pub fn may_stream(&self) -> bool {
+        self.returns == Returns::Stream
+            || self.route.as_ref().is_some_and(|route| route.stream_when.is_some())
     }
 
     /// Its words before this CLI renamed it, if it did.
@@ -222,14 +213,6 @@ impl Command {
             let prefix = if Flag::reserved(&flag).is_some() { "param-" } else { "" };
             param.flag = flags.claim(&format!("{prefix}{flag}"), "-");
         }
-    }
-}
-
-impl Task {
-    /// A task whose ID is at the pointer `id`, and whose report at the path `poll` has its status
-    /// at the pointer `status`.
-    pub fn new(id: impl Into<String>, poll: impl Into<String>, status: impl Into<String>) -> Self {
-        Self { id: id.into(), poll: poll.into(), status: status.into(), ..Self::default() }
     }
 }
 

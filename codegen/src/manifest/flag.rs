@@ -62,6 +62,7 @@ flags! {
     Debug "debug" "Trace HTTP on stderr, without secrets",
     ExpectCli "expect-cli" <NAME_AT_VERSION> "Fail unless this is a compatible release of that CLI",
     NoValidate "no-validate" "Skip the checks against the schema, and let the server judge",
+    Header "header" <HEADER> "Send one more header, as 'Name: value'",
     Help "help" "Print help",
 }
 
@@ -122,6 +123,7 @@ impl Flag {
             Self::NoValidate => {
                 command.is_imported() && self.is_accepted_by(command) && !command.params.is_empty()
             }
+            Self::Header => command.route.as_ref().is_some_and(|it| !it.also_accepts.is_empty()),
             Self::Yes => command.needs_confirmation(),
             Self::DryRun => command.effect != Effect::Read,
             Self::Input | Self::InputFile | Self::InputSchema | Self::InputExample => {

@@ -2,24 +2,28 @@
 
 mod auth;
 mod command;
+mod error_rule;
 mod flag;
 mod from_settings;
 mod param;
 mod route;
 mod status;
+mod task;
 
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
 pub use auth::{AuthScheme, Binding, Credential, Flow, OAuthScheme, Place, Whoami};
-pub use command::{Command, Effect, Idempotency, Returns, Task};
+pub use command::{Command, Effect, Idempotency, Returns};
+pub use error_rule::ErrorRule;
 pub use flag::Flag;
 #[cfg(feature = "import")]
 pub(crate) use from_settings::FRAMEWORK_KEYS;
 pub use param::{Location, Param, Style};
 pub use route::{BodyKind, Method, Paging, PagingStyle, Route, Step};
 pub use status::{Category, StatusRule};
+pub use task::{Stage, Task};
 
 use crate::schema::Types;
 
@@ -73,6 +77,9 @@ pub struct Manifest {
     /// The statuses that mean something else than usual.
     #[serde(default, skip_serializing_if = "is_default")]
     pub status_rules: Vec<StatusRule>,
+    /// What marks an error in the body of any successful response.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub error_rules: Vec<ErrorRule>,
     /// How requests are authenticated.
     #[serde(default, skip_serializing_if = "is_default")]
     pub auth: Option<AuthScheme>,
@@ -140,6 +147,7 @@ impl Manifest {
             trusted_origins: Vec::new(),
             headers: BTreeMap::new(),
             status_rules: Vec::new(),
+            error_rules: Vec::new(),
             auth: None,
             settings: Vec::new(),
             groups: Vec::new(),

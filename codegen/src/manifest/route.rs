@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Effect, Location, Param, is_default};
+use super::{Effect, ErrorRule, Location, Param, is_default};
 use crate::media::{Media, MediaType};
 
 /// Which endpoint a command calls, and where the payload is in its response.
@@ -50,6 +50,18 @@ pub struct Route {
     /// How the payload is reshaped, in order.
     #[serde(skip_serializing_if = "is_default")]
     pub steps: Vec<Step>,
+    /// Other media types that the response can have. The extension of `--output-file` picks one.
+    #[serde(skip_serializing_if = "is_default")]
+    pub also_accepts: Vec<String>,
+    /// The boolean argument that turns the response into a stream of records.
+    #[serde(skip_serializing_if = "is_default")]
+    pub stream_when: Option<String>,
+    /// The 3xx statuses that are its answer, and so are not followed.
+    #[serde(skip_serializing_if = "is_default")]
+    pub success: Vec<u16>,
+    /// What marks an error in the body of a successful response.
+    #[serde(skip_serializing_if = "is_default")]
+    pub error_rules: Vec<ErrorRule>,
 }
 
 /// One change to a payload. On a list, `Select` and `Rename` apply to each item.

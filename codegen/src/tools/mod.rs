@@ -191,7 +191,7 @@ fn offers(command: &Command, flag: Flag) -> bool {
                 && !matches!(command.returns, Returns::File | Returns::Text)
         }
         // A tool has one answer, so a stream needs an end.
-        Flag::MaxItems => matches!(command.returns, Returns::Pages | Returns::Stream),
+        Flag::MaxItems => command.returns == Returns::Pages || command.may_stream(),
         // A download needs it to replace a file.
         Flag::Yes => command.needs_confirmation() || command.returns == Returns::File,
         Flag::DryRun

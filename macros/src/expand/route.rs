@@ -5,8 +5,10 @@ use quote::{ToTokens, quote, quote_spanned};
 use syn::spanned::Spanned;
 use syn::{LitStr, Type};
 
-use super::value::{Builder, string, strings};
-use crate::options::{CommandOptions, Endpoint, PagingOptions, PagingStyle, TaskOptions};
+use super::value::{Builder, json, string, strings};
+use crate::options::{
+    CommandOptions, Endpoint, ErrorOptions, PagingOptions, PagingStyle, TaskOptions,
+};
 
 /// The calls that give a draft its route.
 pub(super) fn action(options: &CommandOptions, endpoint: &Endpoint) -> TokenStream {
@@ -21,6 +23,12 @@ pub(super) fn action(options: &CommandOptions, endpoint: &Endpoint) -> TokenStre
         route.set(quote!(data), string(data));
     }
     route.set_some(quote!(paging), options.paginate.value().and_then(paging));
+    route.set_some(quote!(stream_when), options.stream_when.value().map(string));
+    route.set(quote!(also_accepts), strings(options.also_accepts.values()));
+    let success = options.success.values();
+    route.set(quote!(success), quote!(::std::vec![#(#success),*]));
+    let error_rules = options.errors.values().map(error_rule);
+    route.set(quote!(error_rules), quote!(::std::vec![#(#error_rules),*]));
 
     let returns = if options.paginate.is_set() {
         quote!(Pages)
@@ -88,12 +96,23 @@ fn paging(options: &PagingOptions) -> Option<Builder> {
     Some(paging)
 }
 
+fn error_rule(options: &ErrorOptions) -> Builder {
+    let at = options.at.value();
+    let mut rule = Builder::new(quote!(__sdk::ErrorRule::at(#at)));
+    rule.set_some(quote!(is), options.is.value().map(json));
+    rule.set_some(quote!(is_not), options.is_not.value().map(json));
+    rule.set_some(quote!(message), options.message.value().map(string));
+    rule.set_some(quote!(category), options.category.variant());
+    rule.set_some(quote!(subtype), options.subtype.value().map(string));
+    rule
+}
+
 /// The calls that give a draft its task.
 pub(super) fn task(options: &TaskOptions) -> TokenStream {
-    let id = options.id.value();
-    let poll = options.poll.value();
-    let status = options.status.value();
+    let [id, poll, status] = [&options.id, &options.poll, &options.status]
+        .map(|slot| slot.value().map(LitStr::value).unwrap_or_default());
     let mut task = Builder::new(quote!(__sdk::Task::new(#id, #poll, #status)));
+    task.set(quote!(location), options.location.is_set());
     task.set(quote!(done), strings(options.done.values()));
     task.set(quote!(failed), strings(options.failed.values()));
     if let Some(result) = options.result.value() {

@@ -1,8 +1,9 @@
 //! The options of `#[command(…)]`, and of the `paginate(…)` and `task(…)` inside it.
 
 use proc_macro2::TokenStream;
-use syn::{Expr, LitStr, Result, Type};
+use syn::{Expr, LitInt, LitStr, Result, Type};
 
+use super::error_rule::ErrorOptions;
 use super::parse::{Choice, Chosen, Input, Options, ReadFn};
 use super::{Reader, Slot};
 use crate::errors::Errors;
@@ -20,6 +21,10 @@ pub(crate) struct CommandOptions {
     pub(crate) paginate: Slot<PagingOptions>,
     pub(crate) stream: Slot<()>,
     pub(crate) download: Slot<()>,
+    pub(crate) stream_when: Slot<LitStr>,
+    pub(crate) also_accepts: Slot<LitStr>,
+    pub(crate) success: Slot<LitInt>,
+    pub(crate) errors: Slot<ErrorOptions>,
     pub(crate) task: Slot<TaskOptions>,
     pub(crate) effect: Slot<Chosen<Effect>>,
     pub(crate) confirm: Slot<()>,
@@ -50,6 +55,10 @@ impl Options for CommandOptions {
         ("paginate", |it, input| input.once(&mut it.paginate, Input::nested)),
         ("stream", |it, input| input.once(&mut it.stream, Input::switch)),
         ("download", |it, input| input.once(&mut it.download, Input::switch)),
+        ("stream_when", |it, input| input.once(&mut it.stream_when, Input::text)),
+        ("also_accept", |it, input| input.repeated(&mut it.also_accepts, Input::text)),
+        ("success", |it, input| input.repeated(&mut it.success, Input::code)),
+        ("error", |it, input| input.repeated(&mut it.errors, Input::nested)),
         ("task", |it, input| input.once(&mut it.task, Input::nested)),
         ("effect", |it, input| input.once(&mut it.effect, Input::choice)),
         ("confirm", |it, input| input.once(&mut it.confirm, Input::switch)),
@@ -119,6 +128,7 @@ pub(crate) enum PagingStyle {
 
 #[derive(Default)]
 pub(crate) struct TaskOptions {
+    pub(crate) location: Slot<()>,
     pub(crate) id: Slot<LitStr>,
     pub(crate) poll: Slot<LitStr>,
     pub(crate) status: Slot<LitStr>,
@@ -131,6 +141,7 @@ pub(crate) struct TaskOptions {
 impl Options for TaskOptions {
     const KEYS: &[(&str, ReadFn<Self>)] = &[
         ("id", |it, input| input.once(&mut it.id, Input::text)),
+        ("location", |it, input| input.once(&mut it.location, Input::switch)),
         ("poll", |it, input| input.once(&mut it.poll, Input::text)),
         ("status", |it, input| input.once(&mut it.status, Input::text)),
         ("done", |it, input| input.repeated(&mut it.done, Input::text)),

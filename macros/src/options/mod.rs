@@ -5,6 +5,7 @@
 
 mod arg;
 mod command;
+mod error_rule;
 mod parse;
 mod slot;
 
@@ -13,5 +14,6 @@ pub(crate) use command::{
     BodyKind, CommandOptions, Effect, Endpoint, Idempotency, Method, PagingOptions, PagingStyle,
     TaskOptions,
 };
+pub(crate) use error_rule::{Category, ErrorOptions};
 pub(crate) use parse::Reader;
 pub(crate) use slot::{Key, Slot, in_written_order};

@@ -1,5 +1,6 @@
 //! Finds the mistakes that tokens alone reveal. `Cli::check` finds the rest.
 
+mod answers;
 mod args;
 mod route;
 
@@ -31,19 +32,19 @@ pub(crate) fn check(
         check_task(key, task, errors);
     }
     route::check(options, fields, errors);
+    answers::check(options, errors);
     args::check(fields, errors);
 }
 
 fn check_task(key: &Key, task: &TaskOptions, errors: &mut Errors) {
+    let is_polled_by_id = !task.location.is_set() || task.id.is_set();
     let required = [
-        ("id", &task.id),
-        ("poll", &task.poll),
-        ("status", &task.status),
-        ("done", &task.done),
-        ("failed", &task.failed),
+        ("id", &task.id, !task.location.is_set()),
+        ("poll", &task.poll, is_polled_by_id),
+        ("status", &task.status, task.done.is_set()),
     ];
-    let missing: Vec<_> =
-        required.iter().filter(|(_, slot)| !slot.is_set()).map(|(name, _)| *name).collect();
+    let missing = required.iter().filter(|(_, slot, is_needed)| *is_needed && !slot.is_set());
+    let missing: Vec<_> = missing.map(|(name, ..)| *name).collect();
     if !missing.is_empty() {
         errors.add(key, format!("`task` also needs: {}", missing.join(", ")));
     }

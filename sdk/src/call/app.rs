@@ -4,6 +4,7 @@ use agent_cli_codegen::Catalog;
 
 use super::Commands;
 use super::command::{ReadCatalog, Registry};
+use super::context::headers;
 use super::plugin::Installed;
 use crate::base::{Limits, Result};
 use crate::client::Classifier;
@@ -75,6 +76,7 @@ impl App {
         for installed in &self.plugins {
             installed.plugin.describe(&mut manifest);
         }
+        headers::declare_setting(&mut manifest);
         manifest
     }
 }

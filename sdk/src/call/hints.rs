@@ -24,7 +24,9 @@ impl Echo {
     /// Those that also hold for the calls that this one starts.
     pub(crate) fn inherited(&self) -> Flags {
         let mut flags = self.0.clone();
-        flags.retain(|flag, _| SERVER_FLAGS.contains(flag) || *flag == Flag::RequestTimeout);
+        flags.retain(|flag, _| {
+            SERVER_FLAGS.contains(flag) || matches!(flag, Flag::RequestTimeout | Flag::Header)
+        });
         flags
     }
 }
@@ -83,7 +85,14 @@ impl Context {
         }
         for (flag, value) in &flags {
             let name = flag.name_for(command);
-            if self.secrets().redact(value) != *value {
+            if *flag == Flag::Header {
+                for line in value.lines() {
+                    match self.secret_header(line) {
+                        Some(header) => left_out.push(format!("--{name} {header}")),
+                        None => words.push(option(&name, line)),
+                    }
+                }
+            } else if self.secrets().redact(value) != *value {
                 left_out.push(format!("--{name}"));
             } else if flag.value_name().is_some() {
                 words.push(option(&name, value));

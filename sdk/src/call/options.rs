@@ -11,7 +11,8 @@ use crate::client::paging::Goal;
 use crate::host::{PROFILE_RULE, is_profile_name};
 use crate::manifest::{Command, Flag};
 
-/// Framework flags as they were given. A switch has an empty value.
+/// Framework flags as they were given. A switch has an empty value, and `--header` has a line for
+/// each time.
 pub(crate) type Flags = BTreeMap<Flag, String>;
 
 #[derive(Debug, Default)]
@@ -34,6 +35,10 @@ pub(crate) struct Options {
     pub(crate) idempotency_key: Option<String>,
     pub(crate) output_file: Option<String>,
     pub(crate) profile: Option<String>,
+    /// The values of `--header`, a line each.
+    pub(crate) headers: Option<String>,
+    /// Whether a generated SDK is calling, which expects the declared kind of result.
+    pub(crate) is_from_sdk: bool,
     pub(crate) echo: Echo,
 }
 
@@ -75,6 +80,8 @@ impl Options {
             Flag::IdempotencyKey if !is_printable(value) => return Err("must be printable ASCII"),
             Flag::IdempotencyKey if value.trim().is_empty() => return Err("must not be blank"),
             Flag::IdempotencyKey => self.idempotency_key = text(),
+            Flag::Header => self.headers = text(),
+            Flag::ExpectCli => self.is_from_sdk = true,
             Flag::OutputFile => self.output_file = text(),
             Flag::Pick | Flag::Jq => self.shapes_data = true,
             Flag::OutputFormat => self.shapes_data |= value.eq_ignore_ascii_case("csv"),

@@ -12,6 +12,7 @@ use crate::call::options::Options;
 use crate::call::validate::{Checker, Strictness};
 use crate::ext::skills::Bundle;
 use crate::manifest::{Command, Flag, Location, Manifest, Param, Returns, Setting, split_name};
+use crate::schema::Kind;
 use crate::transport::parse_address;
 
 /// What [`Cli::check`](crate::Cli::check) found, a line each.
@@ -115,6 +116,11 @@ fn route(loaded: &Loaded, found: &mut Vec<String>) {
         }
     }
     let Some(route) = &command.route else { return };
+    if let Some(name) = &route.stream_when
+        && command.param(name).is_none_or(|it| types.resolve(&it.schema).kind != Kind::Boolean)
+    {
+        found.push(format!("`stream_when` names `{name}`, which is no boolean argument"));
+    }
     let piped = command.piped_param();
     let record = piped.and_then(|piped| types.items(&piped.schema)).map(|it| types.fields(it));
     if piped.is_some() && (command.returns != Returns::Json || command.task.is_some()) {

@@ -41,6 +41,7 @@ impl Cli {
             cli = cli.header(name, value);
         }
         cli.app.about.status_rules.extend(header.status_rules);
+        cli.app.about.error_rules.extend(header.error_rules);
         match header.auth {
             Some(scheme) => cli.authenticated(scheme),
             None => cli,

@@ -18,7 +18,7 @@ use crate::call::app::App;
 use crate::call::plugin::Installed;
 use crate::call::{Commands, Plugin};
 use crate::ext::skills::{Bundle, Target};
-use crate::manifest::{Manifest, Setting, StatusRule};
+use crate::manifest::{ErrorRule, Manifest, Setting, StatusRule};
 use crate::present::Format;
 
 /// Starts a [`Cli`] with the name, version and description in `Cargo.toml`, and the skills in the
@@ -259,7 +259,24 @@ impl Cli {
         self
     }
 
-    /// Recognises errors that the API reports in the body of a successful response.
+    /// Says what marks an error in the body of any successful response. The first rule that
+    /// matches wins.
+    ///
+    /// ```
+    /// # use agent_cli_sdk::cli;
+    /// use agent_cli_sdk::manifest::ErrorRule;
+    ///
+    /// let cli = cli!().error_rule(ErrorRule::at("/ok").is_not(true));
+    /// ```
+    pub fn error_rule(mut self, rule: ErrorRule) -> Self {
+        if rule.message.iter().chain([&rule.at]).any(|it| !it.is_empty() && !it.starts_with('/')) {
+            self.mistakes.push(format!("the error rule at `{}` needs JSON pointers", rule.at));
+        }
+        self.app.about.error_rules.push(rule);
+        self
+    }
+
+    /// Recognises such errors with code, where a [rule](Cli::error_rule) cannot.
     ///
     /// ```
     /// # use agent_cli_sdk::prelude::*;

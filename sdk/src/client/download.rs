@@ -80,7 +80,7 @@ impl Client {
             _ => false,
         };
         if is_json {
-            self.classify_start(&mut content, &head.headers).await?;
+            self.classify_start(&mut content, &head).await?;
             let encoding = label.encoding(&start);
             // In other encodings, a byte of some letter may look like a quote.
             let is_legible = encoding == UTF_8 || encoding.is_single_byte();

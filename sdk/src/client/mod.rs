@@ -3,11 +3,14 @@
 //! A [`Plan`] goes through paging, retries, redirects, the [`Hooks`] and the transport, in that
 //! order.
 
+mod answer;
 mod content_type;
 mod download;
 mod encode;
+mod error_rules;
 pub(crate) mod events;
 mod explanation;
+pub(crate) mod headers;
 mod label;
 mod ledger;
 mod multipart;
@@ -19,7 +22,7 @@ mod receive;
 mod redirect;
 pub(crate) mod reshape;
 mod retry;
-mod task;
+pub(crate) mod task;
 #[cfg(test)]
 mod tests;
 mod upload;
@@ -31,6 +34,7 @@ use std::time::Duration;
 use futures_util::future::BoxFuture;
 use url::Url;
 
+pub(crate) use answer::Answer;
 pub(crate) use download::Target;
 pub(crate) use explanation::Explanation;
 pub(crate) use label::content_type;
@@ -95,6 +99,11 @@ pub(crate) struct IdempotencyKey {
 pub(crate) trait Hooks: Send + Sync {
     /// Asked only when a request is made, since a command that makes none needs no address.
     fn base_url(&self) -> Result<Url>;
+
+    /// What the caller adds to each request to the API, if anything.
+    fn extra_headers(&self) -> Result<Option<&headers::ExtraHeaders>> {
+        Ok(None)
+    }
 
     /// Takes one hop of a request through the plugins to `destination`.
     fn intercept<'a>(

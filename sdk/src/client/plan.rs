@@ -10,6 +10,7 @@ use url::Url;
 use super::Client;
 use super::encode::{cookie_pairs, expand, join_pairs, path_value, query_pairs, stray_delimiter};
 use super::payload;
+use super::redirect::Declared;
 use super::upload::names_file;
 use crate::base::{Error, Json, Result};
 use crate::manifest::{Effect, Location, Param, Route};
@@ -28,6 +29,8 @@ pub(crate) struct Plan {
     pub(crate) bytes: Option<Body>,
     /// A page's URL, which stands in for the path and the query.
     pub(crate) url: Option<Url>,
+    /// Whether it asks after a task that another request has started.
+    pub(crate) is_poll: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -99,6 +102,13 @@ impl Plan {
             let (body, content_type) = payload::encode(self, client)?;
             *request.body_mut() = body;
             *request.headers_mut() = self.headers(content_type)?;
+        }
+        if let Some(extra) = client.hooks.extra_headers()?.filter(|_| client.trusts(&url)) {
+            extra.add_to(request.headers_mut(), self);
+        }
+        if !self.route.success.is_empty() {
+            let statuses = self.route.success.clone();
+            request.extensions_mut().insert(Declared { statuses, leads_to_content: false });
         }
         request.headers_mut().entry(ACCEPT).or_insert(HeaderValue::from_static("application/json"));
         Ok(request)
@@ -206,7 +216,7 @@ impl Plan {
     }
 }
 
-fn why_not_a_header(text: &str) -> &'static str {
+pub(super) fn why_not_a_header(text: &str) -> &'static str {
     if text.contains(char::is_control) {
         "must not hold a line break or a control character"
     } else {

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use agent_cli_codegen::media::Media;
 use http::header::ACCEPT;
+use http::response::Parts;
 use http::{HeaderMap, StatusCode};
 use serde::de::IgnoredAny;
 use serde_json::Value;
@@ -13,7 +14,7 @@ use url::Url;
 use super::label::{Format, Label, is_enough_to_tell, opens_as_json, stray_page, without_bom};
 use super::redirect::Source;
 use super::{Client, Explanation};
-use crate::base::error::{challenge_attribute, from_response, from_xml, with_rate_limit};
+use crate::base::error::{challenge_attribute, from_response, from_xml};
 use crate::base::json::Buffer;
 use crate::base::{Error, Json, Result};
 use crate::transport::{Content, Request, Response};
@@ -26,7 +27,7 @@ const ERROR_BODY_WAIT: Duration = Duration::from_secs(5);
 pub(crate) struct Received {
     pub(crate) headers: HeaderMap,
     pub(crate) url: Option<Url>,
-    /// Where a 201 or a 202 points.
+    /// Where a 201, a 202 or a declared redirect points.
     pub(crate) location: Option<String>,
     pub(crate) body: Json,
     pub(crate) status: StatusCode,
@@ -103,7 +104,7 @@ impl Client {
             Body::Json(json) => json,
             Body::Text(text) => Json::new(&text)?,
         };
-        self.classify(&body, &head.headers)?;
+        self.classify(&body, &head)?;
         let url = head.extensions.remove().map(|Source(url)| url);
         let location = self.location(&head, url.as_ref());
         Ok(Received {
@@ -128,27 +129,15 @@ impl Client {
         decode(label.to_utf8(content.buffer(self.limits()).await?)?, label, asked)
     }
 
-    /// The error that the CLI's author sees in the body of a successful response, if any.
-    pub(super) fn classify(&self, body: &Json, headers: &HeaderMap) -> Result<()> {
-        match self.api.classify.as_ref().and_then(|classify| classify(body)) {
-            Some(error) => Err(with_rate_limit(error, headers)),
-            None => Ok(()),
-        }
-    }
-
     /// Like [`Client::classify`], for JSON that is passed on in pieces. `content` stays whole.
-    pub(super) async fn classify_start(
-        &self,
-        content: &mut Content,
-        headers: &HeaderMap,
-    ) -> Result<()> {
-        if self.api.classify.is_none() {
+    pub(super) async fn classify_start(&self, content: &mut Content, head: &Parts) -> Result<()> {
+        if !self.may_classify(head) {
             return Ok(());
         }
         let start = content.peek(holds_any_error).await;
         let start = start.map_err(|error| error.maybe_applied(true))?;
-        match Label::of(headers).to_utf8(Buffer::Heap(start.into())).and_then(Json::read) {
-            Ok(body) => self.classify(&body, headers),
+        match Label::of(&head.headers).to_utf8(Buffer::Heap(start.into())).and_then(Json::read) {
+            Ok(body) => self.classify(&body, head),
             Err(_too_long_or_not_json) => Ok(()),
         }
     }

@@ -1,5 +1,6 @@
 //! Follows redirects above the plugins, so that each hop is judged by its own origin.
 
+use agent_cli_codegen::media::Media;
 use http::header::{ACCEPT, LOCATION};
 use http::response::Parts;
 use http::{Method, StatusCode};
@@ -7,8 +8,9 @@ use url::Url;
 
 use super::Client;
 use super::Destination;
+use super::label::Label;
 use crate::base::{Error, Result};
-use crate::transport::{Body, Request, Response, resolve, to_uri};
+use crate::transport::{Body, Content, Request, Response, resolve, to_uri};
 
 /// These describe a body, and go when it does (RFC 9110, section 15.4).
 const BODY_HEADERS: &[&str] = &[
@@ -23,6 +25,18 @@ const BODY_HEADERS: &[&str] = &[
     "digest",
     "last-modified",
 ];
+
+/// These say where a 202 reports, the most exact first.
+const REPORT_HEADERS: &[&str] =
+    &["operation-location", "azure-asyncoperation", "location", "content-location"];
+
+/// The 3xx statuses that a route gives as its answer.
+#[derive(Clone)]
+pub(super) struct Declared {
+    pub(super) statuses: Vec<u16>,
+    /// Whether a file or a stream is wanted, so that the answer is still followed.
+    pub(super) leads_to_content: bool,
+}
 
 /// Where a response came from in the end.
 #[derive(Clone)]
@@ -42,7 +56,18 @@ async fn hops(client: &Client, request: &mut Request, is_applied: &mut bool) -> 
     let mut url = Url::parse(&request.uri().to_string()).map_err(Error::invalid)?;
     for _ in 0..=limit {
         let mut response = client.hop(request.clone(), Destination::Server(client)).await?;
-        let status = response.status();
+        let mut status = response.status();
+        let declared = request.extensions().get::<Declared>();
+        let declared = declared.filter(|it| it.statuses.contains(&status.as_u16()));
+        if let Some(declared) = declared.filter(|_| !asks_to_log_in(&url, &response)) {
+            if !declared.leads_to_content {
+                return Ok(as_answer(response, url));
+            }
+            // The route has said that this one means "done, look here".
+            if status == StatusCode::FOUND {
+                status = StatusCode::SEE_OTHER;
+            }
+        }
         if status.is_success() {
             response.extensions_mut().insert(Source(url));
             return Ok(response);
@@ -61,6 +86,27 @@ async fn hops(client: &Client, request: &mut Request, is_applied: &mut bool) -> 
     }
     let message = format!("The server redirected more than the limit of {limit} times");
     Err(Error::api("http_error", message))
+}
+
+/// A redirect's body is only a note for browsers, unless it is JSON.
+fn as_answer(mut response: Response, url: Url) -> Response {
+    if Label::of(response.headers()).kind() != Media::Json {
+        *response.body_mut() = Content::from("");
+    }
+    response.extensions_mut().insert(Source(url));
+    response
+}
+
+/// A server whose session has expired redirects with the same status as one that did the work.
+fn asks_to_log_in(from: &Url, response: &Response) -> bool {
+    let has_step = |url: &Url, words: &[&str]| {
+        let path = url.path().to_ascii_lowercase().replace(['-', '_'], "");
+        path.split(['/', '.']).any(|step| words.iter().any(|word| step.starts_with(word)))
+    };
+    let target = location(response).and_then(|location| from.join(&location).ok());
+    let is_about_logins =
+        has_step(from, &["login", "logout", "sign", "session", "auth", "oauth", "sso"]);
+    !is_about_logins && target.is_some_and(|target| has_step(&target, &["login", "signin"]))
 }
 
 fn location(response: &Response) -> Option<String> {
@@ -105,10 +151,13 @@ fn bare(url: &Url) -> &str {
 }
 
 impl Client {
-    /// Where a 201 or a 202 from `url` points, less the credential that a server may copy into it.
+    /// Where a response from `url` points, less the credential that a server may copy into it.
     pub(super) fn location(&self, head: &Parts, url: Option<&Url>) -> Option<String> {
-        let points = matches!(head.status, StatusCode::CREATED | StatusCode::ACCEPTED);
-        let location = head.headers.get(LOCATION).filter(|_| points)?;
+        let location = match head.status.as_u16() {
+            202 => REPORT_HEADERS.iter().find_map(|name| head.headers.get(*name)),
+            201 | 300..400 => head.headers.get(LOCATION),
+            _ => None,
+        }?;
         let target = url?.join(&String::from_utf8_lossy(location.as_bytes())).ok()?;
         Some(self.without_secrets(target, |_| true).into())
     }

@@ -4,7 +4,9 @@ use std::time::Duration;
 
 use http::HeaderValue;
 
-use super::wire::Unbounded;
+use super::error_rules::RouteRules;
+use super::redirect::Declared;
+use super::wire::Deadline;
 use super::{Client, Plan, Received, Target};
 use crate::base::{Error, Limits, Result};
 use crate::manifest::Effect;
@@ -42,11 +44,14 @@ impl Client {
         let mut plan = plan.clone();
         plan.route.headers.entry("accept".to_owned()).or_insert_with(|| accept.to_owned());
         let mut request = self.permitted_request(&plan)?;
-        request.extensions_mut().insert(Unbounded);
+        request.extensions_mut().insert(Deadline::lifted());
+        if let Some(declared) = request.extensions_mut().get_mut::<Declared>() {
+            declared.leads_to_content = true;
+        }
         Ok(request)
     }
 
-    fn permitted_request(&self, plan: &Plan) -> Result<Request> {
+    pub(super) fn permitted_request(&self, plan: &Plan) -> Result<Request> {
         let allowed = self.rules.allowed_effect;
         if plan.effect > allowed {
             let endpoint = plan.route.endpoint();
@@ -77,7 +82,7 @@ impl Client {
     }
 
     /// Sends `request` and reads its response, until that succeeds or may not be tried again.
-    async fn exchange<T, F: Future<Output = Result<T>>>(
+    pub(super) async fn exchange<T, F: Future<Output = Result<T>>>(
         &self,
         plan: &Plan,
         request: &Request,
@@ -91,7 +96,13 @@ impl Client {
         let mut may_have_applied = false;
         let result = loop {
             let attempt = match self.follow_redirects(request.clone()).await {
-                Ok(response) => read(response).await,
+                Ok(mut response) => {
+                    if !plan.route.error_rules.is_empty() {
+                        let rules = RouteRules(plan.route.error_rules.as_slice().into());
+                        response.extensions_mut().insert(rules);
+                    }
+                    read(response).await
+                }
                 Err(error) => Err(error),
             };
             let Err(error) = &attempt else { break attempt };

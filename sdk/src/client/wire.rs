@@ -1,6 +1,7 @@
 //! One hop of a request: the fixed headers, the hooks, and then the timeout and the trace.
 
-use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use futures_util::{StreamExt, stream};
@@ -17,9 +18,26 @@ use crate::transport::{Content, Request, Response};
 /// How often an upload is checked for progress.
 const TICK: Duration = Duration::from_millis(100);
 
-/// Marks a request whose response may take any time, as long as it keeps coming.
-#[derive(Clone, Copy)]
-pub(super) struct Unbounded;
+/// The limit on the time of a whole response. Once it is lifted, the response may take any time, as
+/// long as it keeps coming.
+#[derive(Clone, Default)]
+pub(super) struct Deadline {
+    is_lifted: Arc<AtomicBool>,
+}
+
+impl Deadline {
+    pub(super) fn lifted() -> Self {
+        Self { is_lifted: Arc::new(true.into()) }
+    }
+
+    pub(super) fn lift(&self) {
+        self.is_lifted.store(true, Ordering::Relaxed);
+    }
+
+    fn holds(&self) -> bool {
+        !self.is_lifted.load(Ordering::Relaxed)
+    }
+}
 
 /// Where a request goes once the plugins have had it.
 #[derive(Clone, Copy, Debug)]
@@ -71,7 +89,7 @@ impl Client {
             );
             self.notices.send(notice.with("headers", visible_headers(request.headers())));
         }
-        let is_unbounded = request.extensions().get::<Unbounded>().is_some();
+        let deadline = request.extensions().get::<Deadline>().cloned().unwrap_or_default();
         let started = Instant::now();
         let (response, sent_at) = self.send_in_time(request).await?;
         if self.rules.traces {
@@ -79,8 +97,7 @@ impl Client {
             let headers = visible_headers(response.headers());
             self.notices.send(Notice::new("response", message).with("headers", headers));
         }
-        let since = (!is_unbounded).then_some(sent_at);
-        Ok(response.map(|content| limited(content, self.rules.timeout, since)))
+        Ok(response.map(|content| limited(content, self.rules.timeout, sent_at, deadline)))
     }
 
     /// The response, and when its time began. An upload's time begins again whenever it advances.
@@ -112,15 +129,22 @@ impl Client {
     }
 }
 
-/// Fails `limit` after `since`, or without `since`, after any pause that long.
-fn limited(Content { chunks, len }: Content, limit: Duration, since: Option<Instant>) -> Content {
-    let chunks = stream::try_unfold(chunks, move |mut chunks| async move {
-        let left = limit.saturating_sub(since.map_or(Duration::ZERO, |since| since.elapsed()));
-        match timeout(left, chunks.next()).await {
-            // A chunk that is always ready would never let the timer fire.
-            Ok(Some(chunk)) if !left.is_zero() => Ok(Some((chunk?, chunks))),
-            Ok(None) => Ok(None),
-            _ => Err(timed_out(limit)),
+/// Fails `limit` after `since` while the deadline holds, and else after any pause that long.
+fn limited(content: Content, limit: Duration, since: Instant, deadline: Deadline) -> Content {
+    let Content { chunks, len } = content;
+    let chunks = stream::try_unfold((chunks, deadline), move |(mut chunks, deadline)| async move {
+        loop {
+            let held = deadline.holds();
+            let left = if held { limit.saturating_sub(since.elapsed()) } else { limit };
+            match timeout(left, chunks.next()).await {
+                // A chunk that is always ready would never let the timer fire.
+                Ok(Some(chunk)) if !left.is_zero() => {
+                    return Ok(Some((chunk?, (chunks, deadline))));
+                }
+                Ok(None) => return Ok(None),
+                Err(_) if held && !deadline.holds() => {}
+                _ => return Err(timed_out(limit)),
+            }
         }
     });
     Content { chunks: chunks.boxed(), len }

@@ -2,12 +2,14 @@
 
 use agent_cli_codegen::text::shorten;
 
+use super::negotiate::gives_address;
 use super::{from_settings, route, task};
 use crate::base::text::nearest;
 use crate::base::{Error, Result};
 use crate::call::sensitive::each_secret;
 use crate::call::validate::{Input, Problem, Strictness};
 use crate::call::{Args, Context};
+use crate::client::Hooks;
 use crate::manifest::{Effect, Flag, Idempotency, Location, Param, Returns};
 use crate::transport::{Body, parse_address};
 
@@ -18,6 +20,7 @@ pub(super) fn admit(cx: &Context, mut input: Input) -> Result<Args> {
     from_settings::fill(cx, &mut input)?;
     validate(cx, &mut input)?;
     cx.profile()?;
+    check_headers(cx)?;
     rehearse(cx, &input.args).map_err(|error| input.respell(error))?;
     stay_within_parent(cx)?;
     warn_of_own_server(cx);
@@ -66,7 +69,8 @@ fn validate(cx: &Context, input: &mut Input) -> Result<()> {
                 "Pass --idempotency-key with a new unique value, and the same one if you retry";
             input.problems.push(Problem::missing("--idempotency-key").hint(hint));
         }
-        if command.returns == Returns::File && options.output_file.is_none() {
+        let needs_file = command.returns == Returns::File && !gives_address(command);
+        if needs_file && options.output_file.is_none() {
             input.problems.push(Problem::missing("--output-file"));
         }
     }
@@ -118,6 +122,21 @@ fn warn_of_undeclared_keys(cx: &Context, args: &Args) {
             format!("Sent, although the API's description lacks it: {}", named.join(", "));
         cx.notice("undeclared_key", message);
     }
+}
+
+/// `--header` is refused where it would be left out.
+fn check_headers(cx: &Context) -> Result<()> {
+    if cx.options().headers.is_none() {
+        return Ok(());
+    }
+    cx.extra_headers()?;
+    let server = cx.command().route.as_ref().and_then(|route| route.server.as_ref()?.parse().ok());
+    let is_typed_here = cx.parent().is_none() && !cx.caller().is_tool();
+    if is_typed_here && server.is_some_and(|server| !cx.client().trusts(&server)) {
+        let complaint = "goes only to the API's origin, and this command has another server";
+        return Err(Error::bad_argument(cx.flag_name(Flag::Header), complaint));
+    }
+    Ok(())
 }
 
 /// Finds what only building the command's value and its requests can.

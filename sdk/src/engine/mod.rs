@@ -4,6 +4,7 @@ mod from_settings;
 mod gates;
 mod gather;
 mod list;
+mod negotiate;
 mod nested;
 mod pipeline;
 mod route;

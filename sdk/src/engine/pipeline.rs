@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use futures_util::FutureExt;
 use serde_json::{Map, json};
 
-use super::{Sink, gates, list, route, task};
+use super::{Sink, gates, gather, list, route, task};
 use crate::base::{Json, Result};
 use crate::call::command::Action;
 use crate::call::plugin::NextCommand;
@@ -32,13 +32,13 @@ pub(super) async fn run<S: Sink>(cx: &Context, input: Input, mut sink: S) -> Res
         gates::confirm(cx)?;
     }
     let outcome = through_plugins(cx, args).await?;
-    sink.deliver(cx, outcome).await
+    sink.deliver(cx, gather::as_declared(cx, outcome).await?).await
 }
 
 /// Whether a signal would leave behind a write, a task, a file or lines that look complete.
 fn has_something_to_lose(cx: &Context) -> bool {
     let options = cx.options();
-    let streams = options.streams_lists || cx.command().returns == Returns::Stream;
+    let streams = options.streams_lists || cx.command().may_stream();
     let writes = cx.allowed_effect() > Effect::Read || options.output_file.is_some();
     writes || streams || options.resume_task.is_some()
 }
@@ -79,14 +79,20 @@ async fn perform(cx: &Context, args: Args) -> Result<Outcome> {
         return preview(cx, args).await;
     }
     if let (Some(task), Some(id)) = (&cx.command().task, &cx.options().resume_task) {
-        return task::wait(cx, task, &args, id).await;
+        return task::wait(cx, task, &args, id, None).await;
+    }
+    let options = cx.options();
+    let gives_data = cx.command().returns_for(&args) == Returns::Json
+        && (options.awaits || options.output_file.is_none());
+    if let Some(task) = cx.command().task.as_ref().filter(|task| task.location && gives_data) {
+        return task::start_and_follow(cx, task, &args).await;
     }
     let definition = &cx.loaded().definition;
     let outcome = match &definition.action {
         Action::Route => route::run(cx, &args).await?,
         Action::Handler { run, .. } => run(definition.fields(args.clone()), cx.clone()).await?,
     };
-    match &cx.command().task {
+    match cx.command().task.as_ref().filter(|task| !task.location) {
         Some(task) => task::follow(cx, task, &args, outcome).await,
         None => list::fetch(cx, args, outcome).await,
     }

@@ -4,13 +4,14 @@ use agent_cli_codegen::text::placeholders;
 use serde_json::Value;
 
 use super::list;
+use super::negotiate::negotiate;
 use crate::base::json::List;
 use crate::base::{Json, Result};
-use crate::call::reply::{forward, shape};
+use crate::call::reply::{forward, shape, switched_stream};
 use crate::call::{Args, Context, Outcome};
 use crate::client::Plan;
 use crate::client::paging::{Pager, holds};
-use crate::manifest::{Command, Location, Param, Route};
+use crate::manifest::{Command, Location, Param, Returns, Route};
 use crate::schema::{Field, Kind};
 
 /// The requests of a route: one, or one for each piped record, with the fields of that record
@@ -108,8 +109,17 @@ pub(super) async fn run(cx: &Context, args: &Args) -> Result<Outcome> {
         let total = args.get(&piped.name).and_then(Value::as_array).map_or(1, Vec::len);
         return run_for_each_record(cx, args, total).await;
     }
-    let plan = plans(cx, args).next().map(|(_, plan)| plan).unwrap_or_default();
-    forward(cx, plan, cx.command().returns).await
+    let mut plan = only_plan(cx, args);
+    let returns = negotiate(cx, args, &mut plan)?;
+    if returns == Returns::Stream && cx.command().returns != Returns::Stream {
+        return switched_stream(cx, &plan).await;
+    }
+    forward(cx, plan, returns).await
+}
+
+/// The request of a route that takes no piped records.
+pub(super) fn only_plan(cx: &Context, args: &Args) -> Plan {
+    plans(cx, args).next().map(|(_, plan)| plan).unwrap_or_default()
 }
 
 async fn run_for_each_record(cx: &Context, args: &Args, total: usize) -> Result<Outcome> {
@@ -142,6 +152,7 @@ pub(super) async fn preview(cx: &Context, args: &Args) -> Result<Vec<Json>> {
     let client = cx.client();
     let mut requests = Vec::new();
     for (_, mut plan) in plans(cx, args) {
+        negotiate(cx, args, &mut plan)?;
         if let Some(paging) = plan.route.paging.clone() {
             plan = list::as_asked(cx, Pager::new(client.clone(), plan, paging))?.next_plan();
         }

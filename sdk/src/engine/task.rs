@@ -1,13 +1,18 @@
 //! `--await` and `--resume-task`.
 
+use std::time::Duration;
+
 use agent_cli_codegen::text::placeholders;
 use serde_json::Value;
 
+use super::route;
 use crate::base::json::unquote;
 use crate::base::{Category, Error, Result};
-use crate::call::reply::suggest;
-use crate::call::{Args, Context, Outcome};
+use crate::call::reply::{Payload, shape, suggest, with_response_meta};
+use crate::call::{Args, Context, Download, Outcome};
 use crate::client::Plan;
+use crate::client::headers::is_about_one_request;
+use crate::client::task::{Ending, asked_pause, says_running};
 use crate::manifest::{Effect, Flag, Location, Method, Param, Route, Task};
 
 /// Waits for the task that `started` reports, or says how to.
@@ -21,7 +26,7 @@ pub(super) async fn follow(
     let id = id.as_ref().map(|id| unquote(id.as_str()));
     if cx.options().awaits {
         let missing = || Error::decode(format!("The response has no task ID at `{}`", task.id));
-        return wait(cx, task, args, &id.ok_or_else(missing)?).await;
+        return wait(cx, task, args, &id.ok_or_else(missing)?, None).await;
     }
     if let Some(id) = id {
         suggest(&mut started.meta, resume_command(cx, task, args, &id));
@@ -29,14 +34,45 @@ pub(super) async fn follow(
     Ok(started)
 }
 
-pub(super) async fn wait(cx: &Context, task: &Task, args: &Args, id: &str) -> Result<Outcome> {
+/// Runs a route that may answer 202, and waits for the task that this starts or says how to.
+pub(super) async fn start_and_follow(cx: &Context, task: &Task, args: &Args) -> Result<Outcome> {
     let client = cx.client();
+    let plan = route::only_plan(cx, args);
+    let received = client.fetch(&plan).await?;
+    let data = shape(cx, &plan, &received)?;
+    let id = client.task_id(task, &plan, &received, &data);
+    let is_running = received.status == 202 || (id.is_ok() && says_running(task, &received.body));
+    // A handler has not asked to wait, so it is no failure that this cannot be done.
+    let is_unfollowable_by_handler = id.is_err() && cx.parent().is_some();
+    if is_running && cx.options().awaits && !is_unfollowable_by_handler {
+        return wait(cx, task, args, &id?, asked_pause(&received)).await;
+    }
+    let mut outcome = with_response_meta(data.into(), &received);
+    if let Some(id) = id.ok().filter(|_| is_running) {
+        suggest(&mut outcome.meta, resume_command(cx, task, args, &id));
+    }
+    Ok(outcome)
+}
+
+/// The first poll comes after `pause`.
+pub(super) async fn wait(
+    cx: &Context,
+    task: &Task,
+    args: &Args,
+    id: &str,
+    pause: Option<Duration>,
+) -> Result<Outcome> {
+    let client = cx.client();
+    let poll = poll_plan(cx, task, args, id)?;
     let resume = resume_command(cx, task, args, id);
     let was_started_here = cx.options().resume_task.is_none();
     cx.ledger().begin_task(id, resume.clone());
-    let report = client.wait_for_task(task, id, &poll_plan(cx, task, args, id)).await;
+    if let Some(pause) = pause {
+        cx.host().clock.sleep(pause.min(cx.limits().task_wait)).await;
+    }
+    let report = client.wait_for_task(task, id, &poll).await;
     cx.ledger().end_task();
-    let report = report.map_err(|error| {
+    let ending = report.map_err(|error| {
         if was_started_here {
             error.advising(resume)
         } else if error.is_retryable() || error.category() == Category::Network {
@@ -46,22 +82,57 @@ pub(super) async fn wait(cx: &Context, task: &Task, args: &Args, id: &str) -> Re
             error
         }
     })?;
-    if was_started_here && !report.is_success(task) {
-        cx.ledger().retract_write();
+    let mapper = cx.loaded().definition.task_mapper;
+    match ending {
+        Ending::Done(report) => {
+            let missing = || Error::decode(format!("Task {id} has no result at `{}`", task.result));
+            Ok(report.at(&task.result).ok_or_else(missing)?.mapped(mapper)?.into())
+        }
+        Ending::ResultAt(plan) => {
+            let result = fetch_result(cx, &plan).await;
+            let resume = resume_command(cx, task, args, id);
+            result.map_err(|error| {
+                error.noting(format!("The task has succeeded; `{resume}` asks for its result"))
+            })
+        }
+        Ending::Failed(error) => {
+            if was_started_here {
+                cx.ledger().retract_write();
+            }
+            Err(error)
+        }
     }
-    let result = client.task_result(task, id, report)?;
-    Ok(result.mapped(cx.loaded().definition.task_mapper)?.into())
+}
+
+/// A result that is apart from the task's report may be a file of any type.
+async fn fetch_result(cx: &Context, plan: &Plan) -> Result<Outcome> {
+    let mapper = cx.loaded().definition.task_mapper;
+    let options = cx.options();
+    if options.output_file.is_some() && !options.shapes_data && mapper.is_none() {
+        let download = Download::open(cx, plan, "application/json, */*;q=0.5").await?;
+        return Ok(Payload::File(download).into());
+    }
+    Ok(cx.client().fetch(plan).await?.body.mapped(mapper)?.into())
 }
 
 /// A poll goes to the route's server, and has the headers that say who asks and in which version.
-fn poll_plan(cx: &Context, task: &Task, args: &Args, id: &str) -> Plan {
+fn poll_plan(cx: &Context, task: &Task, args: &Args, id: &str) -> Result<Plan> {
     let mut route = Route::new(Method::Get, &task.poll);
+    let mut url = None;
+    if task.location || task.done.is_empty() {
+        // It leads to the result, which has no status to read.
+        route.success.push(303);
+    }
     if let Some(start) = &cx.command().route {
+        url = cx.client().task_url(task, start, id)?;
+        if url.is_some() {
+            "/".clone_into(&mut route.path);
+        }
         route.server.clone_from(&start.server);
         route.headers.clone_from(&start.headers);
         route.headers.retain(|name, _| !is_about_one_request(name));
     }
-    let mut plan = Plan::new(route, Effect::Read);
+    let mut plan = Plan { url, is_poll: true, ..Plan::new(route, Effect::Read) };
     plan.add(Location::Path, "task", Value::from(id));
     for param in cx.command().params.iter().filter(|param| is_needed_to_poll(task, param)) {
         let Some(value) = args.get(&param.name) else { continue };
@@ -71,7 +142,11 @@ fn poll_plan(cx: &Context, task: &Task, args: &Args, id: &str) -> Plan {
             plan.bind(param, value, &cx.loaded().types);
         }
     }
-    plan
+    let fixed = cx.command().route.iter().flat_map(|start| &start.fixed);
+    for param in fixed.filter(|param| is_needed_to_poll(task, param)) {
+        plan.bind(param, param.default.clone().unwrap_or_default().into(), &cx.loaded().types);
+    }
+    Ok(plan)
 }
 
 pub(super) fn is_needed_to_poll(task: &Task, param: &Param) -> bool {
@@ -80,14 +155,6 @@ pub(super) fn is_needed_to_poll(task: &Task, param: &Param) -> bool {
         location => location == Some(Location::Cookie),
     };
     is_carried_over || placeholders(&task.poll).any(|name| name == param.name)
-}
-
-/// Whether a header describes the body, the conditions or the handling of the request that has it.
-fn is_about_one_request(header: &str) -> bool {
-    let header = header.to_ascii_lowercase();
-    ["content-", "if-", "idempotency-", "prefer", "range"]
-        .iter()
-        .any(|start| header.starts_with(start))
 }
 
 fn resume_command(cx: &Context, task: &Task, args: &Args, id: &str) -> String {

@@ -64,6 +64,11 @@ impl Profile {
         Ok(self.settings.credentials_dir()?.join(format!("{}.json", self.name()?)))
     }
 
+    /// Whether a file of settings can be seen at all.
+    pub(crate) fn has_file(&self) -> bool {
+        self.settings.config_path().is_ok_and(|path| path.exists())
+    }
+
     /// Tells this version of the stored settings from any other.
     pub(crate) fn stamp(&self) -> Result<Stamp> {
         Ok(self.config()?.0)

@@ -26,15 +26,19 @@ impl Content {
         start: &mut Vec<u8>,
         is_enough: fn(&[u8]) -> bool,
     ) -> Result<()> {
-        while !is_enough(start) {
-            let Some(chunk) = self.chunks.next().await.transpose()? else {
-                // A stream that has ended must not be asked again.
-                self.chunks = stream::empty().boxed();
-                break;
-            };
-            start.extend_from_slice(&chunk);
-        }
+        while !is_enough(start) && self.read_more(start).await? {}
         Ok(())
+    }
+
+    /// Moves one more chunk to `start`, if there is one.
+    pub(crate) async fn read_more(&mut self, start: &mut Vec<u8>) -> Result<bool> {
+        let Some(chunk) = self.chunks.next().await.transpose()? else {
+            // A stream that has ended must not be asked again.
+            self.chunks = stream::empty().boxed();
+            return Ok(false);
+        };
+        start.extend_from_slice(&chunk);
+        Ok(true)
     }
 
     /// What [`Content::read_until`] would take. The content stays whole.
@@ -42,11 +46,16 @@ impl Content {
         let mut start = Vec::new();
         self.read_until(&mut start, is_enough).await?;
         let start = Bytes::from(start);
+        self.put_back(start.clone());
+        Ok(start)
+    }
+
+    /// Makes the content whole again, after `start` was read from it.
+    pub(crate) fn put_back(&mut self, start: Bytes) {
         if !start.is_empty() {
             let rest = std::mem::replace(&mut self.chunks, stream::empty().boxed());
-            self.chunks = stream::iter([Ok(start.clone())]).chain(rest).boxed();
+            self.chunks = stream::iter([Ok(start)]).chain(rest).boxed();
         }
-        Ok(start)
     }
 
     pub(crate) async fn read_all(self, limits: &Limits) -> Result<Vec<u8>> {

@@ -1,7 +1,7 @@
 use agent_cli_sdk::prelude::*;
 
 /// Do it.
-#[command(post = "/orders", task(id = "/id", poll = "/jobs/{task}"))]
+#[command(post = "/orders", task(id = "/id", done = "finished"))]
 struct Example;
 
 fn main() {}

@@ -3,6 +3,7 @@
 #![allow(clippy::expect_used, clippy::panic, clippy::unwrap_used, reason = "these are tests")]
 
 mod access;
+mod answers;
 mod bodies;
 mod clictl;
 mod documents;

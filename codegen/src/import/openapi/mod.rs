@@ -1,5 +1,6 @@
 //! Swagger 2.0 and OpenAPI 3.x. Where they differ, each reader takes both spellings.
 
+mod answers;
 mod body;
 mod document;
 mod effect;
@@ -12,6 +13,7 @@ mod response;
 mod rules;
 mod security;
 mod servers;
+mod tasks;
 
 use serde_json::Value;
 
@@ -103,6 +105,7 @@ pub(super) fn read(
         }
         document.budget.check()?;
     }
+    tasks::find_reports(&document, &mut operations, findings)?;
     let prefix = [text(root, "basePath"), text(&root["servers"][0], "url")]
         .into_iter()
         .find(|it| it.len() > 1);
@@ -161,6 +164,7 @@ fn command(
     body::read(document, operation, &declared, &mut route, &mut command)?;
     params::make_names_unique(&mut command.params);
     response::read(document, operation, &mut route, &mut command)?;
+    answers::read(document, operation, &declared, &mut route, &mut command, findings);
     security.apply(document.root(), operation, &declared, &mut command, findings);
     Ok(Command { route: Some(route), ..command })
 }

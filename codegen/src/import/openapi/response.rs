@@ -10,7 +10,7 @@ use crate::schema::{Kind, Schema};
 
 /// The forms that a response can take, best first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Form {
+pub(super) enum Form {
     Json,
     Stream,
     Unknown,
@@ -84,6 +84,11 @@ pub(super) fn read(
     Ok(())
 }
 
+/// The type of the body that `response` declares, in its best form.
+pub(super) fn body_type(document: &Document, operation: &Value, response: &Value) -> Schema {
+    best_offer(document, operation, response).map(|(.., schema)| schema).unwrap_or_default()
+}
+
 fn best_offer<'a>(
     document: &'a Document,
     operation: &'a Value,
@@ -124,7 +129,7 @@ fn best_offer<'a>(
     })
 }
 
-fn form(media_type: &str) -> Form {
+pub(super) fn form(media_type: &str) -> Form {
     let media = MediaType::new(media_type);
     let kind = media.kind();
     if matches!(kind, Media::JsonLines | Media::EventStream) {

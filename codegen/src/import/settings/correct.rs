@@ -16,7 +16,8 @@ impl Selected<'_> {
     /// Applies the `[[commands]]` rules, and then the `[[params]]` rules.
     pub(super) fn correct(&self, command: &mut Command, types: &Types) -> Result<(), Error> {
         for (_, rule) in &self.command_rules {
-            rule.apply(command).map_err(|why| refusal("commands", &rule.commands, command, why))?;
+            let applied = rule.answers().apply(command, types).and_then(|()| rule.apply(command));
+            applied.map_err(|why| refusal("commands", &rule.commands, command, why))?;
         }
         if self.param_rules.is_empty() {
             return Ok(());

@@ -8,6 +8,7 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use serde_json::{Map, Number, Value};
 
+use super::answers::{Answers, ErrorKeys, Several, TaskKeys};
 use super::pattern::Texts;
 use super::retype::{self, TypeName};
 use super::{bodies, checks};
@@ -40,6 +41,12 @@ pub(in crate::import) struct CommandRule {
     pub(super) paging: Option<super::PagingRule>,
     #[serde(default)]
     headers: BTreeMap<String, String>,
+    accept: Option<Several<String>>,
+    returns: Option<Returns>,
+    stream_when: Option<Several<String>>,
+    success: Option<Several<u16>>,
+    task: Option<Several<TaskKeys>>,
+    error: Option<Several<ErrorKeys>>,
 }
 
 /// A `[[params]]` table.
@@ -101,6 +108,17 @@ impl CommandRule {
     /// Whether it has a key that readers ask for through `Source::setting`.
     pub(super) fn changes_reading(&self) -> bool {
         self.effect.is_some()
+    }
+
+    pub(super) fn answers(&self) -> Answers<'_> {
+        Answers {
+            accept: self.accept.as_ref(),
+            returns: self.returns,
+            stream_when: self.stream_when.as_ref(),
+            success: self.success.as_ref(),
+            task: self.task.as_ref(),
+            error: self.error.as_ref(),
+        }
     }
 
     pub(super) fn apply(&self, command: &mut Command) -> Result<(), String> {

@@ -21,9 +21,9 @@ pub use crate::manifest::Category;
 pub(crate) use challenge::challenge_attribute;
 pub(crate) use field::{BadArgument, Field, Writes};
 pub(crate) use message::message_in;
-pub(crate) use rate_limit::with_rate_limit;
+pub(crate) use rate_limit::{retry_after, with_rate_limit};
 pub use status::Statuses;
-pub(crate) use status::{details, from_response};
+pub(crate) use status::{MAX_MESSAGE_CHARS, details, from_response};
 pub(crate) use xml::from_xml;
 
 /// The result of a handler or a plugin.

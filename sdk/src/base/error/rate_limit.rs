@@ -52,7 +52,7 @@ pub(crate) fn with_rate_limit(error: Error, headers: &HeaderMap) -> Error {
     }
 }
 
-pub(super) fn retry_after(headers: &HeaderMap) -> Option<u64> {
+pub(crate) fn retry_after(headers: &HeaderMap) -> Option<u64> {
     seconds_until(text(headers, RETRY_AFTER.as_str())?, headers)
 }
 

@@ -15,7 +15,7 @@ use super::{Category, Error, Field};
 use crate::base::Json;
 use crate::manifest::StatusRule;
 
-const MAX_MESSAGE_CHARS: usize = 500;
+pub(crate) const MAX_MESSAGE_CHARS: usize = 500;
 const REQUEST_ID_HEADERS: &[&str] =
     &["x-request-id", "request-id", "x-github-request-id", "x-amzn-requestid", "x-correlation-id"];
 const REQUEST_ID_POINTERS: &[&str] =

@@ -1,6 +1,7 @@
 //! The facade through which handlers and plugins reach the layers below.
 
 mod each;
+pub(super) mod headers;
 mod machine;
 mod requests;
 mod secrets;
@@ -22,6 +23,7 @@ use crate::base::json::Digits;
 use crate::base::secrets::Secrets;
 use crate::base::{Error, Json, Limits, Notice, Notices, Result, blocking, lock, panic};
 use crate::client::Ledger;
+use crate::client::headers::ExtraHeaders;
 use crate::host::{Caller, Host, Profile};
 use crate::manifest::{Command, Effect, Manifest};
 
@@ -45,6 +47,7 @@ struct Inner {
     /// The effect for these arguments, where that is known to be less than the declared one.
     narrowed_effect: OnceLock<Effect>,
     base_url: OnceLock<Result<url::Url>>,
+    extra_headers: OnceLock<Result<Option<ExtraHeaders>>>,
     notes: Mutex<Notes>,
 }
 
@@ -90,6 +93,7 @@ impl Context {
             digits: std::mem::take(&mut input.digits),
             narrowed_effect: OnceLock::new(),
             base_url: OnceLock::new(),
+            extra_headers: OnceLock::new(),
             notes: Mutex::new(notes),
             shared,
             parent,

@@ -11,6 +11,7 @@ use super::Context;
 use crate::base::{Error, Json, Result};
 use crate::call::Call;
 use crate::call::plugin::Next;
+use crate::client::headers::ExtraHeaders;
 use crate::client::{Client, Destination, Hooks, IdempotencyKey, Rules};
 use crate::manifest::Method;
 use crate::transport::{Request, Response};
@@ -104,6 +105,11 @@ impl Context {
 impl Hooks for Context {
     fn base_url(&self) -> Result<Url> {
         self.base()
+    }
+
+    fn extra_headers(&self) -> Result<Option<&ExtraHeaders>> {
+        let found = self.0.extra_headers.get_or_init(|| self.find_headers());
+        found.as_ref().map(Option::as_ref).map_err(Error::clone)
     }
 
     fn intercept<'a>(

@@ -1,11 +1,18 @@
 //! Passes a response on as a command's result, as a route does.
 
+use std::time::Duration;
+
+use futures_util::StreamExt;
+
 use super::{Download, Outcome, Payload, RawBody};
 use crate::base::{Json, Result};
 use crate::call::Context;
-use crate::client::paging::Pager;
-use crate::client::{Plan, Received, events, reshape};
+use crate::client::paging::{Goal, Pager};
+use crate::client::{Answer, Plan, Received, events, reshape};
 use crate::manifest::Returns;
+
+/// How long a response may stay open after a line of JSON before that is printed as a record.
+const FIRST_RECORD_WAIT: Duration = Duration::from_secs(1);
 
 /// Sends `plan`, and reads its response as a result of the kind `returns`.
 pub(crate) async fn forward(cx: &Context, plan: Plan, returns: Returns) -> Result<Outcome> {
@@ -20,19 +27,70 @@ pub(crate) async fn forward(cx: &Context, plan: Plan, returns: Returns) -> Resul
         Outcome::records(records).map(move |record| record.mapped(mapper))
     } else if returns == Returns::File {
         Ok(Payload::File(Download::open(cx, &plan, "*/*").await?).into())
-    } else if saves_body {
+    } else if saves_body && returns != Returns::Text {
         // A route is declared to give JSON; of a handler's request nothing is known.
         let is_route = cx.command().route.is_some();
         let accept = if is_route { "application/json" } else { "application/json, */*;q=0.5" };
         let body = Download::open(cx, &plan, accept).await?;
         Ok(Payload::Raw(RawBody::new(body, &plan.route.data)).into())
+    } else if returns == Returns::Text {
+        let mut plan = plan;
+        let accept = || "text/plain, */*;q=0.5".to_owned();
+        plan.route.headers.entry("accept".to_owned()).or_insert_with(accept);
+        let data = shape(cx, &plan, &cx.client().fetch(&plan).await?)?;
+        Ok(Payload::Text(if data.is_null() { String::new() } else { data.plain().into() }).into())
     } else {
-        let received = cx.client().fetch(&plan).await?;
-        let outcome = Outcome::from(shape(cx, &plan, &received)?);
-        Ok(match received.location {
-            Some(location) => outcome.meta("location", location),
-            None => outcome,
-        })
+        data_or_records(cx, plan).await
+    }
+}
+
+/// The JSON that a route has promised, or the records that its server sends instead.
+async fn data_or_records(cx: &Context, plan: Plan) -> Result<Outcome> {
+    let client = cx.client();
+    let needs_whole = cx.command().task.is_some() || !plan.route.steps.is_empty();
+    let answer = if needs_whole {
+        Answer::Whole(Box::new(client.fetch(&plan).await?))
+    } else {
+        client.ask(&plan, patience(cx)).await?
+    };
+    let records = match answer {
+        Answer::Whole(it) => return Ok(with_response_meta(shape(cx, &plan, &it)?.into(), &it)),
+        Answer::Records(records) => records,
+    };
+    // Lines that are cut short must not look complete.
+    cx.host().signals.catch();
+    let mapper = cx.loaded().definition.mapper;
+    let payload = move |record: Json| record.at(&plan.route.data).unwrap_or(record).mapped(mapper);
+    Outcome::records(events::fit_for(mapper, records)).map(payload)
+}
+
+/// Whoever gets just one answer gains nothing from an early record, and is surer of its shape.
+fn patience(cx: &Context) -> Duration {
+    let longest = cx.request_timeout() / 2;
+    if gets_one_answer(cx) { longest } else { longest.min(FIRST_RECORD_WAIT) }
+}
+
+fn gets_one_answer(cx: &Context) -> bool {
+    cx.caller().is_tool() || cx.parent().is_some() || cx.options().is_from_sdk
+}
+
+/// The records that an argument has asked for in place of the usual data. They pass as they come.
+pub(crate) async fn switched_stream(cx: &Context, plan: &Plan) -> Result<Outcome> {
+    let records = cx.client().records(plan).await?;
+    Ok(Outcome::records(match cx.options().list_goal {
+        Goal::Items(wanted) if !gets_one_answer(cx) => records.take(wanted).boxed(),
+        _ => records,
+    }))
+}
+
+/// Adds what a response says besides its body.
+pub(crate) fn with_response_meta(mut outcome: Outcome, received: &Received) -> Outcome {
+    if received.status.is_redirection() {
+        outcome = outcome.meta("status", received.status.as_u16());
+    }
+    match received.location.as_deref() {
+        Some(location) => outcome.meta("location", location),
+        None => outcome,
     }
 }
 
@@ -40,7 +98,8 @@ pub(crate) async fn forward(cx: &Context, plan: Plan, returns: Returns) -> Resul
 /// since a field that is dropped from the output must not turn up in the file.
 pub(crate) fn may_save_body(cx: &Context) -> bool {
     let options = cx.options();
-    options.output_file.is_some() && !options.shapes_data && cx.command().task.is_none()
+    let needs_task_id = cx.command().task.as_ref().is_some_and(|task| !task.location);
+    options.output_file.is_some() && !options.shapes_data && !needs_task_id
 }
 
 /// The payload of `received`, as the running command shapes it.

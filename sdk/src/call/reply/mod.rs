@@ -12,7 +12,7 @@ use serde::Serialize;
 use serde_json::{Map, Value};
 
 pub use download::Download;
-pub(crate) use forward::{forward, may_save_body, shape};
+pub(crate) use forward::{forward, may_save_body, shape, switched_stream, with_response_meta};
 pub use outcome::Outcome;
 pub(crate) use outcome::{Payload, Streamed, Streaming};
 pub use pages::Pages;

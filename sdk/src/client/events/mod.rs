@@ -17,7 +17,7 @@ use crate::base::json::Mapper;
 use crate::base::{Error, Json, Limits, Result};
 use crate::transport::{Content, Response};
 
-type Records = BoxStream<'static, Result<Record>>;
+pub(crate) type Records = BoxStream<'static, Result<Record>>;
 
 /// One item of a stream.
 pub(crate) struct Record {
@@ -59,7 +59,7 @@ impl Client {
     pub(crate) async fn records(&self, plan: &Plan) -> Result<Records> {
         let accept = "text/event-stream, application/x-ndjson, application/json";
         let response = self.open_stream(plan, accept).await?;
-        let records = stream::once(read(self.clone(), response)).try_flatten();
+        let records = of(self.clone(), response);
         let pointer = plan.route.data.clone();
         Ok(records.try_filter_map(move |record| ready(payload(record, &pointer))).boxed())
     }
@@ -69,7 +69,7 @@ impl Client {
     pub(super) async fn vet_stream(&self, response: Response) -> Result<Response> {
         let (head, mut content) = response.into_parts();
         if content.len.is_some() && Label::of(&head.headers).kind() == Media::Json {
-            self.classify_start(&mut content, &head.headers).await?;
+            self.classify_start(&mut content, &head).await?;
         }
         Ok(Response::from_parts(head, content))
     }
@@ -81,21 +81,28 @@ pub(crate) fn fit_for(mapper: Option<Mapper>, records: Records) -> Records {
     records.try_filter(move |record| ready(fits(record))).boxed()
 }
 
+/// The records of `response`, each of them whole.
+pub(super) fn of(client: Client, response: Response) -> Records {
+    stream::once(read(client, response)).try_flatten().boxed()
+}
+
 async fn read(client: Client, response: Response) -> Result<Records> {
     let (head, mut content) = response.into_parts();
     let label = Label::of(&head.headers);
     let limits = client.limits().clone();
-    match label.format(&content.peek(is_enough_to_tell).await?) {
-        Format::Events => Ok(split(content, Events::default(), limits)),
-        Format::Page => Err(stray_page("a stream")),
-        // What is not labelled as a stream may be an ordinary answer that reports an error.
-        _ if label.kind() == Media::Json => {
-            let values = split(content, Values::new(label), limits);
-            let checked = move |it: Record| client.classify(&it.data, &head.headers).map(|()| it);
-            Ok(values.and_then(move |record| ready(checked(record))).boxed())
-        }
-        _ => Ok(split(content, Values::new(label), limits)),
+    // What is not labelled as a stream may be an ordinary answer that reports an error.
+    let classify =
+        if label.kind() == Media::Json { Client::classify } else { Client::classify_by_route };
+    let records = match label.format(&content.peek(is_enough_to_tell).await?) {
+        Format::Events => split(content, Events::default(), limits),
+        Format::Page => return Err(stray_page("a stream")),
+        _ => split(content, Values::new(label), limits),
+    };
+    if !client.may_classify(&head) {
+        return Ok(records);
     }
+    let checked = move |record: Record| classify(&client, &record.data, &head).map(|()| record);
+    Ok(records.and_then(move |record| ready(checked(record))).boxed())
 }
 
 fn payload(record: Record, pointer: &str) -> Result<Option<Record>> {

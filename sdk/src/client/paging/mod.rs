@@ -7,7 +7,7 @@ mod mask;
 mod overlap;
 mod place;
 mod read;
-mod seal;
+pub(super) mod seal;
 mod token;
 
 use serde::Serialize;

@@ -13,7 +13,7 @@ use crate::host::Caller;
 
 const TAG_BYTES: usize = 12;
 
-pub(super) enum Seal {
+pub(in crate::client) enum Seal {
     /// Guards only against slips. Whoever has the command line can send any request anyway.
     Fingerprint(String),
     /// A tool's caller must not steer the credential to a URL of its own choice.
@@ -22,7 +22,7 @@ pub(super) enum Seal {
 
 impl Seal {
     /// The seal for `content` in a token of `plan`.
-    pub(super) fn new(client: &Client, plan: &Plan, content: &str) -> Result<Self> {
+    pub(in crate::client) fn new(client: &Client, plan: &Plan, content: &str) -> Result<Self> {
         let fingerprint = plan.fingerprint(client)?;
         if !client.rules.caller.is_tool() {
             return Ok(Self::Fingerprint(fingerprint[..8].to_owned()));
@@ -32,7 +32,7 @@ impl Seal {
         Ok(Self::Signature(Box::new(mac)))
     }
 
-    pub(super) fn into_text(self) -> String {
+    pub(in crate::client) fn into_text(self) -> String {
         match self {
             Self::Fingerprint(text) => text,
             Self::Signature(mac) => {
@@ -41,7 +41,7 @@ impl Seal {
         }
     }
 
-    pub(super) fn matches(self, text: &str) -> bool {
+    pub(in crate::client) fn matches(self, text: &str) -> bool {
         match self {
             Self::Fingerprint(expected) => expected == text,
             Self::Signature(mac) => BASE64_URL_SAFE_NO_PAD

@@ -3,6 +3,7 @@
 use crate::base::secrets::REDACTED;
 use crate::base::{Error, Result};
 use crate::call::{Commands, Context, Run};
+use crate::client::headers;
 use crate::host;
 use crate::transport::parse_address;
 use crate::{command, commands, model};
@@ -44,11 +45,20 @@ pub(super) fn entries(cx: &Context) -> Result<Vec<Entry>> {
             Some(url) if ADDRESSES.contains(&key.as_str()) && may_hold_password(&url) => {
                 Some(REDACTED.to_owned())
             }
+            Some(lines) if key == cx.headers_key() => Some(without_secrets(&lines)),
             other => other,
         };
         Ok(Entry { key, value, source, description: setting.description.clone() })
     };
     manifest.settings.iter().map(entry).collect()
+}
+
+fn without_secrets(header_lines: &str) -> String {
+    let shown = header_lines.lines().map(|line| match headers::secret_name(line) {
+        Some(name) => format!("{name}: {REDACTED}"),
+        None => line.to_owned(),
+    });
+    shown.collect::<Vec<_>>().join("\n")
 }
 
 fn value_of(cx: &Context, key: &str) -> Result<(Option<String>, Source)> {
@@ -122,6 +132,12 @@ impl Run for Set {
             let refuse = |cause| Error::invalid(format!("The {} is invalid: {cause}", before.key));
             parse_address(&self.value).map_err(|cause| refuse(cause).param("VALUE"))?;
         }
+        let mut shown = self.value.clone();
+        if before.key == cx.headers_key() {
+            let refuse = |complaint| Error::bad_argument("VALUE", complaint);
+            headers::parse(&self.value, &cx.app().header()).map_err(refuse)?;
+            shown = without_secrets(&self.value);
+        }
         cx.settings()
             .edit(|profile| profile.insert(before.key.clone(), self.value.clone()))
             .await?;
@@ -131,7 +147,7 @@ impl Run for Set {
         if is_overridden {
             cx.notice("overridden", format!("{variable} is set, and wins over the profile"));
         }
-        Ok(Entry { value: Some(self.value), source: Source::Profile, ..before })
+        Ok(Entry { value: Some(shown), source: Source::Profile, ..before })
     }
 }
 

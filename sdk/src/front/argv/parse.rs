@@ -11,6 +11,7 @@ use crate::call::command::Loaded;
 use crate::call::convert::{convert, convert_list};
 use crate::call::options::Flags;
 use crate::call::validate::{Input, Problem};
+use crate::manifest::Flag;
 
 pub(crate) fn parse(app: &App, loaded: &Loaded, words: &[String]) -> Result<(Input, Flags)> {
     let (command, types) = (&loaded.definition.command, &loaded.types);
@@ -50,7 +51,15 @@ pub(crate) fn parse(app: &App, loaded: &Loaded, words: &[String]) -> Result<(Inp
     let mut flags = Flags::new();
     for (flag, name) in framework {
         for value in matches.get_many::<String>(&name).into_iter().flatten() {
-            if flags.insert(flag, value.clone()).is_some_and(|earlier| earlier != *value) {
+            if flag == Flag::Header {
+                if value.contains(['\r', '\n']) || value.trim().is_empty() {
+                    let complaint = "must be one line, of the form 'Name: value'";
+                    input.problems.push(Problem::invalid(format!("--{name}"), complaint));
+                } else {
+                    let lines = flags.entry(flag);
+                    lines.and_modify(|it| *it += &format!("\n{value}")).or_insert(value.clone());
+                }
+            } else if flags.insert(flag, value.clone()).is_some_and(|earlier| earlier != *value) {
                 input.problems.push(Problem::invalid(flag.to_string(), "is given twice"));
             }
         }

@@ -11,7 +11,7 @@ use super::offer::Offer;
 use crate::base::{Error, Json, Reporter, Result, lock};
 use crate::call::options::{Flags, Options, item_count};
 use crate::call::validate::Problem;
-use crate::call::{Context, Invocation, Outcome};
+use crate::call::{Args, Context, Invocation, Outcome};
 use crate::engine::gather;
 use crate::manifest::{Command, Effect, Flag, Returns};
 use crate::present::{Envelope, Format, Presenting, View, ViewSink, explain};
@@ -73,10 +73,11 @@ impl Offer {
         let loaded = self.session.command(name)?;
         let command = &loaded.definition.command;
         let mut input = typed(args, &loaded, &self.session.app().limits)?;
-        let most_records = take_record_limit(command, &mut flags).unwrap_or_else(|complaint| {
-            input.problems.push(Problem::invalid("max_items", complaint));
-            USUAL_RECORDS
-        });
+        let most_records =
+            take_record_limit(command, &input.args, &mut flags).unwrap_or_else(|complaint| {
+                input.problems.push(Problem::invalid("max_items", complaint));
+                USUAL_RECORDS
+            });
         flags.extend(self.flags.clone());
         let options = Options::parse(flags.clone(), command, &mut input.problems);
         let view = View::new(Format::Json, &flags, &options, &loaded)?;
@@ -99,9 +100,14 @@ fn take_text(args: &mut Written, key: &str) -> Result<String> {
 }
 
 /// On a stream, `max_items` says where the one answer ends. It is no flag of the command.
-fn take_record_limit(command: &Command, flags: &mut Flags) -> Result<usize, &'static str> {
-    if command.returns != Returns::Stream {
-        return Ok(USUAL_RECORDS);
+fn take_record_limit(
+    command: &Command,
+    args: &Args,
+    flags: &mut Flags,
+) -> Result<usize, &'static str> {
+    if command.returns_for(args) != Returns::Stream {
+        // Should it answer with records all the same, the caller has no way to ask for more.
+        return Ok(usize::MAX);
     }
     flags.remove(&Flag::MaxItems).map_or(Ok(USUAL_RECORDS), |text| item_count(&text))
 }

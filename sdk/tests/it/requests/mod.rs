@@ -1,11 +1,13 @@
 //! What is sent and what is made of the answer, for a route, a handler and route data alike.
 
+mod answers;
 mod api;
 mod bodies;
 mod effects;
 mod exact;
 mod failures;
 mod files;
+mod headers;
 mod pipes;
 mod responses;
 mod retries;

@@ -1,0 +1,125 @@
+//! Polls a long task to its end.
+
+mod place;
+mod status;
+
+use std::time::Duration;
+
+use http::StatusCode;
+use url::Url;
+
+pub(crate) use self::status::says_running;
+use super::{Client, Plan, Received};
+use crate::base::error::{details, message_in, retry_after};
+use crate::base::progress::Gauge;
+use crate::base::{Error, Json, Notice, Result};
+use crate::manifest::{Flag, Stage, Task};
+
+const FIRST_PAUSE: Duration = Duration::from_millis(100);
+const LONGEST_PAUSE: Duration = Duration::from_secs(5);
+
+/// How a task has ended.
+pub(crate) enum Ending {
+    /// With this last report.
+    Done(Json),
+    /// With a result that this request fetches.
+    ResultAt(Box<Plan>),
+    Failed(Error),
+}
+
+impl Client {
+    /// Repeats `poll` until it reports an end. An error says nothing of the task, which may still
+    /// be running.
+    pub(crate) async fn wait_for_task(&self, task: &Task, id: &str, poll: &Plan) -> Result<Ending> {
+        let clock = &self.host.clock;
+        let started = clock.now();
+        let progress = self.notices.progress(Gauge::Status);
+        let mut poll = poll.clone();
+        let mut pause = FIRST_PAUSE;
+        let mut has_seen_202 = false;
+        let mut has_warned = false;
+        loop {
+            let received = match self.fetch(&poll).await {
+                Err(error) if task.location && needs_file(&error) => {
+                    return Ok(result_at(poll, None));
+                }
+                received => received?,
+            };
+            let location = received.location.as_deref().and_then(|it| Url::parse(it).ok());
+            if received.status == StatusCode::SEE_OTHER && location.is_some() {
+                return Ok(result_at(poll, location));
+            }
+            let Some((stage, status)) = status::read(task, &received, has_seen_202) else {
+                return Err(self.no_status(task, id, &received.body));
+            };
+            match stage {
+                Stage::Done => return Ok(Ending::Done(received.body)),
+                Stage::Failed => {
+                    return Ok(Ending::Failed(self.failure(id, &status, &received.body)));
+                }
+                Stage::Unknown if !has_warned => {
+                    let message =
+                        format!("Task {id} is `{status}`, which is not known to be an end");
+                    self.notices.send(Notice::new("unknown_status", message));
+                    has_warned = true;
+                }
+                _ => {}
+            }
+            progress.say(&format!("Task {id}: {status}"));
+            has_seen_202 |= received.status == StatusCode::ACCEPTED;
+            if let Some(moved) =
+                location.filter(|url| task.location && poll.may_receive_secrets(url, self))
+            {
+                poll.url = Some(moved);
+            }
+
+            let limit = self.limits().task_wait;
+            let left = limit.saturating_sub(clock.now() - started);
+            if left.is_zero() {
+                let state =
+                    if stage == Stage::Unknown { &format!("`{status}`") } else { "running" };
+                let limit = limit.as_secs_f64();
+                let message = format!("Task {id} is still {state} after the limit of {limit} s");
+                return Err(Error::network("timeout", message));
+            }
+            clock.sleep(asked_pause(&received).unwrap_or(pause).min(left)).await;
+            pause = pause.mul_f32(1.5).min(LONGEST_PAUSE);
+        }
+    }
+
+    fn no_status(&self, task: &Task, id: &str, report: &Json) -> Error {
+        if !task.status.is_empty() {
+            return Error::decode(format!("Task {id} has no status at `{}`", task.status));
+        }
+        let error = Error::decode(format!("Task {id} has no status in any of the usual places"));
+        self.with_details(error, report)
+    }
+
+    fn failure(&self, id: &str, status: &str, report: &Json) -> Error {
+        let cause = self.secrets.redact_json(report).decode().ok().and_then(|it| message_in(&it));
+        let cause = cause.map(|cause| format!(": {cause}")).unwrap_or_default();
+        let error = Error::api("task_failed", format!("Task {id} ended as `{status}`{cause}"));
+        self.with_details(error, report)
+    }
+
+    fn with_details(&self, error: Error, body: &Json) -> Error {
+        error.with(details(self.secrets.redact_json(body), self.limits().details_bytes))
+    }
+}
+
+/// How long the server wants to be left alone.
+pub(crate) fn asked_pause(received: &Received) -> Option<Duration> {
+    retry_after(&received.headers).filter(|seconds| *seconds > 0).map(Duration::from_secs)
+}
+
+/// Whether the report has given way to a result that is no JSON or text.
+fn needs_file(error: &Error) -> bool {
+    error.get_param() == Some(&Flag::OutputFile.to_string())
+}
+
+/// The result is at `url`, or else where the report was.
+fn result_at(mut poll: Plan, url: Option<Url>) -> Ending {
+    poll.url = url.or(poll.url);
+    poll.route.success.clear();
+    Ending::ResultAt(Box::new(poll))
+}
