@@ -60,8 +60,9 @@ impl Input {
             return;
         };
         for param in command.params.iter().filter(|param| !names_a_parent(param, route)) {
+            let Some(value) = self.args.get(&param.name) else { continue };
             let Some(twin) = twin_in_body(command, param) else { continue };
-            let Some(mut value) = self.args.get(&param.name).cloned() else { continue };
+            let mut value = value.clone();
             let is_from_record = !self.spellings.contains_key(&param.name);
             // A PUT replaces the record, so it would clear what is left out.
             let is_needed = twin.required || (route.method == Method::Put && is_from_record);

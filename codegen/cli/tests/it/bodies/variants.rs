@@ -80,6 +80,17 @@ fn a_parent_with_a_discriminator_has_the_flags_of_its_subtypes() {
 }
 
 #[test]
+fn variants_and_subtypes_may_go_round_in_a_circle() {
+    let shop = posting_json(
+        "@Shape",
+        "
+    Shape: {oneOf: [@Ring, @Shape], discriminator: {propertyName: kind, mapping: {a: Shape, b: Gone}}}
+    Ring: {allOf: [@Shape, @Ring, {properties: {radius: {type: integer}}}]}",
+    );
+    assert_eq!(body(&shop, "things send --radius 1"), json!({"radius": 1}));
+}
+
+#[test]
 fn a_required_body_with_nothing_required_in_it_is_sent_unasked() {
     for schema in ["{type: object}", "{type: object, additionalProperties: false}"] {
         assert_eq!(sent(&posting_json(schema, ""), "things send").1, "{}");

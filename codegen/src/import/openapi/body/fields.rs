@@ -25,7 +25,7 @@ pub(super) struct Fields<'a> {
 impl<'a> Fields<'a> {
     pub(super) fn new(document: &'a Document, offer: &'a Offer<'a>, shape: &Shape) -> Self {
         let version = crate::text::plain(&document.root()["openapi"]);
-        let is_file = |key: &Key| Upload::declared(&key.schema, &document.types()).is_some();
+        let is_file = |key: &Key| Upload::declared(&key.schema, document).is_some();
         Self {
             document,
             offer,
@@ -81,7 +81,7 @@ impl<'a> Fields<'a> {
             return Some(Upload::untyped(&key.schema, types));
         }
         if self.declares_files {
-            return Upload::declared(&key.schema, types);
+            return Upload::declared(&key.schema, self.document);
         }
         Upload::described_as_url(key, self.has_links, types)
     }

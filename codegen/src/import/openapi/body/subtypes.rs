@@ -21,6 +21,7 @@ pub(super) fn subtypes(document: &Document, parent: &Schema) -> Vec<Schema> {
 
     let mapped = entries(&discriminator["mapping"]).filter_map(|(_, target)| target.as_str());
     let mapped = mapped.map(|target| {
+        document.budget.spend(NODE_BYTES + target.len());
         if target.contains('#') { target.to_owned() } else { format!("#{}/{target}", FOLDERS[0]) }
     });
     let mut keys = vec![key.clone()];

@@ -3,6 +3,8 @@
 use std::collections::HashSet;
 
 use super::shape::{Key, Shape};
+use crate::import::budget::NODE_BYTES;
+use crate::import::openapi::document::Document;
 use crate::manifest::Param;
 use crate::schema::{Kind, Length, Schema, Types};
 use crate::text::kebab;
@@ -40,12 +42,15 @@ pub(super) struct Upload {
 
 impl Upload {
     /// If the schema has a file anywhere among its choices or their items.
-    pub(super) fn declared(schema: &Schema, types: &Types) -> Option<Self> {
+    pub(super) fn declared(schema: &Schema, document: &Document) -> Option<Self> {
+        let types = &*document.types();
         let mut upload = Self::default();
         let mut has_file = false;
         let mut seen = HashSet::new();
         let mut pending = vec![(schema, false)];
         while let Some((schema, is_item)) = pending.pop() {
+            document.budget.spend(NODE_BYTES);
+            document.budget.check().ok()?;
             match &schema.kind {
                 Kind::File => {
                     has_file = true;
