@@ -16,6 +16,7 @@
 //! ```
 
 mod catalog;
+pub mod changes;
 mod error;
 #[cfg(feature = "import")]
 pub mod import;

@@ -19,7 +19,6 @@
 //! ```
 
 mod budget;
-mod changes;
 mod clictl;
 mod foreign;
 mod naming;
@@ -34,16 +33,15 @@ mod settings;
 mod terms;
 mod words;
 
-use serde::Serialize;
 use serde_json::Value;
 use url::Url;
 
-pub use changes::Changes;
+pub use crate::changes::{Changes, Remark};
 pub use report::Warning;
 pub use rust::{RustCommand, to_rust};
 pub use settings::{PagingRule, Settings, parse_auth};
 
-use self::naming::Candidates;
+use self::naming::{Candidates, Hidden, Previous};
 use self::report::Findings;
 use self::settings::{Proposals, Selection};
 use crate::Error;
@@ -62,6 +60,7 @@ pub struct Importer<'a> {
     name: &'a str,
     settings: &'a Settings,
     previous: Option<&'a Manifest>,
+    earlier: Previous<'a>,
     url: Option<&'a str>,
     files: Files<'a>,
     overlays: Files<'a>,
@@ -82,19 +81,11 @@ pub struct Import {
     proposals: Proposals,
 }
 
-/// Something to say about one operation or command.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Remark {
-    /// Which one.
-    pub name: String,
-    /// What there is to say.
-    pub reason: String,
-}
-
 /// A command that has no name yet.
 struct Operation {
     command: Command,
     candidates: Candidates,
+    hidden: Hidden,
 }
 
 impl<'a> Importer<'a> {
@@ -102,12 +93,20 @@ impl<'a> Importer<'a> {
     pub fn new(name: &'a str, settings: &'a Settings) -> Self {
         let files = &|_: &str| Err("only a local document can refer to other files".to_owned());
         let overlays = &|_: &str| Err("`Importer::overlays` was not given".to_owned());
-        Self { name, settings, previous: None, url: None, files, overlays }
+        Self {
+            name,
+            settings,
+            previous: None,
+            earlier: Previous::default(),
+            url: None,
+            files,
+            overlays,
+        }
     }
 
     /// Keeps the names that an earlier import gave.
     pub fn previous(self, manifest: &'a Manifest) -> Self {
-        Self { previous: Some(manifest), ..self }
+        Self { previous: Some(manifest), earlier: Previous::new(manifest), ..self }
     }
 
     /// Says where the document was fetched, which a relative server address starts from.
@@ -153,7 +152,7 @@ impl<'a> Importer<'a> {
                 "it has no `openapi`, `swagger` or `actions` key, so it is not an API description",
             ));
         };
-        let commands = naming::assign(operations, self.previous, self.settings, &mut findings);
+        let commands = naming::assign(operations, &self.earlier, self.settings, &mut findings)?;
         let selection = Selection::new(self.settings, &commands, &mut findings);
         self.settings.apply(commands, &selection, self.previous, &mut import, &mut findings)?;
         import.warnings = findings.into_warnings(&selection);

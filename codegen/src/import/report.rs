@@ -53,7 +53,7 @@ enum Fix {
 }
 
 /// The operation that a finding is about, which has no name yet.
-#[derive(Clone, PartialEq)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) struct Subject {
     /// Its endpoint, or anything else that a pattern can call it.
     key: String,
@@ -127,6 +127,24 @@ impl Findings {
     /// Records something about one operation, given as its command or its endpoint.
     pub(super) fn add_for(&mut self, operation: impl Into<Subject>, finding: Finding) {
         self.operations_of(finding).push(operation.into());
+    }
+
+    /// Records something about each of `endpoints`, if there are any.
+    pub(super) fn add_for_all(&mut self, endpoints: &[String], finding: Finding) {
+        if !endpoints.is_empty() {
+            self.operations_of(finding).extend(endpoints.iter().cloned().map(Subject::from));
+        }
+    }
+
+    /// Drops what was found about operations that are left out.
+    pub(super) fn forget(&mut self, operations: &HashSet<Subject>) {
+        for (finding, mut subjects) in std::mem::take(self).found {
+            let is_about_document = subjects.is_empty();
+            subjects.retain(|subject| !operations.contains(subject));
+            if is_about_document || !subjects.is_empty() {
+                *self.operations_of(finding) = subjects;
+            }
+        }
     }
 
     fn operations_of(&mut self, finding: Finding) -> &mut Vec<Subject> {

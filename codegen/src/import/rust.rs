@@ -110,9 +110,15 @@ pub fn to_rust(command: &Command, types: &Types) -> Result<RustCommand, Error> {
 
 fn options(command: &Command, route: &Route) -> Vec<String> {
     let name_of = |value: Value| format!("{:?}", plain(&value));
+    // An argument may have kept its name when the document renamed its placeholder.
+    let renamed =
+        command.params.iter().filter(|it| it.location == Some(Location::Path) && !it.slashes);
+    let path = renamed.fold(route.path.clone(), |path, param| {
+        path.replace(&format!("{{{}}}", param.wire_name()), &format!("{{{}}}", param.name))
+    });
     let mut options = vec![
         format!("name = {:?}", split_name(&command.name).1),
-        format!("{} = {:?}", route.method.as_str().to_lowercase(), route.path),
+        format!("{} = {:?}", route.method.as_str().to_lowercase(), path),
     ];
     let mut add = |is_set: bool, option: String| options.extend(is_set.then_some(option));
     route
@@ -213,6 +219,8 @@ fn arg_options(param: &Param, route: &Route, of: &str) -> Result<Vec<String>, &'
     let options = [
         param.position.filter(|_| of != "bool").map(|_| "positional".to_owned()),
         place,
+        (param.flag != kebab(&param.name) && !param.flag.starts_with("param-"))
+            .then(|| format!("alias = {:?}", param.flag)),
         param.slashes.then(|| "slashes".to_owned()),
         style,
         param.explode.map(|explode| format!("explode = {explode}")),

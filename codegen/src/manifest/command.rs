@@ -71,7 +71,7 @@ pub struct Command {
     /// Whether it works on this machine and not on the API. SDKs and MCP leave it out.
     #[serde(skip_serializing_if = "is_default")]
     pub local: bool,
-    /// Its usual words, if it is a built-in that this CLI has renamed.
+    /// Its usual words, if it is a built-in or an imported command that this CLI has renamed.
     #[serde(skip_serializing_if = "is_default")]
     pub renamed_from: Option<String>,
 }

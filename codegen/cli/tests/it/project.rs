@@ -167,7 +167,7 @@ fn import_reports_what_changed_and_keeps_what_the_author_wrote() {
     broken:
       files upload: it now needs --yes
       orders list: --status no longer takes `2-day`
-      orders update: --status no longer takes `2-day`
+      orders update: --status no longer takes `2-day`; --parent.status no longer takes `2-day`
     commands: 4
     ! Next: cargo run -- skills gen
     ! Next: cargo test

@@ -56,13 +56,13 @@ pub(super) fn read(
         let mut unapplied = Vec::new();
         match command(spec, action, route.clone(), &mut unapplied) {
             Ok(command) => {
-                let candidates = Candidates {
-                    group: String::new(),
-                    words: vec![crate::text::kebab(&words(&name).join("-"))],
-                };
+                let candidates = Candidates::new(vec![super::naming::top_level(
+                    &crate::text::kebab(&words(&name).join("-")),
+                )]);
                 operations.push(Operation {
                     command: Command { operation: Some(name.clone()), ..command },
                     candidates,
+                    hidden: super::Hidden::default(),
                 });
             }
             Err(reason) => {

@@ -1,60 +1,66 @@
 //! Recognises the operations of the previous import, so that they keep their names.
 
-use std::collections::HashMap;
-use std::hash::Hash;
+use std::collections::{HashMap, HashSet, VecDeque};
 
 use crate::import::endpoint;
 use crate::manifest::{Command, Manifest};
 use crate::text::replace_placeholders;
 
-/// An operation is the same one if it has kept its ID or its endpoint.
-#[derive(Default)]
-pub(super) struct PreviousNames<'a> {
-    by_endpoint_and_id: NameIndex<'a, (String, Option<String>)>,
-    by_id: NameIndex<'a, String>,
-    by_endpoint: NameIndex<'a, String>,
-}
+/// What makes two operations the same one, from the surest sign to the least sure.
+const SIGNS: [fn(&Command) -> Option<String>; 4] = [
+    |it| Some(format!("{}\n{:?}\n{}", endpoint(it), it.operation, it.summary)),
+    |it| Some(format!("{}\n{:?}", endpoint(it), it.operation)),
+    |it| it.operation.clone(),
+    // Renaming a placeholder does not make another operation.
+    |it| Some(replace_placeholders(&endpoint(it), "{}")),
+];
 
-impl<'a> PreviousNames<'a> {
-    pub(super) fn new(manifest: &'a Manifest) -> Self {
-        let mut names = Self::default();
+/// The commands of the previous import, by each of the [`SIGNS`].
+#[derive(Default)]
+pub(in crate::import) struct Previous<'a>([HashMap<String, Vec<&'a Command>>; SIGNS.len()]);
+
+impl<'a> Previous<'a> {
+    pub(in crate::import) fn new(manifest: &'a Manifest) -> Self {
+        let mut previous = Self::default();
         for command in &manifest.commands {
-            names.by_endpoint_and_id.insert(endpoint_and_id(command), &command.name);
-            names.by_endpoint.insert(endpoint_without_names(command), &command.name);
-            if let Some(id) = &command.operation {
-                names.by_id.insert(id.clone(), &command.name);
+            for (index, sign) in previous.0.iter_mut().zip(SIGNS) {
+                if let Some(key) = sign(command) {
+                    index.entry(key).or_default().push(command);
+                }
             }
         }
-        names
+        previous
     }
 
-    pub(super) fn name_of(&self, command: &Command) -> Option<&'a str> {
-        self.by_endpoint_and_id
-            .get(&endpoint_and_id(command))
-            .or_else(|| self.by_id.get(command.operation.as_ref()?))
-            .or_else(|| self.by_endpoint.get(&endpoint_without_names(command)))
-    }
-}
-
-fn endpoint_and_id(command: &Command) -> (String, Option<String>) {
-    (endpoint(command), command.operation.clone())
-}
-
-/// `GET /orders/{}`, since renaming a placeholder does not make another operation.
-fn endpoint_without_names(command: &Command) -> String {
-    replace_placeholders(&endpoint(command), "{}")
-}
-
-/// Names by key. A key that several commands share identifies none of them, and holds `None`.
-#[derive(Default)]
-struct NameIndex<'a, K>(HashMap<K, Option<&'a str>>);
-
-impl<'a, K: Eq + Hash> NameIndex<'a, K> {
-    fn insert(&mut self, key: K, name: &'a str) {
-        self.0.entry(key).and_modify(|shared| *shared = None).or_insert(Some(name));
+    /// The one earlier command that `command` could be.
+    pub(in crate::import) fn find(&self, command: &Command) -> Option<&'a Command> {
+        let mut signs = self.0.iter().zip(SIGNS).filter(|(index, _)| !index.is_empty());
+        signs.find_map(|(index, sign)| match index.get(&sign(command)?)?[..] {
+            [only] => Some(only),
+            _ => None,
+        })
     }
 
-    fn get(&self, key: &K) -> Option<&'a str> {
-        *self.0.get(key)?
+    /// The earlier command of each of `commands`. None is given twice.
+    pub(super) fn pair_with(&self, commands: Vec<&Command>) -> Vec<Option<&'a Command>> {
+        let mut pairs = vec![None; commands.len()];
+        let mut given = HashSet::new();
+        for (sureness, (index, sign)) in self.0.iter().zip(SIGNS).enumerate() {
+            let mut free = HashMap::<&str, VecDeque<&Command>>::new();
+            for (key, earlier) in index {
+                let left = earlier.iter().copied().filter(|it| !given.contains(&it.name));
+                free.insert(key, left.collect());
+            }
+            for (pair, command) in
+                pairs.iter_mut().zip(&commands).filter(|(pair, _)| pair.is_none())
+            {
+                let left = sign(command).and_then(|key| free.get_mut(key.as_str()));
+                // Several that share a lesser sign are not told apart by it.
+                *pair =
+                    left.filter(|it| sureness == 0 || it.len() == 1).and_then(VecDeque::pop_front);
+                given.extend(pair.map(|earlier| &earlier.name));
+            }
+        }
+        pairs
     }
 }

@@ -4,6 +4,7 @@ mod answers;
 mod body;
 mod document;
 mod effect;
+mod extensions;
 mod names;
 mod paging;
 mod params;
@@ -21,7 +22,7 @@ use self::document::Document;
 pub(super) use self::params::template;
 use self::security::Security;
 use self::servers::Servers;
-use super::naming::top_level;
+use super::naming::keep_argument_names;
 use super::{Import, Importer, Operation, Remark, endpoint, list, text};
 use crate::Error;
 use crate::import::report::{Finding, Findings};
@@ -79,17 +80,18 @@ pub(super) fn read(
     let mut sources = paths::sources(&document, &mut import.skipped)?;
     let servers = Servers::new(root, importer);
     let security = Security::choose(&document, &sources, &servers, importer, findings);
-    let grouping = names::Grouping::of(&sources);
-    rules::attach(&mut sources, importer, &document, |source| {
-        let mut command = command(&document, source, &servers, &security, &mut Vec::new()).ok()?;
+    let namer = names::Namer::new(&sources, &document);
+    rules::attach(&mut sources, importer, &document, |index, source| {
+        let mut command =
+            command(&document, source, &servers, &security, importer, &mut Vec::new()).ok()?;
         infer(&document, source, &mut command, &mut Vec::new());
-        Some(Operation { candidates: grouping.candidates(source, &command, &document), command })
+        Some(namer.operation(index, source, command, &document))
     })?;
 
     let mut operations = Vec::new();
-    for source in &sources {
+    for (index, source) in sources.iter().enumerate() {
         let mut found = Vec::new();
-        match command(&document, source, &servers, &security, &mut found) {
+        match command(&document, source, &servers, &security, importer, &mut found) {
             Ok(mut command) => {
                 let seems_to_read = infer(&document, source, &mut command, &mut found);
                 import.proposals.add(&command, seems_to_read);
@@ -98,8 +100,7 @@ pub(super) fn read(
                     document.budget.check()?;
                     findings.add_for(&command, finding);
                 }
-                let candidates = grouping.candidates(source, &command, &document);
-                operations.push(Operation { command, candidates });
+                operations.push(namer.operation(index, source, command, &document));
             }
             Err(reason) => import.skipped.push(Remark { name: source.label(), reason }),
         }
@@ -123,7 +124,7 @@ pub(super) fn read(
     manifest.base_url = servers.base;
     manifest.auth = security.into_auth();
     let group = |tag: &Value| Group {
-        name: top_level(&kebab(text(tag, "name"))),
+        name: namer.group_of_tag(text(tag, "name")),
         summary: first_sentence(text(tag, "description")),
     };
     manifest.groups = list(root, "tags").iter().map(group).collect();
@@ -135,6 +136,7 @@ fn command(
     source: &Source<'_>,
     servers: &Servers<'_>,
     security: &Security,
+    importer: &Importer<'_>,
     findings: &mut Vec<Finding>,
 ) -> Result<Command, String> {
     let operation = document.follow(source.operation)?;
@@ -163,6 +165,7 @@ fn command(
     params::read(document, &declared, security, &mut route, &mut command, findings);
     body::read(document, operation, &declared, &mut route, &mut command)?;
     params::make_names_unique(&mut command.params);
+    keep_argument_names(&mut command, &route, &importer.earlier);
     response::read(document, operation, &mut route, &mut command)?;
     answers::read(document, operation, &declared, &mut route, &mut command, findings);
     security.apply(document.root(), operation, &declared, &mut command, findings);

@@ -21,7 +21,7 @@ pub(super) fn attach<'a>(
     sources: &mut [Source<'a>],
     importer: &Importer<'a>,
     document: &Document,
-    read: impl Fn(&Source<'_>) -> Option<Operation>,
+    read: impl Fn(usize, &Source<'_>) -> Option<Operation>,
 ) -> Result<(), Error> {
     if !importer.settings.changes_reading() {
         return Ok(());
@@ -29,8 +29,8 @@ pub(super) fn attach<'a>(
     let mut operations = Vec::new();
     let mut subjects = Vec::new();
     document.budget.on_trial(|| -> Result<(), Error> {
-        for source in sources.iter() {
-            let operation = read(source);
+        for (index, source) in sources.iter().enumerate() {
+            let operation = read(index, source);
             document.budget.check()?;
             subjects.push(operation.as_ref().map(|it| Subject::from(&it.command)));
             operations.extend(operation);
@@ -39,7 +39,7 @@ pub(super) fn attach<'a>(
     })?;
     // The real reading makes the same findings again.
     let findings = &mut Findings::default();
-    let commands = naming::assign(operations, importer.previous, importer.settings, findings);
+    let commands = naming::assign(operations, &importer.earlier, importer.settings, findings)?;
     let selection = Selection::new(importer.settings, &commands, findings);
     for (source, subject) in sources.iter_mut().zip(subjects) {
         source.rules = subject.map(|it| selection.rules_for(&it)).unwrap_or_default();

@@ -42,7 +42,9 @@ fn spellings(param: &Param) -> impl Iterator<Item = &String> {
 
 pub(super) fn flags(param: &Param, command: &Command) -> Result<(), String> {
     for (position, flag) in spellings(param).enumerate() {
-        if kebab(flag) != *flag {
+        // A name in another script is its own alias.
+        let is_own_name = position > 0 && *flag == param.name && !flag.is_ascii();
+        if kebab(flag) != *flag && !is_own_name {
             return Err(format!("the flag `{flag}` should be written `{}`", kebab(flag)));
         }
         if Flag::reserved(flag).is_some() {

@@ -21,7 +21,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::Deserialize;
 
 use self::credentials::{CredentialRule, OAuthRule};
-pub(super) use self::pattern::{literal, selects};
+pub(super) use self::pattern::{captures, literal, matches, selects};
 pub(super) use self::reads::Proposals;
 pub(super) use self::rules::CommandRule;
 use self::rules::ParamRule;

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use serde::Deserialize;
 
 use crate::import::endpoint;
+use crate::import::words::words;
 use crate::manifest::{Command, Param};
 use crate::text::kebab;
 
@@ -45,11 +46,22 @@ impl Pattern {
     }
 
     fn matches(&self, text: &str) -> bool {
-        let [first, middle @ .., last] = self.0.as_slice() else { return self.0 == [text] };
-        let inner = text.strip_prefix(first).and_then(|text| text.strip_suffix(last));
-        inner.is_some_and(|inner| {
-            middle.iter().try_fold(inner, |text, piece| Some(text.split_once(piece)?.1)).is_some()
-        })
+        self.captures(text).is_some()
+    }
+
+    fn captures<'t>(&self, text: &'t str) -> Option<Vec<&'t str>> {
+        let [first, middle @ .., last] = self.0.as_slice() else {
+            return (self.0 == [text]).then(Vec::new);
+        };
+        let mut rest = text.strip_prefix(first)?.strip_suffix(last)?;
+        let mut captured = Vec::new();
+        for piece in middle {
+            let (before, after) = rest.split_once(piece)?;
+            captured.push(before);
+            rest = after;
+        }
+        captured.push(rest);
+        Some(captured)
     }
 }
 
@@ -60,6 +72,11 @@ pub(in crate::import) fn literal(text: &str) -> String {
 
 pub(in crate::import) fn matches(pattern: &str, text: &str) -> bool {
     Pattern::new(pattern).matches(text)
+}
+
+/// What each `*` of `pattern` stands for in `text`, if it matches.
+pub(in crate::import) fn captures<'t>(pattern: &str, text: &'t str) -> Option<Vec<&'t str>> {
+    Pattern::new(pattern).captures(text)
 }
 
 pub(in crate::import) fn selects(pattern: &str, command: &Command) -> bool {
@@ -74,8 +91,13 @@ pub(super) fn command_keys(command: &Command) -> Vec<String> {
 }
 
 /// What a pattern may call a parameter.
-pub(super) fn param_keys(param: &Param) -> [String; 3] {
-    [param.name.clone(), param.wire_name().to_owned(), kebab(&param.name)]
+pub(super) fn param_keys(param: &Param) -> [String; 4] {
+    [
+        param.name.clone(),
+        param.wire_name().to_owned(),
+        kebab(&param.name),
+        words(&param.name).join("-"),
+    ]
 }
 
 /// The positions of items by their keys, so that a pattern without a wildcard costs one lookup.

@@ -1,5 +1,8 @@
 //! The names that commands get, and keep.
 
+mod again;
+mod chosen;
+
 use agent_cli_codegen::import::{Importer, Settings};
 use agent_cli_sdk::serde_json::{Value, json};
 use proptest::prelude::*;
@@ -59,12 +62,12 @@ fn operation_ids_lose_what_their_group_says_already() {
         "container top",
         "coupons get",
         "issues list-for-repo",
-        "items read",
+        "items get",
         "pet find-by-tags",
         "pet get",
         "repository get",
         "repository get-by-id",
-        "users find-all",
+        "users list",
     ];
     assert_eq!(names(&import), expected);
 }

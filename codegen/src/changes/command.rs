@@ -1,0 +1,110 @@
+//! What breaks the callers of one command.
+
+use std::collections::HashMap;
+
+use super::graph::{Breaks, Graph, PairId};
+use super::schema::Side;
+use crate::manifest::{Command, Effect, Idempotency, Param};
+
+/// Two versions of a command, compared but for their types, which the [`Graph`] judges together.
+#[derive(Default)]
+pub(super) struct Comparison(Vec<Reason>);
+
+enum Reason {
+    Certain(String),
+    /// If the types of this argument or result turn out not to fit.
+    IfBroken(String, PairId),
+}
+
+impl Comparison {
+    pub(super) fn reasons(self, breaks: &Breaks) -> Vec<String> {
+        let text = |reason| match reason {
+            Reason::Certain(text) => Some(text),
+            Reason::IfBroken(subject, pair) => breaks.describe(&subject, pair),
+        };
+        self.0.into_iter().filter_map(text).collect()
+    }
+
+    fn add_if(&mut self, is_so: bool, reason: &str) {
+        self.0.extend(is_so.then(|| Reason::Certain(reason.to_owned())));
+    }
+}
+
+pub(super) fn compare<'a>(old: &'a Command, new: &'a Command, graph: &mut Graph<'a>) -> Comparison {
+    let mut found = Comparison::default();
+    let by_name = |command: &'a Command| -> HashMap<&str, &Param> {
+        command.params.iter().map(|param| (param.name.as_str(), param)).collect()
+    };
+    let old_params = by_name(old);
+    let new_params = by_name(new);
+    for before in &old.params {
+        let subject = before.spelling();
+        let Some(now) = new_params.get(before.name.as_str()) else {
+            found.0.push(Reason::Certain(format!("{subject} is gone")));
+            continue;
+        };
+        let losses = losses(before, now).into_iter();
+        found.0.extend(losses.map(|loss| Reason::Certain(format!("{subject} {loss}"))));
+        found
+            .0
+            .push(Reason::IfBroken(subject, graph.pair(Side::Input, &before.schema, &now.schema)));
+    }
+    for now in new.params.iter().filter(|it| it.required) {
+        let was_required = old_params.get(now.name.as_str()).is_some_and(|it| it.required);
+        found.add_if(!was_required, &format!("{} is now required", now.spelling()));
+    }
+    found.add_if(old.stdin_json && !new.stdin_json, "it no longer reads its arguments from stdin");
+
+    let needs_key = |it: &Command| it.idempotency == Some(Idempotency::Required);
+    found.add_if(needs_key(new) && !needs_key(old), "--idempotency-key is now required");
+    found.add_if(
+        old.idempotency.is_some() && new.idempotency.is_none(),
+        "--idempotency-key is gone",
+    );
+    found.add_if(old.anonymous && !new.anonymous, "it now needs credentials");
+    found.add_if(
+        old.effect == Effect::Read && new.effect != Effect::Read,
+        "it no longer only reads",
+    );
+    found.add_if(new.needs_confirmation() && !old.needs_confirmation(), "it now needs --yes");
+
+    if old.returns == new.returns {
+        let pair = graph.pair(Side::Output, &old.output, &new.output);
+        found.0.push(Reason::IfBroken("data".to_owned(), pair));
+    } else {
+        found.add_if(true, "its result has another form");
+    }
+    found.add_if(old.task.is_some() && new.task.is_none(), "--await is gone");
+    if let (Some(before), Some(now)) = (&old.task, &new.task) {
+        let pair = graph.pair(Side::Output, &before.output, &now.output);
+        found.0.push(Reason::IfBroken("the awaited data".to_owned(), pair));
+    }
+    found
+}
+
+/// The ways of giving an argument that no longer work, or that now mean something else.
+fn losses(old: &Param, new: &Param) -> Vec<String> {
+    let mut losses = Vec::new();
+    if old.position.is_some() && old.position != new.position {
+        losses.push("has moved".to_owned());
+    }
+    let is_lost = |flag: &&String| **flag != new.flag && !new.aliases.contains(flag);
+    if is_lost(&&old.flag) {
+        losses.push(format!("is now spelled --{}", new.flag));
+    }
+    losses
+        .extend(old.aliases.iter().filter(is_lost).map(|it| format!("has lost the alias --{it}")));
+    if let Some(short) = old.short.filter(|_| old.short != new.short) {
+        losses.push(format!("has lost -{short}"));
+    }
+    if old.piped && !new.piped {
+        losses.push("no longer takes records from stdin".to_owned());
+    }
+    if old.slashes && !new.slashes {
+        losses.push("no longer takes slashes".to_owned());
+    }
+    if old.default.is_some() && old.default != new.default && !new.required {
+        losses.push("has another default".to_owned());
+    }
+    losses
+}
