@@ -29,6 +29,7 @@ mod report;
 mod rust;
 mod rust_answers;
 mod rust_bodies;
+mod rust_fields;
 mod settings;
 mod terms;
 mod words;

@@ -4,14 +4,14 @@ use askama::Template;
 use heck::{ToSnakeCase, ToUpperCamelCase};
 use serde_json::Value;
 
-use super::endpoint;
+use super::{endpoint, rust_fields};
 use crate::Error;
 use crate::manifest::{
     Command, Location, Method, Paging, PagingStyle, Param, Returns, Route, Style, split_name,
 };
 use crate::render::File;
 use crate::schema::{Kind, Schema, Types};
-use crate::text::{Names, is_bidi_control, kebab, one_line, plain, split_summary};
+use crate::text::{Names, is_bidi_control, kebab, one_line, plain};
 
 const KEYWORDS: &str = "abstract as async await become box break const continue crate do dyn else enum extern false final \
     fn for gen if impl in let loop macro match mod move mut override priv pub ref return self static struct super trait \
@@ -86,21 +86,24 @@ pub fn to_rust(command: &Command, types: &Types) -> Result<RustCommand, Error> {
             &mut enums,
         );
         let is_bare = param.required || param.default.is_some() || inner.starts_with("Vec<");
+        let mut options = arg_options(param, route, &inner).map_err(refuse)?;
+        options.extend(rust_fields::arg_options(param, &inner, command, types).map_err(refuse)?);
         fields.push(Field {
-            docs: comment(&split_summary(&param.schema.description).0),
+            docs: comment(&param.schema.description),
             rename: (ident != param.name).then(|| format!("{:?}", param.name)),
-            options: arg_options(param, route, &inner).map_err(refuse)?,
+            options,
             name: ident,
             of: if is_bare { inner } else { format!("Option<{inner}>") },
         });
     }
-    let docs = [comment(&command.summary), comment(&split_summary(&command.description).0)];
-    let docs = docs.into_iter().filter(|it| !it.is_empty()).collect();
+    let description = command.description.replace("\r\n", "\n");
+    let docs = [command.summary.as_str()].into_iter().chain(description.split("\n\n"));
+    let docs = docs.map(comment).filter(|it| !it.is_empty()).collect();
     let module = Module {
         endpoint: comment(&endpoint(command)),
         enums,
         docs,
-        options: options(command, route),
+        options: [options(command, route), rust_fields::command_options(command, route)].concat(),
         name,
         fields,
     };
@@ -201,18 +204,6 @@ fn arg_options(param: &Param, route: &Route, of: &str) -> Result<Vec<String>, &'
         Some(Style::Simple) | None => None,
         Some(style) => Some(format!("style = {}", serde_json::json!(style))),
     };
-    let (min, max) = match &param.schema.kind {
-        Kind::Integer(range) => (range.min.as_ref(), range.max.as_ref()),
-        _ => (None, None),
-    };
-    let bound = |key, bound: Option<&crate::schema::Bound>| {
-        let value = bound
-            .filter(|it| !it.exclusive)?
-            .value
-            .as_i64()
-            .and_then(|it| i32::try_from(it).ok())?;
-        Some(format!("{key} = {value}"))
-    };
     let literal = |value: &Value| {
         value.as_str().map_or_else(|| format!("json!({value})"), |text| format!("{text:?}"))
     };
@@ -224,9 +215,6 @@ fn arg_options(param: &Param, route: &Route, of: &str) -> Result<Vec<String>, &'
         param.slashes.then(|| "slashes".to_owned()),
         style,
         param.explode.map(|explode| format!("explode = {explode}")),
-        bound("min", min),
-        bound("max", max),
-        (param.required && of.starts_with("Vec<")).then(|| "min_length = 1".to_owned()),
         param.default.as_ref().map(|default| format!("default = {}", literal(default))),
         param.setting.as_ref().map(|key| format!("setting = {key:?}")),
         param.sensitive.then(|| "sensitive".to_owned()),

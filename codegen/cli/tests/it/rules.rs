@@ -1,6 +1,6 @@
 //! `[[commands]]` and `[[params]]`: corrections without Rust.
 
-use agent_cli_codegen::import::{Importer, Settings};
+use agent_cli_codegen::import::{Importer, Settings, to_rust};
 use agent_cli_codegen::manifest::{Effect, Returns};
 use agent_cli_sdk::serde_json::json;
 use agent_cli_sdk::testing::Harness;
@@ -262,4 +262,24 @@ fn the_settings_in_the_manual_and_the_builder_skill_are_valid() {
             block.split("```").next().unwrap().parse::<Settings>().unwrap();
         }
     }
+}
+
+#[test]
+fn a_struct_keeps_what_the_rules_gave_its_command() {
+    let convert = |settings: &str| {
+        let manifest = import_with(&document(), settings).manifest;
+        let command = manifest.commands.iter().find(|it| it.name == "orders get").unwrap();
+        to_rust(command, &manifest.types).map(|rust| rust.source).map_err(|it| it.to_string())
+    };
+    let settings = params(
+        "pageSize flag = 'limit'; short = 'l'; aliases = ['max']; default = 20; min = 1; max = 50
+         tags max_length = 2; pattern = '^[a-z]$'; deprecated = 'use labels'
+         org min_length = 2; example = 'acme'",
+    )
+        + "[[commands]]\nmatch = 'orders get'\nexamples = '1 --org acme'\ninput = 'json'
+         description = \"One.\\n\\nTwo.\"";
+    insta::assert_snapshot!(convert(&settings).unwrap());
+    assert!(convert(&params("id piped = true")).unwrap_err().contains("piped records"));
+    let swapped = params("org flag = 'tags'\ntags flag = 'labels'");
+    assert!(convert(&swapped).unwrap_err().contains("the flag of another"));
 }

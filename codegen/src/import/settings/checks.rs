@@ -145,7 +145,7 @@ pub(super) fn style(param: &Param, command: &Command) -> Result<(), String> {
 
 /// Whether the parameter would take `value`, which is its `key`. The inside of an object is left
 /// to the server.
-pub(super) fn value(
+pub(in crate::import) fn value(
     key: &str,
     value: &Value,
     schema: &Schema,

@@ -20,6 +20,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Deserialize;
 
+pub(super) use self::checks::value as check_value;
 use self::credentials::{CredentialRule, OAuthRule};
 pub(super) use self::pattern::{captures, literal, matches, selects};
 pub(super) use self::reads::Proposals;
