@@ -7,8 +7,9 @@ use crate::base::{Error, Result};
 use crate::call::app::App;
 use crate::call::options::Flags;
 use crate::call::validate::{Input, Problem};
+use crate::client::names_file;
 use crate::host::Host;
-use crate::manifest::{Command, Flag};
+use crate::manifest::{Command, Flag, Param};
 
 /// Where a command line says that more arguments are.
 pub(super) struct JsonSources<'a> {
@@ -20,6 +21,8 @@ pub(super) struct JsonSources<'a> {
     /// Whether stdin may be read although no flag names it. A terminal's never is.
     may_read_stdin: bool,
     allows_partial: bool,
+    /// Whether the JSON may be a server's, passed on by a pipe.
+    is_piped: bool,
 }
 
 impl<'a> JsonSources<'a> {
@@ -40,6 +43,9 @@ impl<'a> JsonSources<'a> {
             file,
             may_read_stdin: !host.terminal.stdin && file != Some("-") && !resumes,
             allows_partial: flags.contains_key(&Flag::AllowPartial),
+            is_piped: file.is_none_or(|file| file == "-")
+                && !flags.contains_key(&Flag::Input)
+                && !flags.contains_key(&Flag::ExpectCli),
         }
     }
 
@@ -106,6 +112,15 @@ impl<'a> JsonSources<'a> {
                         .problems
                         .push(Problem::invalid(flag, format!("is also given in {source}")));
                 }
+            } else if let Some(param) =
+                self.command.param(&name).filter(|it| self.is_piped && has_path_for_url(it, &value))
+            {
+                let problem =
+                    Problem::invalid(name, "is no URL, and a pipe cannot name a file for it");
+                input.problems.push(problem.hint(format!(
+                    "Leave that key out, and pass {} PATH to upload a file",
+                    param.spelling()
+                )));
             } else {
                 input.digits.insert(&name, digits.at(&name).clone());
                 input.args.insert(name, value);
@@ -184,4 +199,11 @@ impl Line {
             Self::Records
         }
     }
+}
+
+/// A record has a file's URL where its update takes a path. With a path there, a server could have
+/// any local file sent to it.
+fn has_path_for_url(param: &Param, value: &Value) -> bool {
+    let items = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
+    param.or_url && items.iter().filter_map(Value::as_str).any(|text| names_file(param, text))
 }

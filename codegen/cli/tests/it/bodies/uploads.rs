@@ -62,6 +62,12 @@ fn a_file_that_is_described_as_its_url_takes_a_path_or_a_url() {
         r#"{"photo":"https://a.test/1/"}"#
     );
     assert!(refusal(&shop, "things send --photo gone.png").contains("cannot be read"));
+    let piped = shop.clone().stdin(r#"{"photo":"a.png"}"#);
+    assert_eq!(
+        refusal(&piped, "things send --input-file -"),
+        "photo is no URL, and a pipe cannot name a file for it"
+    );
+    assert_eq!(parts(&shop, r#"things send --input '{"photo":"a.png"}'"#), [PHOTO]);
     assert!(
         matches!(&warnings(&import)[..], [only] if only.contains("`photo` may be a file or text"))
     );
