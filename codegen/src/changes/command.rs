@@ -49,8 +49,8 @@ pub(super) fn compare<'a>(old: &'a Command, new: &'a Command, graph: &mut Graph<
             .0
             .push(Reason::IfBroken(subject, graph.pair(Side::Input, &before.schema, &now.schema)));
     }
-    for now in new.params.iter().filter(|it| it.required) {
-        let was_required = old_params.get(now.name.as_str()).is_some_and(|it| it.required);
+    for now in new.params.iter().filter(|it| it.must_be_given()) {
+        let was_required = old_params.get(now.name.as_str()).is_some_and(|it| it.must_be_given());
         found.add_if(!was_required, &format!("{} is now required", now.spelling()));
     }
     found.add_if(old.stdin_json && !new.stdin_json, "it no longer reads its arguments from stdin");
@@ -96,6 +96,9 @@ fn losses(old: &Param, new: &Param) -> Vec<String> {
         .extend(old.aliases.iter().filter(is_lost).map(|it| format!("has lost the alias --{it}")));
     if let Some(short) = old.short.filter(|_| old.short != new.short) {
         losses.push(format!("has lost -{short}"));
+    }
+    if old.setting.is_some() && old.setting != new.setting && !new.must_be_given() {
+        losses.push("no longer comes from its setting".to_owned());
     }
     if old.piped && !new.piped {
         losses.push("no longer takes records from stdin".to_owned());
