@@ -27,9 +27,6 @@ mod overlay;
 mod parse;
 mod report;
 mod rust;
-mod rust_answers;
-mod rust_bodies;
-mod rust_fields;
 mod settings;
 mod terms;
 mod words;
@@ -61,7 +58,7 @@ pub struct Importer<'a> {
     name: &'a str,
     settings: &'a Settings,
     previous: Option<&'a Manifest>,
-    earlier: Previous<'a>,
+    earlier_names: Previous<'a>,
     url: Option<&'a str>,
     files: Files<'a>,
     overlays: Files<'a>,
@@ -98,7 +95,7 @@ impl<'a> Importer<'a> {
             name,
             settings,
             previous: None,
-            earlier: Previous::default(),
+            earlier_names: Previous::default(),
             url: None,
             files,
             overlays,
@@ -107,7 +104,7 @@ impl<'a> Importer<'a> {
 
     /// Keeps the names that an earlier import gave.
     pub fn previous(self, manifest: &'a Manifest) -> Self {
-        Self { previous: Some(manifest), earlier: Previous::new(manifest), ..self }
+        Self { previous: Some(manifest), earlier_names: Previous::new(manifest), ..self }
     }
 
     /// Says where the document was fetched, which a relative server address starts from.
@@ -153,7 +150,8 @@ impl<'a> Importer<'a> {
                 "it has no `openapi`, `swagger` or `actions` key, so it is not an API description",
             ));
         };
-        let commands = naming::assign(operations, &self.earlier, self.settings, &mut findings)?;
+        let commands =
+            naming::assign(operations, &self.earlier_names, self.settings, &mut findings)?;
         let selection = Selection::new(self.settings, &commands, &mut findings);
         self.settings.apply(commands, &selection, self.previous, &mut import, &mut findings)?;
         import.warnings = findings.into_warnings(&selection);

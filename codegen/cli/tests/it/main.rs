@@ -3,7 +3,6 @@
 #![allow(clippy::expect_used, clippy::panic, clippy::unwrap_used, reason = "these are tests")]
 
 mod access;
-mod answers;
 mod bodies;
 mod clictl;
 mod documents;
@@ -16,6 +15,7 @@ mod project;
 mod real;
 mod report;
 mod requests;
+mod responses;
 mod rules;
 mod run;
 mod settings;

@@ -165,7 +165,7 @@ fn command(
     params::read(document, &declared, security, &mut route, &mut command, findings);
     body::read(document, operation, &declared, &mut route, &mut command)?;
     params::make_names_unique(&mut command.params);
-    keep_argument_names(&mut command, &route, &importer.earlier);
+    keep_argument_names(&mut command, &route, &importer.earlier_names);
     response::read(document, operation, &mut route, &mut command)?;
     answers::read(document, operation, &declared, &mut route, &mut command, findings);
     security.apply(document.root(), operation, &declared, &mut command, findings);

@@ -39,7 +39,8 @@ pub(super) fn attach<'a>(
     })?;
     // The real reading makes the same findings again.
     let findings = &mut Findings::default();
-    let commands = naming::assign(operations, &importer.earlier, importer.settings, findings)?;
+    let commands =
+        naming::assign(operations, &importer.earlier_names, importer.settings, findings)?;
     let selection = Selection::new(importer.settings, &commands, findings);
     for (source, subject) in sources.iter_mut().zip(subjects) {
         source.rules = subject.map(|it| selection.rules_for(&it)).unwrap_or_default();

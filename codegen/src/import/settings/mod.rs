@@ -1,6 +1,5 @@
 //! What a document gets wrong or leaves out. This is a released format: add to it, never rename.
 
-mod answers;
 mod bodies;
 mod checks;
 mod correct;
@@ -12,6 +11,7 @@ mod paging;
 mod pattern;
 mod piped;
 mod reads;
+mod responses;
 mod retype;
 mod rules;
 mod selection;
@@ -93,7 +93,7 @@ pub struct Settings {
     pub headers: BTreeMap<String, String>,
     commands: Vec<CommandRule>,
     params: Vec<ParamRule>,
-    errors: Vec<answers::ErrorKeys>,
+    errors: Vec<responses::ErrorKeys>,
     /// More top-level keys, which `from_str` merges into these.
     general: Vec<Settings>,
     /// The file as it was written, to see which findings it has answered.
@@ -205,7 +205,7 @@ impl Settings {
             selected.correct(command, &manifest.types)?;
             let is_proposed = import.proposals.has(command, selected);
             paging.apply(command, selected, is_proposed, &manifest.types, findings)?;
-            answers::settle(command);
+            responses::settle(command);
             selected.finish(command, &manifest.types)?;
             command.assign_flags();
             bodies::report_doubts(command, findings);
@@ -223,7 +223,7 @@ impl Settings {
         // For the requests that are no route's, such as those of `api` and `whoami`.
         let headers = self.headers.iter().map(|(name, it)| (name.to_ascii_lowercase(), it.clone()));
         manifest.headers.extend(headers.filter(|(name, _)| name != "content-type"));
-        answers::add_errors(&self.errors, manifest)
+        responses::add_errors(&self.errors, manifest)
             .map_err(|why| Error::new(format!("the settings' [[errors]] fails: {why}")))?;
         manifest.trusted_origins.clone_from(&self.trust);
         let described = std::mem::take(&mut manifest.groups).into_iter().rev();

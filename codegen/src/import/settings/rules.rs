@@ -8,8 +8,8 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use serde_json::{Map, Number, Value};
 
-use super::answers::{Answers, ErrorKeys, Several, TaskKeys};
 use super::pattern::Texts;
+use super::responses::{Answers, ErrorKeys, Several, TaskKeys};
 use super::retype::{self, TypeName};
 use super::{bodies, checks};
 use crate::manifest::{BodyKind, Command, Effect, Idempotency, Location, Param, Returns, Style};

@@ -5,7 +5,7 @@
 
 use serde_json::Value;
 
-use super::settings::check_value;
+use crate::import::settings::check_value;
 use crate::manifest::{Command, Paging, Param, Route};
 use crate::schema::{Bound, Kind, Length, Types};
 use crate::text::kebab;

@@ -1,10 +1,14 @@
 //! Writes an imported command as a `#[command]` struct that sends the same requests.
 
+mod body;
+mod fields;
+mod response;
+
 use askama::Template;
 use heck::{ToSnakeCase, ToUpperCamelCase};
 use serde_json::Value;
 
-use super::{endpoint, rust_fields};
+use super::endpoint;
 use crate::Error;
 use crate::manifest::{
     Command, Location, Method, Paging, PagingStyle, Param, Returns, Route, Style, split_name,
@@ -66,7 +70,7 @@ pub fn to_rust(command: &Command, types: &Types) -> Result<RustCommand, Error> {
     {
         return Err(refuse("it has its own server, transform steps or a rare method"));
     }
-    if let Some(why) = super::rust_bodies::obstacle(command, route, types) {
+    if let Some(why) = body::obstacle(command, route, types) {
         return Err(refuse(why));
     }
     if command.returns == Returns::Text {
@@ -87,7 +91,7 @@ pub fn to_rust(command: &Command, types: &Types) -> Result<RustCommand, Error> {
         );
         let is_bare = param.required || param.default.is_some() || inner.starts_with("Vec<");
         let mut options = arg_options(param, route, &inner).map_err(refuse)?;
-        options.extend(rust_fields::arg_options(param, &inner, command, types).map_err(refuse)?);
+        options.extend(fields::arg_options(param, &inner, command, types).map_err(refuse)?);
         fields.push(Field {
             docs: comment(&param.schema.description),
             rename: (ident != param.name).then(|| format!("{:?}", param.name)),
@@ -103,7 +107,7 @@ pub fn to_rust(command: &Command, types: &Types) -> Result<RustCommand, Error> {
         endpoint: comment(&endpoint(command)),
         enums,
         docs,
-        options: [options(command, route), rust_fields::command_options(command, route)].concat(),
+        options: [options(command, route), fields::command_options(command, route)].concat(),
         name,
         fields,
     };
@@ -151,7 +155,7 @@ fn options(command: &Command, route: &Route) -> Vec<String> {
         add(true, format!("credential = {:?}", secrets.join(" ")));
     }
     add(!command.scopes.is_empty(), format!("scopes = {:?}", command.scopes.join(" ")));
-    options.extend(super::rust_answers::options(command, route));
+    options.extend(response::options(command, route));
     options
 }
 
@@ -219,7 +223,7 @@ fn arg_options(param: &Param, route: &Route, of: &str) -> Result<Vec<String>, &'
         param.setting.as_ref().map(|key| format!("setting = {key:?}")),
         param.sensitive.then(|| "sensitive".to_owned()),
     ];
-    Ok(options.into_iter().flatten().chain(super::rust_bodies::arg_options(param, route)).collect())
+    Ok(options.into_iter().flatten().chain(body::arg_options(param, route)).collect())
 }
 
 fn rust_type(
