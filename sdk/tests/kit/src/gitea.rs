@@ -1,18 +1,16 @@
 //! A real Gitea server, offline, on loopback.
 
-use std::fs::{self, File};
-use std::net::{SocketAddr, TcpListener, TcpStream};
+use std::fs;
+use std::net::SocketAddr;
 use std::path::Path;
-use std::process::{Child, Command, Stdio};
-use std::time::{Duration, Instant};
+use std::process::{Command, Stdio};
 
 use tempfile::TempDir;
 
-use crate::{succeed, tool};
+use crate::{Daemon, free_address, succeed, tool};
 
 const USER: &str = "alice";
 const PASSWORD: &str = "correct-horse-battery";
-const PATIENCE: Duration = Duration::from_secs(120);
 
 /// A server with no repositories and one user, who is its admin. Dropping it kills it.
 #[derive(Debug)]
@@ -25,8 +23,8 @@ pub struct Gitea {
     pub password: &'static str,
     /// An access token of that user, with every scope.
     pub token: String,
-    process: Child,
-    folder: TempDir,
+    _daemon: Daemon,
+    _folder: TempDir,
 }
 
 impl Gitea {
@@ -34,8 +32,7 @@ impl Gitea {
     pub fn start() -> Self {
         let folder = TempDir::new().expect("a temporary folder");
         let root = folder.path();
-        let address = TcpListener::bind("127.0.0.1:0").and_then(|free| free.local_addr());
-        let address = address.expect("a free port");
+        let address = free_address();
         // A copy, since the user that runs it may be unable to enter the folder of the tools.
         fs::copy(tool("gitea"), root.join("gitea")).expect("a copy of the program");
         fs::write(root.join("app.ini"), settings(address)).expect("a settings file");
@@ -51,31 +48,9 @@ impl Gitea {
             |word: &&str| word.len() == 40 && word.chars().all(|c| c.is_ascii_hexdigit());
         let token = created.split_whitespace().find(is_token).expect("an access token").to_owned();
 
-        let log = File::create(root.join("web.log")).expect("a log file");
-        let mut web = command(root);
-        web.arg("web").stdout(log.try_clone().expect("a log file")).stderr(log);
-        let process = web.spawn().expect("a program that starts");
+        let daemon = Daemon::start(command(root).arg("web"), &root.join("web.log"), address);
         let origin = format!("http://{address}");
-        let mut gitea = Self { origin, user: USER, password: PASSWORD, token, process, folder };
-        gitea.wait_until_listening(address);
-        gitea
-    }
-
-    fn wait_until_listening(&mut self, address: SocketAddr) {
-        let started = Instant::now();
-        while TcpStream::connect(address).is_err() {
-            if started.elapsed() > PATIENCE || !matches!(self.process.try_wait(), Ok(None)) {
-                let log = fs::read_to_string(self.folder.path().join("web.log"));
-                panic!("Gitea did not start:\n{}", log.unwrap_or_default());
-            }
-            std::thread::sleep(Duration::from_millis(50));
-        }
-    }
-}
-
-impl Drop for Gitea {
-    fn drop(&mut self) {
-        let _already_ended = self.process.kill().and_then(|()| self.process.wait());
+        Self { origin, user: USER, password: PASSWORD, token, _daemon: daemon, _folder: folder }
     }
 }
 

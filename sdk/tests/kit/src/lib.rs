@@ -4,6 +4,7 @@
 #![expect(clippy::expect_used, clippy::panic, reason = "a test that cannot be set up should stop")]
 
 pub mod checkers;
+mod daemon;
 #[cfg(doctest)]
 mod docs;
 pub mod gitea;
@@ -12,6 +13,7 @@ mod sandbox;
 mod server;
 pub mod tokens;
 
+pub use daemon::{Daemon, free_address};
 pub use outside::{data, succeed, tool, tools};
 pub use sandbox::Sandbox;
 pub use server::serve;

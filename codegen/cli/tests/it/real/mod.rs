@@ -6,6 +6,7 @@ mod gitea;
 mod github;
 mod labels;
 mod prism;
+mod servers;
 
 use std::path::PathBuf;
 use std::process::Command;
