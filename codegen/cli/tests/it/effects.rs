@@ -131,6 +131,35 @@ fn in_doubt_it_is_a_write() {
     );
 }
 
+#[test]
+fn a_frameworks_name_for_post_does_not_hide_a_paged_search() {
+    let paged = |id: &str, status: u16| {
+        let page = "{properties: {next: {type: string, format: uri}, results: {type: array, items: {type: object}}}}";
+        format!(
+            "operationId: {id}, parameters: [{{name: page, in: query, schema: {{type: integer}}}}], \
+             responses: {{{status}: {{content: {{application/json: {{schema: {page}}}}}}}}}"
+        )
+    };
+    all_are(
+        Read,
+        &[
+            ("post /api/products/search/", &paged("products_search_create", 200)),
+            ("post /api/products/filter/", &paged("products_filter_create", 200)),
+        ],
+    );
+    all_are(
+        Write,
+        &[
+            ("post /api/search/", "operationId: search_create"),
+            ("post /api/search/", &paged("search_create", 201)),
+            ("post /api/search/", &paged("create_search", 200)),
+            ("post /api/saved-search/", &paged("saved_search_create", 200)),
+            ("post /api/search/sources/", &paged("search_sources_create", 200)),
+            ("post /api/products/list/", &paged("products_list_create", 200)),
+        ],
+    );
+}
+
 const RUNS: &str = "  /runs/search: {post: {}}\n  /runs/purge: {post: {}}\n";
 
 #[test]

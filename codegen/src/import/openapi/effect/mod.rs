@@ -81,6 +81,13 @@ pub(super) fn infer(
     false
 }
 
+/// Whether it gives pages, at a path that ends in a verb such as `/search`. In the ID of one,
+/// `search_create`, the last word is only a framework's name for POST.
+fn is_paged_search(route: &Route, action: &[String]) -> bool {
+    let ends_with_search = matches!(action, [verb] if SEARCHES.has(verb) && verb != "list");
+    ends_with_search && route.paging.is_some() && !route.path.trim_end_matches('/').ends_with('}')
+}
+
 /// What a document says that an operation does.
 struct Account<'a> {
     operation: &'a Value,
@@ -106,6 +113,11 @@ impl<'a> Account<'a> {
         let mut segments = path.rsplit(['/', ':']).map(|segment| opening_words(segment, 200));
         let mut action = segments.find(|words| !words.is_empty()).unwrap_or_default();
         action.pop_if(|word| word == "json");
+        if is_paged_search(route, &action)
+            && id.ends_with(&[&action[..], &["create".into()]].concat())
+        {
+            id.pop();
+        }
         Self {
             operation,
             id,
