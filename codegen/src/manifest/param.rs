@@ -143,6 +143,11 @@ impl Param {
         types.resolve(types.items(&self.schema).unwrap_or(&self.schema)).kind == Kind::File
     }
 
+    /// Whether it goes in the query, a header or a cookie, none of which can hold a `null`.
+    pub fn is_sent_as_text(&self) -> bool {
+        matches!(self.location, Some(Location::Query | Location::Header | Location::Cookie))
+    }
+
     /// The default to show: the one that is sent, or else the one that the server describes.
     pub fn shown_default(&self) -> Option<&Value> {
         self.default.as_ref().or(self.schema.default.as_ref())

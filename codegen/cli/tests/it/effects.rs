@@ -204,3 +204,21 @@ fn new_lists_the_reads_and_a_later_import_only_proposes_more() {
     assert_eq!(reads.map(|command| &command.name).collect::<Vec<_>>(), ["runs search"]);
     assert!(later.warnings.iter().any(|it| it.operations == ["POST /logs/search"]));
 }
+
+#[test]
+fn a_get_whose_id_and_path_agree_on_a_verb_is_a_write() {
+    all_are(Write, &[("get /jobs/run", "operationId: runJob")]);
+    all_are(
+        Read,
+        &[("get /run", "operationId: run_list"), ("get /export", "operationId: exportAll")],
+    );
+}
+
+#[test]
+fn pasting_the_report_removes_no_guard() {
+    let document = openapi("  /cache/purge: {post: {}}");
+    let settings = import(&document).warnings.remove(0).settings;
+    let pasted = import_with(&document, &settings);
+    assert_eq!(pasted.manifest.commands[0].effect, Destructive);
+    assert_eq!(warnings(&pasted), [""; 0]);
+}

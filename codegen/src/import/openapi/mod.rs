@@ -186,6 +186,7 @@ fn infer(
     let seems_to_read = source.setting(|rule| rule.effect).is_none()
         && effect::infer(operation, command, &route, findings);
     findings.extend(doubt.filter(|_| seems_to_read || command.effect == Effect::Read));
+    params::default_required_fields(command, &route, &document.types());
     command.route = Some(route);
     seems_to_read
 }

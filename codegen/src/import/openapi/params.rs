@@ -11,7 +11,7 @@ use super::{DEPRECATED, Source};
 use crate::import::budget::weight;
 use crate::import::report::Finding;
 use crate::import::{entries, list, text};
-use crate::manifest::{Command, Idempotency, Location, Param, Place, Route, Style};
+use crate::manifest::{Command, Effect, Idempotency, Location, Method, Param, Place, Route, Style};
 use crate::media::{Media, MediaType};
 use crate::schema::{Kind, Schema, Types};
 use crate::secret_name::is_secret_name;
@@ -145,6 +145,21 @@ pub(super) fn read(
                 }
                 command.params.push(param);
             }
+        }
+    }
+}
+
+/// Gives the required fields of a POST their obvious values. In an update those would overwrite what
+/// the caller never mentioned, and in a destructive call they may be there to be typed.
+pub(super) fn default_required_fields(command: &mut Command, route: &Route, types: &Types) {
+    let has_whole_body = command.params.iter().any(|it| it.location == Some(Location::WholeBody));
+    if route.method != Method::Post || command.effect == Effect::Destructive || has_whole_body {
+        return;
+    }
+    for param in &mut command.params {
+        if param.required && param.location == Some(Location::Body) {
+            param.default = obvious_value(&param.schema, types);
+            param.required = param.default.is_none();
         }
     }
 }

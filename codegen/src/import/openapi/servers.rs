@@ -16,12 +16,15 @@ const MOST_SERVERS: usize = 8;
 pub(super) struct Servers<'a> {
     /// The document's own address for the API.
     pub(super) base: Option<String>,
+    /// The main server's variables, which an operation's own server may use without declaring them.
+    variables: &'a Value,
     importer: &'a Importer<'a>,
 }
 
 impl<'a> Servers<'a> {
-    pub(super) fn new(root: &Value, importer: &'a Importer<'a>) -> Self {
-        let mut servers = Self { base: None, importer };
+    pub(super) fn new(root: &'a Value, importer: &'a Importer<'a>) -> Self {
+        let mut servers =
+            Self { base: None, variables: &root["servers"][0]["variables"], importer };
         servers.base = match (root.get("swagger"), text(root, "host")) {
             (None, _) if list(root, "servers").is_empty() => servers.absolute("/"),
             (None, _) => servers.first(root),
@@ -115,7 +118,8 @@ impl<'a> Servers<'a> {
             Piece::Literal(text) => Some(text.into()),
             Piece::Placeholder(name) => {
                 let chosen = self.importer.settings.variables.get(name).map(Into::into);
-                chosen.or_else(|| server["variables"][name].get("default").map(plain))
+                let own = server["variables"][name].get("default");
+                chosen.or_else(|| own.or(self.variables[name].get("default")).map(plain))
             }
         });
         filled.try_fold(String::new(), |address, piece| {

@@ -21,7 +21,7 @@ use crate::base::{Error, Result};
 use crate::call::Args;
 use crate::call::command::Loaded;
 use crate::client::names_file;
-use crate::manifest::{BodyKind, Command, Location, Param};
+use crate::manifest::{BodyKind, Command, Effect, Location, Param};
 use crate::schema::Kind;
 
 /// Arguments as a caller gave them, before any check.
@@ -116,6 +116,12 @@ impl Input {
                 }
                 continue;
             };
+            if value.is_null() && loses_a_filter(loaded, param) {
+                let complaint =
+                    "cannot be sent as null; give it a value, or leave it out if it is optional";
+                self.problems.push(Problem::invalid(spelling, complaint));
+                continue;
+            }
             if !is_partial {
                 let mut checker = check_value(loaded, param, &spelling, &mut value, strictness);
                 if is_strict || (param.piped && !value.is_array()) {
@@ -182,6 +188,12 @@ impl Input {
     }
 }
 
+/// Whether leaving `param` out, which is all that a `null` can do there, may widen the request.
+fn loses_a_filter(loaded: &Loaded, param: &Param) -> bool {
+    let destroys = loaded.definition.command.effect == Effect::Destructive;
+    param.is_sent_as_text() && (param.required || destroys)
+}
+
 fn check_value<'a>(
     loaded: &'a Loaded,
     param: &'a Param,
@@ -191,8 +203,10 @@ fn check_value<'a>(
 ) -> Checker<'a> {
     let is_typed = loaded.definition.typed.is_some();
     let mut checker = Checker::new(&loaded.types, spelling);
-    // A record from a pipe has more fields than its consumer wants.
-    checker.refuses_unknown_keys = is_typed && !param.piped;
+    // A mistyped key in the filter of a delete could make it match everything. A record from a pipe
+    // has more fields than its consumer wants.
+    let destroys = loaded.definition.command.effect == Effect::Destructive;
+    checker.refuses_unknown_keys = (is_typed || destroys) && !param.piped;
     checker.hides_values = param.sensitive;
     checker.is_lenient = !is_typed;
     checker.drops_read_only = !is_typed

@@ -1,6 +1,7 @@
 //! Turns the words after a command's name into arguments and framework flags.
 
 use clap::ArgMatches;
+use serde_json::Value;
 
 use super::grammar::{self, Spelling};
 use super::positionals;
@@ -42,6 +43,10 @@ pub(crate) fn parse(app: &App, loaded: &Loaded, words: &[String]) -> Result<(Inp
         };
         input.spellings.insert(param.name.clone(), spelling.to_owned());
         match value {
+            // A query or a header has no `null`. Leaving the argument out would drop a filter.
+            Ok(Value::Null) if param.is_sent_as_text() => {
+                input.set(&param.name, first.into(), first)
+            }
             Ok(value) => {
                 input.set(&param.name, value, &texts.join(" "));
             }

@@ -67,3 +67,13 @@ fn a_pinned_command_says_so_when_the_base_url_is_another() {
     assert!(says_so(&[("SHOP_BASE_URL", "https://staging.test")]));
     assert!(!says_so(&[]));
 }
+
+#[test]
+fn an_own_server_may_use_the_variables_of_the_main_one() {
+    let import = import(
+        "openapi: 3.1.0
+servers: [{url: 'https://{region}.api.test', variables: {region: {default: us}}}]
+paths: {/models: {get: {servers: [{url: 'https://{region}.api.test'}]}}}",
+    );
+    assert_eq!(import.manifest.commands[0].route.as_ref().unwrap().server, None);
+}

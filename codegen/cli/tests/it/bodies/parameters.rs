@@ -2,8 +2,8 @@
 
 use agent_cli_sdk::testing::Harness;
 
-use super::{accepting, refusal};
-use crate::support::{import_with, openapi, preview};
+use super::{accepting, body, document, posting, refusal};
+use crate::support::{harness, import, import_with, openapi, preview};
 
 fn getting(path: &str, parameters: &str, settings: &str) -> Harness {
     let paths = format!(
@@ -119,4 +119,31 @@ fn a_fixed_value_is_always_sent_and_is_no_argument() {
     );
     assert_eq!(url(&shop, "7"), "/a%20b/things/7?v=2");
     assert!(refusal(&shop, "things send 7 --v 3").contains("did not expect --v"));
+}
+
+#[test]
+fn a_delete_never_loses_its_filter() {
+    let shop = harness(&import(&openapi(
+        "
+  /items:
+    delete:
+      parameters:
+        - {name: age, in: query, schema: {anyOf: [{type: integer}, {type: 'null'}]}}
+        - {name: owner, in: query, schema: {type: [string, 'null']}}
+        - {name: where, in: query, schema: {type: object, properties: {state: {type: string}}}}",
+    )));
+    for arguments in ["--age null", r#"--input '{"owner":null}'"#, r#"--where '{"stat":"old"}'"#] {
+        assert_eq!(shop.run(&format!("items delete {arguments} --yes")).code, 2, "{arguments}");
+    }
+    assert!(shop.requests().is_empty());
+    let request = preview(&shop, r#"items delete --where '{"state":"old"}'"#);
+    assert_eq!(request["url"], "https://api.test/items?state=old");
+}
+
+#[test]
+fn a_required_field_with_a_default_need_be_typed_only_in_an_update() {
+    let content = "application/json: {schema: {required: [limit], properties: {limit: {type: integer, default: 20}}}}";
+    assert_eq!(body(&posting(content), "things send")["limit"], 20);
+    let update = import(&document("put", "/things", content));
+    assert!(update.manifest.commands[0].params[0].required);
 }

@@ -49,8 +49,13 @@ static SIDE_EFFECTS: Terms = Terms::new(
     "create update modify delete remove mark consume save store send submit generate initiate \
      trigger start charge reset refresh lock reserve execute write",
 );
-const IRREVERSIBLE: &[&str] =
-    &["cannot be undone", "can't be undone", "is irreversible", "can no longer be used"];
+const IRREVERSIBLE: &[&str] = &[
+    "cannot be undone",
+    "can't be undone",
+    "is irreversible",
+    "immediately invalidated",
+    "can no longer be used",
+];
 const MOST_PROSE_BYTES: usize = 2000;
 
 /// Raises the effect of a command that does more than its method says. Returns whether it is a POST
@@ -62,9 +67,10 @@ pub(super) fn infer(
     findings: &mut Vec<Finding>,
 ) -> bool {
     let account = Account::of(operation, route);
-    let (raised, usual) = match route.method.effect() {
-        Effect::Read => (account.of_safe_method(), "read"),
-        Effect::Write => (account.destroys().then_some(Effect::Destructive), "write"),
+    let usual = route.method.effect();
+    let raised = match usual {
+        Effect::Read => account.of_safe_method(),
+        Effect::Write => account.destroys().then_some(Effect::Destructive),
         Effect::Destructive => return false,
     };
     let Some(effect) = raised else {
@@ -76,8 +82,10 @@ pub(super) fn infer(
     } else {
         "It seems to run something or to pass the request on, so it is a write"
     };
-    let finding = Finding::new(format!("{guess}. If not, use these settings"));
-    findings.push(finding.fix_command(format!("effect = \"{usual}\"")));
+    // The lines agree with the guess, so that pasting them unread removes no guard.
+    let finding =
+        Finding::new(format!("{guess}. If not, change the effect to \"{}\"", usual.as_str()));
+    findings.push(finding.fix_command(format!("effect = \"{}\"", effect.as_str())));
     false
 }
 
@@ -156,10 +164,18 @@ impl<'a> Account<'a> {
         let sentence =
             if self.summary.words.is_empty() { &self.description } else { &self.summary };
         let acts = if sentence.words.is_empty() {
-            // With no prose, only a path that is a verb and nothing else is telling.
+            // With no prose, only a path that is a verb and nothing else is telling, as `/run` is for
+            // `runJob`.
+            let opens_id = self.id.len() > 1
+                && self.id.first() == self.action.first()
+                && id > Sense::Reads
+                && !self.ends_in_placeholder
+                && !HARMLESS.has_any(&self.action);
             self.action.len() == 1
                 && !self.is_named_as_read
-                && (action == Sense::Destroys || (action == Sense::Changes && id == action))
+                && (action == Sense::Destroys
+                    || (action == Sense::Changes && id == action)
+                    || opens_id)
         } else {
             let is_verb = sentence.is_clause() || action > Sense::MayChange;
             is_verb
