@@ -123,7 +123,7 @@ impl Client {
                 since = Instant::now();
                 sent = position;
             } else if since.elapsed() >= limit {
-                return Err(timed_out(limit));
+                return Err(timed_out(TOO_SLOW, limit));
             }
         }
     }
@@ -143,15 +143,18 @@ fn limited(content: Content, limit: Duration, since: Instant, deadline: Deadline
                 }
                 Ok(None) => return Ok(None),
                 Err(_) if held && !deadline.holds() => {}
-                _ => return Err(timed_out(limit)),
+                _ if held => return Err(timed_out(TOO_SLOW, limit)),
+                _ => return Err(timed_out("sent nothing for", limit)),
             }
         }
     });
     Content { chunks: chunks.boxed(), len }
 }
 
-fn timed_out(limit: Duration) -> Error {
-    let message = format!("The server did not finish answering within {} s", limit.as_secs_f64());
+const TOO_SLOW: &str = "did not finish answering within";
+
+fn timed_out(how: &str, limit: Duration) -> Error {
+    let message = format!("The server {how} {} s", limit.as_secs_f64());
     let error = Error::network("timeout", message).hint("Pass a longer --request-timeout");
     error.retryable().maybe_applied(true)
 }

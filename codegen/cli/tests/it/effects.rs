@@ -174,7 +174,7 @@ fn a_guess_is_reported_until_the_settings_settle_it() {
     let lines: Vec<_> = guessed.warnings.iter().map(|it| it.settings.as_str()).collect();
     let settled = import_with(&document, &lines.join("\n"));
     let effects: Vec<_> = settled.manifest.commands.iter().map(|it| it.effect).collect();
-    assert_eq!(effects, [Write, Read]);
+    assert_eq!(effects, [Destructive, Read], "pasting removes no guard");
     assert_eq!(warnings(&settled), [""; 0]);
 }
 
@@ -215,10 +215,7 @@ fn a_get_whose_id_and_path_agree_on_a_verb_is_a_write() {
 }
 
 #[test]
-fn pasting_the_report_removes_no_guard() {
-    let document = openapi("  /cache/purge: {post: {}}");
-    let settings = import(&document).warnings.remove(0).settings;
-    let pasted = import_with(&document, &settings);
-    assert_eq!(pasted.manifest.commands[0].effect, Destructive);
-    assert_eq!(warnings(&pasted), [""; 0]);
+fn a_watch_is_a_read_only_if_it_streams() {
+    all_are(Read, &[("post /watch", "responses: {200: {content: {text/event-stream: {}}}}")]);
+    all_are(Write, &[("post /files/watch", "responses: {200: {content: {application/json: {}}}}")]);
 }

@@ -146,9 +146,9 @@ fn required_read_only_and_nullable_hold_through_references_and_all_of() {
 #[test]
 fn a_later_part_narrows_a_key_that_an_earlier_one_requires() {
     let shop = posting_json(
-        "{allOf: [@Base, {properties: {size: {enum: [s]}}}]}",
+        "{allOf: [@Base, {properties: {size: {enum: [s, l]}}}]}",
         "    Base: {required: [size], properties: {size: {type: string}}}",
     );
     assert_eq!(refusal(&shop, "things send"), "--size is required");
-    assert_eq!(refusal(&shop, "things send --size m"), "--size must be one of s, not `m`");
+    assert_eq!(refusal(&shop, "things send --size m"), "--size must be one of s, l, not `m`");
 }

@@ -13,7 +13,7 @@ use self::verbs::{CHANGES, FETCHES, SEARCHES, Sense, Sentence, is_reading, of_na
 use crate::import::report::Finding;
 use crate::import::terms::{Terms, opening_words, squashed};
 use crate::import::{entries, text};
-use crate::manifest::{BodyKind, Command, Effect, Method, Route};
+use crate::manifest::{BodyKind, Command, Effect, Method, Returns, Route};
 use crate::schema::Kind;
 use crate::text::{replace_placeholders, singular};
 
@@ -216,7 +216,9 @@ impl<'a> Account<'a> {
 
     fn only_reads(&self, command: &Command, route: &Route) -> bool {
         let is_paged = route.paging.is_some();
-        (self.is_said_to_read(is_paged) || self.validates_a_definition(route))
+        // A `/watch` that answers once may subscribe someone.
+        let follows_changes = self.action == ["watch"] && command.returns == Returns::Stream;
+        (self.is_said_to_read(is_paged) || self.validates_a_definition(route) || follows_changes)
             && !self.has_signs_of_a_write(command, route)
             && (is_paged
                 || !(self.may_issue()
