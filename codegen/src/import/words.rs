@@ -96,8 +96,8 @@ pub(super) fn is_plural(word: &str) -> bool {
 /// The singular, also of the nouns that APIs like and the usual endings miss.
 pub(super) fn stem(word: &str) -> String {
     match word {
-        "ids" | "ips" | "vms" | "apis" | "cpus" | "gpus" | "skus" | "uris" | "menus" | "caches"
-        | "emojis" | "cookies" | "movies" => word[..word.len() - 1].to_owned(),
+        "ids" | "dbs" | "ips" | "vms" | "apis" | "cpus" | "gpus" | "skus" | "uris" | "menus"
+        | "caches" | "emojis" | "cookies" | "movies" => word[..word.len() - 1].to_owned(),
         "children" => "child".to_owned(),
         "people" => "person".to_owned(),
         "indices" => "index".to_owned(),

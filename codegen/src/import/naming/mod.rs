@@ -1,6 +1,7 @@
 //! Gives each operation a command name that no other has.
 //!
-//! 1. Each takes its best candidate. Operations that collide move on to their next.
+//! 1. Each takes its best candidate. Operations that collide move on to their next. Then each takes
+//!    its shorter name, if no other has or wants it.
 //! 2. One that the previous import knew has its name back, and any that took it moves on again.
 //! 3. The settings' `rename` table is applied, and the names that it replaced are recorded.
 //!
@@ -12,7 +13,7 @@ mod hidden;
 mod previous;
 mod rename;
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 pub(super) use self::arguments::keep_argument_names;
 pub(super) use self::hidden::Hidden;
@@ -30,6 +31,8 @@ use crate::text::Names;
 pub(super) struct Candidates {
     /// Whole names, best first.
     names: Vec<String>,
+    /// Better still, but only where it has no rival.
+    shorter: Option<String>,
     /// Whether the document itself states the first.
     is_stated: bool,
     /// Its first tag.
@@ -41,6 +44,10 @@ impl Candidates {
         let mut seen = HashSet::new();
         names.retain(|name| seen.insert(name.clone()));
         Self { names, ..Self::default() }
+    }
+
+    pub(super) fn or_shorter(self, shorter: Option<String>) -> Self {
+        Self { shorter, ..self }
     }
 
     pub(super) fn stated(self, is_stated: bool) -> Self {
@@ -110,6 +117,7 @@ pub(super) fn assign(
     // Chosen with no regard to the previous import, which does not know the operations that the
     // settings exclude by these names.
     resolve_collisions(&mut drafts);
+    shorten(&mut drafts);
     number_duplicates(&mut drafts, |_| ());
     let renames = Renames::new(settings)?;
     restore(&mut drafts, &renames);
@@ -145,6 +153,22 @@ fn resolve_collisions(drafts: &mut [Draft<'_>]) {
         }
         for index in moving {
             drafts[index].take_next_candidate();
+        }
+    }
+}
+
+/// Gives each operation its shorter name, unless another has it, wants it or is grouped under it.
+fn shorten(drafts: &mut [Draft<'_>]) {
+    let mut claims = HashMap::<String, usize>::new();
+    for Draft { command, candidates, .. } in drafts.iter() {
+        let wanted = [command.name.as_str()].into_iter().chain(candidates.shorter.as_deref());
+        for name in wanted.chain(parents(&command.name)) {
+            *claims.entry(name.to_owned()).or_default() += 1;
+        }
+    }
+    for draft in drafts {
+        if let Some(shorter) = draft.candidates.shorter.take_if(|it| claims.get(it) == Some(&1)) {
+            draft.command.name = shorter;
         }
     }
 }

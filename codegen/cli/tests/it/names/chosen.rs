@@ -38,13 +38,78 @@ const STYLES: &[&str] = &[
      POST /t/cafés createCafé Cafés = cafes create",
 ];
 
+fn assert_names(lines: &str) {
+    let lines = lines.lines().map(|line| line.trim().split_once(" = ").unwrap());
+    let (operations, mut expected): (Vec<_>, Vec<_>) = lines.unzip();
+    expected.sort_unstable();
+    assert_eq!(names(&import(&document(&operations))), expected);
+}
+
 #[test]
 fn what_a_framework_added_is_left_out() {
-    for style in STYLES {
-        let lines = style.lines().map(|line| line.trim().split_once(" = ").unwrap());
-        let (operations, mut expected): (Vec<_>, Vec<_>) = lines.unzip();
-        expected.sort_unstable();
-        assert_eq!(names(&import(&document(&operations))), expected);
+    STYLES.iter().copied().for_each(assert_names);
+}
+
+#[test]
+fn a_command_does_not_repeat_its_group() {
+    assert_names(
+        "GET /backups listBackups Backups = backups list
+         GET /disks/{id}/backups listDiskBackups Backups = backups list-for-disk
+         GET /orders/{id} getOrder Orders = orders get
+         GET /orders/{number} getOrderByOrderNumber Orders = orders get-by-number
+         POST /points/search/matrix/pairs searchMatrixPairs Search = search matrix-pairs
+         POST /rules/v1/create rulesV1Create = rules create",
+    );
+}
+
+#[test]
+fn another_thing_of_a_similar_name_stays() {
+    assert_names(
+        "GET /accounts/{id}/bank_accounts listBankAccounts Accounts = accounts list-bank-accounts
+         DELETE /UserGroups/{id}/Users/{user} deleteUser UserGroups = user-groups delete-user
+         DELETE /clusters/{id}/pools/{pool} clusters_delete Clusters = clusters delete-pool",
+    );
+}
+
+#[test]
+fn a_tag_that_is_prose_gives_way_to_the_path() {
+    assert_names(
+        "GET /agents listAgents Magic Studio = agents list
+         PUT /files/{id}/watermark applyWatermark Watermarks (Files) = files apply-watermark
+         GET /account/keys listSshKeys SSH Keys = ssh-keys list",
+    );
+}
+
+#[test]
+fn a_prefix_of_all_the_ids_of_a_tag_is_left_out() {
+    assert_names(
+        "GET /pens acme_list_pens Shop = shop list-pens
+         POST /pens/{id}/ink acme_reset_ink Shop = shop reset-ink
+         DELETE /pens/{id}/cap acme_purge_cap Shop = shop purge-cap",
+    );
+}
+
+#[test]
+fn the_shorter_name_of_the_path_wins_where_it_has_no_rival() {
+    assert_names(
+        "GET /feeds/{id}/items listLiveItems Feeds = feeds list-items
+         POST /feeds/{id}/finalize finalizeImport Feeds = feeds finalize
+         GET /feeds/{id}/tags listOwnTags Feeds = feeds list-own-tags
+         GET /feeds/tags listKnownTags Feeds = feeds list-known-tags",
+    );
+}
+
+#[test]
+fn only_what_may_return_a_list_is_listed() {
+    for (properties, name) in [
+        ("{token: {type: string}}", "keys get"),
+        ("{data: {properties: {token: {type: string}}}}", "keys get"),
+        ("{keys: {type: array}}", "keys list"),
+        ("{data: {properties: {keys: {type: array}}}}", "keys list"),
+    ] {
+        let content = format!("{{application/json: {{schema: {{properties: {properties}}}}}}}");
+        let paths = format!("  /keys: {{get: {{responses: {{200: {{content: {content}}}}}}}}}");
+        assert_eq!(names(&import(&openapi(&paths))), [name]);
     }
 }
 

@@ -14,7 +14,7 @@ use crate::support::{import, names};
 fn document(operations: &[&str]) -> String {
     let mut document = json!({"openapi": "3.1.0", "paths": {}});
     for line in operations {
-        let words: Vec<_> = line.split(' ').collect();
+        let words: Vec<_> = line.splitn(4, ' ').collect();
         let tags: Value = words.get(3).copied().into_iter().collect();
         document["paths"][words[1]][words[0].to_lowercase()] =
             json!({"operationId": words.get(2), "tags": tags});
@@ -34,6 +34,7 @@ const UNLABELLED: &[(&str, &str)] = &[
     ("POST /v1/orders/{id}:archive", "orders archive"),
     ("GET /v1/orders/{id}/line_items", "orders list-line-items"),
     ("DELETE /v1/orders/{id}/line_items/{item}", "orders delete-line-item"),
+    ("POST /v1/orders/{id}/watchers/me/alerts", "orders create-my-watcher-alert"),
     ("GET /v1/config", "config-api get"),
     ("GET /", "root get"),
 ];

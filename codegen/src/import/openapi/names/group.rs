@@ -18,6 +18,8 @@ pub(super) type Levels = Vec<Vec<String>>;
 struct Tag<'a> {
     operations: usize,
     resources: HashSet<&'a [String]>,
+    /// The words of its name that none of its paths and IDs has.
+    unused_words: Vec<String>,
 }
 
 /// How a document uses its tags.
@@ -28,6 +30,8 @@ pub(super) struct Tags {
     huge: HashSet<String>,
     /// Those whose operations all have one resource.
     single: HashSet<String>,
+    /// Those that are a heading or a product's name, in words that the API itself does not use.
+    prose: HashSet<String>,
     /// How many tags start with each level.
     outer_levels: HashMap<String, usize>,
     /// The resources that several services have, such as `/dns/v1/zones` and `/vm/v1/zones`.
@@ -39,9 +43,11 @@ impl Tags {
         let mut tags = HashMap::<&str, Tag<'_>>::new();
         let mut services = HashMap::new();
         let mut survey = Self::default();
-        for Facts { tag, path, .. } in operations {
-            let tag = tags.entry(tag).or_default();
+        for facts @ Facts { tag, path, .. } in operations {
+            let new = || Tag { unused_words: survey.heading(tag), ..Tag::default() };
+            let tag = tags.entry(tag).or_insert_with(new);
             tag.operations += 1;
+            tag.unused_words.retain(|word| !facts.spells(word));
             if let Some(noun) = path.collection() {
                 tag.resources.insert(&noun.words);
                 if *services.entry(&noun.words).or_insert(&path.service) != &path.service {
@@ -59,9 +65,20 @@ impl Tags {
             {
                 survey.huge.insert(name.to_owned());
             }
+            let heading = survey.heading(name);
+            let has_remark = name.contains('(') && heading == phrase_words(name);
+            if heading.len() > 1 && (has_remark || !tag.unused_words.is_empty()) {
+                survey.prose.insert(name.to_owned());
+            }
             *survey.outer_levels.entry(outer_level(name).to_owned()).or_default() += 1;
         }
         survey
+    }
+
+    /// The words of a tag that is written as a heading, with spaces. Any other has none.
+    fn heading(&self, tag: &str) -> Vec<String> {
+        let is_heading = tag.contains(' ') && !tag.contains(LEVEL_MARKS);
+        if is_heading { self.levels(tag).concat() } else { Vec::new() }
     }
 
     pub(super) fn has_one_resource(&self, tag: &str) -> bool {
@@ -108,7 +125,9 @@ impl Tags {
             .split_last()
             .is_some_and(|(last, name)| is_version(last) && !is_same(name, &collection.words));
         let is_unrelated = self.count > 1 && !facts.mentions(&words);
-        let is_elsewhere = collection.is_collection && (is_service || is_unrelated);
+        let is_elsewhere = (collection.is_collection && is_service)
+            || ((collection.is_collection || collection.is_parent) && is_unrelated)
+            || self.prose.contains(&facts.tag);
         // `configs` is free, where `config` is a built-in's.
         let is_taken =
             RESERVED_WORDS.contains(&words.concat().as_str()) && is_same(&words, &collection.words);
@@ -123,16 +142,29 @@ impl Tags {
 }
 
 impl Facts {
+    /// Whether its path or ID has `word`, in any form and perhaps run together with others.
+    fn spells(&self, word: &str) -> bool {
+        let in_path = self.path.nouns.iter().flat_map(|noun| &noun.words).chain(&self.path.service);
+        let word = stem(word);
+        in_path.chain(&self.path.version).chain(&self.id.owner).chain(&self.id.words).any(|own| {
+            let own = stem(own);
+            own == word || (word.len() > 2 && own.contains(&word)) || is_start(&own, &word)
+        })
+    }
+
     /// Whether its path, ID or summary has one of `words`, perhaps cut short or run together.
     fn mentions(&self, words: &[String]) -> bool {
         let in_path = self.path.nouns.iter().flat_map(|noun| &noun.words).chain(&self.path.service);
         let own = in_path.chain(&self.id.owner).chain(&self.id.words).chain(&self.summary);
         let stems: Vec<_> = words.iter().map(|word| stem(word)).collect();
-        let is_start = |short: &str, long: &str| short.len() > 2 && long.starts_with(short);
         own.map(|word| stem(word)).any(|own| {
             stems.iter().any(|word| *word == own || is_start(word, &own) || is_start(&own, word))
         })
     }
+}
+
+fn is_start(short: &str, long: &str) -> bool {
+    short.len() > 2 && long.starts_with(short)
 }
 
 fn outer_level(tag: &str) -> &str {

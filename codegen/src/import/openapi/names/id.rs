@@ -9,6 +9,8 @@ pub(super) struct Id {
     /// The class or service that has the method: `Users` in `UsersController_findAll`.
     pub(super) owner: Vec<String>,
     pub(super) words: Vec<String>,
+    /// How many of its first words are a prefix that its whole tag has.
+    pub(super) noise: usize,
     /// Whether it has the form `issues/list-for-repo`, written to be read under its group.
     pub(super) is_command: bool,
     /// Whether it only repeats the method and the path, or is missing.
@@ -63,7 +65,7 @@ impl Id {
         if owner.first().is_some_and(|word| is_plain_verb(word)) {
             return Self { words: phrase_words(id), ..Self::default() };
         }
-        Self { owner, words: phrase_words(own), is_command, is_generated: false }
+        Self { owner, words: phrase_words(own), is_command, ..Self::default() }
     }
 
     fn drop_noise(&mut self, method: &str, in_path: &[String]) {

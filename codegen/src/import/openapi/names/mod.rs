@@ -4,6 +4,7 @@ mod group;
 mod id;
 mod path;
 mod phrase;
+mod shorter;
 mod vocabulary;
 
 use std::collections::HashMap;
@@ -14,18 +15,23 @@ use self::group::{Levels, Tags};
 use self::id::Id;
 use self::path::{Noun, Path};
 use self::phrase::{Phrasing, singular};
-use self::vocabulary::{ARTICLES, imperative, is_plain_verb, is_verb};
+use self::vocabulary::{ARTICLES, WRAPPERS, imperative, is_plain_verb, is_verb};
 use super::document::Document;
 use super::extensions::MethodNames;
 use super::{Source, extensions};
+use crate::import::budget::NODE_BYTES;
 use crate::import::naming::{Candidates, top_level};
 use crate::import::words::{is_latin, is_same, words};
 use crate::import::{Operation, entries, list, text};
 use crate::manifest::{Command, join_name};
+use crate::schema::{Kind, Schema};
 
 /// No name needs more of an ID, a path or a summary, and the work on them stays bounded.
 const MAX_WORDS: usize = 32;
 const MAX_CHARACTERS: usize = 400;
+const MAX_WRAPPERS: usize = 2;
+/// Fewer may share their first words by chance.
+const IDS_WITH_A_PREFIX: usize = 3;
 
 /// What the document says about one operation.
 struct Facts {
@@ -98,6 +104,7 @@ impl Namer {
                 None => {}
             }
         }
+        drop_shared_prefixes(&mut operations);
         let tags = Tags::of(&operations);
         let stated = MethodNames::new(document.root());
         Self { operations, tags, stated, has_nouns_first: lead_of_nouns > 0, versions }
@@ -137,6 +144,9 @@ impl Namer {
             group: &group,
             returns_list: command.route.as_ref().is_some_and(|it| it.paging.is_some())
                 || document.types().items(&command.output).is_some(),
+            returns_one: facts.method == "get"
+                && facts.path.nouns.last().is_some_and(Noun::is_plural)
+                && is_one_object(document, &command.output, MAX_WRAPPERS),
             has_nouns_first: self.has_nouns_first,
             has_group_to_itself: self.tags.has_one_resource(&facts.tag),
         };
@@ -155,19 +165,23 @@ impl Namer {
         {
             names.insert(0, group_name.clone());
         }
-        Candidates::new(names).stated(stated.is_some()).tagged(&facts.tag)
+        let best = phrases.first().filter(|_| stated.is_none() && !facts.id.is_command);
+        let shorter = best.and_then(|it| phrasing.in_words_of_path(it)).as_ref().map(name);
+        Candidates::new(names).or_shorter(shorter).stated(stated.is_some()).tagged(&facts.tag)
     }
 
     /// The choices for an operation's own word, best first. The later ones tell rivals apart.
     fn phrases(&self, phrasing: &Phrasing<'_>, id: &str, template: &str) -> Vec<Vec<String>> {
         let Facts { method, path, .. } = phrasing.facts;
+        let id_is_command = phrasing.facts.id.is_command;
         let by_summary = phrasing.by_summary();
         let by_path = phrasing.by_path();
         let full = phrasing
             .by_id()
-            .or_else(|| by_summary.clone().filter(|_| phrasing.prefers_summary()))
+            .filter(|it| id_is_command || !phrasing.lacks_object(it))
+            .or_else(|| by_summary.clone().filter(|_| phrasing.prefers_summary(&by_path)))
             .unwrap_or_else(|| by_path.clone());
-        let best = if phrasing.facts.id.is_command { &full } else { without_key(&full, path) };
+        let best = if id_is_command { &full } else { without_key(&full, path) };
         let is_bulk =
             best.len() == 1 && !path.is_item && !["get", "post"].contains(&method.as_str());
         let last_noun = path.nouns.last().map(|noun| [&by_path[..1], &noun.words].concat());
@@ -196,8 +210,54 @@ impl Namer {
         let mut phrases: Vec<_> = phrases.into_iter().flatten().collect();
         phrases.retain(|phrase| !phrase.is_empty());
         phrases.iter_mut().for_each(Vec::dedup);
+        if id_is_command {
+            return phrases;
+        }
         phrases
+            .into_iter()
+            .flat_map(|it| [phrasing.without_repeats(&it), Some(it)])
+            .flatten()
+            .collect()
     }
+}
+
+/// Drops what all the IDs of a tag have before their verb, as `shop` in `shop_list_orders`. An ID
+/// with nothing after its verb keeps it, as its object.
+fn drop_shared_prefixes(operations: &mut [Facts]) {
+    let prefix = |id: &Id| {
+        let verb = id.words.iter().position(|word| is_verb(word)).unwrap_or(0);
+        id.words[..verb].to_vec()
+    };
+    let mut prefixes = HashMap::<String, Vec<_>>::new();
+    for facts in operations.iter() {
+        prefixes.entry(facts.tag.clone()).or_default().push(prefix(&facts.id));
+    }
+    prefixes.retain(|_, all| all.len() >= IDS_WITH_A_PREFIX && all.iter().all(|it| *it == all[0]));
+    for Facts { id, tag, .. } in operations {
+        if let Some([prefix, ..]) = prefixes.get(tag).map(Vec::as_slice)
+            && id.words.len() > prefix.len() + 1
+        {
+            id.noise = prefix.len();
+        }
+    }
+}
+
+/// Whether `schema` is an object that surely holds no list, even inside a wrapper such as `data`.
+fn is_one_object(document: &Document, schema: &Schema, wrappers: usize) -> bool {
+    let types = document.types();
+    let fields = types.fields(schema);
+    document.budget.spend(fields.len() * NODE_BYTES);
+    !fields.is_empty()
+        && fields.iter().all(|field| {
+            if WRAPPERS.has(&field.name) {
+                return wrappers > 0 && is_one_object(document, &field.schema, wrappers - 1);
+            }
+            match &types.resolve(&field.schema).kind {
+                Kind::Array { .. } | Kind::Any => false,
+                Kind::Union(choices) => choices.iter().all(|it| types.items(it).is_none()),
+                _ => true,
+            }
+        })
 }
 
 /// Without a closing `by id` or `by name`, where the path only has that as its key.

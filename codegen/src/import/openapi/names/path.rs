@@ -19,6 +19,8 @@ pub(super) struct Noun {
     pub(super) is_keyed: bool,
     /// Whether any path treats it as a collection.
     pub(super) is_collection: bool,
+    /// Whether any path has another noun after it.
+    pub(super) is_parent: bool,
 }
 
 #[derive(Default)]
@@ -60,13 +62,18 @@ impl Path {
             ..Self::default()
         };
         let marked = replace_placeholders(template, "/{}/");
-        for segment in marked.split(['/', ':', '.']).filter(|it| !it.is_empty()).take(MAX_WORDS) {
+        let segments = marked.split(['/', ':', '.']).filter(|it| !it.is_empty());
+        let segments: Vec<_> = segments.take(MAX_WORDS).collect();
+        for (at, &segment) in segments.iter().enumerate() {
             if segment == "{}" {
                 path.is_item = true;
                 path.nouns.last_mut().into_iter().for_each(|noun| noun.is_keyed = true);
             } else if is_version(segment) && !path.nouns.iter().any(|noun| noun.is_keyed) {
                 path.version.extend(phrase_words(segment));
-                path.service.extend(path.nouns.drain(..).flat_map(|noun| noun.words));
+                // In `/customer/v1/create`, what stands before it is the resource.
+                if !matches!(segments[at + 1..], [last] if is_verb(last)) {
+                    path.service.extend(path.nouns.drain(..).flat_map(|noun| noun.words));
+                }
             } else if !is_boilerplate(segment) && !["json", "xml"].contains(&segment) {
                 let words = phrase_words(segment);
                 if !words.is_empty() {
@@ -117,6 +124,7 @@ pub(super) fn survey(paths: &mut [Path], ids: &[&[String]]) {
     };
     let says_nothing = |noun: &Noun| share(noun) >= 90 || VAGUE.has(&noun.words.concat());
     for path in paths {
+        path.nouns.iter_mut().for_each(|noun| noun.is_parent = uses.contains_key(&noun.words));
         let nouns = &path.nouns;
         let collection_from = |from| (from..nouns.len()).find(|&at| nouns[at].is_collection);
         let mut start = 0;

@@ -19,6 +19,8 @@ pub(super) struct Phrasing<'a> {
     pub(super) facts: &'a Facts,
     pub(super) group: &'a Levels,
     pub(super) returns_list: bool,
+    /// Whether its response shows that it is no list, whatever its path suggests.
+    pub(super) returns_one: bool,
     /// Whether the document writes `user_create`, and not `createUser`.
     pub(super) has_nouns_first: bool,
     /// Whether its resource is the only one in its group.
@@ -48,7 +50,11 @@ impl Phrasing<'_> {
             && (!has_two_verbs || is_plain_verb(&id.words[0]));
         let mut own =
             if opens_with_verb { &id.words } else { self.without_leading_group(&id.words) };
-        let verb = if has_verb_first { verb_at(own, 0) } else { None };
+        if id.noise > 0 {
+            own = &id.words[id.noise..];
+        }
+        let follows_prefix = id.noise > 0 && self.action().is_none();
+        let verb = if has_verb_first || follows_prefix { verb_at(own, 0) } else { None };
         let Some(verb) = verb.or_else(|| self.inner_verb(own)) else {
             return self.without_verb(owner, own);
         };
@@ -145,11 +151,12 @@ impl Phrasing<'_> {
     }
 
     /// Whether the summary tells more than the path does, as "Restore a file" does for a POST.
-    pub(super) fn prefers_summary(&self) -> bool {
+    pub(super) fn prefers_summary(&self, by_path: &[String]) -> bool {
         let Facts { path, summary, .. } = self.facts;
         let has_own_verb =
             summary.first().is_some_and(|verb| !is_plain_verb(verb) && verb != "find");
         !path.fragment.is_empty()
+            || by_path.len() > 1 + LONGEST_OBJECT
             || (self.action().is_none() && (has_own_verb || self.group_in_path().is_none()))
     }
 
@@ -158,7 +165,12 @@ impl Phrasing<'_> {
         let start = self.group_in_path().map_or(path.resource.start, |at| at + 1);
         let nouns = &path.nouns[start..];
         let singulars = |nouns: &[Noun]| -> Vec<String> {
-            nouns.iter().flat_map(|noun| singular(&noun.words)).collect()
+            let mut words: Vec<_> = nouns.iter().flat_map(|noun| singular(&noun.words)).collect();
+            if let Some(at) = words.iter().position(|word| word == "me") {
+                words.remove(at);
+                words.insert(0, "my".to_owned());
+            }
+            words
         };
         let stated = summary.first().filter(|verb| method != "get" && is_verb(verb));
         if let Some((last, rest)) = nouns.split_last() {
@@ -294,6 +306,9 @@ impl Phrasing<'_> {
     /// Whether getting `object` is listing it.
     fn is_listing(&self, object: &[String]) -> bool {
         let Facts { method, path, .. } = self.facts;
+        if self.returns_one && !self.returns_list {
+            return false;
+        }
         let is_many = |word: &String| is_plural(word) && !NOT_LISTS.has(word);
         let last = path.nouns.last().and_then(|noun| noun.words.last());
         let is_collection = method == "get" && !path.is_item && last.is_some_and(is_many);
@@ -305,7 +320,7 @@ impl Phrasing<'_> {
     }
 
     /// The last segment, if it says what a GET or a POST does.
-    fn action(&self) -> Option<&Noun> {
+    pub(super) fn action(&self) -> Option<&Noun> {
         let Facts { method, path, .. } = self.facts;
         let is_possible = |noun: &&Noun| is_verb_for(method, &noun.words[0]);
         path.action().filter(is_possible).filter(|_| method == "get" || method == "post")
@@ -397,7 +412,7 @@ fn removable(object: &[String], run: Range<usize>, is_in_path: bool) -> Option<R
 }
 
 /// The verb that starts at `start`, with what belongs to it: `bulk update`, `create or update`.
-fn verb_at(words: &[String], start: usize) -> Option<Range<usize>> {
+pub(super) fn verb_at(words: &[String], start: usize) -> Option<Range<usize>> {
     let has_verb = |at: usize| words.get(at).is_some_and(|word| is_verb(word));
     let mut end = start + 1;
     if ADVERBS.has(words.get(start)?) && has_verb(end) {

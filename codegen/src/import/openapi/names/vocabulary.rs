@@ -54,7 +54,7 @@ pub(super) const PREPOSITIONS: Words =
 pub(super) const MANY: Words = Words("all many multiple several list page paginated");
 /// They still read well once their noun is gone, as in `list-latest`.
 pub(super) const STANDS_ALONE: Words =
-    Words("all batch bulk collection current latest multiple my several");
+    Words("all batch bulk collection current full latest multiple my several");
 /// They stand for the caller, where an ID could.
 pub(super) const CALLER: Words = Words("me self my current");
 /// Plurals that are one thing, and no list.
@@ -72,6 +72,8 @@ pub(super) const VAGUE: Words = Words(
     "default root basic general misc miscellaneous other public experimental beta alpha preview \
      objects",
 );
+/// The keys under which a response may have its real content.
+pub(super) const WRAPPERS: Words = Words("data result results response _embedded");
 /// Collections that hold everything else, and so tell nothing apart.
 pub(super) const SCOPES: Words = Words("namespaces tenants locations regions");
 
