@@ -116,7 +116,7 @@ impl Tags {
         let path = &facts.path;
         let tag = self.levels(&facts.tag);
         let words = tag.concat();
-        let is_vague = words.iter().all(|word| VAGUE.has(word) || is_boilerplate(word));
+        let is_vague = is_vague(&tag);
         let Some(collection) = path.collection() else {
             return if is_vague { vec![vec!["root".to_owned()]] } else { tag };
         };
@@ -161,6 +161,10 @@ impl Facts {
             stems.iter().any(|word| *word == own || is_start(word, &own) || is_start(&own, word))
         })
     }
+}
+
+pub(super) fn is_vague(tag: &Levels) -> bool {
+    tag.iter().flatten().all(|word| VAGUE.has(word) || is_boilerplate(word))
 }
 
 fn is_start(short: &str, long: &str) -> bool {

@@ -11,7 +11,7 @@ use std::collections::HashMap;
 
 use serde_json::Value;
 
-use self::group::{Levels, Tags};
+use self::group::{Levels, Tags, is_vague};
 use self::id::Id;
 use self::path::{Noun, Path};
 use self::phrase::{Phrasing, singular};
@@ -165,9 +165,25 @@ impl Namer {
         {
             names.insert(0, group_name.clone());
         }
+        let is_plain = stated.is_none() && stated_group.is_none();
+        if let Some(name) =
+            self.by_tag_and_verb(facts, text(operation, "operationId")).filter(|_| is_plain)
+        {
+            names.insert(0, name);
+            return Candidates::new(names).tagged(&facts.tag);
+        }
         let best = phrases.first().filter(|_| stated.is_none() && !facts.id.is_command);
         let shorter = best.and_then(|it| phrasing.in_words_of_path(it)).as_ref().map(name);
         Candidates::new(names).or_shorter(shorter).stated(stated.is_some()).tagged(&facts.tag)
+    }
+
+    /// An ID that is only a verb was written to be read after its tag. A bare `delete` is too easily
+    /// mistaken for that of the group's own item.
+    fn by_tag_and_verb(&self, facts: &Facts, id: &str) -> Option<String> {
+        let tag = self.tags.levels(&facts.tag);
+        let is_only_a_verb = is_verb(id) && !facts.tag_words.iter().any(|word| word == id);
+        let is_telling = is_only_a_verb && !is_vague(&tag) && facts.method != "delete";
+        is_telling.then(|| join_name(&group_name(&tag), id))
     }
 
     /// The choices for an operation's own word, best first. The later ones tell rivals apart.
