@@ -15,6 +15,9 @@ use crate::text::is_bidi_control;
 /// A longer list of patterns has one to a line.
 const LONGEST_LINE: usize = 80;
 
+/// Stands in suggested settings for a value that the document does not give. An import refuses it.
+pub(super) const PLACEHOLDER: &str = "?";
+
 /// A loss or a doubt, with every operation that it is true of.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[non_exhaustive]

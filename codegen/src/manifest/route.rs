@@ -132,6 +132,9 @@ pub struct Paging {
     /// A pointer to the number of items in all pages.
     #[serde(default, skip_serializing_if = "is_default")]
     pub total: Option<String>,
+    /// Whether that number may count less, such as one page, so that reaching it ends nothing.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub total_is_hint: bool,
     /// A pointer to the number of pages, where those are numbered.
     #[serde(default, skip_serializing_if = "is_default")]
     pub page_count: Option<String>,
@@ -175,20 +178,33 @@ pub enum PagingStyle {
         /// The parameter that takes it.
         param: String,
         /// The number of the first page.
+        #[serde(default = "first_page")]
         first: u64,
     },
     /// The count of items to skip.
     Offset {
         /// The parameter that takes it.
         param: String,
+        /// The offset of the first item.
+        #[serde(default, skip_serializing_if = "is_default")]
+        first: u64,
     },
     /// The ID of the last item seen.
     After {
         /// The parameter that takes it.
         param: String,
         /// A pointer to the ID within an item.
+        #[serde(default = "usual_id")]
         id: String,
     },
+}
+
+fn first_page() -> u64 {
+    1
+}
+
+fn usual_id() -> String {
+    "/id".to_owned()
 }
 
 impl Route {
@@ -277,17 +293,26 @@ impl Paging {
 
     /// Counts pages from 1 in `param`.
     pub fn page(param: impl Into<String>) -> Self {
-        PagingStyle::Page { param: param.into(), first: 1 }.into()
+        PagingStyle::Page { param: param.into(), first: first_page() }.into()
     }
 
     /// Sends the count of items seen as `param`.
     pub fn offset(param: impl Into<String>) -> Self {
-        PagingStyle::Offset { param: param.into() }.into()
+        PagingStyle::Offset { param: param.into(), first: 0 }.into()
     }
 
     /// Sends the last item's `id` as `param`.
     pub fn after(param: impl Into<String>) -> Self {
-        PagingStyle::After { param: param.into(), id: "/id".to_owned() }.into()
+        PagingStyle::After { param: param.into(), id: usual_id() }.into()
+    }
+
+    /// With [`Paging::page`] or [`Paging::offset`], counts from `number`.
+    pub fn first(mut self, number: u64) -> Self {
+        if let PagingStyle::Page { first, .. } | PagingStyle::Offset { first, .. } = &mut self.style
+        {
+            *first = number;
+        }
+        self
     }
 
     /// Stops when the boolean at this JSON pointer is false.
@@ -298,6 +323,11 @@ impl Paging {
     /// Stops after as many items as the number at this JSON pointer.
     pub fn total(self, pointer: impl Into<String>) -> Self {
         Self { total: Some(pointer.into()), ..self }
+    }
+
+    /// Goes on past the [`Paging::total`], which then only shows that a list has ended short.
+    pub fn total_is_hint(self) -> Self {
+        Self { total_is_hint: true, ..self }
     }
 
     /// With [`Paging::page`], stops after as many pages as the number at this JSON pointer.
@@ -322,7 +352,7 @@ impl Paging {
             PagingStyle::Cursor { param, .. }
             | PagingStyle::HeaderCursor { param, .. }
             | PagingStyle::Page { param, .. }
-            | PagingStyle::Offset { param }
+            | PagingStyle::Offset { param, .. }
             | PagingStyle::After { param, .. } => Some(param),
             PagingStyle::Link | PagingStyle::NextUrl { .. } => None,
         }
@@ -333,6 +363,7 @@ impl From<PagingStyle> for Paging {
     fn from(style: PagingStyle) -> Self {
         Self {
             style,
+            total_is_hint: false,
             has_more: None,
             total: None,
             page_count: None,

@@ -77,7 +77,10 @@ fn paging(options: &PagingOptions) -> Option<Builder> {
             let first = options.first.value().map_or_else(|| quote!(1), ToTokens::to_token_stream);
             quote!(Page { param: #param.into(), first: #first })
         }
-        PagingStyle::Offset(param) => quote!(Offset { param: #param.into() }),
+        PagingStyle::Offset(param) => {
+            let first = options.first.value().map_or_else(|| quote!(0), ToTokens::to_token_stream);
+            quote!(Offset { param: #param.into(), first: #first })
+        }
         PagingStyle::After(param) => {
             let id = options.id.value().map_or_else(|| string("/id"), string);
             quote!(After { param: #param.into(), id: #id })
@@ -87,6 +90,9 @@ fn paging(options: &PagingOptions) -> Option<Builder> {
     paging.set_some(quote!(has_more), options.has_more.value().map(string));
     paging.set_some(quote!(total), options.total.value().map(string));
     paging.set_some(quote!(page_count), options.page_count.value().map(string));
+    if options.total_is_hint.is_set() {
+        paging.set(quote!(total_is_hint), quote!(true));
+    }
     if options.then_get.is_set() {
         paging.set(quote!(then_get), quote!(true));
     }

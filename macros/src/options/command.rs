@@ -92,6 +92,7 @@ pub(crate) struct PagingOptions {
     pub(crate) has_more: Slot<LitStr>,
     pub(crate) total: Slot<LitStr>,
     pub(crate) page_count: Slot<LitStr>,
+    pub(crate) total_is_hint: Slot<()>,
     pub(crate) then_get: Slot<()>,
     pub(crate) beside: Slot<LitStr>,
 }
@@ -112,6 +113,7 @@ impl Options for PagingOptions {
         ("page_count", |it, input| input.once(&mut it.page_count, Input::text)),
         ("next_header", |it, input| input.once(&mut it.next_header, Input::text)),
         ("then_get", |it, input| input.once(&mut it.then_get, Input::switch)),
+        ("total_is_hint", |it, input| input.once(&mut it.total_is_hint, Input::switch)),
         ("beside", |it, input| input.repeated(&mut it.beside, Input::text)),
     ];
 }

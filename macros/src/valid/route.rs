@@ -121,9 +121,14 @@ fn check_paging(key: &Key, paging: &PagingOptions, errors: &mut Errors) {
     }
     check_pointers(&paging.beside.values().map(Some).collect::<Vec<_>>(), errors);
     if let Some(key) = paging.first.key()
-        && !styles().any(|style| matches!(style, PagingStyle::Page(_)))
+        && !styles().any(|style| matches!(style, PagingStyle::Page(_) | PagingStyle::Offset(_)))
     {
-        errors.add(key, "`first` goes with `page`");
+        errors.add(key, "`first` goes with `page` or `offset`");
+    }
+    if let Some(key) = paging.total_is_hint.key()
+        && !paging.total.is_set()
+    {
+        errors.add(key, "`total_is_hint` goes with `total`");
     }
     if let Some(key) = paging.page_count.key()
         && !styles().any(|style| matches!(style, PagingStyle::Page(_)))

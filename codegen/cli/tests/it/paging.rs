@@ -11,6 +11,15 @@ const TEXT: &str = "{type: string}";
 const COUNT: &str = "{type: integer}";
 
 fn listing(parameters: &[(&str, &str)], response: &str, headers: &str) -> Import {
+    import(&document(parameters, response, headers))
+}
+
+fn refusal(document: &str, settings: &str) -> String {
+    let import = settings.parse().and_then(|it| Importer::new("shop", &it).import(document));
+    import.unwrap_err().to_string()
+}
+
+fn document(parameters: &[(&str, &str)], response: &str, headers: &str) -> String {
     let parameters: Vec<_> = parameters
         .iter()
         .map(|(name, schema)| format!("{{name: {name}, in: query, schema: {schema}}}"))
@@ -18,10 +27,10 @@ fn listing(parameters: &[(&str, &str)], response: &str, headers: &str) -> Import
     let response = format!(
         "{{headers: {{{headers}}}, content: {{application/json: {{schema: {response}}}}}}}"
     );
-    import(&openapi(&format!(
+    openapi(&format!(
         "  /things:\n    get:\n      parameters: [{}]\n      responses: {{200: {response}}}",
         parameters.join(", ")
-    )))
+    ))
 }
 
 fn detected(parameters: &[(&str, &str)], fields: &str) -> Value {
@@ -238,7 +247,11 @@ fn a_list_that_is_not_understood_gets_settings_that_work() {
     let document = openapi("  /things: {get: {parameters: [{name: start_cursor, in: query}]}}");
     let unclear = import(&document);
     assert_eq!(unclear.manifest.commands[0].returns, Returns::Json);
-    let settled = import_with(&document, &unclear.warnings[0].settings);
+    let suggested = &unclear.warnings[0].settings;
+    assert!(refusal(&document, suggested).contains("`next` is still the placeholder"));
+    let completed = suggested.replace("next = \"?\"", "next = '/next_cursor'");
+    assert!(refusal(&document, &completed).contains("`data` is still the placeholder"));
+    let settled = import_with(&document, &completed.replace("\"?\"", "'/items'"));
     assert_eq!(warnings(&settled), [""; 0]);
     let shop = harness(&settled)
         .on("GET /things", 200, json!({"items": [1], "next_cursor": "c"}))
@@ -316,4 +329,108 @@ fn an_undeclared_parameter_that_a_project_already_pages_by_is_only_reported() {
         .unwrap();
     assert_eq!(later.manifest.commands[0].returns, Returns::Pages);
     assert!(warnings(&later)[0].contains("has no `from`"));
+}
+
+#[test]
+fn a_bare_total_casts_doubt_but_ends_nothing() {
+    let response = format!("{{properties: {{items: {LIST}, count: {COUNT}}}}}");
+    let import = listing(&[("page", "{type: integer, default: 1}")], &response, "");
+    let list = |counts: [u8; 3], line| {
+        harness(&import)
+            .on("GET /things", 200, json!({"items": [1, 2], "count": counts[0]}))
+            .on("GET /things?page=2", 200, json!({"items": [3], "count": counts[1]}))
+            .on("GET /things?page=3", 200, json!({"items": [], "count": counts[2]}))
+            .run(line)
+            .envelope()
+    };
+    for (counts, total, is_complete) in
+        [([2, 1, 0], json!(null), true), ([3; 3], json!(3), true), ([5; 3], json!(5), false)]
+    {
+        let all = list(counts, "things list --all-pages");
+        assert_eq!((&all["data"], &all["meta"]["total"]), (&json!([1, 2, 3]), &total));
+        assert_eq!(all["meta"]["pagination"]["complete"], is_complete);
+    }
+    assert_eq!(list([2, 1, 0], "things list")["meta"].get("total"), None);
+
+    let fields = format!("next_cursor: {TEXT}, count: {COUNT}");
+    assert_eq!(detected(&[("cursor", TEXT)], &fields)["total"], "/count");
+    assert_eq!(detected(&[("cursor", TEXT), ("count", COUNT)], &fields).get("total"), None);
+}
+
+#[test]
+fn an_array_has_its_cursor_in_a_header() {
+    let document = document(&[("next_token", TEXT)], LIST, "");
+    let suggested = import(&document).warnings.remove(0).settings;
+    assert!(suggested.contains(r#"by = "header_cursor", param = "next_token", header = "?""#));
+    assert!(refusal(&document, &suggested).contains("`header` is still the placeholder"));
+
+    let rule = "[paging]\n'*' = { by = 'cursor', param = 'next_token', next = '/next'";
+    assert!(
+        refusal(&document, &format!("{rule} }}")).contains("is an array, which has no `/next`")
+    );
+    let corrected = import_with(&document, &format!("{rule}, data = '/items' }}"));
+    assert_eq!(corrected.manifest.commands[0].returns, Returns::Pages);
+
+    let settings = format!("{rule} }}").parse().unwrap();
+    let kept = Importer::new("shop", &settings).previous(&corrected.manifest).import(&document);
+    let shop = harness(&kept.unwrap()).on("GET /things", 200, json!([{"id": "a"}]));
+    let pagination = shop.run("things list --all-pages").envelope()["meta"]["pagination"].take();
+    assert_eq!(pagination["complete"], false);
+    assert!(pagination["reason"].as_str().unwrap().contains("is an array"));
+}
+
+#[test]
+fn an_unknown_task_is_not_made_up() {
+    let document = openapi("  /reindex: {post: {responses: {202: {description: Started}}}}");
+    let warnings = import(&document).warnings;
+    let suggested = warnings.iter().find(|it| it.settings.contains("task =")).unwrap();
+    assert!(refusal(&document, &suggested.settings).contains("is still the placeholder"));
+}
+
+#[test]
+fn a_record_gets_no_suggestion() {
+    let record = format!("{{properties: {{ID: {TEXT}, Affinities: {LIST}, Spreads: {LIST}}}}}");
+    assert_eq!(warnings(&listing(&[("next_token", TEXT)], &record, "")), [""; 0]);
+}
+
+#[test]
+fn an_after_that_is_called_a_cursor_is_not_taken_for_an_id() {
+    let after = "{type: string, description: Cursor to retrieve next page}";
+    let response = format!("{{properties: {{items: {LIST}}}}}");
+    let import = listing(&[("after", after), ("limit", COUNT)], &response, "");
+    assert!(import.warnings[0].settings.contains(r#"by = "cursor", param = "after", next = "?""#));
+}
+
+#[test]
+fn an_offset_may_count_from_one() {
+    let index = "{type: integer, minimum: 1, default: 1}";
+    let response = format!("{{properties: {{Resources: {LIST}, totalResults: {COUNT}}}}}");
+    let shop = harness(&listing(&[("startIndex", index), ("count", COUNT)], &response, ""))
+        .on("GET /things", 200, json!({"Resources": [1, 2], "totalResults": 3}))
+        .on("GET /things?startIndex=3", 200, json!({"Resources": [3], "totalResults": 3}));
+    let all = shop.run("things list --all-pages").envelope();
+    assert_eq!(all["data"], json!([1, 2, 3]));
+    assert_eq!(all["meta"]["pagination"]["complete"], true);
+    let least_one = "{type: integer, minimum: 1}";
+    assert_eq!(detected(&[("offset", least_one), ("limit", COUNT)], ""), Value::Null);
+}
+
+#[test]
+fn a_rule_has_defaults_and_its_mistakes_are_named() {
+    let document = openapi("  /things: {get: {}}");
+    let rule = |keys| format!("[paging]\n'*' = {{ param = 'p', {keys} }}");
+    for (keys, key, value) in [
+        ("by = 'page'", "first", json!(1)),
+        ("by = 'after'", "id", json!("/id")),
+        ("by = 'offset', first = 1", "first", json!(1)),
+        ("by = 'offset', first = 0", "first", json!(null)),
+    ] {
+        let import = import_with(&document, &rule(keys));
+        assert_eq!(json!(import.manifest.commands[0].route.as_ref().unwrap().paging)[key], value);
+        assert_eq!(warnings(&import), [""; 0]);
+    }
+    assert!(refusal(&document, &rule("by = 'cursor'")).contains("missing field `next`"));
+    assert!(refusal(&document, &rule("by = 'pages'")).contains("`pages`"));
+    let misspelt = import_with(&document, &rule("by = 'page', totl = '/n'"));
+    assert!(warnings(&misspelt)[0].contains("`totl`"));
 }

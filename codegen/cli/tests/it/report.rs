@@ -25,7 +25,11 @@ fn fixes(import: &Import) -> Vec<&str> {
 /// Pastes each fix alone and then all together, after a table that would swallow a top-level key.
 fn assert_fixes_settle(document: &str) {
     let first = import(document);
-    let pasted = |fixes: &str| import_with(document, &format!("[headers]\nX-App = 'a'\n{fixes}\n"));
+    let pasted = |fixes: &str| {
+        let fixes = fixes.replace("poll = \"?\"", "poll = '/jobs/{task}'");
+        let fixes = fixes.replace("header = \"?\"", "header = 'X-Next'").replace("\"?\"", "'/it'");
+        import_with(document, &format!("[headers]\nX-App = 'a'\n{fixes}\n"))
+    };
     let mut settings = fixes(&first).join("\n");
     let mut last = pasted(&settings);
     // An answer may raise a question, as when a POST that reads turns out to be paged.

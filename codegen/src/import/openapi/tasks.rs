@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::document::Document;
 use crate::Error;
 use crate::import::Operation;
-use crate::import::report::{Finding, Findings, toml_text};
+use crate::import::report::{Finding, Findings, PLACEHOLDER, toml_text};
 use crate::manifest::{Command, Location, Method, Returns, Task};
 use crate::schema::{Field, Schema, Types};
 use crate::text::{escape_step, kebab, placeholders, singular};
@@ -72,15 +72,20 @@ pub(super) fn find_reports(
 fn guessed(task: &Task) -> Finding {
     let message =
         format!("If its 202 has no Location, --await polls GET {}, which is a guess", task.poll);
-    let id = if task.id.is_empty() { "/id" } else { &task.id };
-    let rule = format!("task = {{ id = {}, poll = {} }}", toml_text(id), toml_text(&task.poll));
-    Finding::new(message).fix_command(rule)
+    let id = if task.id.is_empty() { PLACEHOLDER } else { &task.id };
+    Finding::new(message).fix_command(key(id, &task.poll))
 }
 
 fn unknown() -> Finding {
     let message = "Nothing says where its 202 reports, so --await works only if that has a \
-                   Location. Name the path, or set `task = false`";
-    Finding::new(message).fix_command("task = { id = \"/id\", poll = \"/jobs/{task}\" }")
+                   Location. Name the path, as in /jobs/{task}, and the pointer to the ID, or set \
+                   `task = false`";
+    Finding::new(message).fix_command(key(PLACEHOLDER, PLACEHOLDER))
+}
+
+/// The key of a `[[commands]]` rule that states a task.
+fn key(id: &str, poll: &str) -> String {
+    format!("task = {{ id = {}, poll = {} }}", toml_text(id), toml_text(poll))
 }
 
 impl Reports {

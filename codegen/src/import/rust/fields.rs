@@ -53,7 +53,15 @@ pub(super) fn command_options(command: &Command, route: &Route) -> Vec<String> {
         data: _,
         paging:
             None
-            | Some(Paging { style: _, has_more: _, total: _, page_count: _, then_get: _, beside: _ }),
+            | Some(Paging {
+                style: _,
+                has_more: _,
+                total: _,
+                total_is_hint: _,
+                page_count: _,
+                then_get: _,
+                beside: _,
+            }),
         steps: _,
         also_accepts: _,
         stream_when: _,

@@ -168,7 +168,8 @@ fn paginate(paging: &Paging) -> String {
         PagingStyle::Link => "link".to_owned(),
         PagingStyle::NextUrl { next } => format!("next_url = {next:?}"),
         PagingStyle::Page { param, first } => format!("page = {param:?}, first = {first}"),
-        PagingStyle::Offset { param } => format!("offset = {param:?}"),
+        PagingStyle::Offset { param, first: 0 } => format!("offset = {param:?}"),
+        PagingStyle::Offset { param, first } => format!("offset = {param:?}, first = {first}"),
         PagingStyle::After { param, id } => format!("after = {param:?}, id = {id:?}"),
     };
     let ends = [
@@ -180,9 +181,10 @@ fn paginate(paging: &Paging) -> String {
         .iter()
         .filter_map(|(key, pointer)| Some(format!(", {key} = {:?}", pointer.as_ref()?)))
         .collect();
+    let hint = if paging.total_is_hint { ", total_is_hint" } else { "" };
     let then_get = if paging.then_get { ", then_get" } else { "" };
     let beside: String = paging.beside.iter().map(|it| format!(", beside = {it:?}")).collect();
-    format!("paginate({style}{ends}{then_get}{beside})")
+    format!("paginate({style}{ends}{hint}{then_get}{beside})")
 }
 
 fn arg_options(param: &Param, route: &Route, of: &str) -> Result<Vec<String>, &'static str> {

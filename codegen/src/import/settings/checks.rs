@@ -25,11 +25,20 @@ pub(super) fn header(name: &str, value: &str) -> Result<(), String> {
 
 /// RFC 6901.
 pub(super) fn pointer(key: &str, pointer: &str) -> Result<(), String> {
+    filled_in(key, pointer)?;
     let is_escaped = pointer.split('~').skip(1).all(|rest| rest.starts_with(['0', '1']));
     if pointer.is_empty() || (pointer.starts_with('/') && is_escaped) {
         return Ok(());
     }
     Err(format!("`{key}` is a JSON pointer such as \"/result/items\", and `{pointer}` is none"))
+}
+
+/// Refuses a suggestion that was pasted without being completed.
+pub(super) fn filled_in(key: &str, value: &str) -> Result<(), String> {
+    if value != crate::import::report::PLACEHOLDER {
+        return Ok(());
+    }
+    Err(format!("`{key}` is still the placeholder \"{value}\"; replace it with what the API uses"))
 }
 
 fn others<'a>(param: &'a Param, command: &'a Command) -> impl Iterator<Item = &'a Param> {

@@ -103,21 +103,18 @@ pub struct Settings {
 
 /// How some lists are paged.
 #[derive(Clone, Debug, Deserialize)]
-#[serde(
-    untagged,
-    expecting = "`false`, or a table such as { by = \"cursor\", param = \"cursor\", next = \"/next\", data = \"/items\" }"
-)]
+#[serde(try_from = "serde_json::Value")]
 pub enum PagingRule {
     /// `false`: they are not. With `true`, what was detected stays.
     Detected(bool),
     /// In this way.
     Given {
         /// What names the next page.
-        #[serde(flatten)]
         paging: Paging,
         /// A JSON pointer to the items.
-        #[serde(default)]
         data: String,
+        /// The keys that mean nothing in this style.
+        unknown_keys: Vec<String>,
     },
 }
 

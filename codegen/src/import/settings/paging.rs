@@ -2,9 +2,13 @@
 
 use std::collections::{BTreeMap, HashSet};
 
+use serde::Deserialize;
+use serde_json::{Value, json};
+
 use super::selection::Selected;
 use super::{PagingRule, checks};
 use crate::Error;
+use crate::import::entries;
 use crate::import::report::{Finding, Findings};
 use crate::manifest::{
     Command, Effect, Location, Manifest, Method, Paging, PagingStyle, Param, Returns,
@@ -12,19 +16,51 @@ use crate::manifest::{
 use crate::schema::{Extra, Kind, Schema, Types};
 use crate::text::unescape_step;
 
+/// The keys that a rule may have besides those of its style.
+const COMMON_KEYS: &[&str] =
+    &["data", "has_more", "total", "total_is_hint", "page_count", "then_get", "beside"];
+
+impl TryFrom<Value> for PagingRule {
+    type Error = String;
+
+    fn try_from(written: Value) -> Result<Self, String> {
+        if let Value::Bool(is_paged) = written {
+            return Ok(Self::Detected(is_paged));
+        }
+        if !written.is_object() {
+            return Err(
+                "expected `false`, or a table such as { by = \"cursor\", param = \"cursor\", \
+                        next = \"/next\", data = \"/items\" }"
+                    .to_owned(),
+            );
+        }
+        let invalid = |cause| format!("in a paging rule: {cause}");
+        let paging = Paging::deserialize(&written).map_err(invalid)?;
+        let data = Option::<String>::deserialize(&written["data"]).map_err(invalid)?;
+        // A `first` of 0 would be left out.
+        let style = json!(paging.clone().first(1).style);
+        let keys = entries(&written).map(|(key, _)| key);
+        let unknown = keys.filter(|key| style.get(key).is_none() && !COMMON_KEYS.contains(key));
+        let unknown_keys = unknown.map(str::to_owned).collect();
+        Ok(Self::Given { paging, data: data.unwrap_or_default(), unknown_keys })
+    }
+}
+
 /// Applies the rules command by command, and remembers which of them fit none.
 pub(super) struct Rules {
     /// By each rule's address, as one rule may govern many commands: why it cannot work for the
     /// first of them, until it fits one.
     failures: BTreeMap<*const PagingRule, Option<String>>,
-    /// The parameters that the previous import paged by. The document may just omit those.
+    /// The parameters and pointers that the previous import paged by. The document may just omit those.
     in_use: HashSet<String>,
 }
 
 impl Rules {
     pub(super) fn new(previous: Option<&Manifest>) -> Self {
         let routes = previous.into_iter().flat_map(|it| &it.commands).flat_map(|it| &it.route);
-        let in_use = routes.filter_map(|route| Some(route.paging.as_ref()?.param()?.to_owned()));
+        let pagings = routes.filter_map(|route| route.paging.as_ref());
+        let in_use =
+            pagings.flat_map(|it| [it.param(), next_pointer(it)]).flatten().map(str::to_owned);
         Self { failures: BTreeMap::new(), in_use: in_use.collect() }
     }
 
@@ -46,10 +82,16 @@ impl Rules {
         let is_detected = command.route.as_ref().is_some_and(|route| route.paging.is_some());
         let unpaged = is_detected.then(|| (None, String::new()));
         let stated = match rule {
-            Some(rule @ PagingRule::Given { paging, data }) => {
-                self.check(rule, paging, data, command, types, findings)?;
+            Some(rule @ PagingRule::Given { paging, data, unknown_keys }) => {
+                // No error, since settings with such keys have always been accepted.
+                for key in unknown_keys {
+                    let message =
+                        format!("The settings' paging has `{key}`, which means nothing there");
+                    findings.add_for(&*command, Finding::new(message));
+                }
                 let own_data = rules().find_map(|rule| rule.data.as_ref());
                 let data = own_data.filter(|_| data.is_empty()).unwrap_or(data);
+                self.check(rule, paging, data, command, types, findings)?;
                 Some((Some(paging.clone()), data.clone()))
             }
             Some(PagingRule::Detected(false)) => unpaged,
@@ -97,15 +139,26 @@ impl Rules {
         for (key, pointer) in pointers(paging).chain([("data", data)]) {
             checks::pointer(key, pointer).map_err(|cause| Error::new(failure(cause)))?;
         }
-        let cause = misfit(command, paging, types);
+        if let PagingStyle::HeaderCursor { header, .. } = &paging.style {
+            checks::filled_in("header", header).map_err(|cause| Error::new(failure(cause)))?;
+        }
+        let is_in_use = |name: Option<&str>| name.is_some_and(|name| self.in_use.contains(name));
+        let mut cause = misfit(command, paging, types);
+        let mut is_tolerated = is_in_use(paging.param());
+        if cause.is_none()
+            && let Some(next) = next_pointer(paging)
+            && !may_hold(&command.output, &Vec::from_iter(steps(next)), types)
+        {
+            cause = Some(undeclared(next, &command.output, types));
+            is_tolerated = is_in_use(Some(next)) || !rules_out_more(&command.output, data, types);
+        }
         if let Some(cause) = &cause {
             findings.add_for(
                 command,
                 Finding::new(format!("The settings' paging may not fit: {cause}")),
             );
         }
-        let is_in_use = paging.param().is_some_and(|param| self.in_use.contains(param));
-        if let Some(cause) = cause.filter(|_| !is_in_use) {
+        if let Some(cause) = cause.filter(|_| !is_tolerated) {
             self.failures.entry(rule).or_insert_with(|| Some(failure(cause)));
         } else {
             self.failures.insert(rule, None);
@@ -147,9 +200,37 @@ fn misfit(command: &Command, paging: &Paging, types: &Types) -> Option<String> {
     })
 }
 
+/// Why the pointer `next` finds nothing in a response of the type `output`.
+fn undeclared(next: &str, output: &Schema, types: &Types) -> String {
+    if types.items(output).is_some() {
+        return format!(
+            "its response is an array, which has no `{next}`; page by `link` or `header_cursor`"
+        );
+    }
+    format!("its response has no `{next}`; name a key that it has, or add it with an overlay")
+}
+
+/// Whether a response can have no keys but the declared ones. Settings that find the list
+/// elsewhere than the document does say that the document is wrong.
+fn rules_out_more(output: &Schema, data: &str, types: &Types) -> bool {
+    let is_closed = matches!(types.resolve(output).kind, Kind::Object { extra: Extra::Denied, .. });
+    (is_closed || types.items(output).is_some())
+        && may_hold(output, &Vec::from_iter(steps(data)), types)
+}
+
+fn next_pointer(paging: &Paging) -> Option<&str> {
+    match &paging.style {
+        PagingStyle::Cursor { next, .. } | PagingStyle::NextUrl { next } => Some(next),
+        _ => None,
+    }
+}
+
 /// Whether a value of `schema` may have something at `path`.
 fn may_hold(schema: &Schema, path: &[String], types: &Types) -> bool {
     let Some((key, rest)) = path.split_first() else { return true };
+    if let Some(items) = types.items(schema) {
+        return key.parse::<usize>().is_ok() && may_hold(items, rest, types);
+    }
     match (inside(schema, key, types), &types.resolve(schema).kind) {
         (Some(inner), _) => may_hold(inner, rest, types),
         (None, Kind::Object { fields, extra }) => {

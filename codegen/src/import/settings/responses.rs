@@ -200,6 +200,7 @@ impl TaskKeys {
 }
 
 fn check_poll(poll: &str, command: &Command) -> Result<(), String> {
+    checks::filled_in("poll", poll)?;
     if !poll.starts_with('/') || !poll.contains("{task}") {
         return Err("`task` needs `poll`, a path such as \"/jobs/{task}\"".to_owned());
     }

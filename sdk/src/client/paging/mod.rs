@@ -245,8 +245,8 @@ impl Pager {
             }
             return Err(read::no_list(&plan.route.data));
         };
-        let reading = Reading::of(&self.paging, &plan, position, &received, items)?;
-        let verdict = self.judge.judge(trail, position, &reading)?;
+        let mut reading = Reading::of(&self.paging, &plan, position, &received, items)?;
+        let verdict = self.judge.judge(trail, position, &mut reading)?;
         Ok((Page { items: reading.items, body: received.body }, verdict))
     }
 

@@ -70,6 +70,17 @@ impl Overlap {
         overlaps
     }
 
+    /// Whether `page` has none of the `earlier` items, if this run remembers them all.
+    pub(super) fn is_all_new(&self, page: &Json, earlier: u64) -> Option<bool> {
+        let identities = self.identities(page).filter(|_| self.ids.len() as u64 == earlier)?;
+        Some(identities.is_disjoint(&self.ids))
+    }
+
+    /// The item's ID, if that is a number, written as one or as text.
+    pub(super) fn id_number(&self, item: &Json) -> Option<i64> {
+        self.id(item)?.rsplit("\":").next()?.trim_matches('"').parse().ok()
+    }
+
     /// A digest of each item's ID, or else of its content. `None` if those do not tell the page's
     /// own items apart.
     fn identities(&self, page: &Json) -> Option<HashSet<u64, FixedState>> {

@@ -30,6 +30,11 @@ impl Position {
         Self::At(Value::from(number).into())
     }
 
+    /// Its value, if that is a number, written as one or as text.
+    pub(super) fn as_number(&self) -> Option<i64> {
+        self.as_str().trim_matches('"').parse().ok()
+    }
+
     /// Text that differs from that of any other position in the same list.
     pub(super) fn as_str(&self) -> &str {
         match self {
@@ -55,6 +60,8 @@ pub(super) struct Reading {
     /// Whether items remain, by `has_more` or by the count of pages.
     pub(super) has_more: Option<bool>,
     pub(super) total: Option<u64>,
+    /// Whether the body is an array, although a key of it should name the next page.
+    pub(super) lacks_place_for_next: bool,
 }
 
 impl Reading {
@@ -71,14 +78,7 @@ impl Reading {
         let mut has_more = paging.has_more.as_ref().and_then(|pointer| body.get(pointer));
         let next = match &paging.style {
             PagingStyle::Cursor { param, next } => {
-                // 0 is how some servers end a list, but it may also be the last item's ID.
-                let is_zero = |cursor: &Json| matches!(cursor.as_str(), "0" | "\"0\"");
-                let cursor = body.at(next).filter(|cursor| {
-                    !is_zero(cursor)
-                        || has_more == Some(true)
-                        || last_id(&items, "/id").is_some_and(|id| is_zero(&id))
-                });
-                cursor.and_then(|cursor| marker(&cursor, plan, param))
+                body.at(next).and_then(|cursor| marker(&cursor, plan, param))
             }
             PagingStyle::HeaderCursor { param, header } => {
                 let cursor = page.headers.get(header).map(|value| value.to_str()).transpose();
@@ -97,9 +97,11 @@ impl Reading {
                 has_more = has_more.or(page_count.map(|count| count > pages_so_far));
                 Some(Position::number(current.saturating_add(1)))
             }
-            PagingStyle::Offset { param } => {
+            PagingStyle::Offset { param, first } => {
                 let count = items.count().unwrap_or(0) as u64;
-                Some(Position::number(sent(plan, param).unwrap_or(0).saturating_add(count)))
+                Some(Position::number(
+                    sent(plan, param).unwrap_or(0).max(*first).saturating_add(count),
+                ))
             }
             PagingStyle::After { param, .. } if items.count() == Some(0) => Some(position.clone()),
             PagingStyle::After { param, id } => {
@@ -107,7 +109,9 @@ impl Reading {
             }
             _ => return Err(Error::unsupported("paging style")),
         };
-        Ok(Self { items, next, has_more, total: stated(&paging.total) })
+        let lacks_place_for_next =
+            body.is_array() && next_pointer(paging).is_some_and(|it| !starts_with_index(it));
+        Ok(Self { items, next, has_more, total: stated(&paging.total), lacks_place_for_next })
     }
 }
 
@@ -178,6 +182,10 @@ pub(super) fn next_pointer(paging: &Paging) -> Option<&String> {
         PagingStyle::Cursor { next, .. } | PagingStyle::NextUrl { next } => Some(next),
         _ => None,
     }
+}
+
+fn starts_with_index(pointer: &str) -> bool {
+    pointer.split('/').nth(1).is_some_and(|step| step.parse::<usize>().is_ok())
 }
 
 /// The number that `plan` sends as `param`.

@@ -44,6 +44,9 @@ fn a_later_page_that_is_no_page_is_an_error() {
             assert_says(&error["hint"], "before that page, with --max-items 1");
         }
     }
+    let run = scripted(commands![Cursor], &[(200, FIRST), (200, "null")]).run("list --all-pages");
+    failure(&run, 5, "decode_failure");
+    assert!(is_complete(&all(commands![Cursor], &[FIRST, "{}"])));
     assert!(is_complete(&all(commands![Cursor], &[FIRST, r#"{"items":null,"errors":[]}"#])));
 }
 
@@ -273,4 +276,60 @@ fn whoever_gets_only_the_items_gets_an_error_too() {
         let cli = scripted(commands![Counted, Count], &[(200, ONE_OF_THREE), (200, SHORT)]);
         assert_says(&failure(&cli.run(line), 1, "incomplete_list")["message"], "counts 3");
     }
+}
+
+/// List items.
+#[command(
+    name = "list",
+    get = "/items",
+    data = "/items",
+    paginate(cursor = "from", next = "/cursor", total = "/total", total_is_hint)
+)]
+struct Hinted;
+
+#[test]
+fn a_cursor_of_zero_is_followed_on_evidence() {
+    const ZERO: &str = r#"{"items":[{"uid":0}],"cursor":null}"#;
+    for (pages, count) in [
+        (&[r#"{"items":[{"uid":2},{"uid":1}],"cursor":0}"#, ZERO][..], 3),
+        (&[r#"{"items":[{"uid":1}],"cursor":"0"}"#, ZERO], 2),
+        (&[r#"{"items":["b"],"cursor":0,"total":2}"#, r#"{"items":["a"]}"#], 2),
+        (
+            &[
+                r#"{"items":["d"],"cursor":2}"#,
+                r#"{"items":["c"],"cursor":1}"#,
+                r#"{"items":["b"],"cursor":0}"#,
+                r#"{"items":["a"]}"#,
+            ],
+            4,
+        ),
+    ] {
+        let list = all(commands![Hinted], pages);
+        assert_eq!((&list["meta"]["count"], is_complete(&list)), (&json!(count), true), "{list}");
+    }
+}
+
+#[test]
+fn a_cursor_of_zero_that_starts_the_list_again_repeats_nothing() {
+    let pages = [r#"{"items":[{"id":3}],"cursor":7}"#, r#"{"items":[{"id":1}],"cursor":0}"#];
+    let list = all(commands![Hinted], &[pages[0], pages[1], pages[0]]);
+    assert_eq!((listed(&list), is_complete(&list)), (vec![3, 1], true));
+
+    let first = r#"{"items":["a"],"cursor":7,"total":3}"#;
+    let list = all(commands![Hinted], &[first, r#"{"items":["b"],"cursor":0}"#, first]);
+    assert_eq!((&list["data"], is_complete(&list)), (&json!(["a", "b"]), false));
+
+    let refusing = scripted(commands![Hinted], &[(200, pages[1]), (400, "")]);
+    assert!(is_complete(&refusing.run("list --all-pages").envelope()));
+}
+
+/// List items.
+#[command(name = "list", get = "/items", data = "/items", paginate(offset = "at", first = 1))]
+struct FromOne;
+
+#[test]
+fn an_offset_may_count_from_one() {
+    let cli = scripted(commands![FromOne], &[(200, r#"{"items":[1,2]}"#), (200, "{}")]);
+    assert_eq!(cli.run("list --all-pages").data(), json!([1, 2]));
+    assert_eq!(sent(&cli), ["GET /items", "GET /items?at=3"]);
 }

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::slot::Slot;
-use super::style::{Evidence, PAGES, numbered};
+use super::style::{Evidence, PAGES, numbered, skipping};
 use crate::import::{list, text};
 use crate::manifest::{Paging, PagingStyle};
 use crate::text::escape_step;
@@ -46,7 +46,7 @@ fn fern(extension: &Value, evidence: &Evidence<'_>) -> Option<Paging> {
         by_cursor(cursor, &extension["next_cursor"], evidence)?
     } else if let Some(offset) = param("offset") {
         // Fern's `offset` is a page's number or an item's, so only its name can tell.
-        if PAGES.has(&offset.name) { numbered(offset) } else { Paging::offset(&offset.address) }
+        if PAGES.has(&offset.name) { numbered(offset) } else { skipping(offset) }
     } else {
         let next = pointer(&extension["next_uri"]).or_else(|| pointer(&extension["next_path"]))?;
         evidence.by_url(Paging::next_url(next))
@@ -72,7 +72,7 @@ fn speakeasy(extension: &Value, evidence: &Evidence<'_>) -> Option<Paging> {
         }
         Some(paging)
     } else {
-        Some(Paging::offset(&param("offset")?.address))
+        Some(skipping(param("offset")?))
     }
 }
 

@@ -15,7 +15,7 @@ use self::response::{List, Page};
 use self::style::{Evidence, Guess};
 use super::document::Document;
 use crate::import::entries;
-use crate::import::report::{Finding, toml_text};
+use crate::import::report::{Finding, PLACEHOLDER, toml_text};
 use crate::manifest::{Command, Location, Method, Paging, PagingStyle, Returns, Route};
 use crate::schema::{Field, Kind, Schema};
 
@@ -55,7 +55,7 @@ pub(super) fn detect(
         None => match (evidence.guess(), list) {
             (Some(guess), Some(list)) => (guess, list.pointer.clone()),
             (guess, _) => {
-                let may_hold_list = !page.lists.is_empty() || (is_untyped && sampled.is_none());
+                let may_hold_list = page.may_be_page(route) || (is_untyped && sampled.is_none());
                 let guess = guess.filter(|it| {
                     it.paging.style != PagingStyle::Link || evidence.position().is_some()
                 });
@@ -85,10 +85,10 @@ pub(super) fn detect(
 }
 
 fn not_understood(paging: &Paging, list: Option<&List<'_>>) -> Finding {
-    let data = list.map_or("/items", |list| &list.pointer);
+    let data = list.map_or(PLACEHOLDER, |list| &list.pointer);
     Finding::new(
         "It seems to be paged, but the document does not say how, so a call gives one response. \
-         Check these settings against a real one",
+         Check these settings against a real one, and replace any \"?\"",
     )
     .fix_command(key(paging, data))
 }

@@ -165,10 +165,23 @@ impl<'a> Page<'a> {
 
     /// Whether the response is one thing, of which `list` is only a detail.
     pub(super) fn is_record(&self, list: &List<'_>, route: &Route) -> bool {
-        let extras = self.content.iter().filter(|(_, is_plain)| *is_plain).count();
         let is_the_point =
             USUAL_LISTS.has(&squashed(list.key)) || shares(list.key, &segments(route)[0]) > 0;
-        (self.has_id || extras > MOST_EXTRAS) && !is_the_point
+        (self.has_id || self.extras() > MOST_EXTRAS) && !is_the_point
+    }
+
+    /// Whether some list may be the point of the response.
+    pub(super) fn may_be_page(&self, route: &Route) -> bool {
+        let is_about_one_thing = route.path.trim_end_matches('/').ends_with('}');
+        if is_about_one_thing && (self.has_id || self.extras() > 1) {
+            return self.lists.iter().any(|list| USUAL_LISTS.has(&squashed(list.key)));
+        }
+        self.lists.iter().any(|list| !self.is_record(list, route))
+    }
+
+    /// How many plain values there are that are not about paging.
+    fn extras(&self) -> usize {
+        self.content.iter().filter(|(_, is_plain)| *is_plain).count()
     }
 
     /// Pointers to what would be lost if only the list at `data` were kept.

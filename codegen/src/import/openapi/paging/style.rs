@@ -3,6 +3,7 @@
 use super::request::Inputs;
 use super::response::{List, Page};
 use super::slot::Slot;
+use crate::import::report::PLACEHOLDER;
 use crate::import::terms::{Terms, opening_words, squashed};
 use crate::manifest::{Method, Paging, PagingStyle, Route};
 use crate::schema::Kind;
@@ -44,6 +45,8 @@ static HAS_MORE: Terms = Terms::new(
 );
 static TOTALS: Terms =
     Terms::new("totalcount totalitems totalresults totalelements totalrecords totalentries");
+/// What may count all items, or only those of the page.
+static BARE_TOTALS: Terms = Terms::new("total count");
 static PAGE_COUNTS: Terms = Terms::new("totalpages totalpagecount numpages pages lastpage");
 
 pub(super) struct Evidence<'a> {
@@ -87,26 +90,66 @@ impl<'a> Evidence<'a> {
                 .or_else(|| self.likely_next_url().map(Guess::sure))?
         };
         guess.paging.has_more = self.has_more();
-        if matches!(guess.paging.style, PagingStyle::Page { .. } | PagingStyle::Offset { .. }) {
-            guess.paging.total = self.total();
+        if !is_record {
+            self.add_total(&mut guess.paging);
         }
         Some(guess)
     }
 
+    fn add_total(&self, paging: &mut Paging) {
+        let is_counted =
+            matches!(paging.style, PagingStyle::Page { .. } | PagingStyle::Offset { .. });
+        if is_counted && let Some(total) = self.total() {
+            paging.total = Some(total);
+            return;
+        }
+        let may_count_all = |it: &Slot<'_>| {
+            // A key with a parameter's name only echoes that, as a `count` that limits a page does.
+            is_integer(it)
+                && !self.inputs.iter().any(|param| param.name == it.name && !param.is_switch())
+                && !it.says(&["estimate", "estimated", "approximate", "per page", "pages"])
+        };
+        let total = self.page.find(&TOTALS, may_count_all).or_else(|| {
+            let bare = self.page.slots.iter().filter(|it| BARE_TOTALS.has(&it.name));
+            bare.filter(|it| may_count_all(it)).min_by_key(|it| it.name == "count")
+        });
+        paging.total = total.map(address);
+        paging.total_is_hint = total.is_some();
+    }
+
     /// The paging that the request alone suggests, for the author to complete.
     pub(super) fn outline(&self) -> Option<Paging> {
-        let find = |names| self.inputs.find(names, |it| !it.is_switch()).map(|it| &it.address);
-        let cursor = find(&CURSORS).map(|param| Paging::cursor(param, "/next_cursor"));
+        let find = |names| self.inputs.find(names, |it| !it.is_switch());
+        let is_opaque = |it: &Slot<'_>| {
+            it.says(&["cursor", "token", "opaque"]) && !it.says(&["id", "identifier"])
+        };
+        let cursor = find(&CURSORS).or_else(|| self.inputs.find(&AFTER, is_opaque));
         cursor
-            .or_else(|| find(&PAGES).map(Paging::page))
-            .or_else(|| find(&OFFSETS).map(Paging::offset))
+            .map(|param| self.outline_cursor(param))
+            .or_else(|| find(&PAGES).map(|param| Paging::page(&param.address)))
+            .or_else(|| find(&OFFSETS).map(skipping))
             .or_else(|| {
                 self.inputs.limit()?;
                 let find = |names| self.inputs.find(names, |it| !it.is_time());
-                let after = find(&AFTER).or_else(|| find(&BEFORE));
-                let after = after.map(|it| Paging::after(&it.address));
-                after.or_else(|| find(&STARTS).map(|it| Paging::offset(&it.address)))
+                let Some(param) = find(&AFTER).or_else(|| find(&BEFORE)) else {
+                    return find(&STARTS).map(skipping);
+                };
+                if is_opaque(param) {
+                    return Some(self.outline_cursor(param));
+                }
+                let id = self.list.and_then(|list| self.page.item_id(list));
+                let id = id.map_or_else(|| PLACEHOLDER.to_owned(), |id| id.address);
+                Some(PagingStyle::After { param: param.address.clone(), id }.into())
             })
+    }
+
+    /// A response that is an array has no place for a cursor but its headers.
+    fn outline_cursor(&self, param: &Slot<'_>) -> Paging {
+        if self.list.is_some_and(|list| list.pointer.is_empty()) {
+            Paging::header_cursor(&param.address, PLACEHOLDER)
+        } else {
+            Paging::cursor(&param.address, PLACEHOLDER)
+        }
     }
 
     fn link(&self) -> Option<Paging> {
@@ -155,13 +198,15 @@ impl<'a> Evidence<'a> {
         let is_offset = |it: &Slot<'_>| {
             it.is_count()
                 && !it.is_time()
-                && (it.default() == Some(0) || it.says(&["offset", "index", "skip", "pagination"]))
+                && (it.default() == Some(0)
+                    || is_index_from_one(it)
+                    || it.says(&["offset", "index", "skip", "pagination"]))
         };
         let param = self.inputs.find(&OFFSETS, Slot::is_count);
         let param = param.or_else(|| self.inputs.find(&STARTS, is_offset))?;
-        let counts_otherwise = first_number(param) == Some(1)
+        let counts_otherwise = (first_number(param) == Some(1) && !is_index_from_one(param))
             || param.says(&["page number", "number of pages", "pages to skip"]);
-        (!counts_otherwise).then(|| Paging::offset(&param.address))
+        (!counts_otherwise).then(|| skipping(param))
     }
 
     fn cursor(&self) -> Option<Paging> {
@@ -325,6 +370,11 @@ pub(super) fn numbered(param: &Slot<'_>) -> Paging {
     PagingStyle::Page { param: param.address.clone(), first }.into()
 }
 
+/// Pages by the offset in `param`.
+pub(super) fn skipping(param: &Slot<'_>) -> Paging {
+    Paging::offset(&param.address).first(u64::from(is_index_from_one(param)))
+}
+
 /// Whether `param` counts from 0 or from 1, if the document says.
 fn first_number(param: &Slot<'_>) -> Option<u64> {
     let described = |digit: u64, word: &str| {
@@ -341,6 +391,14 @@ fn first_number(param: &Slot<'_>) -> Option<u64> {
     };
     let stated = param.default().or_else(|| described(0, "zero")).or_else(|| described(1, "one"));
     stated.or(param.minimum().filter(|least| *least == 1)).filter(|first| *first <= 1)
+}
+
+/// Whether `param` numbers items from 1. A default of 1 alone may belong to a page's number, and a
+/// minimum of 1 alone to an offset that is left out for 0.
+fn is_index_from_one(param: &Slot<'_>) -> bool {
+    let numbers_items = param.says(&["first result", "first item", "first record", "first row"]);
+    let is_stated = param.default() == Some(1) || param.says(&["1 based", "one based"]);
+    first_number(param) == Some(1) && (param.name == "startindex" || (numbers_items && is_stated))
 }
 
 fn is_integer(slot: &Slot<'_>) -> bool {

@@ -3,6 +3,8 @@
 //! A list ends only when the server shows that nothing remains. A short page does not, as servers
 //! cap page sizes. A list that has ended is whole unless there is a [`Doubt`].
 
+mod zero;
+
 use std::collections::HashSet;
 use std::fmt;
 
@@ -18,6 +20,13 @@ use crate::manifest::{Paging, PagingStyle};
 
 /// How many pages in a row may bring nothing new.
 const MOST_IDLE_PAGES: u8 = 100;
+
+/// Usual names of a page's number, in lower case and without separators.
+const PAGE_PARAMS: &[&str] = &["page", "pagenumber", "pagenum", "pageno"];
+/// The same of other parameters that start a list midway.
+const POSITION_PARAMS: &str = "offset pageoffset skip skiptoken start startat startindex from cursor \
+    pagecursor startcursor pagetoken nexttoken marker after pageafter afterid startingafter sinceid \
+    before pagebefore beforeid endingbefore";
 
 /// What to do with a page.
 pub(super) enum Verdict {
@@ -36,6 +45,7 @@ pub(super) enum Verdict {
 pub(super) enum Doubt {
     Overlap,
     RepeatedPage,
+    NoPlaceForNext,
     Shortfall { items: u64, total: u64 },
 }
 
@@ -46,6 +56,10 @@ impl fmt::Display for Doubt {
                 f.write_str("Pages overlap, so items repeat and others may be missing")
             }
             Self::RepeatedPage => f.write_str("The server repeats a page, so items may be missing"),
+            Self::NoPlaceForNext => f.write_str(
+                "The response is an array, which has no key that could name the next page, so \
+                 items may be missing",
+            ),
             Self::Shortfall { items, total } => {
                 write!(f, "The list ended after {items} items, but the server counts {total}")
             }
@@ -87,6 +101,12 @@ pub(super) struct Trail {
     /// How many of the last pages were taken although each equalled the one before it.
     #[serde(rename = "q", skip_serializing_if = "is_default")]
     equal_pages_in_a_row: u8,
+    /// Whether the cursors fall so fast that the one after the next would be 0.
+    #[serde(rename = "n", skip_serializing_if = "is_default")]
+    nears_zero: bool,
+    /// Whether the next page is at a cursor of 0 that may have meant the end.
+    #[serde(rename = "z", skip_serializing_if = "is_default")]
+    tries_zero: bool,
 }
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {
@@ -101,16 +121,23 @@ impl Trail {
                 .is_some_and(|value| !value.is_null() && value != "" && value != "*")
                 && sent(plan, param).is_none_or(|number| number > first)
         };
+        // Whole URLs name no parameter, and an API with cursors may take other positions too.
+        let has_usual_position = plan.values.iter().any(|bound| {
+            let param = bound.param.wire_name();
+            let name = param.to_ascii_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
+            (PAGE_PARAMS.contains(&&*name) && is_past(param, 1))
+                || (POSITION_PARAMS.split(' ').any(|it| it == name) && is_past(param, 0))
+        });
         let began_midway = match &paging.style {
-            PagingStyle::Offset { param } => {
-                return Self { items: sent(plan, param).unwrap_or(0), ..Self::default() };
+            PagingStyle::Offset { param, first } => {
+                let items = sent(plan, param).unwrap_or(0).saturating_sub(*first);
+                return Self { items, ..Self::default() };
             }
             PagingStyle::Page { param, first } => is_past(param, *first),
             PagingStyle::Cursor { param, .. }
             | PagingStyle::HeaderCursor { param, .. }
-            | PagingStyle::After { param, .. } => is_past(param, 0),
-            // Whole URLs name no parameter, so these are the usual ones.
-            _ => is_past("page", 1) || is_past("offset", 0) || is_past("cursor", 0),
+            | PagingStyle::After { param, .. } => is_past(param, 0) || has_usual_position,
+            _ => has_usual_position,
         };
         Self { began_midway, ..Self::default() }
     }
@@ -134,6 +161,9 @@ pub(super) struct Judge {
     is_led: bool,
     /// Whether pages are counted from 0, which is also the guess where the start is unknown.
     counts_from_zero: bool,
+    /// Whether the cursor is in the body, where 0 may mean the end.
+    may_end_with_zero: bool,
+    total_is_hint: bool,
     /// Digests of the positions that this run has fetched.
     visited: HashSet<u64>,
     overlap: Overlap,
@@ -148,6 +178,8 @@ impl Judge {
             is_counted,
             is_led: !is_counted && id.is_none(),
             counts_from_zero: matches!(style, PagingStyle::Page { first: 0, .. }),
+            may_end_with_zero: matches!(style, PagingStyle::Cursor { .. }),
+            total_is_hint: paging.total_is_hint,
             visited: HashSet::new(),
             overlap: Overlap::new(id),
         }
@@ -155,10 +187,12 @@ impl Judge {
 
     /// Whether `error` only says that the page asked for is past the last.
     pub(super) fn is_past_the_end(&self, trail: &Trail, error: &Error) -> bool {
-        self.is_counted
-            && error.get_code() == Some(404)
-            && trail.pages > 0
-            && !trail.promises_more()
+        let is_no_such_page = match error.get_code() {
+            Some(404) => self.is_counted || trail.tries_zero,
+            Some(400 | 422) => trail.tries_zero,
+            _ => false,
+        };
+        is_no_such_page && trail.pages > 0 && !trail.promises_more()
     }
 
     /// Refuses a response that would do for an empty list, but not for a page that is due.
@@ -170,7 +204,8 @@ impl Judge {
             let message = "The server has only accepted the request for a page";
             return Err(Error::decode(message).code(202));
         }
-        if page.is_blank && (self.is_led || trail.promises_more()) {
+        let is_due = (self.is_led && !trail.tries_zero) || trail.promises_more();
+        if page.body.is_null() && is_due {
             return Err(Error::decode("The response is empty, although more items were due"));
         }
         Ok(())
@@ -181,8 +216,18 @@ impl Judge {
         &mut self,
         trail: &mut Trail,
         position: &Position,
-        page: &Reading,
+        page: &mut Reading,
     ) -> Result<Verdict> {
+        if std::mem::take(&mut trail.tries_zero) && self.has_restarted(trail, page) {
+            trail.doubt = trail.doubt.or(trail.shortfall());
+            return Ok(Verdict::AlreadyEnded);
+        }
+        if self.may_end_with_zero {
+            self.weigh_zero(trail, position, page);
+        }
+        if page.lacks_place_for_next {
+            trail.doubt.get_or_insert(Doubt::NoPlaceForNext);
+        }
         if page.items.count() == Some(0) {
             trail.empty_pages_in_a_row = trail.empty_pages_in_a_row.saturating_add(1);
         } else {
@@ -222,6 +267,10 @@ impl Judge {
                 trail.total.get_or_insert(0);
             }
             return Ok(Verdict::Last);
+        }
+        if self.total_is_hint && trail.total == Some(trail.items) && trail.pages == 1 {
+            // It may well count only this page.
+            trail.total = None;
         }
         let Some(next) = page.next.clone() else {
             return Err(Error::decode(if self.is_led {
@@ -278,7 +327,8 @@ impl Judge {
             return page.next.as_ref().is_none_or(|next| is_empty && next == position);
         }
         // A server that ignores the position reaches its total too. One more page shows it up.
-        is_empty || (trail.total == Some(trail.items) && trail.equal_pages_in_a_row == 0)
+        let has_reached_total = trail.total == Some(trail.items) && trail.equal_pages_in_a_row == 0;
+        is_empty || (has_reached_total && !self.total_is_hint)
     }
 
     fn refuse_endless(&mut self, trail: &mut Trail, from: &Position, to: &Position) -> Result<()> {
