@@ -391,6 +391,9 @@ fn an_unknown_task_is_not_made_up() {
 fn a_record_gets_no_suggestion() {
     let record = format!("{{properties: {{ID: {TEXT}, Affinities: {LIST}, Spreads: {LIST}}}}}");
     assert_eq!(warnings(&listing(&[("next_token", TEXT)], &record, "")), [""; 0]);
+    let record =
+        format!("{{properties: {{Name: {TEXT}, Owner: {TEXT}, Zone: {TEXT}, Roles: {LIST}}}}}");
+    assert_eq!(warnings(&listing(&[("next_token", TEXT)], &record, "")), [""; 0]);
 }
 
 #[test]
@@ -399,6 +402,7 @@ fn an_after_that_is_called_a_cursor_is_not_taken_for_an_id() {
     let response = format!("{{properties: {{items: {LIST}}}}}");
     let import = listing(&[("after", after), ("limit", COUNT)], &response, "");
     assert!(import.warnings[0].settings.contains(r#"by = "cursor", param = "after", next = "?""#));
+    assert_eq!(detected(&[("after", after)], "has_more: {type: boolean}"), Value::Null);
 }
 
 #[test]

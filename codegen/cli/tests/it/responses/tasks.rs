@@ -129,6 +129,7 @@ fn a_report_is_found_in_the_document() {
     }
     let warnings = imported(UNTYPED, "").warnings;
     let lines = &warnings.iter().find(|it| it.message.contains("a guess")).unwrap().settings;
+    let lines = &lines.replace(r#"id = "?""#, "id = '/id'");
     let cli = answering(
         UNTYPED,
         lines,

@@ -86,11 +86,14 @@ pub(super) fn detect(
 
 fn not_understood(paging: &Paging, list: Option<&List<'_>>) -> Finding {
     let data = list.map_or(PLACEHOLDER, |list| &list.pointer);
-    Finding::new(
-        "It seems to be paged, but the document does not say how, so a call gives one response. \
-         Check these settings against a real one, and replace any \"?\"",
-    )
-    .fix_command(key(paging, data))
+    let mut message =
+        "It seems to be paged, but the document does not say how, so a call gives one \
+                       response. Check these settings against a real one, and replace any \"?\""
+            .to_owned();
+    if matches!(paging.style, PagingStyle::HeaderCursor { .. }) {
+        message.push_str(". If it has a Link header, use `paging = { by = \"link\" }`");
+    }
+    Finding::new(message).fix_command(key(paging, data))
 }
 
 /// The key of a `[[commands]]` rule that states `paging`.

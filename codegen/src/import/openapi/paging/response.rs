@@ -26,6 +26,8 @@ static BOOKKEEPING: Terms = Terms::new(
      limit size count total max more link url uri href self object kind type api ok success status \
      code request time took truncated before after",
 );
+/// Parts of names that show a response to be a page.
+const PAGING_WORDS: &[&str] = &["next", "cursor", "token", "page", "offset", "total", "more"];
 /// With more plain values than this beside a list, the response is a record in its own right.
 const MOST_EXTRAS: usize = 7;
 /// How many objects may wrap a page, and how deep its metadata may go.
@@ -35,6 +37,12 @@ pub(super) struct List<'a> {
     pub(super) pointer: String,
     pub(super) key: &'a str,
     pub(super) items: &'a Schema,
+}
+
+impl List<'_> {
+    fn is_the_point(&self, route: &Route) -> bool {
+        USUAL_LISTS.has(&squashed(self.key)) || shares(self.key, &segments(route)[0]) > 0
+    }
 }
 
 pub(super) struct Page<'a> {
@@ -165,9 +173,7 @@ impl<'a> Page<'a> {
 
     /// Whether the response is one thing, of which `list` is only a detail.
     pub(super) fn is_record(&self, list: &List<'_>, route: &Route) -> bool {
-        let is_the_point =
-            USUAL_LISTS.has(&squashed(list.key)) || shares(list.key, &segments(route)[0]) > 0;
-        (self.has_id || self.extras() > MOST_EXTRAS) && !is_the_point
+        (self.has_id || self.extras() > MOST_EXTRAS) && !list.is_the_point(route)
     }
 
     /// Whether some list may be the point of the response.
@@ -175,6 +181,11 @@ impl<'a> Page<'a> {
         let is_about_one_thing = route.path.trim_end_matches('/').ends_with('}');
         if is_about_one_thing && (self.has_id || self.extras() > 1) {
             return self.lists.iter().any(|list| USUAL_LISTS.has(&squashed(list.key)));
+        }
+        let is_about_paging =
+            |slot: &Slot<'_>| PAGING_WORDS.iter().any(|it| slot.name.contains(it));
+        if self.extras() > 2 && !self.slots.iter().any(is_about_paging) {
+            return self.lists.iter().any(|list| list.is_the_point(route));
         }
         self.lists.iter().any(|list| !self.is_record(list, route))
     }

@@ -120,9 +120,6 @@ impl<'a> Evidence<'a> {
     /// The paging that the request alone suggests, for the author to complete.
     pub(super) fn outline(&self) -> Option<Paging> {
         let find = |names| self.inputs.find(names, |it| !it.is_switch());
-        let is_opaque = |it: &Slot<'_>| {
-            it.says(&["cursor", "token", "opaque"]) && !it.says(&["id", "identifier"])
-        };
         let cursor = find(&CURSORS).or_else(|| self.inputs.find(&AFTER, is_opaque));
         cursor
             .map(|param| self.outline_cursor(param))
@@ -308,7 +305,7 @@ impl<'a> Evidence<'a> {
                 && (it.name.ends_with("id")
                     || it.says(&["id", "identifier"])
                     || (it.name != "since" && (is_same_type || is_same_format))
-                    || (has_more && it.name.ends_with("after")))
+                    || (has_more && it.name.ends_with("after") && !is_opaque(it)))
         };
         let by = |param: &Slot<'_>| {
             Paging::from(PagingStyle::After {
@@ -399,6 +396,11 @@ fn is_index_from_one(param: &Slot<'_>) -> bool {
     let numbers_items = param.says(&["first result", "first item", "first record", "first row"]);
     let is_stated = param.default() == Some(1) || param.says(&["1 based", "one based"]);
     first_number(param) == Some(1) && (param.name == "startindex" || (numbers_items && is_stated))
+}
+
+/// Whether `param` is said to take the server's own token, and no item's ID.
+fn is_opaque(param: &Slot<'_>) -> bool {
+    param.says(&["cursor", "token", "opaque"]) && !param.says(&["id", "identifier"])
 }
 
 fn is_integer(slot: &Slot<'_>) -> bool {
