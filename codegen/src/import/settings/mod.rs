@@ -114,7 +114,7 @@ pub enum PagingRule {
         /// A JSON pointer to the items.
         data: String,
         /// The keys that mean nothing in this style.
-        unknown_keys: Vec<String>,
+        unknown_keys: Box<[String]>,
     },
 }
 

@@ -305,7 +305,9 @@ impl<'a> Evidence<'a> {
                 && (it.name.ends_with("id")
                     || it.says(&["id", "identifier"])
                     || (it.name != "since" && (is_same_type || is_same_format))
-                    || (has_more && it.name.ends_with("after") && !is_opaque(it)))
+                    || (has_more
+                        && it.name.ends_with("after")
+                        && !(it.name == "after" && is_opaque(it))))
         };
         let by = |param: &Slot<'_>| {
             Paging::from(PagingStyle::After {
