@@ -106,5 +106,5 @@ impl Host {
 /// Two spellings of one URL are the same.
 fn is_same(one: &str, other: &str) -> bool {
     let normal = |text: &str| Url::parse(text).map_or_else(|_| text.to_owned(), String::from);
-    normal(one).trim_end_matches('/') == normal(other).trim_end_matches('/')
+    one == other || normal(one).trim_end_matches('/') == normal(other).trim_end_matches('/')
 }

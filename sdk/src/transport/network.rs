@@ -40,12 +40,14 @@ impl Transport for Network {
 struct Pool {
     client: Client,
     proxies: Proxies,
+    trust: Arc<Trust>,
 }
 
 impl Pool {
     fn new(host: &Host) -> Result<Self> {
+        let trust = Arc::new(Trust::new(host));
         let builder = Client::builder()
-            .tls_backend_preconfigured(Trust::new(host).client_config()?)
+            .tls_backend_preconfigured(trust.client_config()?)
             // Both happen above the plugins, where the write policy is known.
             .redirect(reqwest::redirect::Policy::none())
             .retry(reqwest::retry::never())
@@ -54,13 +56,16 @@ impl Pool {
         let proxies = Proxies::of(host);
         let client = proxies.add_to(builder).build();
         let client = client.map_err(|cause| Error::config("invalid_config", cause))?;
-        Ok(Self { client, proxies })
+        Ok(Self { client, proxies, trust })
     }
 
     async fn exchange(&self, request: Request) -> Result<Response> {
         let (mut head, body) = request.into_parts();
         let server = head.uri.authority().map(ToString::to_string).unwrap_or_default();
         let proxy_variable = self.proxies.variable_for(&head.uri)?;
+        if head.uri.scheme_str() == Some("https") {
+            self.trust.prefetch();
+        }
         let file = coding::ask(&mut head);
         // Some servers refuse a write without a length, even an empty one.
         if !body.is_empty() || matches!(head.method.as_str(), "POST" | "PUT" | "PATCH") {

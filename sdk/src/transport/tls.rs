@@ -2,7 +2,7 @@
 //! Verification itself is rustls's.
 
 use std::path::PathBuf;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Once, OnceLock};
 
 use rustls::client::danger::{HandshakeSignatureValid, ServerCertVerified, ServerCertVerifier};
 use rustls::client::{WebPkiServerVerifier, verify_server_name};
@@ -32,6 +32,7 @@ pub(super) struct Trust {
     /// The bundle alone. The folders mostly repeat it, and take longer to read.
     first: OnceLock<Verifier>,
     all: OnceLock<Verifier>,
+    prefetch: Once,
 }
 
 impl Trust {
@@ -43,18 +44,28 @@ impl Trust {
             folders: folders.iter().flat_map(std::env::split_paths).collect(),
             first: OnceLock::new(),
             all: OnceLock::new(),
+            prefetch: Once::new(),
         }
     }
 
-    pub(super) fn client_config(self) -> Result<ClientConfig> {
+    pub(super) fn client_config(self: &Arc<Self>) -> Result<ClientConfig> {
         let mut config = ClientConfig::builder_with_provider(Arc::clone(&self.provider))
             .with_safe_default_protocol_versions()
             .map_err(|cause| Error::network("ssl_error", cause))?
             .dangerous()
-            .with_custom_certificate_verifier(Arc::new(self))
+            .with_custom_certificate_verifier(Arc::clone(self) as _)
             .with_no_client_auth();
         config.alpn_protocols = vec![b"h2".to_vec(), b"http/1.1".to_vec()];
         Ok(config)
+    }
+
+    /// Reads the bundle while the connection opens.
+    pub(super) fn prefetch(self: &Arc<Self>) {
+        self.prefetch.call_once(|| {
+            let trust = Arc::clone(self);
+            // Without the thread, the handshake reads it.
+            let _detached = std::thread::Builder::new().spawn(move || drop(trust.verifier(false)));
+        });
     }
 
     fn verifier(&self, with_folders: bool) -> Verifier {

@@ -10,6 +10,7 @@ use crate::manifest::{Command, Flag, Param};
 use crate::schema::Types;
 
 /// One way to write an argument.
+#[derive(Clone)]
 pub(super) struct Spelling<'a> {
     pub(super) param: &'a Param,
     /// As it is shown: `--limit`, `--no-cache` or `ID`. It is also clap's ID.

@@ -16,14 +16,22 @@ use crate::manifest::Flag;
 
 pub(crate) fn parse(app: &App, loaded: &Loaded, words: &[String]) -> Result<(Input, Flags)> {
     let (command, types) = (&loaded.definition.command, &loaded.types);
-    let mut spellings = grammar::spellings(command, types);
-    let framework = grammar::framework_names(command, &spellings);
+    let all = grammar::spellings(command, types);
+    // clap's set-up costs more than its parsing, so it hears only of flags that may be in use.
+    let is_used = |long: &str| {
+        words.iter().any(|it| it.strip_prefix("--").is_some_and(|it| it.starts_with(long)))
+    };
+    let mut spellings = all.clone();
+    spellings
+        .retain(|it| it.text.strip_prefix("--").is_none_or(is_used) || it.param.short.is_some());
+    let mut framework = grammar::framework_names(command, &all);
+    framework.retain(|(_, name)| is_used(name));
     let split = |spellings: &[Spelling<'_>]| {
         grammar::bare(&command.name)
             .args(spellings.iter().map(|spelling| spelling.arg(types)))
             .args(framework.iter().map(|(flag, name)| grammar::framework_arg(*flag, name)))
             .try_get_matches_from(words)
-            .map_err(|error| refusal(app, loaded, spellings, words, &error))
+            .map_err(|error| refusal(app, loaded, &all, words, &error))
     };
     let mut matches = split(&spellings)?;
     let left_out = positionals::left_out(&spellings, &matches);

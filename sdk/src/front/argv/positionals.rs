@@ -19,7 +19,8 @@ pub(super) fn left_out(spellings: &[Spelling<'_>], matches: &ArgMatches) -> Vec<
     }
     let count = |it: &Spelling<'_>| matches.indices_of(&it.text).map_or(0, Iterator::count);
     let in_json: HashMap<String, IgnoredAny> = matches
-        .get_one::<String>(Flag::Input.name())
+        .try_get_one::<String>(Flag::Input.name())
+        .unwrap_or_default()
         .and_then(|json| serde_json::from_str(json).ok())
         .unwrap_or_default();
     let is_given_by_name = |param: &Param| {
