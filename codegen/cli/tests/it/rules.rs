@@ -255,6 +255,7 @@ fn a_backslash_makes_a_star_a_star() {
 fn the_settings_in_the_manual_and_the_builder_skill_are_valid() {
     for page in [
         include_str!("../../../../docs/importing.md"),
+        include_str!("../../../../docs/import-access.md"),
         include_str!("../../../../docs/import-settings.md"),
         include_str!("../../../../skills/agent-cli-builder/references/importing.md"),
     ] {

@@ -2,8 +2,8 @@
 //!
 //! A document speaks of that in up to four places: the operation ID, the end of the path, the
 //! summary and the description. One sure word is enough to ask for `--yes`. A POST is proposed as a
-//! read only if they agree and nothing speaks against it, since a read is retried and passes a
-//! read-only policy.
+//! read only if they agree and nothing speaks against it, since a read is retried, and is offered
+//! by a read-only server.
 
 mod verbs;
 
