@@ -17,11 +17,7 @@ pub(crate) async fn serve(host: &Host, server: Server) -> Result<()> {
     if !host.is_process {
         return Err(Error::contract("`mcp serve` on stdio needs a real process"));
     }
-    // On the runtime's worker, which hears of input first, so that no message changes threads.
-    tokio::spawn(converse(server)).await.map_err(|cause| Error::internal("unknown", cause))?
-}
-
-async fn converse(server: Server) -> Result<()> {
+    // The first message is answered on this thread, while the runtime's worker still starts.
     let (stdin, stdout) = rmcp::transport::io::stdio_pipes();
     let lines = FramedRead::new(stdin, AnyDelimiterCodec::new(b"\n".into(), Vec::new()));
     let messages = lines.map_ok(|line| Bytes::from([&verbatim::wrap(line)[..], b"\n"].concat()));
