@@ -1,7 +1,4 @@
 //! Parses path templates such as `/orders/{id}`.
-//!
-//! `agent-cli-macros` compiles this file too, through a link, because a dependency on the whole of
-//! `agent-cli-codegen` would be built twice. So it uses only the standard library.
 
 /// A piece of a path template.
 #[derive(Clone, Copy, Debug, PartialEq)]
