@@ -88,6 +88,7 @@ pub fn unescape_step(step: &str) -> String {
 pub fn kebab(name: &str) -> String {
     let spelled = [("<=", "-lte-"), (">=", "-gte-"), ("<", "-lt-"), (">", "-gt-"), ("+", "-plus-")]
         .iter()
+        .filter(|(sign, _)| name.contains(sign))
         .fold(name.to_owned(), |name, (sign, word)| name.replace(sign, word));
     let words = spelled.replace(|c: char| !c.is_ascii_alphanumeric(), "-").to_kebab_case();
     if words.is_empty() { "value".to_owned() } else { words }

@@ -1,28 +1,19 @@
 //! The words that mean something in the name of an operation. Each list is separated by spaces.
 
+use crate::import::terms::Terms;
 use crate::import::words::stem;
 
-/// A list of words.
-#[derive(Clone, Copy)]
-pub(super) struct Words(&'static str);
-
-impl Words {
-    pub(super) fn has(self, word: &str) -> bool {
-        self.0.split(' ').any(|it| it == word)
-    }
-}
-
 /// Other ways to say `get`.
-pub(super) const GET: Words = Words("get read retrieve fetch view show");
-const CREATE: Words = Words("create add post insert");
-const UPDATE: Words = Words("update put patch set edit modify replace upsert");
-const DELETE: Words = Words("delete remove destroy");
+pub(super) static GET: Terms = Terms::new("get read retrieve fetch view show");
+static CREATE: Terms = Terms::new("create add post insert");
+static UPDATE: Terms = Terms::new("update put patch set edit modify replace upsert");
+static DELETE: Terms = Terms::new("delete remove destroy");
 /// What a GET may do besides getting and listing.
-const READING: Words = Words(
+static READING: Terms = Terms::new(
     "check compare count describe download export find inspect lookup ping preview query search \
      stream validate verify watch",
 );
-const ACTIONS: Words = Words(
+static ACTIONS: Terms = Terms::new(
     "abort accept acknowledge activate advance allow analyze append apply approve archive assign \
      associate attach authenticate authorize ban begin block build buy calculate cancel capture \
      change claim clear clone close commit compact complete compute configure confirm connect consume \
@@ -41,45 +32,45 @@ const ACTIONS: Words = Words(
      unsubscribe upgrade upload void wait write",
 );
 /// Verbs that are nouns when they open a plural, as in `login_links`.
-pub(super) const ALSO_NOUNS: Words = Words(
+pub(super) static ALSO_NOUNS: Terms = Terms::new(
     "block build change commit download export filter import invite link lock login merge pull \
      push refund run search sync test transfer trigger upload",
 );
 /// They belong to the verb that follows them.
-pub(super) const ADVERBS: Words = Words("bulk batch partial partially force permanently");
-pub(super) const ARTICLES: Words = Words("a an the specific specified given existing single");
-pub(super) const PREPOSITIONS: Words =
-    Words("for to from of in on with by into and or at as using within via that");
+pub(super) static ADVERBS: Terms = Terms::new("bulk batch partial partially force permanently");
+pub(super) static ARTICLES: Terms = Terms::new("a an the specific specified given existing single");
+pub(super) static PREPOSITIONS: Terms =
+    Terms::new("for to from of in on with by into and or at as using within via that");
 /// After a verb, they only say that there are several results.
-pub(super) const MANY: Words = Words("all many multiple several list page paginated");
+pub(super) static MANY: Terms = Terms::new("all many multiple several list page paginated");
 /// They still read well once their noun is gone, as in `list-latest`.
-pub(super) const STANDS_ALONE: Words =
-    Words("all batch bulk collection current full latest multiple my several");
+pub(super) static STANDS_ALONE: Terms =
+    Terms::new("all batch bulk collection current full latest multiple my several");
 /// They stand for the caller, where an ID could.
-pub(super) const CALLER: Words = Words("me self my current");
+pub(super) static CALLER: Terms = Terms::new("me self my current");
 /// Plurals that are one thing, and no list.
-pub(super) const NOT_LISTS: Words = Words(
+pub(super) static NOT_LISTS: Terms = Terms::new(
     "settings details stats statistics preferences metrics analytics contents options \
      diagnostics insights totals contains exists",
 );
 /// What frameworks append to the name of a class.
-pub(super) const CLASS_SUFFIXES: Words =
-    Words("controller resource service endpoint endpoints handler api apis");
+pub(super) static CLASS_SUFFIXES: Terms =
+    Terms::new("controller resource service endpoint endpoints handler api apis");
 /// What programmers append to the name of a function.
-pub(super) const FUNCTION_SUFFIXES: Words = Words("method route handler endpoint async");
+pub(super) static FUNCTION_SUFFIXES: Terms = Terms::new("method route handler endpoint async");
 /// Tags and leading path segments that say nothing of what is inside.
-pub(super) const VAGUE: Words = Words(
+pub(super) static VAGUE: Terms = Terms::new(
     "default root basic general misc miscellaneous other public experimental beta alpha preview \
      objects",
 );
 /// The keys under which a response may have its real content.
-pub(super) const WRAPPERS: Words = Words("data result results response _embedded");
+pub(super) static WRAPPERS: Terms = Terms::new("data result results response _embedded");
 /// Collections that hold everything else, and so tell nothing apart.
-pub(super) const SCOPES: Words = Words("namespaces tenants locations regions");
+pub(super) static SCOPES: Terms = Terms::new("namespaces tenants locations regions");
 
 /// Whether it only creates, reads, updates or deletes.
 pub(super) fn is_plain_verb(word: &str) -> bool {
-    word == "list" || [GET, CREATE, UPDATE, DELETE].iter().any(|verbs| verbs.has(word))
+    word == "list" || [&GET, &CREATE, &UPDATE, &DELETE].iter().any(|verbs| verbs.has(word))
 }
 
 pub(super) fn is_verb(word: &str) -> bool {
