@@ -43,7 +43,7 @@ impl Received {
         match self.body.at(pointer) {
             Some(payload) => Ok(payload),
             None if self.body.is_null() || self.is_acknowledgement => Ok(Json::null()),
-            None => Err(Error::decode(format!("The response has nothing at `{pointer}`"))),
+            None => Err(Error::nothing_at(pointer)),
         }
     }
 }

@@ -14,9 +14,9 @@ fn apply_step(json: Json, step: &Step) -> Result<Json> {
         return Ok(json);
     }
     match step {
-        Step::Extract(path) => extract(&json, path).ok_or_else(|| {
-            Error::decode(format!("The response has nothing at `{}`", path.join(".")))
-        }),
+        Step::Extract(path) => {
+            extract(&json, path).ok_or_else(|| Error::nothing_at(&path.join(".")))
+        }
         Step::Select(keys) => {
             Ok(rekey(&json, &|key| keys.iter().find(|kept| *kept == key).cloned()))
         }

@@ -160,6 +160,11 @@ impl Error {
         self.with(Field::Hint(hint.into()))
     }
 
+    /// The error for a response that lacks the payload at `place`.
+    pub(crate) fn nothing_at(place: &str) -> Self {
+        Self::decode(format!("The response has nothing at `{place}`"))
+    }
+
     /// Names the argument at fault, such as `--limit`.
     pub fn param(self, param: impl Into<String>) -> Self {
         self.with(Field::Param(param.into()))

@@ -35,8 +35,7 @@ impl RawBody {
             return Ok(Payload::File(body));
         }
         let data = Json::parse(body.bytes(cx).await?)?.at(&pointer);
-        let missing = || Error::decode(format!("The response has nothing at `{pointer}`"));
-        let outcome = Outcome::from(data.ok_or_else(missing)?);
+        let outcome = Outcome::from(data.ok_or_else(|| Error::nothing_at(&pointer))?);
         Ok(changes.into_iter().try_fold(outcome, Outcome::map)?.payload)
     }
 }
