@@ -105,7 +105,7 @@ struct Unfinished<'a>(Option<&'a Context>);
 impl Drop for Unfinished<'_> {
     fn drop(&mut self) {
         if let Some(cx) = self.0 {
-            let error = cx.host().signals.interruption().unwrap_or_else(Error::cancelled);
+            let error = cx.host().signals.early_end();
             let _nobody_waits = cx.finish::<()>(Err(error));
         }
     }

@@ -79,6 +79,11 @@ impl Signals {
         self.received.get().map(|signal| Error::interrupted(*signal))
     }
 
+    /// The error for a call that ends early: the signal's if one has come, since that cancels the rest.
+    pub(crate) fn early_end(&self) -> Error {
+        self.interruption().unwrap_or_else(Error::cancelled)
+    }
+
     pub(crate) async fn arrived(&self) {
         self.arrived.cancelled().await;
     }

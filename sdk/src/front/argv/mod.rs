@@ -135,7 +135,7 @@ impl CommandLine {
     async fn stop(&self) -> Error {
         let signals = &self.host.signals;
         select(pin!(signals.arrived()), pin!(self.cancel.cancelled())).await;
-        signals.interruption().unwrap_or_else(Error::cancelled)
+        signals.early_end()
     }
 
     /// One call has a thread to itself. A server's calls share a worker, which one of them can

@@ -25,7 +25,7 @@ impl Offer {
         &self,
         tool: &Tool,
         arguments: &str,
-        stop: impl Future<Output = Error>,
+        stop: impl Future<Output = ()>,
     ) -> Result<String> {
         let app = self.session.app();
         let (mut args, flags) = split(tool, read("arguments", arguments, &app.limits)?)?;
@@ -68,7 +68,7 @@ impl Offer {
         name: &str,
         args: Written,
         mut flags: Flags,
-        stop: impl Future<Output = Error>,
+        stop: impl Future<Output = ()>,
     ) -> Result<String> {
         let loaded = self.session.command(name)?;
         let command = &loaded.definition.command;
@@ -86,7 +86,14 @@ impl Offer {
         let sink = Presenting::new(view, Answering { most_records, notices: Arc::clone(&notices) });
         let invocation =
             Invocation { command: loaded, input, options, caller: self.caller, reporter: notices };
-        self.session.call(invocation, sink, |_| stop).await
+        let stop = |cx: &Context| {
+            let signals = Arc::clone(&cx.host().signals);
+            async move {
+                stop.await;
+                signals.early_end()
+            }
+        };
+        self.session.call(invocation, sink, stop).await
     }
 }
 

@@ -15,8 +15,8 @@ use serde_json::Value;
 use super::arguments::respell;
 use super::offer::{Offer, Selection};
 use super::verbatim;
+use crate::base::Result;
 use crate::base::json::would_round;
-use crate::base::{Error, Result};
 use crate::engine::Session;
 use crate::manifest::Effect;
 use crate::present::Envelope;
@@ -84,10 +84,7 @@ impl ServerHandler for Server {
                 None,
             ));
         };
-        let stop = async {
-            context.ct.cancelled().await;
-            Error::cancelled()
-        };
+        let stop = context.ct.cancelled();
         let answer = offer.answer(tool, &verbatim::unwrap(request.arguments), stop).await;
         let is_error = answer.is_err();
         let text = answer.unwrap_or_else(|error| {
