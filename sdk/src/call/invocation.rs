@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::command::Loaded;
-use super::options::Options;
+use super::options::{Flags, Options};
 use super::validate::Input;
 use crate::base::Reporter;
 use crate::host::Caller;
@@ -15,4 +15,19 @@ pub(crate) struct Invocation {
     pub(crate) caller: Caller,
     /// Where the call's notices and progress go.
     pub(crate) reporter: Arc<dyn Reporter>,
+}
+
+impl Invocation {
+    /// The start of every call. A flag that `command` cannot honour joins the problems of `input`,
+    /// so that the caller hears of them all at once.
+    pub(crate) fn new(
+        command: Arc<Loaded>,
+        mut input: Input,
+        flags: Flags,
+        caller: Caller,
+        reporter: Arc<dyn Reporter>,
+    ) -> Self {
+        let options = Options::parse(flags, &command.definition.command, &mut input.problems);
+        Self { command, input, options, caller, reporter }
+    }
 }

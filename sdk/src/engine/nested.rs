@@ -23,22 +23,18 @@ pub(super) fn run(parent: Context, name: String, input: Input) -> BoxFuture<'sta
             return Err(Error::contract(message));
         }
         let loaded = Session::of(&parent).command(&name)?;
-        let command = &loaded.definition.command;
-        let options = options_for(command, &parent);
-        let invocation = Invocation {
-            command: loaded,
-            input,
-            options,
-            caller: parent.caller(),
-            reporter: parent.notices().reporter(),
-        };
+        let flags = parent.options().echo.inherited();
+        let reporter = parent.notices().reporter();
+        let mut invocation = Invocation::new(loaded, input, flags, parent.caller(), reporter);
+        let command = &invocation.command.definition.command;
+        invocation.options = options_for(command, &parent, invocation.options);
         let (cx, input) = Context::new(Arc::clone(parent.shared()), invocation, Some(parent));
         super::run(&cx, input, Data, std::future::pending()).await
     })
 }
 
 /// A handler wants the whole result, and has been confirmed itself.
-fn options_for(command: &Command, parent: &Context) -> Options {
+fn options_for(command: &Command, parent: &Context, inherited: Options) -> Options {
     let outer = parent.options();
     Options {
         yes: outer.yes || gates::needs_confirmation(parent),
@@ -46,7 +42,7 @@ fn options_for(command: &Command, parent: &Context) -> Options {
         list_goal: Goal::Everything,
         awaits: command.task.is_some(),
         idempotency_key: outer.idempotency_key.clone().filter(|_| command.idempotency.is_some()),
-        ..Options::parse(outer.echo.inherited(), command, &mut Vec::new())
+        ..inherited
     }
 }
 

@@ -3,3 +3,5 @@
 pub(crate) mod argv;
 #[cfg(feature = "mcp")]
 pub(crate) mod mcp;
+#[cfg(feature = "mcp")]
+mod tool;

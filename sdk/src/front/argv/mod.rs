@@ -26,7 +26,6 @@ use self::resolve::Intent;
 use crate::base::{Error, Result, panic};
 use crate::call::app::App;
 use crate::call::command::Loaded;
-use crate::call::options::Options;
 use crate::call::{Context, Invocation};
 use crate::engine::Session;
 use crate::host::{Caller, Host, load_env_file};
@@ -95,23 +94,25 @@ impl CommandLine {
     }
 
     fn call(&self, loaded: Loaded, words: &[String], format: Format) -> Result<u8> {
-        let command = &loaded.definition.command;
-        let (mut input, flags) = parse(&self.app, &loaded, words)?;
+        let (input, flags) = parse(&self.app, &loaded, words)?;
         let mut host = self.host.clone();
         if let Some(path) = flags.get(&Flag::EnvFile) {
             load_env_file(&mut host, path, &self.app.limits)?;
         }
-        let mut options = Options::parse(flags.clone(), command, &mut input.problems);
-        options.streams_lists = format == Format::Ndjson;
-        let view = View::new(format, &flags, &options, &loaded)?;
-        if !options.describes_input() {
-            input::JsonSources::new(&self.app, &host, command, &flags).add_to(&mut input)?;
-        }
-
         let is_server = loaded.is_server;
         let caller = caller_of(format);
-        let reporter = Arc::new(Stderr { host: host.clone(), caller, is_traced: options.debug });
-        let invocation = Invocation { command: Arc::new(loaded), input, options, caller, reporter };
+        let is_traced = flags.contains_key(&Flag::Debug);
+        let reporter = Arc::new(Stderr { host: host.clone(), caller, is_traced });
+        let mut invocation =
+            Invocation::new(Arc::new(loaded), input, flags.clone(), caller, reporter);
+        invocation.options.streams_lists = format == Format::Ndjson;
+        let view = View::new(format, &flags, &invocation.options, &invocation.command)?;
+        if !invocation.options.describes_input() {
+            let command = &invocation.command.definition.command;
+            let sources = input::JsonSources::new(&self.app, &host, command, &flags);
+            sources.add_to(&mut invocation.input)?;
+        }
+
         let session = Session::new(Arc::clone(&self.app), host, self.mock.clone());
         let signals = &self.host.signals;
         let stop = |cx: &Context| {

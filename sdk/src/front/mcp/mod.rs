@@ -1,6 +1,5 @@
 //! MCP's way in, on stdio or over HTTP.
 
-mod arguments;
 mod call;
 pub(crate) mod endpoint;
 mod offer;

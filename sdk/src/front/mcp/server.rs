@@ -12,12 +12,12 @@ use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler};
 use serde_json::Value;
 
-use super::arguments::respell;
 use super::offer::{Offer, Selection};
 use super::verbatim;
 use crate::base::Result;
 use crate::base::json::would_round;
 use crate::engine::Session;
+use crate::front::tool::arguments::respell;
 use crate::manifest::Effect;
 use crate::present::Envelope;
 

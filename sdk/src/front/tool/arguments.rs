@@ -17,10 +17,10 @@ use crate::schema::Types;
 const IGNORED_KEYS: [&str; 2] = ["__json", "__raw"];
 
 /// Arguments as the client wrote them, by key.
-pub(super) type Written = Vec<(String, Json)>;
+pub(crate) type Written = Vec<(String, Json)>;
 
 /// Reads an object as `--input` would be read. The error names it as `source`.
-pub(super) fn read(source: &str, text: &str, limits: &Limits) -> Result<Written> {
+pub(crate) fn read(source: &str, text: &str, limits: &Limits) -> Result<Written> {
     match parse_input(text, limits) {
         Ok(Value::Object(_)) => Ok(Json::parse(text)?.fields()),
         Ok(_) => Err(Error::bad_argument(source, "must be an object")),
@@ -28,8 +28,17 @@ pub(super) fn read(source: &str, text: &str, limits: &Limits) -> Result<Written>
     }
 }
 
+pub(crate) fn take(args: &mut Written, key: &str) -> Option<Json> {
+    Some(args.remove(args.iter().position(|(name, _)| name == key)?).1)
+}
+
+pub(crate) fn take_text(args: &mut Written, key: &str) -> Result<String> {
+    let missing = || Error::validation("missing_required", format!("{key} is required")).param(key);
+    take(args, key).and_then(|value| value.decode().ok()).ok_or_else(missing)
+}
+
 /// The command's arguments by their names, and the framework flags.
-pub(super) fn split(tool: &Tool, arguments: Written) -> Result<(Written, Flags)> {
+pub(crate) fn split(tool: &Tool, arguments: Written) -> Result<(Written, Flags)> {
     let mut args = Written::new();
     let mut flags = Flags::new();
     for (key, value) in arguments {
@@ -90,7 +99,7 @@ fn from_string(text: String, param: &Param, types: &Types, limits: &Limits) -> V
 }
 
 /// Names the flags in `error` as the arguments of `tool`. A command line stays as it is.
-pub(super) fn respell(tool: &Tool, program: &str, mut error: Error) -> Error {
+pub(crate) fn respell(tool: &Tool, program: &str, mut error: Error) -> Error {
     for input in &tool.inputs {
         let Role::Flag(flag) = input.role else { continue };
         let flag = flag.to_string();
