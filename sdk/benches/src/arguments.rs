@@ -4,6 +4,7 @@ use crate::build::subjects::incur_script;
 use crate::rows::{Method, Row};
 use crate::server::TOKEN;
 use crate::server::blob::{DOWNLOAD_FILE, UPLOAD_FILE};
+use crate::server::orders::COUNTED_PAGES;
 use crate::subject::Subject;
 use crate::work::Work;
 
@@ -20,7 +21,7 @@ pub fn arguments(subject: Subject, row: &Row, base_url: &str) -> Vec<String> {
             [vec![script], arguments(Subject::Incurs, row, base_url)].concat()
         }
         Subject::Curl => curl_arguments(row.work, base_url),
-        Subject::Baseline | Subject::Ours => owned(row.ours),
+        Subject::Baseline | Subject::Unconfigured | Subject::Ours => owned(row.ours),
     }
 }
 
@@ -30,16 +31,21 @@ fn peer_arguments(work: Work) -> Vec<String> {
         Work::Get(path) => owned(&["get", path]),
         Work::Upload(path) => owned(&["put", path, UPLOAD_FILE]),
         Work::Download(path) => owned(&["download", path, DOWNLOAD_FILE]),
-        Work::ReadInput => unreachable!("only we read arguments from a file"),
+        _ => unreachable!("no peer runs such a row"),
     }
 }
 
 fn curl_arguments(work: Work, base_url: &str) -> Vec<String> {
     let (path, transfer): (_, &[_]) = match work {
-        Work::Greet(_) | Work::ReadInput => unreachable!("curl runs only in network rows"),
-        Work::Get(path) => (path, &[]),
-        Work::Upload(path) => (path, &["--upload-file", UPLOAD_FILE]),
-        Work::Download(path) => (path, &["--output", DOWNLOAD_FILE]),
+        Work::Get(path) => (path.to_owned(), &[]),
+        Work::Upload(path) => (path.to_owned(), &["--upload-file", UPLOAD_FILE]),
+        Work::Download(path) => (path.to_owned(), &["--output", DOWNLOAD_FILE]),
+        Work::GetMany(count) => (
+            format!("/orders/[0-{}]", count - 1),
+            &["--parallel", "--parallel-immediate", "--parallel-max", "16"],
+        ),
+        Work::CountedPages => (format!("/counted?page=[1-{COUNTED_PAGES}]"), &[]),
+        _ => unreachable!("curl runs no such row"),
     };
     let url = format!("{base_url}{path}");
     owned(&[&["--no-progress-meter", "--fail", "--oauth2-bearer", TOKEN, &url], transfer].concat())

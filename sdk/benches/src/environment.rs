@@ -12,7 +12,7 @@ use tempfile::TempDir;
 
 use crate::server::certificates::Certificates;
 use crate::server::orders::Lists;
-use crate::server::{ANONYMOUS, HOST, Server, TOKEN};
+use crate::server::{ANONYMOUS, HOST, Link, Server, TOKEN};
 use crate::stopwatch::{self, Sample};
 use crate::subject::Subject;
 use crate::tools;
@@ -67,8 +67,12 @@ impl Environment {
     }
 
     /// Points a command at the server, with the token in the place that `login` names.
-    pub fn connect(&self, command: &mut Command, subject: Subject, base_url: &str, login: Login) {
+    pub fn connect(&self, command: &mut Command, subject: Subject, link: Link, login: Login) {
+        let base_url = self.server.base_url(link);
         command.env(BASE_URL_VARIABLE, base_url);
+        if link == Link::SlowConnection {
+            command.env("HTTPS_PROXY", &self.server.proxy_url);
+        }
         match login {
             Login::Variable => command.env(TOKEN_VARIABLE, TOKEN),
             Login::Stored => command.env("HOME", self.logged_in_home(subject)),
@@ -77,7 +81,7 @@ impl Environment {
     }
 
     /// Has `cli` store the token, once, in a home that the other rows and subjects do not see.
-    pub fn log_in(&self, subject: Subject, cli: &Path, base_url: &str) -> Result<()> {
+    pub fn log_in(&self, subject: Subject, cli: &Path, link: Link) -> Result<()> {
         let home = self.logged_in_home(subject);
         if home.exists() {
             return Ok(());
@@ -86,16 +90,25 @@ impl Environment {
         let token_file = home.join("token.txt");
         fs::write(&token_file, TOKEN)?;
         let mut login = self.command(cli);
-        self.connect(&mut login, subject, base_url, Login::Stored);
+        self.connect(&mut login, subject, link, Login::Stored);
         login.args(["auth", "login", "--with-token"]).stdin(File::open(token_file)?);
         tools::succeed(&mut login).map(drop)
     }
 
     /// Runs a stopwatch's command to its end.
     pub fn time(&self, command: &mut Command, stdout: &mut dyn Write) -> Result<Sample> {
+        self.time_with_stdin(command, Stdio::null(), stdout)
+    }
+
+    pub fn time_with_stdin(
+        &self,
+        command: &mut Command,
+        stdin: Stdio,
+        stdout: &mut dyn Write,
+    ) -> Result<Sample> {
         let stderr_file = self.home().join("stderr.txt");
         let mut child = command
-            .stdin(Stdio::null())
+            .stdin(stdin)
             // A pipe, as an agent would give it. The null device would make printing free.
             .stdout(Stdio::piped())
             .stderr(File::create(&stderr_file)?)

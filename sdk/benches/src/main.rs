@@ -5,7 +5,7 @@
 //! ```text
 //! stopwatch, subject, tools, work
 //! build, figures, server
-//! environment
+//! environment, records
 //! measure
 //! rows
 //! arguments
@@ -19,6 +19,7 @@ mod build;
 mod environment;
 mod figures;
 mod measure;
+mod records;
 mod report;
 mod rounds;
 mod rows;
@@ -43,7 +44,7 @@ use crate::subject::Subject;
 #[derive(Parser)]
 struct Options {
     /// Run the rows whose names contain one of these, and the rows that they are judged against.
-    /// Without one, all but the clean builds run; an empty one ("") matches those too.
+    /// Without one, all but the slowest run; an empty one ("") matches those too.
     #[arg(value_name = "ROW-FILTER")]
     filters: Vec<String>,
     /// Timed rounds of every selected row. By default, the heavier the row the fewer.
@@ -88,6 +89,8 @@ fn main() -> Result<()> {
     rounds::run(&mut entries, &mut runner, options.rounds);
     report::print(&entries, &sizes, options.scale, against);
 
-    ensure!(entries.iter().all(|entry| entry.failure().is_none()), "some runs failed; see above");
+    // An earlier revision may lack what a row measures.
+    let mut current = entries.iter().filter(|entry| entry.subject != Subject::Baseline);
+    ensure!(current.all(|entry| entry.failure().is_none()), "some runs failed; see above");
     Ok(())
 }

@@ -9,12 +9,13 @@ use crate::stopwatch::Sample;
 use crate::subject::Subject;
 use crate::tools::Missing;
 
-const DEFAULT_ROUNDS: [(Weight, usize); 5] = [
+const DEFAULT_ROUNDS: [(Weight, usize); 6] = [
     (Weight::Light, 101),
     (Weight::Resident, 101),
+    (Weight::Brief, 15),
     (Weight::Medium, 5),
     (Weight::Heavy, 3),
-    (Weight::Build, 1),
+    (Weight::Slow, 1),
 ];
 
 /// One subject on one row.
@@ -41,9 +42,9 @@ impl Entry {
     }
 
     fn warm_up(&mut self, runner: &mut Runner) {
-        self.body_bytes = runner.body_bytes(self.row);
-        let counts = self.row.weight == Weight::Build;
+        let counts = self.row.weight == Weight::Slow;
         let first = runner.check(self.row, self.subject);
+        self.body_bytes = runner.body_bytes(self.row);
         self.samples = first.map(|sample| Vec::from_iter(counts.then_some(sample)));
     }
 
@@ -82,8 +83,8 @@ pub fn run(entries: &mut [Entry], runner: &mut Runner, rounds: Option<usize>) {
         eprintln!("Timing {}; rounds: {rounds}", names.join(", "));
 
         group.iter_mut().for_each(|entry| entry.warm_up(runner));
-        // A build gains nothing from a warm-up, which so counts as its first round.
-        for _ in usize::from(weight == Weight::Build)..rounds {
+        // These gain nothing from a warm-up, which so counts as its first round.
+        for _ in usize::from(weight == Weight::Slow)..rounds {
             fastrand::shuffle(&mut group);
             group.iter_mut().for_each(|entry| entry.sample(runner));
         }

@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::process::Command;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
@@ -15,6 +16,7 @@ use crate::environment::{Environment, Login};
 use crate::measure::drivers::{Driver, Language};
 use crate::measure::github::{self, Project};
 use crate::measure::{clean_build, mcp};
+use crate::records::Records;
 use crate::rows::checks::Output;
 use crate::rows::{Method, Row};
 use crate::server::blob;
@@ -55,9 +57,15 @@ impl Runner {
         })
     }
 
+    /// The size of the list that a row has fetched or read.
     pub fn body_bytes(&self, row: &Row) -> Option<usize> {
-        let Work::Get(path) = row.work else { return None };
-        self.lists.body(path).map(|body| body.len())
+        match row.work {
+            Work::Get(path) => self.lists.body(path).map(|body| body.len()),
+            Work::ReadInput(file) => {
+                self.environment.home().join(file).metadata().ok()?.len().try_into().ok()
+            }
+            _ => None,
+        }
     }
 
     /// Runs a subject once and checks what it did.
@@ -81,6 +89,15 @@ impl Runner {
         let checkout = self.checkouts.of(subject);
         let (answer, elapsed) = match row.method {
             Method::Process(login) => return self.process(row, subject, login, stdout),
+            Method::Piped(records) => {
+                let mut command = self.environment.timed_command(&self.programs[&subject])?;
+                return self.with_records(&mut command, records, row, subject, stdout);
+            }
+            Method::Xargs => {
+                let mut xargs = self.environment.timed_command(Path::new("xargs"))?;
+                xargs.args(["-P", "8", "-L", "1"]).arg(&self.programs[&subject]);
+                return self.with_records(&mut xargs, Records::Words, row, subject, stdout);
+            }
             Method::Github(step) => {
                 let project = match self.projects.entry(subject) {
                     Entry::Occupied(project) => project.into_mut(),
@@ -108,9 +125,8 @@ impl Runner {
             Method::McpBurst => {
                 self.mcp(row, subject)?.burst(mcp::CALLS_AT_ONCE * self.lists.scale)?
             }
-            Method::Driver(language, route) => {
-                let Work::Greet(name) = row.work else { bail!("a driver only greets") };
-                self.driver(subject, language)?.greet(route, name)?
+            Method::Driver(language, route, pace) => {
+                self.driver(subject, language)?.get(route, pace, record_count(row)?)?
             }
         };
         serde_json::to_writer(stdout, &answer)?;
@@ -128,24 +144,37 @@ impl Runner {
             place.insert(install_incur(self.checkouts.of(subject))?);
         }
         let program = &self.programs[&subject];
-        let base_url = self.base_url(row);
         match row.work {
             Work::Upload(_) => blob::provide_upload(self.environment.home())?,
             Work::Download(_) => blob::remove_download(self.environment.home())?,
-            Work::ReadInput => self.lists.provide_input(self.environment.home())?,
-            Work::Greet(_) | Work::Get(_) => {}
+            Work::ReadInput(file) => self.lists.provide_input(self.environment.home(), file)?,
+            _ => {}
         }
         if let Login::Stored = login {
-            self.environment.log_in(subject, program, base_url)?;
+            self.environment.log_in(subject, program, row.link)?;
         }
         let mut command = self.environment.timed_command(program)?;
-        self.environment.connect(&mut command, subject, base_url, login);
-        self.environment.time(command.args(arguments(subject, row, base_url)), stdout)
+        self.environment.connect(&mut command, subject, row.link, login);
+        self.environment.time(command.args(arguments(subject, row, self.base_url(row))), stdout)
+    }
+
+    fn with_records(
+        &self,
+        command: &mut Command,
+        records: Records,
+        row: &Row,
+        subject: Subject,
+        stdout: &mut dyn Write,
+    ) -> Result<Sample> {
+        let stdin = records.open(record_count(row)?, self.environment.home())?;
+        self.environment.connect(command, subject, row.link, Login::Variable);
+        command.args(arguments(subject, row, self.base_url(row)));
+        self.environment.time_with_stdin(command, stdin, stdout)
     }
 
     fn mcp(&self, row: &Row, subject: Subject) -> Result<mcp::Session> {
         let mut command = self.environment.command(&self.programs[&subject]);
-        self.environment.connect(&mut command, subject, self.base_url(row), Login::Variable);
+        self.environment.connect(&mut command, subject, row.link, Login::Variable);
         mcp::Session::open(
             command.args(arguments(subject, row, self.base_url(row))),
             subject,
@@ -164,10 +193,13 @@ impl Runner {
     }
 
     fn base_url(&self, row: &Row) -> &str {
-        if row.https {
-            &self.environment.server.https_url
-        } else {
-            &self.environment.server.http_url
-        }
+        self.environment.server.base_url(row.link)
+    }
+}
+
+fn record_count(row: &Row) -> Result<usize> {
+    match row.work {
+        Work::GetMany(count) | Work::WriteMany(count) => Ok(count),
+        _ => bail!("{} makes only one call", row.name),
     }
 }

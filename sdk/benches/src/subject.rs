@@ -15,12 +15,14 @@ pub enum Subject {
     /// Our CLI on the SDK of the revision that `--against` names.
     #[value(skip)]
     Baseline,
+    /// Our CLI as a project builds it that lacks our `.cargo/config.toml`.
+    Unconfigured,
     Ours,
 }
 
 impl Subject {
     pub fn uses_sdk(self) -> bool {
-        matches!(self, Self::Baseline | Self::Ours)
+        matches!(self, Self::Baseline | Self::Unconfigured | Self::Ours)
     }
 
     /// Of those that cargo builds.

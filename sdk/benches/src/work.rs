@@ -6,5 +6,10 @@ pub enum Work {
     Get(&'static str),
     Upload(&'static str),
     Download(&'static str),
-    ReadInput,
+    ReadInput(&'static str),
+    /// Get this many orders, numbered from 0.
+    GetMany(usize),
+    /// Add a note to each of them.
+    WriteMany(usize),
+    CountedPages,
 }

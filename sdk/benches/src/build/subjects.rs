@@ -1,6 +1,7 @@
 //! Builds each subject as its own author would: ours with the checkout's settings, peers without.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
 use std::path::PathBuf;
 use std::process::Command;
 
@@ -26,6 +27,7 @@ pub fn programs(
             Subject::Incur => continue,
             Subject::Curl => Ok("curl".into()),
             Subject::Baseline | Subject::Ours => build_ours(checkout),
+            Subject::Unconfigured => build_unconfigured(checkout),
             Subject::Floor | Subject::Clap | Subject::Incurs => build_peer(subject, checkout),
         };
         programs.insert(subject, program.with_context(|| format!("cannot build {subject}"))?);
@@ -38,6 +40,16 @@ fn build_ours(checkout: &Checkout) -> Result<PathBuf> {
     let target = checkout.target();
     cargo::run(&mut cargo::release_build(&checkout.sources(Subject::Ours), &target))?;
     Ok(target.join("release").join(Subject::Ours.binary_name()))
+}
+
+/// cargo reads settings from the working folder, so it is started outside the checkout.
+fn build_unconfigured(checkout: &Checkout) -> Result<PathBuf> {
+    let target = cache_folder().join("target-unconfigured");
+    fs::create_dir_all(&target)?;
+    let mut build = cargo::release_build(&cache_folder(), &target);
+    build.arg("--manifest-path").arg(checkout.sources(Subject::Ours).join("Cargo.toml"));
+    cargo::run(cargo::untuned(&mut build))?;
+    Ok(target.join("release").join(Subject::Unconfigured.binary_name()))
 }
 
 fn build_peer(peer: Subject, checkout: &Checkout) -> Result<PathBuf> {

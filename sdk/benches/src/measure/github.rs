@@ -9,6 +9,7 @@ use std::process::Command;
 use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
 
+use super::drivers::{self, Language};
 use crate::build::cargo;
 use crate::build::checkout::Checkout;
 use crate::environment::Environment;
@@ -38,6 +39,8 @@ pub enum Step {
     Import,
     /// Time the debug build after a change to the catalog, and then run what it made.
     Rebuild,
+    /// Load the SDK that the one with all commands generates.
+    LoadSdk(Language),
 }
 
 #[derive(Clone, Copy, Eq, Ord, PartialEq, PartialOrd)]
@@ -109,6 +112,10 @@ impl Project {
             Step::Import => {
                 self.change_catalog()?;
                 self.tool.clone()
+            }
+            Step::LoadSdk(language) => {
+                let cli = self.release_build(Size::All, environment)?;
+                return drivers::load_sdk(language, &cli, environment, stdout);
             }
             Step::Rebuild => return self.rebuild(args, environment, stdout),
         };

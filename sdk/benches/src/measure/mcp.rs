@@ -92,9 +92,7 @@ fn tool_call(subject: Subject, work: Work) -> Result<Value> {
             ("get", json!({ "number": number }))
         }
         (Work::Get(path), _) => ("get", json!({ "path": path })),
-        (Work::Upload(_) | Work::Download(_) | Work::ReadInput, _) => {
-            bail!("files are not moved over MCP")
-        }
+        _ => bail!("no such row runs over MCP"),
     };
     let call = json!({ "name": name, "arguments": arguments });
     Ok(match subject {

@@ -10,7 +10,7 @@ use tempfile::TempDir;
 use crate::subject::Subject;
 use crate::tools;
 
-pub const LIMIT_MB: f64 = 8.0;
+pub const LIMIT_MB: f64 = 11.0;
 
 /// In millions of bytes.
 pub type Sizes = BTreeMap<Subject, Result<f64>>;

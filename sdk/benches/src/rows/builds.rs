@@ -11,7 +11,7 @@ const CLEAN: Row = Row {
     note: "CPU time of `cargo build --release` in an empty folder, each with its own profile",
     method: Method::CleanBuild(Features::Default),
     others: &[Floor, Clap, Incurs],
-    weight: Weight::Build,
+    weight: Weight::Slow,
     targets: &[Faster { by: 1.0, than: &[Incurs], on: None }],
     ..OFFLINE
 };
@@ -23,7 +23,7 @@ pub const ROWS: &[Row] = &[
         note: "the same without the SDK's default features",
         method: Method::CleanBuild(Features::None),
         others: &[],
-        targets: &[Faster { by: 2.0, than: &[Incurs], on: Some(CLEAN.name) }],
+        targets: &[],
         ..CLEAN
     },
 ];

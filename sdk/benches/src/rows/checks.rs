@@ -12,7 +12,7 @@ use serde_json::{Deserializer, Value, json};
 
 use crate::measure::github::{self, CATALOG, GENERATED};
 use crate::server::blob::{DOWNLOAD_FILE, Digest};
-use crate::server::orders::{self, LIST_LENGTH, Order, PAGED_LENGTH, Page};
+use crate::server::orders::{self, COUNTED_LENGTH, LIST_LENGTH, Note, Order, PAGED_LENGTH, Page};
 use crate::subject::Subject;
 
 pub type Check = fn(&Output) -> Result<()>;
@@ -38,6 +38,19 @@ impl Output<'_> {
         Ok(serde_json::from_slice(&self.stdout)?)
     }
 
+    /// The payloads of a run that printed several, one after another.
+    fn each_data<T: DeserializeOwned>(&self) -> Result<Vec<T>> {
+        if self.subject.uses_sdk() {
+            let envelopes = self.values::<Envelope<T>>()?;
+            return Ok(envelopes.into_iter().map(|envelope| envelope.data).collect());
+        }
+        self.values()
+    }
+
+    fn values<T: DeserializeOwned>(&self) -> Result<Vec<T>> {
+        Ok(Deserializer::from_slice(&self.stdout).into_iter().collect::<Result<_, _>>()?)
+    }
+
     fn expected_list(&self) -> impl Iterator<Item = Order> {
         orders::numbered(0..LIST_LENGTH * self.scale)
     }
@@ -49,6 +62,39 @@ pub fn greeting(output: &Output, name: &str) -> Result<()> {
 
 pub fn order<const NUMBER: usize>(output: &Output) -> Result<()> {
     same(output.data()?, Order::numbered(NUMBER))
+}
+
+pub fn orders<const COUNT: usize>(output: &Output) -> Result<()> {
+    same_items(output.data()?, orders::numbered(0..COUNT))
+}
+
+pub fn order_lines<const COUNT: usize>(output: &Output) -> Result<()> {
+    let mut found: Vec<Order> = output.each_data()?;
+    // curl prints them as they arrive.
+    if output.subject == Subject::Curl {
+        found.sort_by(|a, b| a.id.cmp(&b.id));
+    }
+    same_items(found, orders::numbered(0..COUNT))
+}
+
+pub fn note_lines<const COUNT: usize>(output: &Output) -> Result<()> {
+    same_items(output.values()?, (0..COUNT).map(Note::numbered))
+}
+
+pub fn notes_in_any_order<const COUNT: usize>(output: &Output) -> Result<()> {
+    let mut found: Vec<Note> = output.each_data()?;
+    found.sort_by_key(|note| note.number);
+    same_items(found, (0..COUNT).map(Note::numbered))
+}
+
+/// We join the pages; curl prints each as it came.
+pub fn counted_pages(output: &Output) -> Result<()> {
+    let found = if output.subject.uses_sdk() {
+        output.data()?
+    } else {
+        output.values::<Page>()?.into_iter().flat_map(|page| page.orders).collect()
+    };
+    same_items(found, orders::numbered(0..COUNTED_LENGTH))
 }
 
 pub fn list(output: &Output) -> Result<()> {
@@ -87,8 +133,7 @@ pub fn table<const LENGTH: usize>(output: &Output) -> Result<()> {
 }
 
 pub fn every_page(output: &Output) -> Result<()> {
-    let records = Deserializer::from_slice(&output.stdout).into_iter().collect::<Result<_, _>>()?;
-    same_items(records, orders::numbered(0..PAGED_LENGTH))
+    same_items(output.values()?, orders::numbered(0..PAGED_LENGTH))
 }
 
 pub fn upload(output: &Output) -> Result<()> {
@@ -139,6 +184,13 @@ pub fn names_children(output: &Output, prefix: &str) -> Result<()> {
         names.iter().filter_map(|name| name.strip_prefix(prefix)?.split(' ').next()).collect();
     ensure!(!children.is_empty(), "no command starts with `{prefix}`");
     same(children.into_iter().find(|child| !shown.contains(child)), None).context("one is left out")
+}
+
+/// The script has printed the type of a method of the client that it made.
+pub fn imported_sdk(output: &Output) -> Result<()> {
+    let kind: String = output.data()?;
+    ensure!(["function", "method"].contains(&kind.as_str()), "`issues.get` is a {kind}");
+    Ok(())
 }
 
 pub fn installed_skill(output: &Output) -> Result<()> {

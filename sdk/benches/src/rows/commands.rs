@@ -4,14 +4,17 @@ use super::checks;
 use super::row::{Method, Row, Weight};
 use super::targets::Target::{self, *};
 use crate::environment::Login;
+use crate::server::Link;
 use crate::server::blob::{DOWNLOAD_FILE, UPLOAD_FILE};
-use crate::server::orders::{INPUT_FILE, INPUT_LENGTH, LIST_LENGTH, TABLE_LENGTH};
-use crate::subject::Subject::{self, Clap, Curl, Floor, Incur, Incurs};
+use crate::server::orders::{
+    INPUT_FILE, INPUT_LENGTH, LIST_LENGTH, POINTS_FILE, POINTS_LENGTH, TABLE_LENGTH,
+};
+use crate::subject::Subject::{self, Clap, Curl, Floor, Incur, Incurs, Unconfigured};
 use crate::work::Work;
 
 /// The subjects that parse what they fetch, as we do. floor and curl only copy bytes.
 const PEERS: &[Subject] = &[Clap, Incurs, Incur];
-const FLAT_MEMORY: &[Target] = &[MemoryUnderMib(32.0)];
+pub const FLAT_MEMORY: &[Target] = &[MemoryUnderMib(32.0)];
 
 pub const GET: Row = Row {
     name: "get-http",
@@ -20,7 +23,7 @@ pub const GET: Row = Row {
     ours: &["get", "1"],
     others: &[Floor, Curl, Clap, Incurs, Incur],
     work: Work::Get("/orders/1"),
-    https: false,
+    link: Link::Http,
     weight: Weight::Light,
     check: checks::order::<1>,
     targets: &[Faster { by: 2.5, than: PEERS, on: None }],
@@ -45,7 +48,7 @@ pub const OFFLINE: Row = Row {
     work: Work::Greet("Ada"),
     check: |output| checks::greeting(output, "Ada"),
     targets: &[
-        OverheadAtMost { share: 0.5, of: Incurs },
+        OverheadAtMost { share: 0.45, of: Incurs },
         Faster { by: 1.0, than: &[Clap], on: None },
     ],
     ..GET
@@ -65,9 +68,18 @@ pub const ROWS: &[Row] = &[
     GET,
     Row {
         name: "get-https",
-        others: &[Curl, Clap, Incurs, Incur],
-        https: true,
+        others: &[Curl, Clap, Incurs, Incur, Unconfigured],
+        link: Link::Https,
         targets: &[Faster { by: 5.0, than: &[Curl, Clap, Incurs, Incur], on: None }],
+        ..GET
+    },
+    Row {
+        name: "get-https-distant",
+        note: "through a proxy that takes 60 ms to connect",
+        others: &[Curl, Clap, Unconfigured],
+        link: Link::SlowConnection,
+        weight: Weight::Brief,
+        targets: &[KeepsUp { subject: Unconfigured, share: 0.9 }],
         ..GET
     },
     ANONYMOUS,
@@ -95,7 +107,7 @@ pub const ROWS: &[Row] = &[
     Row {
         name: "list-typed",
         ours: &["list", "typed"],
-        targets: &[Faster { by: 3.0, than: PEERS, on: Some(LIST.name) }],
+        targets: &[Faster { by: 4.0, than: PEERS, on: Some(LIST.name) }],
         ..OUR_LIST
     },
     Row {
@@ -135,8 +147,18 @@ pub const ROWS: &[Row] = &[
         name: "input-file",
         note: "16 MiB of orders, validated and given to a handler as structs",
         ours: &["count", "--input-file", INPUT_FILE],
-        work: Work::ReadInput,
+        work: Work::ReadInput(INPUT_FILE),
         check: checks::count::<INPUT_LENGTH>,
+        targets: &[MemoryPerBody(8.0)],
+        ..OUR_LIST
+    },
+    Row {
+        name: "input-file-tiny",
+        note: "the same with objects of two numbers",
+        ours: &["count", "--input-file", POINTS_FILE],
+        work: Work::ReadInput(POINTS_FILE),
+        check: checks::count::<POINTS_LENGTH>,
+        targets: &[MemoryPerBody(8.0)],
         ..OUR_LIST
     },
     Row {
@@ -155,7 +177,7 @@ pub const ROWS: &[Row] = &[
         work: Work::Upload("/blob"),
         weight: Weight::Heavy,
         check: checks::upload,
-        targets: FLAT_MEMORY,
+        targets: &[Faster { by: 0.9, than: &[Curl], on: None }, MemoryUnderMib(32.0)],
         ..GET
     },
     Row {

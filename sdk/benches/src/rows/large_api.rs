@@ -4,6 +4,7 @@ use super::checks;
 use super::commands::OFFLINE;
 use super::row::{Method, Row, Weight};
 use super::targets::Target::*;
+use crate::measure::drivers::Language;
 use crate::measure::github::{GENERATED, Size, Step};
 
 const SMALL: Row = Row {
@@ -86,6 +87,22 @@ pub const ROWS: &[Row] = &[
         ours: &["codegen", "--lang", "python", "--out", GENERATED],
         check: |output| checks::rendered(output, "src/github_sdk/_client.py"),
         ..RENDER
+    },
+    Row {
+        name: "github-load-typescript",
+        note: "importing the generated SDK and making a client, timed inside a new node process",
+        method: Method::Github(Step::LoadSdk(Language::TypeScript)),
+        weight: Weight::Brief,
+        check: checks::imported_sdk,
+        ..SMALL
+    },
+    Row {
+        name: "github-load-python",
+        note: "the same in Python, whose bytecode is cached",
+        method: Method::Github(Step::LoadSdk(Language::Python)),
+        weight: Weight::Brief,
+        check: checks::imported_sdk,
+        ..SMALL
     },
     Row {
         name: "github-rebuild",

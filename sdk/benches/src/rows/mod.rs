@@ -1,11 +1,13 @@
 //! What is measured. A new row is one entry in the `ROWS` of one of these modules.
 
 mod builds;
-mod callers;
 pub mod checks;
 mod commands;
 mod large_api;
+mod many;
+mod mcp;
 mod row;
+mod sdks;
 mod targets;
 
 pub use self::row::{Method, Row, Weight};
@@ -13,10 +15,11 @@ use self::targets::Target;
 
 /// The rows that match a filter, and those that their targets refer to.
 pub fn select(filters: &[String]) -> Vec<&'static Row> {
-    let all =
-        || [commands::ROWS, callers::ROWS, large_api::ROWS, builds::ROWS].into_iter().flatten();
+    let modules =
+        [commands::ROWS, many::ROWS, mcp::ROWS, sdks::ROWS, large_api::ROWS, builds::ROWS];
+    let all = || modules.into_iter().flatten();
     let matches = |row: &Row| match filters {
-        [] => row.weight != Weight::Build,
+        [] => row.weight != Weight::Slow,
         _ => filters.iter().any(|filter| row.name.contains(filter)),
     };
     let targets = all().filter(|row| matches(row)).flat_map(|row| row.targets);

@@ -4,8 +4,10 @@ use super::checks::Check;
 use super::targets::Target;
 use crate::environment::Login;
 use crate::measure::clean_build::Features;
-use crate::measure::drivers::{Language, Route};
+use crate::measure::drivers::{Language, Pace, Route};
 use crate::measure::github::Step;
+use crate::records::Records;
+use crate::server::Link;
 use crate::subject::Subject;
 use crate::work::Work;
 
@@ -20,7 +22,7 @@ pub struct Row {
     pub others: &'static [Subject],
     /// What the others are asked to do.
     pub work: Work,
-    pub https: bool,
+    pub link: Link,
     pub weight: Weight,
     pub check: Check,
     pub targets: &'static [Target],
@@ -31,14 +33,18 @@ pub struct Row {
 pub enum Method {
     /// A subject, from start to exit.
     Process(Login),
+    /// The same, with these on stdin.
+    Piped(Records),
+    /// xargs, which starts our CLI for each record.
+    Xargs,
     /// A subject's MCP server, from its start to its reply to `initialize`.
     McpStart,
     /// A call to that server once it runs.
     McpCall,
     /// Many calls to it at once, until the last reply.
     McpBurst,
-    /// A call to our CLI from a program in another language.
-    Driver(Language, Route),
+    /// Calls from a program in another language.
+    Driver(Language, Route, Pace),
     /// A step in the life of a project made from GitHub's description.
     Github(Step),
     /// A subject's compilation.
@@ -51,10 +57,12 @@ pub enum Weight {
     Light,
     /// Light too, but with processes that stay, and whose threads may work between their turns.
     Resident,
+    /// Many calls, which take under a second in all.
+    Brief,
     Medium,
     Heavy,
     /// Too slow to run unasked, or to warm up.
-    Build,
+    Slow,
 }
 
 impl Row {

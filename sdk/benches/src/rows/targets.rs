@@ -20,13 +20,21 @@ pub enum Target {
         times: f64,
         row: &'static str,
     },
+    /// This subject is at least this share as fast as ours.
+    KeepsUp {
+        subject: Subject,
+        share: f64,
+    },
     /// We take at most this much longer than we do on another row.
     ExtraAtMost {
         ms: f64,
         row: &'static str,
     },
+    LessCpu {
+        than: Subject,
+    },
     TimeUnderSeconds(f64),
-    /// Our peak is at most this multiple of the response's size.
+    /// Our peak is at most this multiple of the size of the list.
     MemoryPerBody(f64),
     MemoryUnderMib(f64),
 }
@@ -56,9 +64,11 @@ impl Target {
                 format!("time above the floor at most {share}× that of {of}")
             }
             Self::TimeAtMost { times, row } => format!("at most {times}× the time of {row}"),
+            Self::KeepsUp { subject, share } => format!("{subject} at least {share}× as fast"),
             Self::ExtraAtMost { ms, row } => format!("at most {ms} ms more than {row}"),
+            Self::LessCpu { than } => format!("less CPU time than {than}"),
             Self::TimeUnderSeconds(limit) => format!("under {limit} s"),
-            Self::MemoryPerBody(times) => format!("peak at most {times}× the body"),
+            Self::MemoryPerBody(times) => format!("peak at most {times}× the list"),
             Self::MemoryUnderMib(limit) => format!("peak under {limit} MiB"),
         }
     }
@@ -85,10 +95,15 @@ impl Target {
                 at_most((ours.ms - floor) / (reference_ms(of)? - floor).max(f64::EPSILON), share)
             }
             Self::TimeAtMost { times, .. } => at_most(ours.ms / reference_ms(Ours)?, times),
+            Self::KeepsUp { subject, share } => {
+                let ratio = ours.ms / reference_ms(subject)?;
+                Verdict { measured: times(ratio), met: ratio >= share }
+            }
             Self::ExtraAtMost { ms, .. } => {
                 let extra = ours.ms - reference_ms(Ours)?;
                 Verdict { measured: format!("{extra:+.2} ms"), met: extra <= ms }
             }
+            Self::LessCpu { than } => at_most(ours.cpu_ms? / figures(row, than)?.cpu_ms?, 1.0),
             Self::TimeUnderSeconds(limit) => {
                 let seconds = ours.ms / 1000.0;
                 Verdict { measured: format!("{seconds:.2} s"), met: seconds < limit }

@@ -3,10 +3,12 @@
 pub mod blob;
 pub mod certificates;
 pub mod orders;
+mod proxy;
 
 use std::convert::Infallible;
 use std::net::TcpListener;
 use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::Result;
 use axum::body::{Body, Bytes};
@@ -14,7 +16,7 @@ use axum::extract::{Path, Request, State};
 use axum::http::header::{AUTHORIZATION, CONTENT_LENGTH, CONTENT_TYPE};
 use axum::http::{StatusCode, Uri};
 use axum::response::IntoResponse;
-use axum::routing::get;
+use axum::routing::{get, post};
 use axum::{Json, Router, middleware};
 use axum_server::accept::NoDelayAcceptor;
 use axum_server::tls_rustls::{RustlsAcceptor, RustlsConfig};
@@ -23,16 +25,33 @@ use tokio::runtime::{Builder, Runtime};
 
 use self::blob::Digest;
 use self::certificates::Certificates;
-use self::orders::{Lists, Order};
+use self::orders::{Lists, Note, Order};
 
 pub const HOST: &str = "127.0.0.1";
 pub const TOKEN: &str = "bench-token";
 /// Below this path a credential is refused, as its absence is everywhere else.
 pub const ANONYMOUS: &str = "/anonymous";
 
+/// Below this path each answer takes [`DELAY`].
+const DELAYED: &str = "/delayed";
+const DELAY: Duration = Duration::from_millis(30);
+
+/// How a subject reaches the server.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Link {
+    Http,
+    Https,
+    /// http, where each answer takes 30 ms.
+    SlowAnswers,
+    /// https through a proxy that takes 60 ms to connect.
+    SlowConnection,
+}
+
 pub struct Server {
-    pub http_url: String,
-    pub https_url: String,
+    http_url: String,
+    https_url: String,
+    delayed_url: String,
+    pub proxy_url: String,
     _runtime: Runtime,
 }
 
@@ -54,7 +73,19 @@ impl Server {
         let acceptor = RustlsAcceptor::new(tls).acceptor(NoDelayAcceptor);
         runtime.spawn(axum_server::from_tcp(listener)?.acceptor(acceptor).serve(service));
 
-        Ok(Self { http_url, https_url, _runtime: runtime })
+        let (listener, proxy_url) = listen("http")?;
+        proxy::start(listener, &https_url)?;
+
+        let delayed_url = format!("{http_url}{DELAYED}");
+        Ok(Self { http_url, https_url, delayed_url, proxy_url, _runtime: runtime })
+    }
+
+    pub fn base_url(&self, link: Link) -> &str {
+        match link {
+            Link::Http => &self.http_url,
+            Link::Https | Link::SlowConnection => &self.https_url,
+            Link::SlowAnswers => &self.delayed_url,
+        }
     }
 }
 
@@ -67,9 +98,13 @@ fn listen(scheme: &str) -> Result<(TcpListener, String)> {
 
 fn routes(lists: Arc<Lists>) -> Router {
     let orders = Router::new()
-        .route("/orders/{number}", get(async |Path(number)| Json(Order::numbered(number))));
+        .route("/orders/{number}", get(async |Path(number)| Json(Order::numbered(number))))
+        .route("/orders/{number}/notes", post(add_note))
+        .route("/counted", get(counted_page));
+    let delayed = orders.clone().layer(middleware::map_request(delay));
     let anonymous = orders.clone().layer(middleware::map_request(refuse_token));
     orders
+        .nest(DELAYED, delayed)
         .route("/lists/{form}", get(list))
         .route("/pages", get(page))
         .route("/blob", get(download).put(upload))
@@ -90,6 +125,20 @@ async fn refuse_token(request: Request) -> Result<Request, StatusCode> {
         Some(_) => Err(StatusCode::BAD_REQUEST),
         None => Ok(request),
     }
+}
+
+async fn delay(request: Request) -> Request {
+    tokio::time::sleep(DELAY).await;
+    request
+}
+
+async fn add_note(Path(number): Path<usize>, Json(note): Json<Note>) -> Json<Note> {
+    Json(Note { number, ..note })
+}
+
+async fn counted_page(uri: Uri) -> impl IntoResponse {
+    let number = uri.query().and_then(|query| query.strip_prefix("page="));
+    json_if_found(orders::counted_page(number))
 }
 
 async fn list(State(lists): State<Arc<Lists>>, uri: Uri) -> impl IntoResponse {

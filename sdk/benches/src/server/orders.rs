@@ -8,15 +8,22 @@ use std::{fs, io};
 
 use axum::body::Bytes;
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 
 /// 53 MB as a compact array.
 pub const LIST_LENGTH: usize = 222_000;
 pub const TABLE_LENGTH: usize = 100_000;
 /// 16 MiB.
 pub const INPUT_LENGTH: usize = 70_000;
+/// 16 MiB too.
+pub const POINTS_LENGTH: usize = 980_000;
+pub const POINTS_FILE: &str = "points.json";
 pub const INPUT_FILE: &str = "input.json";
 const PAGE_LENGTH: usize = 1_000;
 pub const PAGED_LENGTH: usize = 1_000_000;
+pub const COUNTED_PAGES: usize = 60;
+const COUNTED_PAGE_LENGTH: usize = 50;
+pub const COUNTED_LENGTH: usize = COUNTED_PAGES * COUNTED_PAGE_LENGTH;
 
 const NAMES: &[&str] =
     &["Ada Lovelace", "Grace Hopper", "José Muñoz", "Zoë O'Neill", "山田 太郎", "Alan Turing"];
@@ -54,6 +61,20 @@ pub struct Customer {
 pub struct Page {
     pub orders: Vec<Order>,
     next_cursor: Option<String>,
+}
+
+#[derive(Debug, Deserialize, PartialEq, Serialize)]
+pub struct Note {
+    /// The order's. A request has it in its path.
+    #[serde(default)]
+    pub number: usize,
+    pub text: String,
+}
+
+impl Note {
+    pub fn numbered(number: usize) -> Self {
+        Self { number, text: format!("Note-{number}") }
+    }
 }
 
 impl Order {
@@ -111,13 +132,19 @@ impl Lists {
         Some(body.clone())
     }
 
-    pub fn provide_input(&self, folder: &Path) -> io::Result<()> {
-        let path = folder.join(INPUT_FILE);
+    pub fn provide_input(&self, folder: &Path, file: &str) -> io::Result<()> {
+        let path = folder.join(file);
         if path.exists() {
             return Ok(());
         }
-        let input = BTreeMap::from([("orders", self.first(INPUT_LENGTH))]);
-        fs::write(path, encode(serde_json::to_vec, &input))
+        let input = if file == POINTS_FILE {
+            let point = |number| BTreeMap::from([("x", number % 997), ("y", number % 89)]);
+            let points: Vec<_> = (0..POINTS_LENGTH * self.scale).map(point).collect();
+            encode(serde_json::to_vec, &BTreeMap::from([("points", points)]))
+        } else {
+            encode(serde_json::to_vec, &BTreeMap::from([("orders", self.first(INPUT_LENGTH))]))
+        };
+        fs::write(path, input)
     }
 
     fn first(&self, length: usize) -> Vec<Order> {
@@ -133,6 +160,15 @@ pub fn page(cursor: Option<&str>) -> Option<Bytes> {
     });
     let start: usize = cursor.map_or(Ok(0), str::parse).ok()?;
     PAGES.get(start / PAGE_LENGTH).cloned()
+}
+
+/// Pages count from 1, and each states the total.
+pub fn counted_page(number: Option<&str>) -> Option<Bytes> {
+    let index = number.map_or(Ok(1), str::parse::<usize>).ok()?.checked_sub(1)?;
+    let start = index * COUNTED_PAGE_LENGTH;
+    let end = COUNTED_LENGTH.min(start + COUNTED_PAGE_LENGTH);
+    let orders: Vec<_> = numbered(start..end).collect();
+    Some(encode(serde_json::to_vec, &json!({ "orders": orders, "total": COUNTED_LENGTH })))
 }
 
 fn encode_page(numbers: Range<usize>, total: usize) -> Bytes {

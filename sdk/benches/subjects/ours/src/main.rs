@@ -33,6 +33,12 @@ struct Order {
     note: Option<String>,
 }
 
+#[model]
+struct Point {
+    x: u32,
+    y: u32,
+}
+
 /// Greet someone.
 #[command(effect = "read")]
 struct Greet {
@@ -49,18 +55,20 @@ impl Run for Greet {
     }
 }
 
-/// Count orders.
+/// Count orders and points.
 #[command(effect = "read")]
 struct Count {
     /// Orders to count.
     orders: Vec<Order>,
+    /// Points to count.
+    points: Vec<Point>,
 }
 
 impl Run for Count {
     type Output = usize;
 
     async fn run(self, _: &Context) -> Result<usize> {
-        Ok(self.orders.len())
+        Ok(self.orders.len() + self.points.len())
     }
 }
 
@@ -70,6 +78,16 @@ struct Get {
     /// Order number.
     #[arg(positional)]
     number: u64,
+}
+
+/// Add a note to an order.
+#[command(post = "/orders/{number}/notes")]
+struct Note {
+    /// Order number.
+    #[arg(positional)]
+    number: u64,
+    /// What it says.
+    text: String,
 }
 
 /// List orders from a compact array.
@@ -96,6 +114,10 @@ struct Typed {}
 #[command(get = "/pages", data = "/orders", paginate(cursor = "cursor", next = "/next_cursor"))]
 struct Pages {}
 
+/// List orders in numbered pages.
+#[command(get = "/counted", data = "/orders", paginate(page = "page", total = "/total"))]
+struct Counted {}
+
 /// Upload a file.
 #[command(put = "/blob", body = "raw")]
 struct Put {
@@ -114,7 +136,11 @@ fn main() -> ExitCode {
         // Room for the benchmark's `--scale`.
         .limits(|limits| (limits.input_bytes, limits.response_bytes) = (1 << 30, 1 << 31))
         .plugin(Auth::bearer())
-        .commands(commands![Greet, Count, Get, Put, Download])
-        .group("list", "List orders", commands![Array, Wrapped, Pretty, Table, Typed, Pages])
+        .commands(commands![Greet, Count, Get, Note, Put, Download])
+        .group(
+            "list",
+            "List orders",
+            commands![Array, Wrapped, Pretty, Table, Typed, Pages, Counted],
+        )
         .run()
 }
