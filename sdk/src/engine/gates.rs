@@ -147,7 +147,7 @@ fn rehearse(cx: &Context, args: &Args) -> Result<()> {
     }
     let definition = &cx.loaded().definition;
     if let Some(typed) = definition.typed.as_ref().filter(|_| !cx.options().no_validate) {
-        cx.narrow_effect((typed.effect)(&definition.fields(args.clone()))?);
+        cx.narrow_effect((typed.effect)(&definition.fields(args, cx.digits()))?);
     }
     route::plans(cx, args).try_for_each(|(_, plan)| plan.request(&cx.client()).map(drop))
 }

@@ -90,7 +90,9 @@ async fn perform(cx: &Context, args: Args) -> Result<Outcome> {
     let definition = &cx.loaded().definition;
     let outcome = match &definition.action {
         Action::Route => route::run(cx, &args).await?,
-        Action::Handler { run, .. } => run(definition.fields(args.clone()), cx.clone()).await?,
+        Action::Handler { run, .. } => {
+            run(definition.fields(&args, cx.digits()), cx.clone()).await?
+        }
     };
     match cx.command().task.as_ref().filter(|task| !task.location) {
         Some(task) => task::follow(cx, task, &args, outcome).await,
@@ -108,7 +110,7 @@ async fn preview(cx: &Context, args: Args) -> Result<Outcome> {
     let mut requests = match &definition.action {
         Action::Route => route::preview(cx, &args).await?,
         Action::Handler { preview, .. } => {
-            let preview = preview(definition.fields(args), cx.clone()).await?;
+            let preview = preview(definition.fields(&args, cx.digits()), cx.clone()).await?;
             if !preview.is_null() {
                 data.push(("preview", cx.secrets().redact_json(&preview.into())));
             }

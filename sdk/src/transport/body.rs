@@ -1,11 +1,12 @@
 //! A request body that names its files, so that a retry can read them again.
 
 use std::borrow::Cow;
+use std::collections::VecDeque;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use bytes::Bytes;
+use bytes::{Bytes, BytesMut};
 use schemars::{JsonSchema, SchemaGenerator};
 use serde::{Deserialize, Serialize};
 
@@ -99,10 +100,16 @@ impl Part {
                 Err(error) => return Box::new([Err(error)].into_iter()),
             },
         };
+        // A chunk's memory is used again once its reader lets go of it. Fresh pages for each would
+        // take as long as all the rest of an upload.
+        let mut handed_out = VecDeque::<Bytes>::new();
         Box::new(std::iter::from_fn(move || {
             let size = Some(file.limit().min(CHUNK_BYTES)).filter(|size| *size > 0)?;
-            let mut chunk = vec![0; size as usize];
-            Some(blocking(|| file.read_exact(&mut chunk)).map(|()| chunk.into()))
+            let spent = handed_out.pop_front_if(|chunk| chunk.is_unique());
+            let mut chunk = BytesMut::from(spent.unwrap_or_default());
+            chunk.resize(size as usize, 0);
+            let read = blocking(|| file.read_exact(&mut chunk)).map(|()| chunk.freeze());
+            Some(read.inspect(|chunk| handed_out.push_back(chunk.clone())))
         }))
     }
 }
@@ -142,11 +149,16 @@ impl Body {
 
     /// Reads it from the start, a piece at a time.
     pub fn chunks(&self) -> impl Iterator<Item = io::Result<Vec<u8>>> + Send + use<> {
+        self.shared_chunks().map(|chunk| chunk.map(Vec::from))
+    }
+
+    /// The same with no copy.
+    pub(crate) fn shared_chunks(&self) -> impl Iterator<Item = io::Result<Bytes>> + Send + use<> {
         let progress = self.progress.clone();
         self.parts.clone().into_iter().flat_map(Part::chunks).map(move |chunk| {
             let chunk = chunk?;
             progress.iter().for_each(|progress| progress.advance(chunk.len() as u64));
-            Ok(chunk.into())
+            Ok(chunk)
         })
     }
 

@@ -73,7 +73,7 @@ impl Pool {
         }
         let body = match body.bytes() {
             Some(bytes) => reqwest::Body::from(bytes.to_vec()),
-            None => reqwest::Body::wrap_stream(stream::iter(body.chunks())),
+            None => reqwest::Body::wrap_stream(stream::iter(body.shared_chunks())),
         };
         let request = http::Request::from_parts(head, body).try_into();
         let request = request.map_err(|cause| classify(cause, &server))?;

@@ -59,12 +59,16 @@ impl Trust {
         Ok(config)
     }
 
-    /// Reads the bundle while the connection opens.
+    /// Seeds the random generator and reads the bundle while the connection opens. Seeding takes
+    /// 30 ms or more unless aws-lc was built without CPU jitter, and then serves every thread.
     pub(super) fn prefetch(self: &Arc<Self>) {
         self.prefetch.call_once(|| {
             let trust = Arc::clone(self);
-            // Without the thread, the handshake reads it.
-            let _detached = std::thread::Builder::new().spawn(move || drop(trust.verifier(false)));
+            // Whatever fails here, the handshake does again.
+            let _detached = std::thread::Builder::new().spawn(move || {
+                let _seeded = trust.provider.secure_random.fill(&mut [0]);
+                let _loaded = trust.verifier(false);
+            });
         });
     }
 

@@ -5,7 +5,7 @@
 
 use std::collections::HashMap;
 
-use serde_json::{Map, Value};
+use serde_json::Value;
 
 use super::{Json, lex};
 
@@ -73,10 +73,6 @@ impl Digits {
         }
     }
 
-    pub(crate) fn is_empty(&self) -> bool {
-        matches!(self, Self::None)
-    }
-
     /// `value` with its numbers as they were written. One that has been changed since, as a plugin
     /// may do, keeps its new value.
     pub(crate) fn write(&self, value: &Value) -> Json {
@@ -94,8 +90,11 @@ impl Digits {
         }
     }
 
-    pub(crate) fn write_fields(&self, fields: &Map<String, Value>) -> Json {
-        Json::object(fields.iter().map(|(key, field)| (key, self.at(key).write(field))))
+    pub(crate) fn write_fields<'a>(
+        &self,
+        fields: impl IntoIterator<Item = (&'a String, &'a Value)>,
+    ) -> Json {
+        Json::object(fields.into_iter().map(|(key, field)| (key, self.at(key).write(field))))
     }
 }
 

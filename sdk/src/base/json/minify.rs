@@ -1,26 +1,29 @@
 //! Drops white space from JSON text. Every response passes through here, so it works on bit masks
 //! of 64 bytes at a time.
 
+use wide::u8x16;
+
 const BLOCK: usize = 64;
 
 /// Drops a byte order mark and white space, in place, and returns the length that is left.
 /// Invalid JSON stays invalid.
 pub(super) fn minify(text: &mut [u8]) -> usize {
     let start = if text.starts_with("\u{feff}".as_bytes()) { 3 } else { 0 };
-    let mut squeezer = Squeezer { kept: 0, run: start };
+    let mut squeezer = Squeezer { kept: 0, run: start, ends_bare: false };
     let mut strings = Strings::default();
     for at in (start..text.len()).step_by(BLOCK) {
         let block = text[at..].first_chunk().copied().unwrap_or_else(|| padded(&text[at..]));
-        let mut spaces = strings.spaces_outside(&block);
-        while spaces != 0 {
-            let first = spaces.trailing_zeros();
-            let end = first + (spaces >> first).trailing_ones();
-            squeezer.skip(text, at + first as usize, at + end as usize);
-            spaces &= u64::MAX.unbounded_shl(end);
+        let spaces = strings.spaces_outside(&block);
+        let mut firsts = spaces & !(spaces << 1);
+        let mut lasts = spaces & !(spaces >> 1);
+        while firsts != 0 {
+            squeezer.keep_up_to(text, at + firsts.trailing_zeros() as usize);
+            squeezer.run = at + lasts.trailing_zeros() as usize + 1;
+            firsts &= firsts - 1;
+            lasts &= lasts - 1;
         }
     }
-    let len = text.len();
-    squeezer.skip(text, len, len);
+    squeezer.keep_up_to(text, text.len());
     squeezer.kept
 }
 
@@ -34,24 +37,45 @@ struct Squeezer {
     kept: usize,
     /// Where the text that is not yet moved starts.
     run: usize,
+    /// Whether the last byte that is final is bare.
+    ends_bare: bool,
 }
 
 impl Squeezer {
-    fn skip(&mut self, text: &mut [u8], gap: usize, after_gap: usize) {
-        let is_bare = |byte: u8| !matches!(byte, b'[' | b']' | b'{' | b'}' | b',' | b':' | b'"');
-        if self.run < gap {
-            // Or `[1 2]` would turn into the valid `[12]`.
-            if self.kept > 0 && is_bare(text[self.run]) && is_bare(text[self.kept - 1]) {
-                text[self.kept] = b' ';
-                self.kept += 1;
-            }
-            if self.kept != self.run {
-                text.copy_within(self.run..gap, self.kept);
-            }
-            self.kept += gap - self.run;
+    #[inline(always)]
+    fn keep_up_to(&mut self, text: &mut [u8], gap: usize) {
+        let Some(&[first, .., last] | &[first @ last]) = text.get(self.run..gap) else { return };
+        // Or `[1 2]` would turn into the valid `[12]`.
+        if self.ends_bare & is_bare(first) {
+            text[self.kept] = b' ';
+            self.kept += 1;
         }
-        self.run = after_gap;
+        self.ends_bare = is_bare(last);
+        let len = gap - self.run;
+        let (free, unread) = text[self.kept..].split_at_mut(self.run - self.kept);
+        match (free.first_chunk_mut::<BLOCK>(), unread.first_chunk()) {
+            // A copy of fixed length is much quicker. The next run overwrites what is too much.
+            (Some(to), Some(from)) if len <= BLOCK => *to = *from,
+            _ if self.kept == self.run => {}
+            _ => text.copy_within(self.run..gap, self.kept),
+        }
+        self.kept += len;
     }
+}
+
+/// Whether it can be part of a number or of a word such as `true`.
+#[inline(always)]
+fn is_bare(byte: u8) -> bool {
+    const IS_BARE: [bool; 256] = {
+        let mut table = [true; 256];
+        let mut marks: &[u8] = b"[]{},:\"";
+        while let [mark, rest @ ..] = marks {
+            table[*mark as usize] = false;
+            marks = rest;
+        }
+        table
+    };
+    IS_BARE[usize::from(byte)]
 }
 
 /// What one block leaves for the next.
@@ -67,44 +91,48 @@ impl Strings {
     /// A bit for each byte of white space that is not in a string.
     fn spaces_outside(&mut self, block: &[u8; BLOCK]) -> u64 {
         let mut escaped = std::mem::take(&mut self.escaped);
-        let mut backslashes = mask(block, b'\\', 1) & !escaped;
+        let mut backslashes = mask(block, |bytes| is(bytes, b'\\')) & !escaped;
         while backslashes != 0 {
             let first = backslashes & backslashes.wrapping_neg();
             escaped |= first << 1;
             self.escaped = first >> 63;
             backslashes &= !(first | first << 1);
         }
-        // Each bit becomes the parity of the quotes up to it.
-        let quotes = mask(block, b'"', 1) & !escaped;
-        let inside =
-            [1, 2, 4, 8, 16, 32].iter().fold(quotes, |bits, by| bits ^ bits << by) ^ self.inside;
+        let quotes = mask(block, |bytes| is(bytes, b'"')) & !escaped;
+        let inside = prefix_parity(quotes) ^ self.inside;
         self.inside = (inside >> 63).wrapping_neg();
         // Compact text has nothing here, and is spared the finer test.
-        match mask(block, 0, b' ' + 1) & !inside {
-            0 => 0,
-            low => {
-                low & (mask(block, b' ', 1)
-                    | mask(block, b'\n', 1)
-                    | mask(block, b'\r', 1)
-                    | mask(block, b'\t', 1))
-            }
+        if mask(block, |bytes| bytes.min(u8x16::splat(b' ')).simd_eq(bytes)) & !inside == 0 {
+            return 0;
         }
+        let is_space =
+            |bytes| is(bytes, b' ') | is(bytes, b'\n') | is(bytes, b'\r') | is(bytes, b'\t');
+        mask(block, is_space) & !inside
     }
 }
 
-/// A bit for each byte that is below `limit` once `pattern` is xor-ed into it. Plain arithmetic on
-/// words is quick at any optimisation level.
+/// Each bit becomes the parity of the bits up to it.
 #[inline(always)]
-fn mask(block: &[u8; BLOCK], pattern: u8, limit: u8) -> u64 {
-    const ONES: u64 = u64::from_ne_bytes([1; 8]);
-    /// Multiplying by this gathers the high bit of each of eight bytes in the top byte.
-    const GATHER: u64 = 0x0002_0408_1020_4081;
-    let mut bits = 0;
-    for word in block.as_chunks().0 {
-        let word = u64::from_le_bytes(*word) ^ (ONES * u64::from(pattern));
-        let below =
-            !(((word & (ONES * 0x7f)) + ONES * u64::from(0x80 - limit)) | word) & (ONES * 0x80);
-        bits = bits >> 8 | below.wrapping_mul(GATHER) & 0xff << 56;
-    }
-    bits
+fn prefix_parity(mut bits: u64) -> u64 {
+    bits ^= bits << 1;
+    bits ^= bits << 2;
+    bits ^= bits << 4;
+    bits ^= bits << 8;
+    bits ^= bits << 16;
+    bits ^ bits << 32
+}
+
+#[inline(always)]
+fn is(bytes: u8x16, wanted: u8) -> u8x16 {
+    bytes.simd_eq(u8x16::splat(wanted))
+}
+
+/// A bit for each byte that passes `test`.
+#[inline(always)]
+fn mask(block: &[u8; BLOCK], test: impl Fn(u8x16) -> u8x16) -> u64 {
+    let quarter = |index: usize| {
+        let bytes = u8x16::from_array(block.as_chunks().0[index]);
+        u64::from(test(bytes).to_bitmask()) << (16 * index)
+    };
+    quarter(0) | quarter(1) | quarter(2) | quarter(3)
 }

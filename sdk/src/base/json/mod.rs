@@ -100,9 +100,12 @@ impl Json {
     }
 
     pub(crate) fn object(fields: impl IntoIterator<Item = (impl AsRef<str>, Self)>) -> Self {
-        let fields =
-            fields.into_iter().map(|(key, value)| format!("{}:{value}", Value::from(key.as_ref())));
-        Self::trusted(format!("{{{}}}", fields.collect::<Vec<_>>().join(",")))
+        let mut text = "{".to_owned();
+        for (index, (key, value)) in fields.into_iter().enumerate() {
+            let comma = if index == 0 { "" } else { "," };
+            text.extend([comma, &Value::from(key.as_ref()).to_string(), ":", value.as_str()]);
+        }
+        Self::trusted(text + "}")
     }
 
     pub(crate) fn null() -> Self {
@@ -138,12 +141,15 @@ impl Json {
 
     /// Reads the whole as a `T`.
     pub fn decode<T: DeserializeOwned>(&self) -> Result<T> {
-        serde_json::from_str(self.as_str()).map_err(|cause| {
-            // Tracking the path is slow, so it is done only to explain a failure.
-            let mut again = serde_json::Deserializer::from_str(self.as_str());
-            let place = serde_path_to_error::deserialize::<_, T>(&mut again).err();
-            mismatch(&place.map(|it| it.path().to_string()).unwrap_or_default(), &cause)
-        })
+        // Tracking the place is slow, so it is done only to explain a failure.
+        let decoded = serde_json::from_str(self.as_str()).or_else(|_| self.decode_placed());
+        decoded.map_err(Mismatch::in_data)
+    }
+
+    /// Reads the whole as a `T`, or says where it is none.
+    pub(crate) fn decode_placed<T: DeserializeOwned>(&self) -> Result<T, Mismatch> {
+        let mut parser = serde_json::Deserializer::from_str(self.as_str());
+        serde_path_to_error::deserialize(&mut parser).map_err(Mismatch::new)
     }
 
     /// What `mapper` makes of it, if there is one.
@@ -279,11 +285,26 @@ impl List {
     }
 }
 
-fn mismatch(place: &str, cause: &serde_json::Error) -> Error {
-    let text = cause.to_string();
-    let cause = text.rsplit_once(" at line ").map_or(&*text, |(cause, _)| cause);
-    let cause = agent_cli_codegen::text::shorten(cause, 300);
-    Error::decode(format!("The data does not have the expected shape at `{place}`: {cause}"))
+/// Why some JSON is no value of a type.
+pub(crate) struct Mismatch {
+    /// Such as `orders[2].status`.
+    pub(crate) place: String,
+    pub(crate) cause: String,
+}
+
+impl Mismatch {
+    fn new(error: serde_path_to_error::Error<serde_json::Error>) -> Self {
+        // Nobody has seen the compact text, so its line and column would not help.
+        let text = error.inner().to_string();
+        let cause = text.rsplit_once(" at line ").map_or(&*text, |(cause, _)| cause);
+        Self { place: error.path().to_string(), cause: cause.to_owned() }
+    }
+
+    fn in_data(self) -> Error {
+        let Self { place, cause } = self;
+        let cause = agent_cli_codegen::text::shorten(&cause, 300);
+        Error::decode(format!("The data does not have the expected shape at `{place}`: {cause}"))
+    }
 }
 
 fn unwritable(cause: impl fmt::Display) -> Error {

@@ -6,14 +6,14 @@ use schemars::{JsonSchema, SchemaGenerator};
 use serde_json::Value;
 
 use super::Args;
-use crate::base::Result;
-use crate::base::json::Mapper;
+use crate::base::json::{Digits, Mapper};
+use crate::base::{Json, Result};
 use crate::call::{Context, Outcome};
 use crate::manifest::{Command, Effect};
 use crate::schema::{Schema, Types};
 
 pub(crate) type Formatter = Box<dyn Fn(Value) -> Result<String> + Send + Sync>;
-type Handler<T> = fn(Value, Context) -> BoxFuture<'static, Result<T>>;
+type Handler<T> = fn(Json, Context) -> BoxFuture<'static, Result<T>>;
 
 /// Everything needed to run one command.
 #[derive(Default)]
@@ -41,20 +41,21 @@ pub(crate) enum Action {
 
 pub(crate) struct Typed {
     /// Checks that the arguments make a value of the type, and returns that value's effect.
-    pub(crate) effect: fn(&Value) -> Result<Effect>,
+    pub(crate) effect: fn(&Json) -> Result<Effect>,
     /// What the struct holds where a switch or a list is left out: an object, or null for a unit
     /// struct.
     pub(crate) blank: Value,
 }
 
 impl Definition {
-    /// The arguments in the form that the command's type deserialises from.
-    pub(crate) fn fields(&self, args: Args) -> Value {
-        let mut fields = self.typed.as_ref().map_or(Args::new().into(), |it| it.blank.clone());
-        if let Value::Object(fields) = &mut fields {
-            fields.extend(args);
-        }
-        fields
+    /// The arguments in the form that the command's type deserialises from. That is text, so that a
+    /// field which can hold any number, such as a [`Json`], gets the digits that were typed.
+    pub(crate) fn fields(&self, args: &Args, digits: &Digits) -> Json {
+        let blank = match self.typed.as_ref().map(|typed| &typed.blank) {
+            Some(Value::Null) => return Json::null(),
+            blank => blank.and_then(Value::as_object).into_iter().flatten(),
+        };
+        digits.write_fields(blank.filter(|(name, _)| !args.contains_key(*name)).chain(args))
     }
 }
 

@@ -6,13 +6,13 @@ use agent_cli_codegen::text::placeholders;
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde_json::Value;
 
 use super::definition::Typed;
 use super::{Action, Arg, Definition, Model, Run, Schemas, params};
+use crate::base::json::Mismatch;
 use crate::base::{Error, Json, Result};
+use crate::call::Output;
 use crate::call::reply::Seal;
-use crate::call::{Context, Output};
 use crate::manifest::{Command, Effect, Location, Returns, Route, Task};
 use crate::schema::Schema;
 
@@ -33,7 +33,7 @@ impl<'a> Draft<'a> {
         let json = schemas.arguments::<T>();
         let read = params::read(&json, &args, &schemas.input_types());
         command.params = read.params;
-        let effect = |fields: &Value| decode::<T>(fields).map(|_| Effect::Destructive);
+        let effect = |fields: &Json| decode::<T>(fields).map(|_| Effect::Destructive);
         let typed = Some(Typed { effect, blank: read.blank });
         let definition =
             Definition { command, typed, mistakes: read.mistakes, ..Definition::default() };
@@ -48,13 +48,9 @@ impl<'a> Draft<'a> {
         }
         self.definition.action = Action::Handler {
             run: |fields, cx| {
-                Box::pin(async move {
-                    decode_exact::<T>(&fields, &cx)?.run(&cx).await?.into_outcome(Seal)
-                })
+                Box::pin(async move { decode::<T>(&fields)?.run(&cx).await?.into_outcome(Seal) })
             },
-            preview: |fields, cx| {
-                Box::pin(async move { decode_exact::<T>(&fields, &cx)?.preview(&cx).await })
-            },
+            preview: |fields, cx| Box::pin(async move { decode::<T>(&fields)?.preview(&cx).await }),
         };
         self
     }
@@ -127,14 +123,6 @@ pub(crate) fn through<T: Serialize + DeserializeOwned>(payload: &Json) -> Result
 }
 
 /// Catches what a schema cannot say, such as the syntax of an IP address.
-fn decode<T: DeserializeOwned>(fields: &Value) -> Result<T> {
-    serde_path_to_error::deserialize(fields).map_err(|error| {
-        let place = error.path().to_string();
-        Error::invalid(error.into_inner()).param(place)
-    })
-}
-
-/// A field of a type that can hold any number, such as [`Json`], gets the digits that were typed.
-fn decode_exact<T: DeserializeOwned>(fields: &Value, cx: &Context) -> Result<T> {
-    if cx.digits().is_empty() { decode(fields) } else { cx.digits().write(fields).decode() }
+fn decode<T: DeserializeOwned>(fields: &Json) -> Result<T> {
+    fields.decode_placed().map_err(|Mismatch { place, cause }| Error::invalid(cause).param(place))
 }
