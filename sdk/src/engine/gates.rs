@@ -15,10 +15,13 @@ use crate::transport::{Body, parse_address};
 
 /// The arguments, valid and with their defaults. This also settles the call's effect.
 pub(super) fn admit(cx: &Context, mut input: Input) -> Result<Args> {
+    let has_reader = cx.app().plugins.iter().any(|it| it.plugin.reads_args());
+    input.unpack_lists(cx.loaded(), has_reader || cx.is_dry_run());
     input.arrange(cx.loaded());
     conceal_and_warn(cx, &mut input);
     from_settings::fill(cx, &mut input)?;
     validate(cx, &mut input)?;
+    cx.settle_digits(std::mem::take(&mut input.digits));
     cx.profile()?;
     check_headers(cx)?;
     rehearse(cx, &input.args).map_err(|error| input.respell(error))?;

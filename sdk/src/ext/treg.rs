@@ -40,6 +40,10 @@ impl Plugin for Treg {
         Order::Late
     }
 
+    fn reads_args(&self) -> bool {
+        false
+    }
+
     async fn command(&self, cx: &Context, args: Args, next: NextCommand<'_>) -> Result<Outcome> {
         // A bad setting is reported by the first request, so that `config` can still repair it.
         if is_on(cx).unwrap_or(false) {

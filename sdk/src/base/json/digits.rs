@@ -18,6 +18,8 @@ pub(crate) enum Digits {
     Number(String),
     /// By key, or by index.
     Within(HashMap<String, Self>),
+    /// All the text of a long list, for which the value only stands in. See [`super::packed`].
+    Packed(Json),
 }
 
 impl Digits {
@@ -66,6 +68,15 @@ impl Digits {
         }
     }
 
+    /// Takes out the text of the packed list under `key`, if there is one.
+    pub(crate) fn take_packed(&mut self, key: &str) -> Option<Json> {
+        let Self::Within(parts) = self else { return None };
+        let Self::Packed(list) = parts.get(key)? else { return None };
+        let list = list.clone();
+        parts.remove(key);
+        Some(list)
+    }
+
     pub(crate) fn at(&self, key: impl ToString) -> &Self {
         match self {
             Self::Within(parts) => parts.get(&key.to_string()).unwrap_or(&Self::None),
@@ -77,6 +88,7 @@ impl Digits {
     /// may do, keeps its new value.
     pub(crate) fn write(&self, value: &Value) -> Json {
         match (self, value) {
+            (Self::Packed(list), _) => list.clone(),
             (Self::Number(text), Value::Number(number))
                 if number.is_f64() && text.parse().ok() == number.as_f64() =>
             {

@@ -23,7 +23,12 @@ pub(crate) fn parse_input_sequence(text: &str, limits: &Limits) -> Result<Vec<Va
         .collect()
 }
 
-fn within(text: &str, limits: &Limits) -> Result<(), String> {
+/// Whether `text`, which is [`within`] the limits, can be parsed as input.
+pub(super) fn is_input(text: &str) -> bool {
+    serde_json::from_str::<Unique>(text).is_ok()
+}
+
+pub(super) fn within(text: &str, limits: &Limits) -> Result<(), String> {
     if text.len() > limits.input_bytes {
         return Err(limits.input_too_large());
     }

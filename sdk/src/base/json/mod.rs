@@ -8,6 +8,7 @@ mod members;
 mod minify;
 mod nesting;
 mod outline;
+mod packed;
 mod pick;
 mod through;
 
@@ -33,6 +34,7 @@ pub(crate) use lex::Scalar;
 pub(crate) use lex::depth;
 pub(crate) use members::{each_member, unquote};
 pub(crate) use nesting::Nesting;
+pub(crate) use packed::{parse_arguments, unpack};
 pub(crate) use pick::Pick;
 
 use self::minify::minify;

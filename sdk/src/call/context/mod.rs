@@ -37,8 +37,8 @@ struct Inner {
     parent: Option<Context>,
     loaded: Arc<Loaded>,
     options: Options,
-    /// Of the arguments, by name.
-    digits: Digits,
+    /// Of the arguments, by name, once they are valid.
+    digits: OnceLock<Digits>,
     caller: Caller,
     profile: Profile,
     secrets: Arc<Secrets>,
@@ -82,7 +82,7 @@ impl Context {
         invocation: Invocation,
         parent: Option<Self>,
     ) -> (Self, Input) {
-        let Invocation { command: loaded, mut input, options, caller, reporter } = invocation;
+        let Invocation { command: loaded, input, options, caller, reporter } = invocation;
         let secrets = parent.as_ref().map_or_else(Arc::default, |it| Arc::clone(&it.0.secrets));
         shared.proxy_secrets.iter().for_each(|secret| secrets.conceal(secret));
         let notes = Notes { is_anonymous: loaded.definition.command.anonymous, ..Notes::default() };
@@ -90,7 +90,7 @@ impl Context {
             profile: Profile::new(Arc::clone(&shared.settings), options.profile.clone()),
             notices: Notices::new(reporter, Arc::clone(&secrets)),
             ledger: parent.as_ref().map_or_else(Arc::default, |it| Arc::clone(&it.0.ledger)),
-            digits: std::mem::take(&mut input.digits),
+            digits: OnceLock::new(),
             narrowed_effect: OnceLock::new(),
             base_url: OnceLock::new(),
             extra_headers: OnceLock::new(),
@@ -274,7 +274,11 @@ impl Context {
     }
 
     pub(crate) fn digits(&self) -> &Digits {
-        &self.0.digits
+        self.0.digits.get().unwrap_or(&Digits::None)
+    }
+
+    pub(crate) fn settle_digits(&self, digits: Digits) {
+        self.0.digits.get_or_init(|| digits);
     }
 
     pub(crate) fn ledger(&self) -> &Ledger {

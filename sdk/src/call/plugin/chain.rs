@@ -88,6 +88,7 @@ impl std::fmt::Debug for Installed {
 /// [`Plugin`] with boxed futures, so that plugins of different types share a list.
 pub(crate) trait DynPlugin: Any + Send + Sync {
     fn describe(&self, manifest: &mut Manifest);
+    fn reads_args(&self) -> bool;
     fn command<'a>(
         &'a self,
         cx: &'a Context,
@@ -105,6 +106,10 @@ pub(crate) trait DynPlugin: Any + Send + Sync {
 impl<P: Plugin> DynPlugin for P {
     fn describe(&self, manifest: &mut Manifest) {
         Plugin::describe(self, manifest);
+    }
+
+    fn reads_args(&self) -> bool {
+        Plugin::reads_args(self)
     }
 
     fn command<'a>(

@@ -59,6 +59,13 @@ pub trait Plugin: Send + Sync + 'static {
         next.run(args)
     }
 
+    /// Whether its [`command`](Plugin::command) looks into the arguments. If no plugin does, a long
+    /// list among them stays text, in a tenth of the memory.
+    #[doc(hidden)]
+    fn reads_args(&self) -> bool {
+        true
+    }
+
     /// Wraps each request, so it sees every page, attempt and redirect. A redirect can lead
     /// anywhere: ask [`Context::is_api_origin`] before you add a secret.
     fn request(

@@ -3,6 +3,7 @@
 mod body;
 mod dialect;
 mod example;
+mod packed;
 mod problem;
 mod record;
 mod value;
@@ -123,7 +124,14 @@ impl Input {
                 continue;
             }
             if !is_partial {
-                let mut checker = check_value(loaded, param, &spelling, &mut value, strictness);
+                let mut checker = checker_for(loaded, param, &spelling, strictness);
+                match self.digits.take_packed(&param.name) {
+                    Some(list) => {
+                        let list = checker.check_packed(list, &param.schema);
+                        self.digits.insert(&param.name, Digits::Packed(list));
+                    }
+                    None => check_value(&mut checker, loaded, param, &mut value),
+                }
                 if is_strict || (param.piped && !value.is_array()) {
                     self.server_might_accept |= !checker.problems.is_empty();
                     self.problems.append(&mut checker.problems);
@@ -194,11 +202,10 @@ fn loses_a_filter(loaded: &Loaded, param: &Param) -> bool {
     param.is_sent_as_text() && (param.required || destroys)
 }
 
-fn check_value<'a>(
+fn checker_for<'a>(
     loaded: &'a Loaded,
     param: &'a Param,
     spelling: &str,
-    value: &mut Value,
     strictness: Strictness,
 ) -> Checker<'a> {
     let is_typed = loaded.definition.typed.is_some();
@@ -212,6 +219,16 @@ fn check_value<'a>(
     checker.drops_read_only = !is_typed
         && strictness == Strictness::Schema
         && matches!(param.location, Some(Location::Body | Location::WholeBody));
+    checker
+}
+
+fn check_value<'a>(
+    checker: &mut Checker<'a>,
+    loaded: &Loaded,
+    param: &'a Param,
+    value: &mut Value,
+) {
+    let is_typed = loaded.definition.typed.is_some();
     // A record's ID may be a number where the path asks for text. In a URL they are the same.
     let wants_text = matches!(loaded.types.resolve(&param.schema).kind, Kind::String { .. });
     if !is_typed
@@ -226,5 +243,4 @@ fn check_value<'a>(
     if !(may_clear && value.is_null()) {
         checker.check(value, &param.schema);
     }
-    checker
 }

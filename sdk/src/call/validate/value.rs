@@ -10,6 +10,8 @@ use serde_json::{Map, Number, Value};
 
 use super::dialect::{is_respelled_number, may_be_parsed, may_match_elsewhere, may_mean_anything};
 use super::problem::{MAX_PROBLEMS, Problem, ProblemKind};
+use crate::base::Json;
+use crate::base::json::{List, unpack};
 use crate::schema::{Bound, Extra, Field, Kind, Length, Range, Schema, Types, Variant};
 
 /// Bounds on the work for one value, since nested unions multiply it.
@@ -71,6 +73,25 @@ impl<'a> Checker<'a> {
     pub(crate) fn check(&mut self, value: &mut Value, schema: &'a Schema) {
         self.steps_left = allowance(value);
         self.check_part(value, schema, true);
+    }
+
+    /// Checks a long list an item at a time, and returns it in its canonical form.
+    pub(crate) fn check_packed(&mut self, list: Json, schema: &'a Schema) -> Json {
+        let Kind::Array { items, length, .. } = &self.types.resolve(schema).kind else {
+            self.mismatch(&Value::Array(Vec::new()), schema);
+            return list;
+        };
+        self.length(list.count().unwrap_or_default(), *length, "item");
+        self.steps_left = MAX_STEPS;
+        let mut checked = List::default();
+        let mut index = 0;
+        list.each_item(|text| {
+            let (mut item, digits) = unpack(text);
+            self.within(format_args!("[{index}]"), |it| it.check_part(&mut item, items, true));
+            checked.push(&digits.write(&item));
+            index += 1;
+        });
+        checked.finish()
     }
 
     /// `is_whole` is false for one part of an intersection, which sees only some of the keys.

@@ -228,6 +228,10 @@ impl Plugin for Auth {
         manifest.settings.extend(self.secret_names().into_iter().map(helper));
     }
 
+    fn reads_args(&self) -> bool {
+        false
+    }
+
     async fn command(&self, cx: &Context, args: Args, next: NextCommand<'_>) -> Result<Outcome> {
         // Known from the start, in case an argument repeats one and no request is ever sent.
         for name in self.secret_names() {

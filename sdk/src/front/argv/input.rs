@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::base::json::{Digits, parse_input, parse_input_sequence};
+use crate::base::json::{parse_arguments, parse_input_sequence};
 use crate::base::{Error, Result};
 use crate::call::app::App;
 use crate::call::options::Flags;
@@ -94,9 +94,8 @@ impl<'a> JsonSources<'a> {
                 .hint(format!("`{line}` prints valid input"))
                 .param(source)
         };
-        let parsed = parse_input(text, &self.app.limits);
-        let parsed = parsed.map_err(|cause| refuse(&format!("is not valid: {cause}")))?;
-        let digits = Digits::find(&parsed, text);
+        let parsed = parse_arguments(text, &self.app.limits);
+        let (parsed, digits) = parsed.map_err(|cause| refuse(&format!("is not valid: {cause}")))?;
         // Elsewhere its keys are refused as unknown. Here they would replace the record.
         let is_open = self.command.route.as_ref().is_some_and(|route| route.open_body);
         if is_open && !matches!(Line::of(&parsed), Line::Records) {

@@ -5,6 +5,7 @@ mod flags;
 mod from_settings;
 mod help;
 mod input;
+mod long_lists;
 mod policy;
 mod properties;
 pub(crate) mod shop;

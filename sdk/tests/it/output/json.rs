@@ -1,6 +1,7 @@
 //! `Json`, which drops white space without building a tree, against serde_json.
 
 use agent_cli_sdk::prelude::*;
+use agent_cli_sdk::testing::Harness;
 use agent_cli_sdk::{Json, serde_json};
 use proptest::collection::vec;
 use proptest::prelude::*;
@@ -8,7 +9,7 @@ use proptest::sample::{Index, select};
 
 use crate::definitions::random::{json_of, seeded};
 
-/// Escapes and spaces at every offset within a word of eight bytes.
+/// Escapes and spaces at every offset within a block.
 const WORDS: &[&str] =
     &["", " ", "\"", "\\", "a \\\" b", "\\\\\" \n", "é 😀", "  long text,  spaced  "];
 const TOKENS: &[&str] = &[
@@ -79,4 +80,27 @@ fn pointers_reach_what_serde_json_reaches() {
             value.pointer(pointer)
         );
     }
+}
+
+#[model]
+struct Numbered {
+    id: usize,
+}
+
+/// List things.
+#[command(get = "/things", output = Vec<Numbered>)]
+struct List;
+
+#[test]
+fn a_typed_list_that_threads_share_keeps_every_item_in_order() {
+    const COUNT: usize = 4_201;
+    let list = |last: Value| {
+        let item = |id| json!({ "id": id, "dropped": "x".repeat(1_000) });
+        let items = (0..COUNT - 1).map(Value::from).chain([last]).map(item).collect();
+        let cli = cli!().base_url("https://api.test").commands(commands![List]);
+        Harness::new(cli).on("GET /things", 200, items).run("list")
+    };
+    let expected: Value = (0..COUNT).map(|id| json!({ "id": id })).collect();
+    assert!(list(json!(COUNT - 1)).data() == expected);
+    assert!(list(json!("last")).stderr.contains("`[4200].id`"));
 }

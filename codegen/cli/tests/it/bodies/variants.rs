@@ -152,3 +152,13 @@ fn a_later_part_narrows_a_key_that_an_earlier_one_requires() {
     assert_eq!(refusal(&shop, "things send"), "--size is required");
     assert_eq!(refusal(&shop, "things send --size m"), "--size must be one of s, l, not `m`");
 }
+
+#[test]
+fn a_field_of_the_whole_body_keeps_its_digits() {
+    let shop = posting_json(
+        "{oneOf: [{properties: {amount: {type: number}}}, {properties: {share: {type: number}}}]}",
+        "",
+    );
+    let shown = shop.run(r#"things send --body '{"amount":0.123456789012345678901}' --dry-run"#);
+    assert!(shown.stdout.contains(r#""body":{"amount":0.123456789012345678901}}"#), "{shown}");
+}

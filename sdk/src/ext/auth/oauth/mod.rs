@@ -177,6 +177,10 @@ impl Plugin for OAuth {
         manifest.settings.push(Setting::new("issuer", "The OAuth server's address"));
     }
 
+    fn reads_args(&self) -> bool {
+        false
+    }
+
     async fn command(&self, cx: &Context, args: Args, next: NextCommand<'_>) -> Result<Outcome> {
         if let Some(secret) = cx.env(&cx.env_name("client_secret")) {
             cx.conceal(&secret);
