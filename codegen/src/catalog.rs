@@ -2,14 +2,18 @@
 //!
 //! Each line is a key, a tab and JSON. The lines are sorted, so a lookup is a binary search over
 //! the text itself, and a change to the API is a small diff.
+//!
+//! Two kinds of line only repeat what the others say, so that no run has to read those to find out:
+//! `alias` has the name that an alias stands for, and `unlisted` a name that help leaves out.
 
 use std::borrow::Cow;
+use std::collections::HashSet;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
-use crate::manifest::{Command, FORMAT, Group, Manifest, split_name};
+use crate::manifest::{Command, FORMAT, Group, Manifest, Surface, split_name};
 use crate::schema::{Schema, Types};
 
 const HEADER: &str = "agent-cli";
@@ -63,10 +67,18 @@ impl Catalog {
         self.get(&key("group", name))
     }
 
-    /// The names and summaries of the groups and then the commands directly inside `parent`.
+    /// The name of the command or group that has the last of these words as an alias.
+    pub fn aliased(&self, words: &str) -> Result<Option<String>, Error> {
+        self.get(&key("alias", words))
+    }
+
+    /// The groups and then the commands that help lists directly inside `parent`, in outline.
     pub fn children(&self, parent: &str) -> Result<Vec<Group>, Error> {
-        let mut children = self.all(&format!("group {parent}/"))?;
+        let mut children: Vec<Group> = self.all(&format!("group {parent}/"))?;
         children.append(&mut self.all(&format!("command {parent}/"))?);
+        let unlisted: HashSet<String> =
+            HashSet::from_iter(self.all(&format!("unlisted {parent}/"))?);
+        children.retain(|child| !unlisted.contains(&child.name));
         Ok(children)
     }
 
@@ -155,6 +167,7 @@ impl From<&Manifest> for Catalog {
             headers: manifest.headers.clone(),
             status_rules: manifest.status_rules.clone(),
             error_rules: manifest.error_rules.clone(),
+            api_code: manifest.api_code.clone(),
             auth: manifest.auth.clone(),
             ..Manifest::new(&manifest.name, &manifest.version)
         };
@@ -162,9 +175,25 @@ impl From<&Manifest> for Catalog {
         lines.extend(manifest.groups.iter().map(|group| line(&key("group", &group.name), group)));
         lines.extend(manifest.commands.iter().map(|it| line(&key("command", &it.name), it)));
         lines.extend(manifest.types.0.iter().map(|(name, schema)| line(&type_key(name), schema)));
+        lines.extend(manifest.aliases().map(|(alias, name)| line(&key("alias", &alias), &name)));
+        lines.extend(unlisted(manifest).iter().map(|name| line(&key("unlisted", name), name)));
         lines.sort_unstable();
         Self::new(lines.concat())
     }
+}
+
+/// The commands that help leaves out, and the groups that hold only such commands.
+fn unlisted(manifest: &Manifest) -> HashSet<&str> {
+    let mut names: HashSet<_> =
+        manifest.commands.iter().flat_map(|command| with_parents(&command.name)).collect();
+    for name in manifest.listed_on(Surface::Cli).flat_map(|command| with_parents(&command.name)) {
+        names.remove(name);
+    }
+    names
+}
+
+fn with_parents(name: &str) -> impl Iterator<Item = &str> {
+    std::iter::successors(Some(name), |name| Some(name.rsplit_once(' ')?.0))
 }
 
 /// The slash keeps a group's direct children together.

@@ -125,7 +125,7 @@ pub mod __private {
     pub use crate::ext::file_changes::FileChanges;
     pub use crate::manifest::{
         BodyKind, Category, Command, Effect, ErrorRule, Idempotency, Location, Method, Paging,
-        PagingStyle, Param, Returns, Route, Style, Task,
+        PagingStyle, Param, Returns, Route, Style, Surface, Task,
     };
     pub use crate::schema::Length;
 

@@ -136,6 +136,7 @@ class CliError(Exception):
         self.message: str = report["message"]
         self.hint: str | None = report.get("hint")
         self.code: int | None = report.get("code")
+        self.api_code: str | None = report.get("api_code")
         self.retryable: bool = report.get("retryable", False)
         self.retry_after: int | None = report.get("retry_after")
         self.param: str | None = report.get("param")

@@ -73,6 +73,7 @@ interface ErrorReport {
   message: string;
   hint?: string;
   code?: number;
+  api_code?: string;
   retryable?: boolean;
   retry_after?: number;
   param?: string;
@@ -95,6 +96,8 @@ export class CliError extends Error {
   readonly hint: string | undefined;
   /** The HTTP status. */
   readonly code: number | undefined;
+  /** The API's own code, such as `index_not_found`. */
+  readonly apiCode: string | undefined;
   /** Whether making the same call again is safe, and may help. */
   readonly retryable: boolean;
   /** Seconds to wait before that. */
@@ -122,6 +125,7 @@ export class CliError extends Error {
     this.subtype = report.subtype;
     this.hint = report.hint;
     this.code = report.code;
+    this.apiCode = report.api_code;
     this.retryable = report.retryable ?? false;
     this.retryAfter = report.retry_after;
     this.param = report.param;

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::graph::{Breaks, Graph, PairId};
 use super::schema::Side;
-use crate::manifest::{Command, Effect, Idempotency, Param};
+use crate::manifest::{Command, Effect, Idempotency, Param, Surface};
 
 /// Two versions of a command, compared but for their types, which the [`Graph`] judges together.
 #[derive(Default)]
@@ -54,6 +54,20 @@ pub(super) fn compare<'a>(old: &'a Command, new: &'a Command, graph: &mut Graph<
         found.add_if(!was_required, &format!("{} is now required", now.spelling()));
     }
     found.add_if(old.stdin_json && !new.stdin_json, "it no longer reads its arguments from stdin");
+
+    for alias in old.aliases.iter().filter(|alias| !new.aliases.contains(alias)) {
+        found.add_if(true, &format!("it has lost the alias `{alias}`"));
+    }
+    for surface in [Surface::Cli, Surface::Mcp, Surface::Sdk] {
+        // Elsewhere a caller has only the tools and methods that are listed.
+        let has_it = if surface == Surface::Cli { Command::is_on } else { Command::is_listed_on };
+        let is_lost = has_it(old, surface) && !has_it(new, surface);
+        found.add_if(is_lost, &format!("it is no longer available {}", surface.place()));
+    }
+    let meta_keys = |command: &'a Command| command.route.iter().flat_map(|it| it.meta.keys());
+    for key in meta_keys(old) {
+        found.add_if(meta_keys(new).all(|now| now != key), &format!("meta.{key} is gone"));
+    }
 
     let needs_key = |it: &Command| it.idempotency == Some(Idempotency::Required);
     found.add_if(needs_key(new) && !needs_key(old), "--idempotency-key is now required");

@@ -77,6 +77,7 @@ impl Changes {
                 changes.broken.push(Remark { name, reason: reasons.join("; ") });
             }
         }
+        changes.broken.extend(lost_group_aliases(old, new));
         changes.removed = earlier.into_keys().cloned().collect();
         changes.removed.sort();
         changes
@@ -86,6 +87,18 @@ impl Changes {
     pub fn breaks_callers(&self) -> bool {
         !self.removed.is_empty() || !self.broken.is_empty()
     }
+}
+
+fn lost_group_aliases(old: &Manifest, new: &Manifest) -> Vec<Remark> {
+    let mut lost = Vec::new();
+    for before in old.groups.iter().filter(|group| !group.aliases.is_empty()) {
+        let Some(now) = new.groups.iter().find(|group| group.name == before.name) else { continue };
+        for alias in before.aliases.iter().filter(|alias| !now.aliases.contains(alias)) {
+            let reason = format!("it has lost the alias `{alias}`");
+            lost.push(Remark { name: before.name.clone(), reason });
+        }
+    }
+    lost
 }
 
 /// What a command was called before a rename is nothing to its callers.

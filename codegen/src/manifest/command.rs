@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::{Credential, Flag, Param, Route, Task, is_default};
+use super::{Credential, Flag, Param, Route, Surface, Task, is_default};
 use crate::schema::{Extra, Field, Kind, Schema};
 use crate::text::{Names, kebab};
 
@@ -14,6 +14,9 @@ use crate::text::{Names, kebab};
 pub struct Command {
     /// Its words, such as `orders list`.
     pub name: String,
+    /// Further words for it, each in place of its last.
+    #[serde(skip_serializing_if = "is_default")]
+    pub aliases: Vec<String>,
     /// One line on what it does.
     #[serde(skip_serializing_if = "is_default")]
     pub summary: String,
@@ -68,9 +71,16 @@ pub struct Command {
     /// The OAuth scopes that it needs.
     #[serde(skip_serializing_if = "is_default")]
     pub scopes: Vec<String>,
-    /// Whether it works on this machine and not on the API. SDKs and MCP leave it out.
+    /// Whether it works on this machine and not on the API.
     #[serde(skip_serializing_if = "is_default")]
     pub local: bool,
+    /// Whether it is never listed or suggested.
+    #[serde(skip_serializing_if = "is_default")]
+    pub hidden: bool,
+    /// Where it can be called. If empty, that is everywhere, or for a local command only on the
+    /// command line. Ask [`Command::is_on`].
+    #[serde(skip_serializing_if = "is_default")]
+    pub surfaces: Vec<Surface>,
     /// Its usual words, if it is a built-in or an imported command that this CLI has renamed.
     #[serde(skip_serializing_if = "is_default")]
     pub renamed_from: Option<String>,

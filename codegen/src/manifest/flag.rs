@@ -63,6 +63,7 @@ flags! {
     ExpectCli "expect-cli" <NAME_AT_VERSION> "Fail unless this is a compatible release of that CLI",
     NoValidate "no-validate" "Skip the checks against the schema, and let the server judge",
     Header "header" <HEADER> "Send one more header, as 'Name: value'",
+    NoAwait "no-await" "Start the task, and do not wait for it",
     Help "help" "Print help",
 }
 
@@ -107,7 +108,7 @@ impl Flag {
         match self {
             Self::IdempotencyKey => command.idempotency.is_some(),
             Self::AllPages | Self::MaxItems | Self::NextToken => command.returns == Returns::Pages,
-            Self::Await | Self::ResumeTask => command.task.is_some(),
+            Self::Await | Self::NoAwait | Self::ResumeTask => command.task.is_some(),
             Self::AllowPartial => command.piped_param().is_some(),
             Self::Pick | Self::Jq => command.returns != Returns::Text,
             Self::NoValidate => command.route.is_some(),
@@ -124,6 +125,7 @@ impl Flag {
                 command.is_imported() && self.is_accepted_by(command) && !command.params.is_empty()
             }
             Self::Header => command.route.as_ref().is_some_and(|it| !it.also_accepts.is_empty()),
+            Self::NoAwait => command.task.as_ref().is_some_and(|task| task.people_wait),
             Self::Yes => command.needs_confirmation(),
             Self::DryRun => command.effect != Effect::Read,
             Self::Input | Self::InputFile | Self::InputSchema | Self::InputExample => {

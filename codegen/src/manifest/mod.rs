@@ -1,13 +1,17 @@
 //! The one description of a CLI. It is plain, versioned data, and everything else is made from it.
 
+mod alias;
 mod auth;
 mod command;
 mod error_rule;
 mod flag;
 mod from_settings;
+mod meta;
+mod nested;
 mod param;
 mod route;
 mod status;
+mod surface;
 mod task;
 
 use std::collections::BTreeMap;
@@ -23,6 +27,7 @@ pub(crate) use from_settings::FRAMEWORK_KEYS;
 pub use param::{Location, Param, Style};
 pub use route::{BodyKind, Method, Paging, PagingStyle, Route, Step};
 pub use status::{Category, StatusRule};
+pub use surface::Surface;
 pub use task::{Stage, Task};
 
 use crate::schema::Types;
@@ -80,6 +85,9 @@ pub struct Manifest {
     /// What marks an error in the body of any successful response.
     #[serde(default, skip_serializing_if = "is_default")]
     pub error_rules: Vec<ErrorRule>,
+    /// A JSON pointer to the API's own code in the body of an error.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub api_code: Option<String>,
     /// How requests are authenticated.
     #[serde(default, skip_serializing_if = "is_default")]
     pub auth: Option<AuthScheme>,
@@ -106,6 +114,9 @@ pub struct Group {
     /// One line on what is inside.
     #[serde(default, skip_serializing_if = "is_default")]
     pub summary: String,
+    /// Further words for it, each in place of its last.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub aliases: Vec<String>,
 }
 
 /// Something that `config set` accepts.
@@ -121,7 +132,7 @@ pub struct Setting {
 impl Group {
     /// A group with these words.
     pub fn new(name: impl Into<String>, summary: impl Into<String>) -> Self {
-        Self { name: name.into(), summary: summary.into() }
+        Self { name: name.into(), summary: summary.into(), aliases: Vec::new() }
     }
 }
 
@@ -148,6 +159,7 @@ impl Manifest {
             headers: BTreeMap::new(),
             status_rules: Vec::new(),
             error_rules: Vec::new(),
+            api_code: None,
             auth: None,
             settings: Vec::new(),
             groups: Vec::new(),
@@ -170,11 +182,6 @@ impl Manifest {
     pub fn builtin(&self, usual: &str) -> Option<&str> {
         let mut local = self.commands.iter().filter(|command| command.local);
         Some(&local.find(|it| it.usual_name() == usual)?.name)
-    }
-
-    /// The commands that SDKs, skills and MCP offer: all but the [local](Command::local) ones.
-    pub fn exported(&self) -> impl Iterator<Item = &Command> {
-        self.commands.iter().filter(|command| !command.local)
     }
 }
 

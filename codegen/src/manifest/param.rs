@@ -19,6 +19,9 @@ pub struct Param {
     /// Its name in the request, where that differs from `name`.
     #[serde(skip_serializing_if = "is_default")]
     pub wire: Option<String>,
+    /// Whether `wire` is a JSON pointer into the body; see [`Param::in_body_at`].
+    #[serde(skip_serializing_if = "is_default")]
+    pub nested: bool,
     /// The part of the request that carries it. Hand-written commands have none.
     #[serde(rename = "in", skip_serializing_if = "is_default")]
     pub location: Option<Location>,

@@ -44,6 +44,9 @@ pub struct Route {
     /// A JSON pointer to the payload; empty for the whole response.
     #[serde(skip_serializing_if = "is_default")]
     pub data: String,
+    /// Keys of `meta`, each with a JSON pointer to its value in the response.
+    #[serde(skip_serializing_if = "is_default")]
+    pub meta: BTreeMap<String, String>,
     /// How to ask for the next page.
     #[serde(skip_serializing_if = "is_default")]
     pub paging: Option<Paging>,

@@ -15,6 +15,16 @@ const FAILED_WORDS: &str = "aborted canceled cancelled crashed error errored err
     failure killed rejected revoked terminated timed timedout timeout";
 
 /// How to follow a long task to its end.
+///
+/// A function that returns one is a rule that commands share, as `#[command(task = indexing)]`.
+///
+/// ```
+/// use agent_cli_codegen::manifest::Task;
+///
+/// fn indexing() -> Task {
+///     Task::new("/taskUid", "/tasks/{task}", "/status").done("succeeded").people_wait()
+/// }
+/// ```
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 #[non_exhaustive]
@@ -40,6 +50,12 @@ pub struct Task {
     /// The type of the result.
     #[serde(skip_serializing_if = "Schema::is_blank")]
     pub output: Schema,
+    /// A pointer to the API's error in the report of a failure, if that is in none of the usual places.
+    #[serde(skip_serializing_if = "is_default")]
+    pub error: String,
+    /// Whether a caller who reads text waits for it without `--await`.
+    #[serde(skip_serializing_if = "is_default")]
+    pub people_wait: bool,
 }
 
 /// How far a task has come. Of two signs in one report, the greater holds.
@@ -66,6 +82,38 @@ impl Task {
     /// A task whose report is where a 202 points.
     pub fn at_location() -> Self {
         Self { location: true, ..Self::default() }
+    }
+
+    /// Adds a status that means success.
+    #[must_use]
+    pub fn done(mut self, status: impl Into<String>) -> Self {
+        self.done.push(status.into());
+        self
+    }
+
+    /// Adds a status that means failure.
+    #[must_use]
+    pub fn failed(mut self, status: impl Into<String>) -> Self {
+        self.failed.push(status.into());
+        self
+    }
+
+    /// Takes the result from this JSON pointer in the last report.
+    #[must_use]
+    pub fn result(self, pointer: impl Into<String>) -> Self {
+        Self { result: pointer.into(), ..self }
+    }
+
+    /// Takes a failure's message and code from this JSON pointer in the last report.
+    #[must_use]
+    pub fn error(self, pointer: impl Into<String>) -> Self {
+        Self { error: pointer.into(), ..self }
+    }
+
+    /// Has a caller who reads text wait for it, unless they pass `--no-await`.
+    #[must_use]
+    pub fn people_wait(self) -> Self {
+        Self { people_wait: true, ..self }
     }
 
     /// What `status` means, in any letter case.

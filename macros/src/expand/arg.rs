@@ -37,11 +37,13 @@ pub(super) fn expand(field: &Field, tag: &str, placeholder: Option<&String>) -> 
 /// The manifest's `Param`. The SDK adds its name and its type, from the field's schema.
 fn param(field: &Field, placeholder: Option<&String>) -> Builder {
     let arg = &field.arg;
-    let mut param = Builder::new(quote!(__sdk::Param::new("")));
+    let in_body = wire_name(field).filter(|_| arg.location() == Some(Location::Body));
+    let in_body = in_body.map(|name| quote!(.in_body_at(#name)));
+    let mut param = Builder::new(quote!(__sdk::Param::new("") #in_body));
     if let Some(placeholder) = placeholder {
         param.set_some(quote!(location), Some(Location::Path));
         param.set_some(quote!(wire), Some(string(placeholder)));
-    } else {
+    } else if in_body.is_none() {
         param.set_some(quote!(location), arg.location());
         param.set_some(quote!(wire), wire_name(field).map(string));
     }

@@ -94,6 +94,9 @@ fn implement(
         _ => None,
     });
     let docs: Vec<_> = docs.collect();
+    let aliases = options.aliases.values();
+    let is_hidden = options.hidden.is_set();
+    let surfaces = options.surfaces.values().flat_map(|surfaces| surfaces.chosen.values());
 
     derives::add(&mut item, &["Deserialize", "JsonSchema"]);
     if options.endpoint.is_set() {
@@ -116,6 +119,13 @@ fn implement(
         impl #params ::agent_cli_sdk::Command for #ident #generics #bounds {
             const NAME: &'static str = #name;
             const DOCS: &'static str = ::std::concat!(#(#docs, "\n"),*);
+            const ALIASES: &'static [&'static str] = &[#(#aliases),*];
+            const HIDDEN: bool = #is_hidden;
+            const SURFACES: &'static [::agent_cli_sdk::manifest::Surface] = {
+                #[allow(unused)]
+                use ::agent_cli_sdk::__private as __sdk;
+                &[#(#surfaces),*]
+            };
 
             #[allow(unused)]
             fn define(

@@ -2,6 +2,7 @@
 
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote, quote_spanned};
+use syn::ext::IdentExt;
 use syn::spanned::Spanned;
 use syn::{LitStr, Type};
 
@@ -21,6 +22,11 @@ pub(super) fn action(options: &CommandOptions, endpoint: &Endpoint) -> TokenStre
     }
     if let Some(data) = options.data.value() {
         route.set(quote!(data), string(data));
+    }
+    if let Some(meta) = options.meta.value() {
+        let keys = meta.iter().map(|(key, _)| string(key.unraw().to_string()));
+        let pointers = meta.iter().map(|(_, pointer)| string(pointer));
+        route.set(quote!(meta), quote!([#((#keys, #pointers)),*].into()));
     }
     route.set_some(quote!(paging), options.paginate.value().and_then(paging));
     route.set_some(quote!(stream_when), options.stream_when.value().map(string));
@@ -115,14 +121,34 @@ fn error_rule(options: &ErrorOptions) -> Builder {
 
 /// The calls that give a draft its task.
 pub(super) fn task(options: &TaskOptions) -> TokenStream {
-    let [id, poll, status] = [&options.id, &options.poll, &options.status]
-        .map(|slot| slot.value().map(LitStr::value).unwrap_or_default());
-    let mut task = Builder::new(quote!(__sdk::Task::new(#id, #poll, #status)));
-    task.set(quote!(location), options.location.is_set());
-    task.set(quote!(done), strings(options.done.values()));
-    task.set(quote!(failed), strings(options.failed.values()));
-    if let Some(result) = options.result.value() {
-        task.set(quote!(result), string(result));
+    let mut task = Builder::new(match options.from.value() {
+        Some(rule) => {
+            quote_spanned!(rule.span()=> ::std::convert::identity::<__sdk::Task>(#rule()))
+        }
+        None => quote!(__sdk::Task::default()),
+    });
+    let texts = [
+        (quote!(id), &options.id),
+        (quote!(poll), &options.poll),
+        (quote!(status), &options.status),
+        (quote!(result), &options.result),
+        (quote!(error), &options.error),
+    ];
+    for (field, slot) in texts {
+        if let Some(text) = slot.value() {
+            task.set(field, string(text));
+        }
+    }
+    for (field, statuses) in [(quote!(done), &options.done), (quote!(failed), &options.failed)] {
+        if statuses.is_set() {
+            task.set(field, strings(statuses.values()));
+        }
+    }
+    if options.location.is_set() {
+        task.set(quote!(location), true);
+    }
+    if let Some(value) = options.people_wait.value() {
+        task.set(quote!(people_wait), value.as_ref().is_none_or(|it| it.value));
     }
     let output = options.output.value().map(|it| quote_spanned!(it.span()=> .task_output::<#it>()));
     quote!(.task(#task) #output)

@@ -1,7 +1,7 @@
 //! The options of `#[command(…)]`, and of the `paginate(…)` and `task(…)` inside it.
 
 use proc_macro2::TokenStream;
-use syn::{Expr, LitInt, LitStr, Result, Type};
+use syn::{Expr, Ident, LitBool, LitInt, LitStr, Path, Result, Type};
 
 use super::error_rule::ErrorOptions;
 use super::parse::{Choice, Chosen, Input, Options, ReadFn};
@@ -12,11 +12,15 @@ use crate::path_template::placeholders;
 #[derive(Default)]
 pub(crate) struct CommandOptions {
     pub(crate) name: Slot<LitStr>,
+    pub(crate) aliases: Slot<LitStr>,
+    pub(crate) hidden: Slot<()>,
+    pub(crate) surfaces: Slot<SurfaceOptions>,
     /// A hand-written command has none.
     pub(crate) endpoint: Slot<Endpoint>,
     pub(crate) headers: Slot<LitStr>,
     pub(crate) body: Slot<Chosen<BodyKind>>,
     pub(crate) data: Slot<LitStr>,
+    pub(crate) meta: Slot<Vec<(Ident, LitStr)>>,
     pub(crate) output: Slot<Type>,
     pub(crate) paginate: Slot<PagingOptions>,
     pub(crate) stream: Slot<()>,
@@ -42,6 +46,9 @@ pub(crate) struct CommandOptions {
 impl Options for CommandOptions {
     const KEYS: &[(&str, ReadFn<Self>)] = &[
         ("name", |it, input| input.once(&mut it.name, Input::text)),
+        ("alias", |it, input| input.repeated(&mut it.aliases, Input::text)),
+        ("hidden", |it, input| input.once(&mut it.hidden, Input::switch)),
+        ("surfaces", |it, input| input.once(&mut it.surfaces, Input::nested)),
         ("get", |it, input| input.once(&mut it.endpoint, |i| endpoint(Method::Get, i))),
         ("head", |it, input| input.once(&mut it.endpoint, |i| endpoint(Method::Head, i))),
         ("post", |it, input| input.once(&mut it.endpoint, |i| endpoint(Method::Post, i))),
@@ -51,6 +58,7 @@ impl Options for CommandOptions {
         ("header", |it, input| input.repeated(&mut it.headers, Input::text)),
         ("body", |it, input| input.once(&mut it.body, Input::choice)),
         ("data", |it, input| input.once(&mut it.data, Input::text)),
+        ("meta", |it, input| input.once(&mut it.meta, Input::named_texts)),
         ("output", |it, input| input.once(&mut it.output, Input::code)),
         ("paginate", |it, input| input.once(&mut it.paginate, Input::nested)),
         ("stream", |it, input| input.once(&mut it.stream, Input::switch)),
@@ -59,7 +67,7 @@ impl Options for CommandOptions {
         ("also_accept", |it, input| input.repeated(&mut it.also_accepts, Input::text)),
         ("success", |it, input| input.repeated(&mut it.success, Input::code)),
         ("error", |it, input| input.repeated(&mut it.errors, Input::nested)),
-        ("task", |it, input| input.once(&mut it.task, Input::nested)),
+        ("task", |it, input| input.once(&mut it.task, task)),
         ("effect", |it, input| input.once(&mut it.effect, Input::choice)),
         ("confirm", |it, input| input.once(&mut it.confirm, Input::switch)),
         ("idempotency", |it, input| input.once(&mut it.idempotency, Input::choice)),
@@ -80,6 +88,28 @@ impl CommandOptions {
         errors.keep(reader.read(list));
         reader.finish()
     }
+}
+
+#[derive(Default)]
+pub(crate) struct SurfaceOptions {
+    pub(crate) chosen: Slot<Surface>,
+}
+
+impl Options for SurfaceOptions {
+    const KEYS: &[(&str, ReadFn<Self>)] = &[
+        ("cli", |it, input| input.once(&mut it.chosen, |i| i.switch().map(|()| Surface::Cli))),
+        ("skill", |it, input| input.once(&mut it.chosen, |i| i.switch().map(|()| Surface::Skill))),
+        ("mcp", |it, input| input.once(&mut it.chosen, |i| i.switch().map(|()| Surface::Mcp))),
+        ("sdk", |it, input| input.once(&mut it.chosen, |i| i.switch().map(|()| Surface::Sdk))),
+    ];
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Surface {
+    Cli,
+    Skill,
+    Mcp,
+    Sdk,
 }
 
 #[derive(Default)]
@@ -130,6 +160,8 @@ pub(crate) enum PagingStyle {
 
 #[derive(Default)]
 pub(crate) struct TaskOptions {
+    /// A function that returns the rule which the other keys change.
+    pub(crate) from: Slot<Path>,
     pub(crate) location: Slot<()>,
     pub(crate) id: Slot<LitStr>,
     pub(crate) poll: Slot<LitStr>,
@@ -137,11 +169,14 @@ pub(crate) struct TaskOptions {
     pub(crate) done: Slot<LitStr>,
     pub(crate) failed: Slot<LitStr>,
     pub(crate) result: Slot<LitStr>,
+    pub(crate) error: Slot<LitStr>,
+    pub(crate) people_wait: Slot<Option<LitBool>>,
     pub(crate) output: Slot<Type>,
 }
 
 impl Options for TaskOptions {
     const KEYS: &[(&str, ReadFn<Self>)] = &[
+        ("from", |it, input| input.once(&mut it.from, Input::code)),
         ("id", |it, input| input.once(&mut it.id, Input::text)),
         ("location", |it, input| input.once(&mut it.location, Input::switch)),
         ("poll", |it, input| input.once(&mut it.poll, Input::text)),
@@ -149,8 +184,19 @@ impl Options for TaskOptions {
         ("done", |it, input| input.repeated(&mut it.done, Input::text)),
         ("failed", |it, input| input.repeated(&mut it.failed, Input::text)),
         ("result", |it, input| input.once(&mut it.result, Input::text)),
+        ("error", |it, input| input.once(&mut it.error, Input::text)),
+        ("people_wait", |it, input| input.once(&mut it.people_wait, Input::optional_code)),
         ("output", |it, input| input.once(&mut it.output, Input::code)),
     ];
+}
+
+/// `task(…)`, or `task = rule`, which is short for `task(from = rule)`.
+fn task(input: &Input<'_>) -> Result<TaskOptions> {
+    if input.has_value() {
+        input.shorthand(|task: &mut TaskOptions| &mut task.from)
+    } else {
+        input.nested()
+    }
 }
 
 /// `get = "/orders/{id}"` and the like.

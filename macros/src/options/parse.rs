@@ -101,6 +101,11 @@ impl Input<'_> {
         self.meta.value()?.parse()
     }
 
+    /// `key` or `key = …`.
+    pub(super) fn optional_code<T: Parse>(&self) -> Result<Option<T>> {
+        if self.is_bare() { Ok(None) } else { self.code().map(Some) }
+    }
+
     /// `key = "…"`.
     pub(super) fn text(&self) -> Result<LitStr> {
         self.require_value()?;
@@ -134,6 +139,40 @@ impl Input<'_> {
         let mut reader = Reader::default();
         self.meta.parse_nested_meta(|meta| reader.read_one(&meta))?;
         Ok(reader.finish())
+    }
+
+    /// `key(name = "…", …)`, with names of the author's choice.
+    pub(super) fn named_texts(&self) -> Result<Vec<(Ident, LitStr)>> {
+        if self.is_bare() || self.meta.input.peek(Token![=]) {
+            return Err(self.error(&format!("takes names: `{}(name = \"…\")`", self.key)));
+        }
+        let mut texts: Vec<(Ident, LitStr)> = Vec::new();
+        self.meta.parse_nested_meta(|meta| {
+            let ident = meta.path.require_ident()?.clone();
+            let key = Key { ident: ident.clone(), position: texts.len() };
+            let input = Input { meta: &meta, key, is_repeat: false };
+            if texts.iter().any(|(earlier, _)| *earlier == ident) {
+                return Err(input.error("is given twice"));
+            }
+            texts.push((ident, input.text()?));
+            Ok(())
+        })?;
+        Ok(texts)
+    }
+
+    /// Whether an `=` follows the key.
+    pub(super) fn has_value(&self) -> bool {
+        self.meta.input.peek(Token![=])
+    }
+
+    /// `key = …` in place of `key(…)`. The value goes into the slot that `slot_of` picks.
+    pub(super) fn shorthand<T: Options, V: Parse>(
+        &self,
+        slot_of: fn(&mut T) -> &mut Slot<V>,
+    ) -> Result<T> {
+        let mut options = T::default();
+        self.repeated(slot_of(&mut options), Self::code)?;
+        Ok(options)
     }
 
     fn is_bare(&self) -> bool {

@@ -7,6 +7,7 @@ use crate::options::{CommandOptions, in_written_order};
 pub(super) fn check(options: &CommandOptions, errors: &mut Errors) {
     if !options.endpoint.is_set() {
         let keys = [
+            options.meta.key(),
             options.stream_when.key(),
             options.also_accepts.key(),
             options.success.key(),
@@ -23,6 +24,12 @@ pub(super) fn check(options: &CommandOptions, errors: &mut Errors) {
         for other in others.into_iter().flatten() {
             at_most_one([other, switch], errors);
         }
+    }
+    if let Some((key, meta)) = options.meta.entry() {
+        for other in [options.stream.key(), options.download.key()].into_iter().flatten() {
+            at_most_one([other, key], errors);
+        }
+        check_pointers(&meta.iter().map(|(_, pointer)| Some(pointer)).collect::<Vec<_>>(), errors);
     }
     for status in options.success.values() {
         if !status.base10_parse().is_ok_and(|status: u16| (300..400).contains(&status)) {

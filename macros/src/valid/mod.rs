@@ -8,7 +8,7 @@ use syn::{Data, DeriveInput, Fields, LitStr};
 
 use crate::errors::Errors;
 use crate::field::Field;
-use crate::options::{CommandOptions, Key, TaskOptions};
+use crate::options::{CommandOptions, Key, Surface, SurfaceOptions, TaskOptions};
 
 pub(crate) fn check(
     item: &DeriveInput,
@@ -25,8 +25,11 @@ pub(crate) fn check(
     if !item.attrs.iter().any(|attribute| attribute.path().is_ident("doc")) {
         errors.add(&item.ident, "a command needs a doc comment, which becomes its help");
     }
-    if let Some(name) = options.name.value() {
+    for name in options.name.values().chain(options.aliases.values()) {
         check_kebab_case(name, errors);
+    }
+    if let Some((key, surfaces)) = options.surfaces.entry() {
+        check_surfaces(key, surfaces, errors);
     }
     if let Some((key, task)) = options.task.entry() {
         check_task(key, task, errors);
@@ -34,6 +37,13 @@ pub(crate) fn check(
     route::check(options, fields, errors);
     answers::check(options, errors);
     args::check(fields, errors);
+}
+
+fn check_surfaces(key: &Key, surfaces: &SurfaceOptions, errors: &mut Errors) {
+    let has = |surface| surfaces.chosen.values().any(|chosen| *chosen == surface);
+    if has(Surface::Skill) && !has(Surface::Cli) {
+        errors.add(key, "`skill` needs `cli`, since a skill teaches the command line");
+    }
 }
 
 fn check_task(key: &Key, task: &TaskOptions, errors: &mut Errors) {
@@ -45,13 +55,15 @@ fn check_task(key: &Key, task: &TaskOptions, errors: &mut Errors) {
     ];
     let missing = required.iter().filter(|(_, slot, is_needed)| *is_needed && !slot.is_set());
     let missing: Vec<_> = missing.map(|(name, ..)| *name).collect();
-    if !missing.is_empty() {
+    // What a shared rule holds is not known until it is called.
+    if !missing.is_empty() && !task.from.is_set() {
         errors.add(key, format!("`task` also needs: {}", missing.join(", ")));
     }
     if let Some(poll) = task.poll.value().filter(|poll| !poll.value().contains("{task}")) {
         errors.add(poll, "`poll` needs `{task}` where the task's ID goes");
     }
-    check_pointers(&[task.id.value(), task.status.value(), task.result.value()], errors);
+    let TaskOptions { id, status, result, error, .. } = task;
+    check_pointers(&[id.value(), status.value(), result.value(), error.value()], errors);
 }
 
 fn check_kebab_case(text: &LitStr, errors: &mut Errors) {

@@ -80,6 +80,7 @@ impl Secrets {
         error.edit(redact, |field| match field {
             Field::Hint(text)
             | Field::Param(text)
+            | Field::ApiCode(text)
             | Field::RequestId(text)
             | Field::TaskId(text) => redact(text),
             Field::Params(arguments) => {

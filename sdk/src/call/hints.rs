@@ -81,7 +81,9 @@ impl Context {
         }
         flags.extend(changes.iter().cloned());
         if flags.contains_key(&Flag::ResumeTask) {
-            flags.retain(|flag, _| !matches!(flag, Flag::Await | Flag::Yes | Flag::IdempotencyKey));
+            flags.retain(|flag, _| {
+                !matches!(flag, Flag::Await | Flag::NoAwait | Flag::Yes | Flag::IdempotencyKey)
+            });
         }
         for (flag, value) in &flags {
             let name = flag.name_for(command);

@@ -7,6 +7,7 @@ use super::options::{Flags, Options};
 use super::validate::Input;
 use crate::base::Reporter;
 use crate::host::Caller;
+use crate::manifest::Flag;
 
 pub(crate) struct Invocation {
     pub(crate) command: Arc<Loaded>,
@@ -27,7 +28,10 @@ impl Invocation {
         caller: Caller,
         reporter: Arc<dyn Reporter>,
     ) -> Self {
-        let options = Options::parse(flags, &command.definition.command, &mut input.problems);
+        let may_wait = caller == Caller::Person && !flags.contains_key(&Flag::NoAwait);
+        let called = &command.definition.command;
+        let mut options = Options::parse(flags, called, &mut input.problems);
+        options.awaits |= may_wait && called.task.as_ref().is_some_and(|task| task.people_wait);
         Self { command, input, options, caller, reporter }
     }
 }

@@ -75,6 +75,9 @@ impl Options {
             Flag::MaxItems => self.list_goal = Goal::Items(item_count(value)?),
             Flag::NextToken => self.next_token = text(),
             Flag::Await => self.awaits = true,
+            Flag::NoAwait if self.awaits || self.resume_task.is_some() => {
+                return Err("cannot be combined with --await or --resume-task");
+            }
             Flag::ResumeTask => self.resume_task = text(),
             Flag::RequestTimeout => self.timeout = Some(timeout(value)?),
             Flag::IdempotencyKey if !is_printable(value) => return Err("must be printable ASCII"),

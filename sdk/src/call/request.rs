@@ -6,12 +6,12 @@ use futures_util::future::BoxFuture;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::base::{Json, Result};
+use crate::base::{Error, Json, Result};
 use crate::call::reply::forward;
 use crate::call::{Context, Download, Outcome, Pages, Records};
 use crate::client::paging::Pager;
 use crate::client::{Bound, Plan};
-use crate::manifest::{BodyKind, Effect, Location, Method, Paging, Returns, Route};
+use crate::manifest::{BodyKind, Effect, Location, Method, Paging, Param, Returns, Route};
 use crate::transport::{Body, Upload};
 
 /// A request that has not been sent. Awaiting it gives the response as a `T`.
@@ -64,9 +64,31 @@ impl<T> Call<T> {
     }
 
     /// Adds a field to the body, which is JSON unless another method says otherwise. `None` adds
-    /// nothing; to send `null`, use [`Call::json`].
-    pub fn field(self, name: &str, value: impl Serialize) -> Self {
-        self.value(Location::Body, name, value)
+    /// nothing; to send `null`, use [`Call::json`]. A JSON pointer names a nested field.
+    ///
+    /// ```
+    /// # use agent_cli_sdk::prelude::*;
+    /// # async fn set(cx: &Context) -> Result<()> {
+    /// // Sends {"pagination":{"maxTotalHits":500}}
+    /// cx.patch("/settings").field("/pagination/maxTotalHits", 500).send().await
+    /// # }
+    /// ```
+    pub fn field(mut self, name: &str, value: impl Serialize) -> Self {
+        self.plan = self.plan.and_then(|mut plan| {
+            let value = Json::new(&value)?;
+            if value.is_null() {
+                plan.has_body = true;
+                return Ok(plan);
+            }
+            let param = Param::new(name).in_body_at(name);
+            if let Some(earlier) = plan.values.iter().find(|it| it.param.overlaps(&param)) {
+                let message = format!("The fields `{}` and `{name}` overlap", earlier.param.name);
+                return Err(Error::contract(message));
+            }
+            plan.add_field(name, value);
+            Ok(plan)
+        });
+        self
     }
 
     /// Sends `body` as JSON.
@@ -81,7 +103,7 @@ impl<T> Call<T> {
 
     /// Adds a file to the body, and so makes it multipart.
     pub fn file(self, name: &str, file: &Upload) -> Self {
-        let call = self.field(name, file).last(|bound| bound.is_file = true);
+        let call = self.value(Location::Body, name, file).last(|bound| bound.is_file = true);
         call.with(|plan| plan.route.body = BodyKind::Multipart)
     }
 
@@ -119,12 +141,7 @@ impl<T> Call<T> {
 
     fn value(mut self, location: Location, name: &str, value: impl Serialize) -> Self {
         self.plan = self.plan.and_then(|mut plan| {
-            let value = Json::new(&value)?;
-            if value.is_null() && location == Location::Body {
-                plan.has_body = true;
-            } else {
-                plan.add(location, name, value);
-            }
+            plan.add(location, name, Json::new(&value)?);
             Ok(plan)
         });
         self

@@ -11,7 +11,9 @@ use crate::call::command::Loaded;
 use crate::call::options::Options;
 use crate::call::validate::{Checker, Strictness};
 use crate::ext::skills::Bundle;
-use crate::manifest::{Command, Flag, Location, Manifest, Param, Returns, Setting, split_name};
+use crate::manifest::{
+    Command, Flag, Location, Manifest, Param, Returns, Setting, Task, split_name,
+};
 use crate::schema::Kind;
 use crate::transport::parse_address;
 
@@ -28,6 +30,12 @@ pub(super) fn check(app: &App, mut found: Vec<String>) -> Result<(), Mistakes> {
 fn whole(app: &App, found: &mut Vec<String>) -> Result<()> {
     let manifest = app.outline()?;
     names(&manifest, found);
+    found.extend(manifest.alias_mistakes());
+    for alias in &app.registry.aliases {
+        if !app.registry.has(&alias.name)? {
+            found.push(format!("there is no `{}` for the alias `{}`", alias.name, alias.word));
+        }
+    }
     settings(&manifest, found);
     for name in app.registry.hidden_by_builtins() {
         found.push(format!(
@@ -45,6 +53,9 @@ fn whole(app: &App, found: &mut Vec<String>) -> Result<()> {
         let mut own = loaded.definition.mistakes.clone();
         params(&loaded, &mut own);
         route(&loaded, &mut own);
+        nested_fields(&loaded, &mut own);
+        own.extend(command.task.as_ref().and_then(task_mistake));
+        own.extend(command.meta_mistake());
         access(&manifest, command, &mut own);
         for example in &command.examples {
             if let Err(error) = parses(app, &loaded, example) {
@@ -142,6 +153,29 @@ fn route(loaded: &Loaded, found: &mut Vec<String>) {
     if is_typed && command.returns == Returns::Pages && types.items(&command.output).is_none() {
         found.push("the `output` of a paged route is a `Vec` of its items".to_owned());
     }
+}
+
+fn nested_fields(loaded: &Loaded, found: &mut Vec<String>) {
+    let params = &loaded.definition.command.params;
+    for (position, param) in params.iter().enumerate() {
+        if let Some(earlier) = params[..position].iter().find(|it| it.overlaps(param)) {
+            found.push(format!("`{}` and `{}` overlap in the body", earlier.name, param.name));
+        }
+        if param.nested && (param.piped || param.takes_files(&loaded.types)) {
+            found.push(format!("`{}` cannot be nested, as it is piped or a file", param.name));
+        }
+    }
+}
+
+/// The macro cannot see into a rule that commands share.
+fn task_mistake(task: &Task) -> Option<String> {
+    let pointers = [&task.id, &task.status, &task.result, &task.error];
+    if let Some(bad) = pointers.iter().find(|it| !it.is_empty() && !it.starts_with('/')) {
+        return Some(format!("its task has `{bad}` where a JSON pointer goes"));
+    }
+    let needs_poll = !task.location || !task.poll.is_empty();
+    (needs_poll && !task.poll.contains("{task}"))
+        .then(|| "its task's path needs `{task}` where the ID goes".to_owned())
 }
 
 /// The settings and the credentials that `command` names.

@@ -15,6 +15,7 @@ pub use check::Mistakes;
 
 use crate::base::{Category, Error, Json, Limits, Result, Statuses};
 use crate::call::app::App;
+use crate::call::command::Alias;
 use crate::call::plugin::Installed;
 use crate::call::{Commands, Plugin};
 use crate::ext::skills::{Bundle, Target};
@@ -194,6 +195,19 @@ impl Cli {
         self.commands(Commands::default().group(name, summary, commands))
     }
 
+    /// Lets callers type `word` in place of the last word of a group, a built-in or a catalog's
+    /// command. A struct says this with `#[command(alias = "ls")]`.
+    ///
+    /// ```
+    /// let cli = agent_cli_sdk::cli!().alias("config", "cfg").alias("config list", "ls");
+    /// # cli.check().unwrap();
+    /// ```
+    pub fn alias(mut self, name: &str, word: &str) -> Self {
+        self.app.registry.aliases.push(Alias { name: name.to_owned(), word: word.to_owned() });
+        self.app.registry.give_way();
+        self
+    }
+
     /// Adds commands that are data, from the text of a catalog file. A run reads only the line of
     /// the command that it calls. A struct of the same name takes that command's place.
     pub fn catalog(mut self, text: impl Into<Cow<'static, str>>) -> Self {
@@ -287,6 +301,20 @@ impl Cli {
         classify: impl Fn(&Json) -> Option<Error> + Send + Sync + 'static,
     ) -> Self {
         self.app.classify = Some(Arc::new(classify));
+        self
+    }
+
+    /// Says where the body of an error has [the API's own code](Error::get_api_code), if that is in
+    /// none of the usual places.
+    ///
+    /// ```
+    /// let cli = agent_cli_sdk::cli!().api_code("/fault/id");
+    /// ```
+    pub fn api_code(mut self, pointer: &str) -> Self {
+        if !pointer.starts_with('/') {
+            self.mistakes.push(format!("`api_code` takes a JSON pointer, and `{pointer}` is none"));
+        }
+        self.app.about.api_code = Some(pointer.to_owned());
         self
     }
 

@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use agent_cli_codegen::text::{plain, shorten};
+use http::StatusCode;
 use http::response::Parts;
 use serde_json::Value;
 
 use super::Client;
-use crate::base::error::{MAX_MESSAGE_CHARS, details, message_in, with_rate_limit};
+use crate::base::error::{Clues, MAX_MESSAGE_CHARS, details, message_in, with_rate_limit};
 use crate::base::{Category, Error, Json, Result};
 use crate::manifest::ErrorRule;
 
@@ -36,6 +37,12 @@ impl Client {
         self.apply_rules(route_rules(head), body, head)
     }
 
+    /// For an error that is told inside a response of this status.
+    pub(super) fn clues(&self, status: StatusCode) -> Clues<'_> {
+        let pointer = self.api.manifest.api_code.as_deref();
+        Clues { pointer, status: Some(status), is_problem: false }
+    }
+
     fn apply_rules(&self, rules: &[ErrorRule], body: &Json, head: &Parts) -> Result<()> {
         let is_met = |rule: &&ErrorRule| body.get(&rule.at).is_some_and(|it| rule.matches(&it));
         let Some(rule) = rules.iter().find(is_met) else { return Ok(()) };
@@ -53,6 +60,7 @@ impl Client {
             rule.subtype.clone().unwrap_or_else(|| "http_error".to_owned()),
             shorten(&message, MAX_MESSAGE_CHARS),
         );
+        let error = error.with_api_code_in(&body, &self.clues(head.status));
         let error = error.with(details(shown, self.limits().details_bytes));
         Err(with_rate_limit(error, &head.headers))
     }

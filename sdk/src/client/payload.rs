@@ -77,10 +77,26 @@ pub(super) fn as_json(plan: &Plan) -> Option<Json> {
     }
 }
 
+/// The outermost fields of the body, with the nested ones inside them.
 fn fields(plan: &Plan) -> Vec<Bound> {
     let whole = plan.at(Location::WholeBody).flat_map(|whole| whole.value.fields());
     let whole = whole.map(|(name, value)| Bound { param: Param::new(name), value, is_file: false });
-    whole.chain(plan.at(Location::Body).cloned()).collect()
+    let is_nested = |bound: &&Bound| bound.param.nested && !bound.is_file;
+    let outermost = plan.at(Location::Body).filter(|bound| !is_nested(bound));
+    let mut fields: Vec<_> = whole.chain(outermost.cloned()).collect();
+    // Last, so that no object which is given whole takes the place of what lies inside it.
+    for Bound { param, value, .. } in plan.at(Location::Body).filter(is_nested) {
+        let path = param.wire_path();
+        let Some((outer, keys)) = path.split_first() else { continue };
+        match fields.iter_mut().rfind(|field| field.param.wire_name() == outer) {
+            Some(field) => field.value = field.value.replaced(keys, value.clone()),
+            None => {
+                let value = Json::null().replaced(keys, value.clone());
+                fields.push(Bound { param: Param::new(outer), value, is_file: false });
+            }
+        }
+    }
+    fields
 }
 
 fn form(fields: &[Bound]) -> String {

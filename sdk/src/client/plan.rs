@@ -67,6 +67,12 @@ impl Plan {
         self.values.push(Bound { param, value: value.into(), is_file: false });
     }
 
+    /// Adds a field of the body, which is named by its key or by a JSON pointer.
+    pub(crate) fn add_field(&mut self, name: &str, value: Json) {
+        let param = Param::new(name).in_body_at(name);
+        self.values.push(Bound { param, value, is_file: false });
+    }
+
     pub(crate) fn at(&self, location: Location) -> impl Iterator<Item = &Bound> {
         self.values.iter().filter(move |bound| bound.param.location == Some(location))
     }

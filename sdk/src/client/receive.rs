@@ -105,8 +105,8 @@ impl Client {
             Body::Text(text) => Json::new(&text)?,
         };
         self.classify(&body, &head)?;
+        let location = self.location(&head);
         let url = head.extensions.remove().map(|Source(url)| url);
-        let location = self.location(&head, url.as_ref());
         Ok(Received {
             location,
             headers: head.headers,
@@ -153,8 +153,8 @@ impl Client {
         let body = self.secrets.redact_json(&body);
         let challenge = challenge_attribute(&head.headers, "error_description");
         let challenge = challenge.map(|description| self.secrets.redact(&description));
-        let rules = &self.api.manifest.status_rules;
-        let error = from_response(&head, body, challenge, rules, self.limits().details_bytes);
+        let api = &self.api.manifest;
+        let error = from_response(&head, body, challenge, api, self.limits().details_bytes);
         Explanation::apply(&head.extensions, error)
     }
 }

@@ -151,14 +151,15 @@ fn bare(url: &Url) -> &str {
 }
 
 impl Client {
-    /// Where a response from `url` points, less the credential that a server may copy into it.
-    pub(super) fn location(&self, head: &Parts, url: Option<&Url>) -> Option<String> {
+    /// Where a response points, less the credential that a server may copy into it.
+    pub(crate) fn location(&self, head: &Parts) -> Option<String> {
         let location = match head.status.as_u16() {
             202 => REPORT_HEADERS.iter().find_map(|name| head.headers.get(*name)),
             201 | 300..400 => head.headers.get(LOCATION),
             _ => None,
         }?;
-        let target = url?.join(&String::from_utf8_lossy(location.as_bytes())).ok()?;
+        let Source(url) = head.extensions.get()?;
+        let target = url.join(&String::from_utf8_lossy(location.as_bytes())).ok()?;
         Some(self.without_secrets(target, |_| true).into())
     }
 }

@@ -1,11 +1,12 @@
 //! Fetches as much of a paged list as the caller asked for, as one list or item by item.
 
 use futures_util::{StreamExt, TryStreamExt, stream};
+use serde_json::{Map, Value};
 
 use crate::base::json::List;
 use crate::base::progress::Gauge;
 use crate::base::{Error, Json, Result};
-use crate::call::reply::{Payload, RawBody, Streamed, Streaming, may_save_body};
+use crate::call::reply::{Payload, RawBody, Streamed, Streaming, may_save_body, named_meta};
 use crate::call::{Args, Context, Download, Outcome};
 use crate::client::paging::{Beside, Goal, Page, Pager, Pagination};
 use crate::manifest::{Effect, Flag};
@@ -18,10 +19,11 @@ pub(super) async fn fetch(cx: &Context, args: Args, mut outcome: Outcome) -> Res
         return Ok(Outcome { payload: Payload::Stream(listing.stream()), ..outcome });
     }
     let mut beside = Beside::default();
-    let payload = match listing.collect(&mut beside).await {
+    let payload = match listing.collect(&mut beside, &mut outcome.meta).await {
         Ok(payload) => payload,
         Err(error) => {
             let body = listing.unlisted(error)?;
+            outcome.meta.extend(named_meta(cx, &body));
             return Ok(Outcome { payload: Payload::Json(body), ..outcome });
         }
     };
@@ -47,11 +49,18 @@ struct Listing {
 }
 
 impl Listing {
-    async fn collect(&mut self, beside: &mut Beside) -> Result<Payload> {
+    async fn collect(
+        &mut self,
+        beside: &mut Beside,
+        meta: &mut Map<String, Value>,
+    ) -> Result<Payload> {
         let progress = self.cx.notices().progress(Gauge::Count { noun: "items", total: None });
         let mut list = List::default();
         while let Some(page) = self.pager.next_page().await.map_err(|it| self.start_over(it))? {
             beside.add(self.pager.beside(), &page.body);
+            if self.pager.pages_read() == 1 {
+                meta.extend(named_meta(&self.cx, &page.body));
+            }
             if self.pager.pages_read() == 1 && self.pager.is_done() {
                 return Ok(self.only_page(page));
             }

@@ -47,7 +47,7 @@ pub(super) async fn start_and_follow(cx: &Context, task: &Task, args: &Args) -> 
     if is_running && cx.options().awaits && !is_unfollowable_by_handler {
         return wait(cx, task, args, &id?, asked_pause(&received)).await;
     }
-    let mut outcome = with_response_meta(data.into(), &received);
+    let mut outcome = with_response_meta(cx, data.into(), &received);
     if let Some(id) = id.ok().filter(|_| is_running) {
         suggest(&mut outcome.meta, resume_command(cx, task, args, &id));
     }

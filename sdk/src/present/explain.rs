@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use crate::base::{Error, Result};
 use crate::call::app::App;
-use crate::manifest::{Command, Flag, Manifest, Route, is_within};
+use crate::manifest::{Command, Flag, Manifest, Route, Surface, is_within};
 use crate::model;
 use crate::schema::{Field, Kind, Schema, Types};
 
@@ -32,13 +32,15 @@ pub(crate) fn listing(command: &Command) -> Listing {
     Listing { command: command.name.clone(), summary: command.summary.clone() }
 }
 
-pub(crate) fn explain(app: &App, words: &str, is_full: bool) -> Result<Value> {
+pub(crate) fn explain(app: &App, words: &str, surface: Surface, is_full: bool) -> Result<Value> {
     let name = one_line(words);
     let registry = &app.registry;
     let Some(loaded) = registry.load(&name)? else {
-        return Err(unknown(&app.outline()?, &name));
+        return Err(unknown(&app.outline()?, &name, surface));
     };
+    loaded.require_on(surface)?;
     let command = &loaded.definition.command;
+    let name = &command.name;
     let types = match &registry.catalog {
         Some(catalog) if loaded.definition.typed.is_none() => {
             catalog.types(command.schemas()).map_err(Error::contract)?
@@ -67,6 +69,7 @@ pub(crate) fn explain(app: &App, words: &str, is_full: bool) -> Result<Value> {
     ];
     let mut explanation = json!({
         "command": name,
+        "aliases": command.aliases,
         "summary": command.summary,
         "description": command.description,
         "usage": format!("{line} {}", signature(command, &types)).trim_end(),
@@ -79,6 +82,7 @@ pub(crate) fn explain(app: &App, words: &str, is_full: bool) -> Result<Value> {
         "flags": special.iter().filter(|it| it.is_accepted_by(command)).map(Flag::to_string).collect::<Value>(),
         "input_schema": types.document(&command.input()),
         "output_schema": output,
+        "meta_keys": command.route.iter().flat_map(|route| route.meta.keys().cloned()).collect::<Value>(),
         "task_result_schema": task_result,
         "output_schema_note": is_summarised.then_some("This is a summary; --full shows all of it"),
         "examples": command.examples.iter().map(|it| format!("{line} {it}")).collect::<Value>(),
@@ -89,15 +93,13 @@ pub(crate) fn explain(app: &App, words: &str, is_full: bool) -> Result<Value> {
     Ok(explanation)
 }
 
-pub(crate) fn unknown(manifest: &Manifest, name: &str) -> Error {
-    let close =
-        crate::base::text::nearest(name, manifest.commands.iter().map(|command| &command.name));
-    let inside = manifest.commands.iter().filter(|it| it.name != name && is_within(&it.name, name));
+pub(crate) fn unknown(manifest: &Manifest, name: &str, surface: Surface) -> Error {
+    let listed = || manifest.listed_on(surface);
+    let close = crate::base::text::nearest(name, listed().map(|command| &command.name));
+    let inside = listed().filter(|it| it.name != name && is_within(&it.name, name));
     let mut names: Vec<_> = inside.take(30).map(|command| command.name.as_str()).collect();
     if names.is_empty() {
-        names.extend(
-            close.or(rank(&manifest.commands, name).first().map(|it| &it.name)).map(String::as_str),
-        );
+        names.extend(close.or(rank(listed(), name).first().map(|it| &it.name)).map(String::as_str));
     }
     let error = Error::invalid(format!("There is no command `{}`", shorten(name, 100)));
     if names.is_empty() {

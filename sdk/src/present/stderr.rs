@@ -27,6 +27,9 @@ pub(crate) fn print_error(host: &Host, caller: Caller, error: &Error) {
     if let Some(status) = error.get_code() {
         add("status", &status.to_string());
     }
+    if let Some(code) = error.get_api_code() {
+        add("code", code);
+    }
     if let Some(id) = error.get_request_id() {
         add("request", id);
     }

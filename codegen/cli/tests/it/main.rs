@@ -5,6 +5,7 @@
 mod access;
 mod bodies;
 mod clictl;
+mod command_keys;
 mod documents;
 mod effects;
 mod hostile;

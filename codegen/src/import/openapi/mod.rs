@@ -124,6 +124,7 @@ pub(super) fn read(
     manifest.base_url = servers.base;
     manifest.auth = security.into_auth();
     let group = |tag: &Value| Group {
+        aliases: Vec::new(),
         name: namer.group_of_tag(text(tag, "name")),
         summary: first_sentence(text(tag, "description")),
     };

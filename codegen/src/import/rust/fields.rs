@@ -6,15 +6,18 @@
 use serde_json::Value;
 
 use crate::import::settings::check_value;
-use crate::manifest::{Command, Paging, Param, Route};
+use crate::manifest::{Command, Paging, Param, Route, Surface};
 use crate::schema::{Bound, Kind, Length, Types};
-use crate::text::kebab;
+use crate::text::{kebab, plain};
 
 /// The options of `#[command]` for how the command is called.
 pub(super) fn command_options(command: &Command, route: &Route) -> Vec<String> {
     let Command {
         stdin_json,
         examples,
+        aliases,
+        hidden,
+        surfaces,
         // Written or refused by the other parts.
         name: _,
         summary: _,
@@ -51,6 +54,7 @@ pub(super) fn command_options(command: &Command, route: &Route) -> Vec<String> {
         dropped_keys: _,
         fixed: _,
         data: _,
+        meta: _,
         paging:
             None
             | Some(Paging {
@@ -68,8 +72,17 @@ pub(super) fn command_options(command: &Command, route: &Route) -> Vec<String> {
         success: _,
         error_rules: _,
     } = route;
-    let input = stdin_json.then(|| "input = \"json\"".to_owned());
-    input.into_iter().chain(examples.iter().map(|it| format!("example = {it:?}"))).collect()
+    let mut options = Vec::from_iter(stdin_json.then(|| "input = \"json\"".to_owned()));
+    options.extend(examples.iter().map(|it| format!("example = {it:?}")));
+    options.extend(aliases.iter().map(|it| format!("alias = {it:?}")));
+    options.extend(hidden.then(|| "hidden".to_owned()));
+    if !surfaces.is_empty() {
+        let is_chosen = |surface: &&Surface| surfaces.contains(surface);
+        let name = |surface| plain(&serde_json::json!(surface)).into_owned();
+        let names: Vec<_> = Surface::ALL.iter().filter(is_chosen).map(name).collect();
+        options.push(format!("surfaces({})", names.join(", ")));
+    }
+    options
 }
 
 /// The options of `#[arg]` for how `param` is typed, and for its limits. `of` is its Rust type.
@@ -90,6 +103,7 @@ pub(super) fn arg_options(
         schema,
         // Written or refused by the other parts.
         wire: _,
+        nested: _,
         location: _,
         position: _,
         default: _,

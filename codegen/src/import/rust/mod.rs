@@ -15,7 +15,7 @@ use crate::manifest::{
 };
 use crate::render::File;
 use crate::schema::{Kind, Schema, Types};
-use crate::text::{Names, is_bidi_control, kebab, one_line, plain};
+use crate::text::{Names, escape_step, is_bidi_control, kebab, one_line, plain};
 
 const KEYWORDS: &str = "abstract as async await become box break const continue crate do dyn else enum extern false final \
     fn for gen if impl in let loop macro match mod move mut override priv pub ref return self static struct super trait \
@@ -196,9 +196,19 @@ fn arg_options(param: &Param, route: &Route, of: &str) -> Result<Vec<String>, &'
         Some(location) => {
             let key = if location == Location::Query { "query" } else { "body" };
             let is_implied = location == route.method.default_location();
+            // In an attribute, a body's key that starts with a slash would read as a pointer.
+            let needs_escape = location == Location::Body && !param.nested;
+            let written = |wire: &String| {
+                if needs_escape && wire.starts_with('/') {
+                    format!("/{}", escape_step(wire))
+                } else {
+                    wire.clone()
+                }
+            };
             param
                 .wire
                 .as_ref()
+                .map(written)
                 .map(|wire| format!("{key} = {wire:?}"))
                 .or((!is_implied).then(|| key.to_owned()))
         }

@@ -11,6 +11,10 @@ pub(super) fn options(command: &Command, route: &Route) -> Vec<String> {
     options.extend(route.stream_when.iter().map(|name| format!("stream_when = {name:?}")));
     options.extend(route.success.iter().map(|status| format!("success = {status}")));
     options.extend(route.error_rules.iter().map(error));
+    if !route.meta.is_empty() {
+        let keys = route.meta.iter().map(|(key, pointer)| format!("{key} = {pointer:?}"));
+        options.push(format!("meta({})", keys.collect::<Vec<_>>().join(", ")));
+    }
     options.extend(command.task.iter().map(task));
     options
 }
@@ -40,11 +44,13 @@ fn task(task: &Task) -> String {
         ("poll", &task.poll),
         ("status", &task.status),
         ("result", &task.result),
+        ("error", &task.error),
     ];
     let done = task.done.iter().map(|word| ("done", word));
     let failed = task.failed.iter().map(|word| ("failed", word));
     for (key, text) in texts.into_iter().chain(done).chain(failed).filter(|it| !it.1.is_empty()) {
         keys.push(format!("{key} = {text:?}"));
     }
+    keys.extend(task.people_wait.then(|| "people_wait".to_owned()));
     format!("task({})", keys.join(", "))
 }

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::manifest::{BodyKind, Command, Flag, Location, Param, Style};
+use crate::manifest::{BodyKind, Command, Flag, Location, Param, Style, Surface};
 use crate::schema::{Bound, Kind, Length, Range, Schema, Types};
 use crate::text::kebab;
 
@@ -39,6 +39,26 @@ pub(super) fn filled_in(key: &str, value: &str) -> Result<(), String> {
         return Ok(());
     }
     Err(format!("`{key}` is still the placeholder \"{value}\"; replace it with what the API uses"))
+}
+
+/// A key is one that `--jq` and a struct's `meta(…)` can name.
+pub(super) fn meta(key: &str, value: &str) -> Result<(), String> {
+    let is_word = key.starts_with(|c: char| c.is_ascii_alphabetic())
+        && key.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
+    if !is_word {
+        return Err(format!("a key of `meta` is a word such as `next_due`, and `{key}` is none"));
+    }
+    pointer(&format!("meta.{key}"), value)
+}
+
+pub(super) fn surfaces(surfaces: &[Surface]) -> Result<(), String> {
+    if surfaces.is_empty() {
+        return Err("`surfaces` is empty; to drop a command, `exclude` it".to_owned());
+    }
+    if surfaces.contains(&Surface::Skill) && !surfaces.contains(&Surface::Cli) {
+        return Err("the surface `skill` needs `cli`, which a skill teaches".to_owned());
+    }
+    Ok(())
 }
 
 fn others<'a>(param: &'a Param, command: &'a Command) -> impl Iterator<Item = &'a Param> {
@@ -126,10 +146,14 @@ pub(super) fn place(param: &Param, command: &Command, types: &Types) -> Result<(
     if element.kind == Kind::File && !is_in_body(param) {
         return Err("a file can be sent only in the body".to_owned());
     }
+    if param.nested && (param.location != Some(Location::Body) || element.kind == Kind::File) {
+        return Err("a pointer in `send_as` is for a field of the body that is no file".to_owned());
+    }
     for other in others(param, command) {
         let has_whole = [param, other].iter().any(|it| it.location == Some(Location::WholeBody));
         let is_same = other.location == param.location && other.wire_name() == param.wire_name();
-        if is_same || (has_whole && is_in_body(param) && is_in_body(other)) {
+        if is_same || param.overlaps(other) || (has_whole && is_in_body(param) && is_in_body(other))
+        {
             return Err(format!("`{}` is sent in that place too", other.name));
         }
     }

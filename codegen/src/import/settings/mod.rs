@@ -94,6 +94,8 @@ pub struct Settings {
     commands: Vec<CommandRule>,
     params: Vec<ParamRule>,
     errors: Vec<responses::ErrorKeys>,
+    /// A JSON pointer to the API's own code in the body of an error.
+    api_code: Option<String>,
     /// More top-level keys, which `from_str` merges into these.
     general: Vec<Settings>,
     /// The file as it was written, to see which findings it has answered.
@@ -222,18 +224,22 @@ impl Settings {
         manifest.headers.extend(headers.filter(|(name, _)| name != "content-type"));
         responses::add_errors(&self.errors, manifest)
             .map_err(|why| Error::new(format!("the settings' [[errors]] fails: {why}")))?;
+        if let Some(pointer) = &self.api_code {
+            checks::pointer("api_code", pointer).map_err(Error::new)?;
+            manifest.api_code = Some(pointer.clone());
+        }
         manifest.trusted_origins.clone_from(&self.trust);
         let described = std::mem::take(&mut manifest.groups).into_iter().rev();
         let described: BTreeMap<_, _> = described.map(|it| (it.name, it.summary)).collect();
         let names: BTreeSet<_> =
             commands.iter().flat_map(|command| parents(&command.name)).collect();
-        let group = |name: &str| Group {
-            name: name.to_owned(),
-            summary: described.get(name).cloned().unwrap_or_default(),
-        };
+        let group = |name: &str| Group::new(name, described.get(name).cloned().unwrap_or_default());
         manifest.groups = names.into_iter().map(group).collect();
         manifest.types = manifest.types.used_by(commands.iter().flat_map(Command::schemas));
         manifest.commands = commands;
+        if let Some(mistake) = manifest.alias_mistakes().first() {
+            return Err(Error::new(format!("in the settings' [[commands]], {mistake}")));
+        }
         self.apply_credentials(manifest)?;
         self.review_from_settings(manifest, findings)?;
         self.review_servers(manifest, findings)

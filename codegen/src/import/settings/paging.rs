@@ -188,6 +188,8 @@ fn misfit(command: &Command, paging: &Paging, types: &Types) -> Option<String> {
         if name.starts_with('/') { steps(name).collect() } else { vec![name.to_owned()] };
     let holds = |param: &Param| match param.location {
         Some(Location::WholeBody) => may_hold(&param.schema, &path, types),
+        // The object that a nested field lies in is of the settings' making.
+        Some(Location::Body) if param.nested => param.wire_path().first() == path.first(),
         Some(Location::Query | Location::Body | Location::Header) => {
             path.split_first().is_some_and(|(first, rest)| {
                 param.wire_name() == first && may_hold(&param.schema, rest, types)

@@ -36,6 +36,9 @@ pub(super) struct TaskKeys {
     done: Option<Several<String>>,
     failed: Option<Several<String>>,
     result: Option<String>,
+    error: Option<String>,
+    #[serde(default)]
+    people_wait: bool,
 }
 
 /// The table under `error`, or an `[[errors]]` table.
@@ -182,6 +185,8 @@ impl TaskKeys {
             failed: words(&self.failed),
             result: pointer("result", &self.result)?.unwrap_or_default(),
             output: Schema::default(),
+            error: pointer("error", &self.error)?.unwrap_or_default(),
+            people_wait: self.people_wait,
         };
         if self.id.is_none() && !task.location {
             task.id = "/id".to_owned();

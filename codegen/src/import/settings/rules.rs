@@ -12,7 +12,9 @@ use super::pattern::Texts;
 use super::responses::{Answers, ErrorKeys, Several, TaskKeys};
 use super::retype::{self, TypeName};
 use super::{bodies, checks};
-use crate::manifest::{BodyKind, Command, Effect, Idempotency, Location, Param, Returns, Style};
+use crate::manifest::{
+    BodyKind, Command, Effect, Idempotency, Location, Param, Returns, Style, Surface,
+};
 use crate::schema::{Length, Types};
 use crate::text::one_line;
 
@@ -24,6 +26,10 @@ pub(in crate::import) struct CommandRule {
     pub(super) commands: Texts,
     pub(in crate::import) effect: Option<Effect>,
     confirm: Option<bool>,
+    #[serde(alias = "alias")]
+    aliases: Option<Texts>,
+    hidden: Option<bool>,
+    surfaces: Option<Vec<Surface>>,
     summary: Option<String>,
     description: Option<String>,
     #[serde(alias = "example")]
@@ -38,6 +44,8 @@ pub(in crate::import) struct CommandRule {
     scopes: Option<Texts>,
     server: Option<String>,
     pub(super) data: Option<String>,
+    #[serde(default)]
+    meta: BTreeMap<String, String>,
     pub(super) paging: Option<super::PagingRule>,
     #[serde(default)]
     headers: BTreeMap<String, String>,
@@ -124,6 +132,9 @@ impl CommandRule {
     pub(super) fn apply(&self, command: &mut Command) -> Result<(), String> {
         set(&mut command.effect, &self.effect);
         set(&mut command.confirm, &self.confirm);
+        set(&mut command.aliases, &self.aliases.as_ref().map(|it| it.as_slice().to_vec()));
+        set(&mut command.hidden, &self.hidden);
+        set(&mut command.surfaces, &self.surfaces);
         set(&mut command.summary, &self.summary.as_deref().map(one_line));
         set(&mut command.description, &self.description);
         set(&mut command.examples, &self.examples.as_ref().map(|it| it.as_slice().to_vec()));
@@ -139,6 +150,10 @@ impl CommandRule {
         let Some(route) = &mut command.route else { return Ok(()) };
         set(&mut route.server, &self.server.clone().map(|it| Some(it).filter(|it| it != "./")));
         set(&mut route.data, &self.data);
+        for (key, pointer) in &self.meta {
+            checks::meta(key, pointer)?;
+            route.meta.insert(key.clone(), pointer.clone());
+        }
         for (name, value) in &self.headers {
             checks::header(name, value)?;
             route.headers.insert(name.to_ascii_lowercase(), value.clone());
@@ -166,6 +181,12 @@ impl CommandRule {
         }
         if self.input.is_some() && command.piped_param().is_some() {
             return Err("stdin cannot hold both its `input` and `piped` records".to_owned());
+        }
+        if let Some(surfaces) = &self.surfaces {
+            checks::surfaces(surfaces)?;
+        }
+        if let Some(mistake) = command.meta_mistake().filter(|_| !self.meta.is_empty()) {
+            return Err(mistake);
         }
         if let Some(data) = &self.data {
             checks::pointer("data", data)?;
@@ -205,7 +226,12 @@ impl ParamRule {
                 return Err("`send_in` and `send_as` cannot change the path".to_owned());
             }
             set(&mut param.location, &self.send_in.map(Some));
-            set(&mut param.wire, &self.send_as.clone().map(Some));
+            match &self.send_as {
+                Some(field) if param.location == Some(Location::Body) => {
+                    *param = std::mem::take(param).in_body_at(field);
+                }
+                name => set(&mut param.wire, &name.clone().map(Some)),
+            }
         }
         set(&mut param.slashes, &self.slashes);
         set(&mut param.allow_reserved, &self.allow_reserved);

@@ -3,7 +3,7 @@
 use super::{Action, Auth, Param, param};
 use crate::Error;
 use crate::manifest::{
-    AuthScheme, Command, Effect, Location, Manifest, Method, Place, Returns, Route,
+    AuthScheme, Command, Effect, Location, Manifest, Method, Place, Returns, Route, Surface,
 };
 use crate::schema::{Kind, Schema};
 use crate::text::{Names, plain};
@@ -15,7 +15,7 @@ pub(super) fn actions(manifest: &Manifest) -> Vec<Action> {
         let action = action(command, manifest).ok()?;
         Some(Action { name: claim_name(&command.name, &mut names), ..action })
     };
-    manifest.exported().filter_map(named).collect()
+    manifest.listed_on(Surface::Mcp).filter_map(named).collect()
 }
 
 /// An action that has no name yet, or why there can be none.

@@ -8,7 +8,7 @@ use askama::Template;
 
 use super::{File, literal};
 use crate::Error;
-use crate::manifest::{Effect, Manifest};
+use crate::manifest::{Effect, Manifest, Surface};
 use crate::schema::{Kind, Schema, Types};
 use crate::text::{kebab, one_line, sha256};
 use crate::tools::{Tool, needs_local_file, tools};
@@ -100,7 +100,10 @@ pub fn spec(manifest: &Manifest, protocol: Protocol<'_>) -> Result<Vec<File>, Er
                 .ok_or_else(|| Error::new("This CLI has no `mcp serve`"))?;
             spec.serve = serve.split(' ').collect();
             spec.variables = variables(manifest);
-            spec.actions = tools(manifest.exported(), &manifest.types).iter().map(action).collect();
+            spec.actions = tools(manifest.listed_on(Surface::Mcp), &manifest.types)
+                .iter()
+                .map(action)
+                .collect();
         }
         Protocol::Endpoint(_) => {
             let env = manifest.env_name("mcp_token");
@@ -109,7 +112,8 @@ pub fn spec(manifest: &Manifest, protocol: Protocol<'_>) -> Result<Vec<File>, Er
                 value: format!("Authorization: Bearer ${{{env}}}"),
                 env,
             });
-            let served = manifest.exported().filter(|command| !needs_local_file(command));
+            let served =
+                manifest.listed_on(Surface::Mcp).filter(|command| !needs_local_file(command));
             spec.actions = tools(served, &manifest.types).iter().map(action).collect();
         }
         Protocol::Http => {
@@ -131,7 +135,7 @@ pub fn spec(manifest: &Manifest, protocol: Protocol<'_>) -> Result<Vec<File>, Er
 /// The commands that a [`Protocol::Http`] spec lacks, each with the reason.
 pub fn left_out(manifest: &Manifest) -> Vec<(&str, &'static str)> {
     manifest
-        .exported()
+        .listed_on(Surface::Mcp)
         .filter_map(|it| Some((it.name.as_str(), http::action(it, manifest).err()?)))
         .collect()
 }

@@ -2,7 +2,9 @@
 
 use super::model::Model;
 use super::types::{Member, Type};
-use crate::manifest::{Command, Effect, Idempotency, Manifest, Param, Returns, Task, split_name};
+use crate::manifest::{
+    Command, Effect, Idempotency, Manifest, Param, Returns, Surface, Task, split_name,
+};
 use crate::text::{join_paragraphs, plain};
 
 /// The client itself, or one of its groups.
@@ -32,7 +34,8 @@ impl<'a> Namespace<'a> {
     }
 
     fn new(manifest: &'a Manifest, name: &'a str, summary: &'a str, model: &mut Model<'_>) -> Self {
-        let commands = manifest.exported().filter(|command| split_name(&command.name).0 == name);
+        let commands =
+            manifest.listed_on(Surface::Sdk).filter(|command| split_name(&command.name).0 == name);
         let mut methods = Vec::new();
         for command in commands {
             methods.push(Method::new(command, None, manifest, model));

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use heck::ToUpperCamelCase;
 
 use super::types::{Declaration, Member, Shape, Type, break_alias_cycles, distinct};
-use crate::manifest::Manifest;
+use crate::manifest::{Manifest, Surface};
 use crate::schema::{Bound, Extra, Field, Kind, Range, Schema, Types};
 use crate::text::{Names, kebab};
 
@@ -25,8 +25,9 @@ pub(super) struct Model<'a> {
 impl<'a> Model<'a> {
     pub(super) fn new(manifest: &'a Manifest, reserved: &[&str]) -> Self {
         let types = &manifest.types;
-        let used = types.names_used_by(manifest.exported().flat_map(|command| command.schemas()));
-        let params = manifest.exported().flat_map(|command| &command.params);
+        let used = types
+            .names_used_by(manifest.listed_on(Surface::Sdk).flat_map(|command| command.schemas()));
+        let params = manifest.listed_on(Surface::Sdk).flat_map(|command| &command.params);
         let inputs = types.names_used_by(params.map(|param| &param.schema));
         let mut model = Self {
             declarations: Vec::new(),

@@ -12,7 +12,7 @@ use self::inert::inert;
 use self::table::{Section, marks, row, sections};
 use super::{File, literal};
 use crate::Error;
-use crate::manifest::{Command, Flow, Manifest};
+use crate::manifest::{Command, Flow, Manifest, Surface};
 use crate::text::{kebab, one_line, shorten};
 
 /// The first line of each generated reference, by which a later run tells it from an author's.
@@ -101,7 +101,7 @@ pub fn generate(manifest: &Manifest) -> Result<Generated, Error> {
     let rows_of = |commands: &[&Command]| {
         commands.iter().map(|it| row(it, &manifest.types)).collect::<Vec<_>>()
     };
-    let commands: Vec<_> = manifest.exported().collect();
+    let commands: Vec<_> = manifest.listed_on(Surface::Skill).collect();
     let mut rows = rows_of(&commands);
     let mut index = Vec::new();
     if rows.iter().map(String::len).sum::<usize>() > LONGEST_TABLE {

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::manifest::{Command, Effect, Manifest, Returns};
+use crate::manifest::{Command, Effect, Manifest, Returns, Surface};
 use crate::schema::{Kind, Types};
 use crate::text::{Names, one_line, shorten};
 use crate::usage::{element, signature};
@@ -22,7 +22,7 @@ pub(super) fn sections(manifest: &Manifest) -> Vec<Section<'_>> {
     let summaries: HashMap<_, _> =
         manifest.groups.iter().map(|it| (&it.name, &it.summary)).collect();
     let mut places = HashMap::new();
-    for command in manifest.exported() {
+    for command in manifest.listed_on(Surface::Skill) {
         let group = command.name.split_once(' ').map(|(group, _)| group);
         let name = crate::text::kebab(group.unwrap_or(&ungrouped));
         let place = *places.entry(name.clone()).or_insert(sections.len());

@@ -12,6 +12,7 @@ pub(crate) enum Field {
     Param(String),
     Params(Vec<BadArgument>),
     Code(u16),
+    ApiCode(String),
     RequestId(String),
     Details(Json),
     Retryable(bool),

@@ -67,9 +67,13 @@ pub(super) fn together(first: Option<String>, second: Option<String>) -> Option<
 }
 
 fn summary(object: &Object) -> Option<String> {
-    let is_problem = get(object, "title").is_some()
-        && (get(object, "type").is_some() || get(object, "status").is_some());
-    summary_by(object, if is_problem { PROBLEM_KEYS } else { &[] })
+    summary_by(object, if looks_like_problem(object) { PROBLEM_KEYS } else { &[] })
+}
+
+/// Whether it has the members of problem details, whatever it is labelled as.
+pub(super) fn looks_like_problem(object: &Object) -> bool {
+    get(object, "title").is_some()
+        && (get(object, "type").is_some() || get(object, "status").is_some())
 }
 
 /// Text under one of `standard_keys` wins over any other.
@@ -185,7 +189,7 @@ fn joined(messages: impl IntoIterator<Item = String>) -> Option<String> {
     Some(messages.into_iter().collect::<Vec<_>>().join("; ")).filter(|text| !text.is_empty())
 }
 
-fn get<'a>(object: &'a Object, name: &str) -> Option<&'a Value> {
+pub(super) fn get<'a>(object: &'a Object, name: &str) -> Option<&'a Value> {
     object.iter().find(|(key, _)| is_key(key, name)).map(|(_, value)| value)
 }
 

@@ -1,5 +1,6 @@
 //! The one error type: a category that fixes the exit code, and advice on what to do next.
 
+mod api_code;
 mod challenge;
 mod field;
 mod message;
@@ -18,6 +19,8 @@ use serde_json::{Map, Value};
 
 use super::Json;
 pub use crate::manifest::Category;
+pub(crate) use api_code::Clues;
+use api_code::api_code_in;
 pub(crate) use challenge::challenge_attribute;
 pub(crate) use field::{BadArgument, Field, Writes};
 pub(crate) use message::message_in;
@@ -180,6 +183,19 @@ impl Error {
         self.with(Field::Code(status))
     }
 
+    /// Sets the API's own code for the failure, such as `index_not_found`.
+    pub fn api_code(self, code: impl Into<String>) -> Self {
+        self.with(Field::ApiCode(code.into()))
+    }
+
+    /// Sets the API's own code, if `body` has one.
+    pub(crate) fn with_api_code_in(self, body: &Value, clues: &Clues<'_>) -> Self {
+        match api_code_in(body, clues) {
+            Some(code) => self.api_code(code),
+            None => self,
+        }
+    }
+
     /// Says that running the same command again may succeed. The mark is taken off again if that
     /// could repeat a write.
     pub fn retryable(self) -> Self {
@@ -241,6 +257,21 @@ impl Error {
     /// The HTTP status.
     pub fn get_code(&self) -> Option<u16> {
         get!(self, Code).copied()
+    }
+
+    /// The API's own code for the failure. A number is given as text.
+    ///
+    /// ```
+    /// # use agent_cli_sdk::prelude::*;
+    /// # async fn drop_index(cx: &Context) -> Result<()> {
+    /// match cx.delete("/indexes/books").send().await {
+    ///     Err(error) if error.get_api_code() == Some("index_not_found") => Ok(()),
+    ///     result => result,
+    /// }
+    /// # }
+    /// ```
+    pub fn get_api_code(&self) -> Option<&str> {
+        get!(self, ApiCode).map(String::as_str)
     }
 
     /// The server's ID for the request.

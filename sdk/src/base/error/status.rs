@@ -11,9 +11,9 @@ use serde_json::Value;
 
 use super::message::{by_field, message_in, message_in_problem, together};
 use super::rate_limit::{self, RATE_LIMITED, retry_after, with_rate_limit};
-use super::{Category, Error, Field};
+use super::{Category, Clues, Error, Field};
 use crate::base::Json;
-use crate::manifest::StatusRule;
+use crate::manifest::{Manifest, StatusRule};
 
 pub(crate) const MAX_MESSAGE_CHARS: usize = 500;
 const REQUEST_ID_HEADERS: &[&str] =
@@ -43,12 +43,12 @@ pub(crate) fn from_response(
     head: &Parts,
     exact: Json,
     challenge: Option<String>,
-    rules: &[StatusRule],
+    api: &Manifest,
     details_limit: usize,
 ) -> Error {
     let status = head.status.as_u16();
     let body: Value = exact.decode().unwrap_or_default();
-    let (category, subtype) = meaning(head, rules);
+    let (category, subtype) = meaning(head, &api.status_rules);
     let is_markup = body.as_str().is_some_and(|text| text.trim_start().starts_with('<'));
     let message = if is_markup {
         None
@@ -62,8 +62,14 @@ pub(crate) fn from_response(
     let message = together(message, challenge.map(Value::from).as_ref().and_then(message_in))
         .unwrap_or_else(|| describe(head.status));
 
+    let clues = Clues {
+        pointer: api.api_code.as_deref(),
+        status: Some(head.status),
+        is_problem: is_problem(&head.headers),
+    };
     let mut error = Error::new(category, subtype.to_owned(), shorten(&message, MAX_MESSAGE_CHARS))
         .code(status)
+        .with_api_code_in(&body, &clues)
         .transient(matches!(status, 408 | 429 | 502..=504))
         .maybe_applied(status >= 500 || status == 408);
     if error.is_transient() || status == 500 {

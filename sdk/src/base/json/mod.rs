@@ -129,16 +129,33 @@ impl Json {
         let Some(path) = pointer.strip_prefix('/') else {
             return pointer.is_empty().then(|| self.clone());
         };
-        path.split('/').try_fold(self.clone(), |json, step| {
-            if json.is_array() {
-                return json.items().into_iter().nth(step.parse().ok()?);
-            }
-            let key = agent_cli_codegen::text::unescape_step(step);
-            let field = json.outline().fields.iter().rfind(|field| field.key == key)?;
-            let part = json.part(json.as_str().get(field.span.clone())?);
-            let outline = field.len.map(|len| Arc::new(Outline::array(len)));
-            Some(Self { outline: outline.map_or_else(OnceLock::new, OnceLock::from), ..part })
-        })
+        let mut steps = path.split('/').peekable();
+        let mut json = self.clone();
+        while let Some(step) = steps.next() {
+            json = if json.is_array() {
+                json.items().into_iter().nth(step.parse().ok()?)?
+            } else {
+                json.member(&agent_cli_codegen::text::unescape_step(step), steps.peek().is_some())?
+            };
+        }
+        Some(json)
+    }
+
+    /// The value of `key`. An object that is looked `inside` is read once, however many pointers
+    /// lead through it.
+    fn member(&self, key: &str, inside: bool) -> Option<Self> {
+        let field = self.outline().fields.iter().rfind(|field| field.key == key)?;
+        let part = self.part(self.as_str().get(field.span.clone())?);
+        let outline = match field.len {
+            Some(len) => Arc::new(Outline::array(len)),
+            None if inside && part.is_object() => Arc::clone(
+                field
+                    .inner
+                    .get_or_init(|| Arc::new(Outline::of(part.as_str()).unwrap_or_default())),
+            ),
+            None => return Some(part),
+        };
+        Some(Self { outline: outline.into(), ..part })
     }
 
     /// Reads the whole as a `T`.
@@ -188,6 +205,18 @@ impl Json {
             });
         }
         fields
+    }
+
+    /// A copy with `value` at `keys`, and an object at each step there. Other keys keep their order
+    /// and their digits.
+    pub(crate) fn replaced(&self, keys: &[String], value: Self) -> Self {
+        let Some((key, rest)) = keys.split_first() else { return value };
+        let mut fields = self.fields();
+        match fields.iter_mut().find(|(name, _)| name == key) {
+            Some((_, inner)) => *inner = inner.replaced(rest, value),
+            None => fields.push((key.clone(), Self::null().replaced(rest, value))),
+        }
+        Self::object(fields)
     }
 
     pub(crate) fn shape(&self) -> Shape {

@@ -3,6 +3,7 @@
 
 use std::fmt;
 use std::ops::Range;
+use std::sync::{Arc, OnceLock};
 
 use serde::Deserializer;
 use serde::de::{IgnoredAny, MapAccess, Visitor};
@@ -24,6 +25,8 @@ pub(super) struct Field {
     pub(super) span: Range<usize>,
     /// The value's length, if it is an array. A payload often is, and so is not counted again.
     pub(super) len: Option<usize>,
+    /// The value's own outline, if it is an object that a pointer has led through.
+    pub(super) inner: OnceLock<Arc<Outline>>,
 }
 
 impl Outline {
@@ -71,6 +74,7 @@ impl<'a> Visitor<'a> for Fields<'a> {
                 key: unquote(key).into_owned(),
                 span: start..self.0.len() - "}".len(),
                 len,
+                inner: OnceLock::new(),
             });
         }
         Ok(fields)

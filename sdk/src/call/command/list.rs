@@ -3,7 +3,7 @@
 use agent_cli_codegen::text::split_summary;
 
 use super::{Definition, Loaded, Schemas};
-use crate::manifest::{Group, is_within, join_name, split_name};
+use crate::manifest::{Command, Group, Surface, is_within, join_name, split_name};
 
 /// A list of commands and groups, usually from [`commands!`](crate::commands).
 ///
@@ -29,6 +29,9 @@ pub(super) struct Entry {
     pub(super) name: String,
     pub(super) renamed_from: Option<String>,
     docs: &'static str,
+    pub(super) aliases: &'static [&'static str],
+    hidden: bool,
+    surfaces: &'static [Surface],
     define: fn(&mut Schemas) -> Definition,
     /// The index of the plugin that added it.
     pub(super) owner: Option<usize>,
@@ -43,6 +46,9 @@ impl Commands {
             name,
             renamed_from: None,
             docs: C::DOCS,
+            aliases: C::ALIASES,
+            hidden: C::HIDDEN,
+            surfaces: C::SURFACES,
             define: C::define,
             owner: None,
             is_server: false,
@@ -100,11 +106,32 @@ impl Commands {
         command.map(|it| Found::Command(Box::new(it.load()))).or_else(|| group().map(Found::Group))
     }
 
+    pub(super) fn has(&self, name: &str) -> bool {
+        self.has_command(name) || self.groups.iter().any(|group| group.name == name)
+    }
+
+    pub(super) fn has_command(&self, name: &str) -> bool {
+        self.entries.iter().any(|entry| entry.name == name)
+    }
+
+    /// What help lists directly inside `parent`.
     pub(super) fn children(&self, parent: &str) -> Vec<Group> {
         let is_child = |name: &str| split_name(name).0 == parent;
-        let groups = self.groups.iter().filter(|group| is_child(&group.name)).cloned();
-        let commands = self.entries.iter().filter(|entry| is_child(&entry.name));
-        groups.chain(commands.map(|it| Group::new(&it.name, it.docs().0))).collect()
+        let groups = self.groups.iter().filter(|it| is_child(&it.name) && self.lists_group(it));
+        let mut children: Vec<_> = groups.cloned().collect();
+        for entry in self.entries.iter().filter(|it| is_child(&it.name) && it.is_listed()) {
+            let mut child = Group::new(&entry.name, entry.docs().0);
+            child.aliases = entry.aliases();
+            children.push(child);
+        }
+        children
+    }
+
+    /// A group is left out with its commands. An empty one may describe a group of the catalog.
+    fn lists_group(&self, group: &Group) -> bool {
+        let mut inside =
+            self.entries.iter().filter(|it| is_within(&it.name, &group.name)).peekable();
+        inside.peek().is_none() || inside.any(Entry::is_listed)
     }
 
     fn names_mut(&mut self) -> impl Iterator<Item = &mut String> {
@@ -120,11 +147,28 @@ impl Entry {
         split_summary(&lines.collect::<Vec<_>>().join("\n"))
     }
 
+    fn aliases(&self) -> Vec<String> {
+        self.aliases.iter().map(|&word| word.to_owned()).collect()
+    }
+
+    fn is_listed(&self) -> bool {
+        let mut outline = Command::default();
+        self.state_surfaces(&mut outline);
+        outline.is_listed_on(Surface::Cli)
+    }
+
+    fn state_surfaces(&self, command: &mut Command) {
+        command.hidden = self.hidden;
+        command.surfaces = self.surfaces.to_vec();
+    }
+
     pub(super) fn definition(&self, schemas: &mut Schemas) -> Definition {
         let mut definition = (self.define)(schemas);
         let command = &mut definition.command;
         command.name = self.name.clone();
         command.renamed_from = self.renamed_from.clone();
+        command.aliases = self.aliases();
+        self.state_surfaces(command);
         (command.summary, command.description) = self.docs();
         definition
     }

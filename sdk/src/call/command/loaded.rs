@@ -3,6 +3,8 @@
 use agent_cli_codegen::usage::signature;
 
 use super::Definition;
+use crate::base::{Error, Result};
+use crate::manifest::Surface;
 use crate::schema::Types;
 
 /// A longer signature lists only the arguments that a caller cannot do without.
@@ -19,6 +21,17 @@ pub(crate) struct Loaded {
 }
 
 impl Loaded {
+    /// Refuses a caller who comes by a surface that it is not on.
+    pub(crate) fn require_on(&self, surface: Surface) -> Result<()> {
+        let command = &self.definition.command;
+        // An SDK starts the binary as any script does, and may need its local commands to do so.
+        let is_plumbing = surface == Surface::Sdk && command.local && command.is_on(Surface::Cli);
+        if command.is_on(surface) || is_plumbing {
+            return Ok(());
+        }
+        Err(Error::invalid(format!("`{}` is not available {}", command.name, surface.place())))
+    }
+
     /// How `cli` calls it, on one line.
     pub(crate) fn usage(&self, cli: &str) -> String {
         let mut command = self.definition.command.clone();

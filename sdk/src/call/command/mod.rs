@@ -1,5 +1,6 @@
 //! What a command is: the traits behind `#[command]`, and the list that registers it.
 
+mod aliases;
 mod definition;
 mod draft;
 mod list;
@@ -12,6 +13,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
+pub(crate) use aliases::Alias;
 pub(crate) use definition::Action;
 pub use definition::{Definition, Schemas};
 pub use draft::Draft;
@@ -24,7 +26,7 @@ pub(crate) use registry::{ReadCatalog, Registry};
 
 use crate::base::{Json, Result};
 use crate::call::{Context, Output};
-use crate::manifest::Effect;
+use crate::manifest::{Effect, Surface};
 use crate::schema::Schema;
 
 /// A command's arguments, by name.
@@ -40,6 +42,12 @@ pub trait Command {
     const NAME: &'static str;
     #[doc(hidden)]
     const DOCS: &'static str;
+    #[doc(hidden)]
+    const ALIASES: &'static [&'static str];
+    #[doc(hidden)]
+    const HIDDEN: bool;
+    #[doc(hidden)]
+    const SURFACES: &'static [Surface];
     #[doc(hidden)]
     fn define(schemas: &mut Schemas) -> Definition;
 }

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use agent_cli_codegen::Catalog;
 
 use super::list::Entry;
-use super::{Commands, Definition, Found, Loaded, Schemas};
+use super::{Alias, Commands, Definition, Found, Loaded, Schemas};
 use crate::base::{Error, Result};
 use crate::manifest::{self, Group, Manifest, RESERVED_WORDS, YIELDING_PREFIX};
 
@@ -19,10 +19,11 @@ pub(crate) struct Registry {
     /// Those of the framework and of plugins, which an author can drop or rename.
     pub(crate) builtins: Commands,
     pub(crate) catalog: Option<Catalog>,
+    pub(crate) aliases: Vec<Alias>,
 }
 
 impl Registry {
-    fn entries(&self) -> impl Iterator<Item = &Entry> {
+    pub(super) fn entries(&self) -> impl Iterator<Item = &Entry> {
         self.commands.entries.iter().chain(&self.builtins.entries)
     }
 
@@ -32,7 +33,35 @@ impl Registry {
         self.commands.groups.iter().chain(self.builtins.groups.iter().filter(move |it| !is_own(it)))
     }
 
-    pub(crate) fn find(&self, name: &str) -> Result<Option<Found>> {
+    /// What `words` stand for, any of which may be an alias. It comes under its real name.
+    pub(crate) fn find(&self, words: &str) -> Result<Option<Found>> {
+        let mut found = self.find_by_name(words)?;
+        if found.is_none() {
+            found = self.find_by_name(&self.real_name(words)?)?;
+        }
+        match &mut found {
+            Some(Found::Command(loaded)) => {
+                let command = &mut loaded.definition.command;
+                command.aliases.extend(self.added_aliases(&command.name));
+            }
+            Some(Found::Group(group)) => group.aliases.extend(self.added_aliases(&group.name)),
+            None => {}
+        }
+        Ok(found)
+    }
+
+    /// Whether a command or a group has this real name.
+    pub(crate) fn has(&self, name: &str) -> Result<bool> {
+        Ok(self.commands.has(name) || self.builtins.has(name) || self.is_in_catalog(name)?)
+    }
+
+    fn is_in_catalog(&self, name: &str) -> Result<bool> {
+        let Some(catalog) = &self.catalog else { return Ok(false) };
+        let is_group = catalog.group(name).map_err(Error::contract)?.is_some();
+        Ok(is_group || catalog.command(name).map_err(Error::contract)?.is_some())
+    }
+
+    fn find_by_name(&self, name: &str) -> Result<Option<Found>> {
         if let Some(found) = self.commands.find(name).or_else(|| self.builtins.find(name)) {
             return Ok(Some(found));
         }
@@ -61,11 +90,9 @@ impl Registry {
             .filter(|it| it.owner.is_none() && it.renamed_from.is_none());
         let first_words = own.filter_map(|entry| entry.name.split(' ').next());
         let is_taken = |word: &str| {
-            let in_catalog = |catalog: &Catalog| {
-                matches!(catalog.command(word), Ok(Some(_)))
-                    || matches!(catalog.group(word), Ok(Some(_)))
-            };
-            self.commands.find(word).is_some() || self.catalog.as_ref().is_some_and(in_catalog)
+            self.commands.has(word)
+                || self.is_in_catalog(word).unwrap_or(false)
+                || matches!(self.aliased(word), Ok(Some(_)))
         };
         // No CLI has `api` unasked, so a rename may have given that word away.
         let yields = |word: &str| word == "api" || !RESERVED_WORDS.contains(&word);
@@ -94,15 +121,20 @@ impl Registry {
         self.builtins.entries.iter().map(|it| it.name.as_str()).filter(is_in_catalog).collect()
     }
 
-    /// The names and summaries of what is directly inside `parent`.
+    /// What help lists directly inside `parent`, in outline.
     pub(crate) fn children(&self, parent: &str) -> Result<Vec<Group>> {
         let mut children = self.commands.children(parent);
         if let Some(catalog) = &self.catalog {
-            children.append(&mut catalog.children(parent).map_err(Error::contract)?);
+            let data = catalog.children(parent).map_err(Error::contract)?;
+            // A struct that is not listed still takes the place of its namesake.
+            children.extend(data.into_iter().filter(|it| !self.commands.has_command(&it.name)));
         }
         children.append(&mut self.builtins.children(parent));
         let mut seen = HashSet::new();
         children.retain(|child| seen.insert(child.name.clone()));
+        for child in &mut children {
+            child.aliases.extend(self.added_aliases(&child.name));
+        }
         Ok(children)
     }
 
@@ -125,6 +157,12 @@ impl Registry {
             );
             commands.append(&mut data.commands);
             manifest.groups.append(&mut data.groups);
+        }
+        for command in &mut commands {
+            command.aliases.extend(self.added_aliases(&command.name));
+        }
+        for group in &mut manifest.groups {
+            group.aliases.extend(self.added_aliases(&group.name));
         }
         manifest.commands = commands;
         Ok(())
@@ -151,6 +189,23 @@ mod tests {
         let is_built_in = |name| registry.load(name).unwrap().unwrap().definition.typed.is_some();
         assert!(!is_built_in("batch"));
         assert!(is_built_in("cli-batch"));
+        assert_eq!(registry.builtin("batch"), Some("cli-batch"));
+    }
+
+    /// Run many jobs.
+    #[command(post = "/jobs", alias = "batch")]
+    struct Bulk;
+
+    #[test]
+    fn a_new_built_in_gives_way_to_an_alias() {
+        let mut registry = Registry {
+            builtins: commands![Batch],
+            commands: commands![Bulk],
+            ..Registry::default()
+        };
+        registry.give_way();
+
+        assert_eq!(registry.real_name("batch").unwrap(), "bulk");
         assert_eq!(registry.builtin("batch"), Some("cli-batch"));
     }
 }

@@ -21,12 +21,14 @@ use crate::transport::Content;
 pub struct Download {
     pub(crate) content: Content,
     pub(crate) content_type: Option<String>,
+    /// Where the response points, if it is a 201 or a 202.
+    pub(super) location: Option<String>,
 }
 
 impl Download {
     /// A file that the handler made itself.
     pub fn new(content_type: impl Into<String>, content: impl Into<Content>) -> Self {
-        Self { content: content.into(), content_type: Some(content_type.into()) }
+        Self { content: content.into(), content_type: Some(content_type.into()), location: None }
     }
 
     /// Reads it into memory, up to the CLI's limit on a response.
@@ -40,7 +42,8 @@ impl Download {
             is_download: cx.command().returns == Returns::File,
         };
         let (head, content) = cx.client().open_file(plan, accept, &target).await?.into_parts();
-        Ok(Self { content, content_type: content_type(&head.headers).map(str::to_owned) })
+        let content_type = content_type(&head.headers).map(str::to_owned);
+        Ok(Self { content, content_type, location: cx.client().location(&head) })
     }
 }
 

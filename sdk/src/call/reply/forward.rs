@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use futures_util::StreamExt;
 
-use super::{Download, Outcome, Payload, RawBody};
+use super::{Download, Outcome, Payload, RawBody, named_meta};
 use crate::base::{Json, Result};
 use crate::call::Context;
 use crate::client::paging::{Goal, Pager};
@@ -31,8 +31,11 @@ pub(crate) async fn forward(cx: &Context, plan: Plan, returns: Returns) -> Resul
         // A route is declared to give JSON; of a handler's request nothing is known.
         let is_route = cx.command().route.is_some();
         let accept = if is_route { "application/json" } else { "application/json, */*;q=0.5" };
-        let body = Download::open(cx, &plan, accept).await?;
-        Ok(Payload::Raw(RawBody::new(body, &plan.route.data)).into())
+        let mut body = Download::open(cx, &plan, accept).await?;
+        let location = body.location.take();
+        let mut outcome = Outcome::from(Payload::Raw(RawBody::new(body, &plan.route.data)));
+        outcome.meta.extend(location.map(|url| ("location".to_owned(), url.into())));
+        Ok(outcome)
     } else if returns == Returns::Text {
         let mut plan = plan;
         let accept = || "text/plain, */*;q=0.5".to_owned();
@@ -54,7 +57,7 @@ async fn data_or_records(cx: &Context, plan: Plan) -> Result<Outcome> {
         client.ask(&plan, patience(cx)).await?
     };
     let records = match answer {
-        Answer::Whole(it) => return Ok(with_response_meta(shape(cx, &plan, &it)?.into(), &it)),
+        Answer::Whole(it) => return Ok(with_response_meta(cx, shape(cx, &plan, &it)?.into(), &it)),
         Answer::Records(records) => records,
     };
     // Lines that are cut short must not look complete.
@@ -83,8 +86,13 @@ pub(crate) async fn switched_stream(cx: &Context, plan: &Plan) -> Result<Outcome
     }))
 }
 
-/// Adds what a response says besides its body.
-pub(crate) fn with_response_meta(mut outcome: Outcome, received: &Received) -> Outcome {
+/// Adds what a response says besides its payload.
+pub(crate) fn with_response_meta(
+    cx: &Context,
+    mut outcome: Outcome,
+    received: &Received,
+) -> Outcome {
+    outcome.meta.extend(named_meta(cx, &received.body));
     if received.status.is_redirection() {
         outcome = outcome.meta("status", received.status.as_u16());
     }

@@ -2,6 +2,7 @@
 
 mod download;
 mod forward;
+mod meta;
 mod outcome;
 mod pages;
 mod raw_body;
@@ -13,6 +14,7 @@ use serde_json::{Map, Value};
 
 pub use download::Download;
 pub(crate) use forward::{forward, may_save_body, shape, switched_stream, with_response_meta};
+pub(crate) use meta::named_meta;
 pub use outcome::Outcome;
 pub(crate) use outcome::{Payload, Streamed, Streaming};
 pub use pages::Pages;

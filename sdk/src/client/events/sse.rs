@@ -3,7 +3,7 @@
 use std::mem::take;
 
 use super::{Flow, Record, Splitter};
-use crate::base::error::message_in;
+use crate::base::error::{Clues, message_in};
 use crate::base::{Error, Json, Result};
 use crate::client::label::without_bom;
 
@@ -102,9 +102,12 @@ impl Events {
         // An event's data need not be JSON.
         let data = Json::parse(text).or_else(|_| Json::new(text))?;
         if name == "error" {
-            let message = message_in(&data.decode().unwrap_or_default())
-                .unwrap_or_else(|| "The stream reported an error".to_owned());
-            return Err(Error::api("server_error", message));
+            let body = data.decode().unwrap_or_default();
+            let message =
+                message_in(&body).unwrap_or_else(|| "The stream reported an error".to_owned());
+            return Err(
+                Error::api("server_error", message).with_api_code_in(&body, &Clues::default())
+            );
         }
         Ok(Some(Record {
             data,

@@ -81,6 +81,8 @@ pub(crate) struct Pager {
     items: usize,
     /// The first response, if it held no list.
     unlisted: Option<Json>,
+    /// The count of all items in the latest header that gave one. It is shown, and ends nothing.
+    total_in_header: Option<u64>,
 }
 
 impl Pager {
@@ -102,6 +104,7 @@ impl Pager {
             pages: 0,
             items: 0,
             unlisted: None,
+            total_in_header: None,
         }
     }
 
@@ -160,7 +163,7 @@ impl Pager {
 
     /// The server's count of all items, if it gave a credible one.
     pub(crate) fn total(&self) -> Option<u64> {
-        self.trail.total
+        self.trail.total.or(self.total_in_header.filter(|total| *total >= self.items as u64))
     }
 
     /// The request for the next page.
@@ -238,6 +241,7 @@ impl Pager {
             Err(error) => return Err(self.naming_other_origin(error, &plan)),
         };
         self.judge.admit(trail, &received)?;
+        self.total_in_header = read::total_in(&received.headers).or(self.total_in_header);
         let items = read::items(&self.paging, &plan.route.data, &received, &self.client.secrets)?;
         let Some(items) = items else {
             if *position == Position::Start && self.mapper.is_none() {

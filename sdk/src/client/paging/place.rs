@@ -29,15 +29,20 @@ pub(super) fn get(plan: &Plan, name: &str) -> Option<Value> {
 /// Replaces the position, or adds it where the method puts fields.
 pub(super) fn set(plan: &mut Plan, name: &str, position: Json) {
     let (outer, keys) = split(name);
-    let value = replaced(field(plan, name), &keys, position);
+    let is_in_body = is_in_body(plan, name);
     match plan.values.iter_mut().find(|bound| holds(&bound.param, name)) {
-        Some(bound) => bound.value = value,
-        None => plan.add(plan.route.method.default_location(), &outer, value),
+        Some(bound) => bound.value = bound.value.replaced(&keys, position),
+        None if is_in_body => plan.add_field(name, position),
+        None => {
+            let value = Json::null().replaced(&keys, position);
+            plan.add(plan.route.method.default_location(), &outer, value);
+        }
     }
 }
 
 pub(super) fn is_in_body(plan: &Plan, name: &str) -> bool {
-    let bound = plan.values.iter().find(|bound| holds(&bound.param, name));
+    let is_beside = |param: &Param| param.nested && param.wire_path()[0] == split(name).0;
+    let bound = plan.values.iter().find(|it| holds(&it.param, name) || is_beside(&it.param));
     let location = bound.and_then(|bound| bound.param.location);
     location.unwrap_or(plan.route.method.default_location()) == Location::Body
 }
@@ -52,15 +57,4 @@ fn field(plan: &Plan, name: &str) -> Option<Json> {
 
 fn member(object: &Json, key: &str) -> Option<Json> {
     object.fields().into_iter().find(|(name, _)| name == key).map(|(_, value)| value)
-}
-
-/// `outer` with `value` at `keys`. Its other keys keep their order and their digits.
-fn replaced(outer: Option<Json>, keys: &[String], value: Json) -> Json {
-    let Some((key, rest)) = keys.split_first() else { return value };
-    let mut fields = outer.map(|outer| outer.fields()).unwrap_or_default();
-    match fields.iter_mut().find(|(name, _)| name == key) {
-        Some((_, inner)) => *inner = replaced(Some(inner.clone()), rest, value),
-        None => fields.push((key.clone(), replaced(None, rest, value))),
-    }
-    Json::object(fields)
 }

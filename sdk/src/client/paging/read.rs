@@ -1,7 +1,7 @@
 //! Reads a page's items, and what the server says about the rest. [`super::end`] weighs that.
 
 use agent_cli_codegen::text::shorten;
-use http::StatusCode;
+use http::{HeaderMap, StatusCode};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -143,6 +143,12 @@ pub(super) fn items(
         None => omits_empty_list(paging, &page.body),
     };
     Ok(is_empty.then(|| Json::array([])))
+}
+
+/// The count of all items, as Gitea, GitLab and servers like them state it.
+pub(super) fn total_in(headers: &HeaderMap) -> Option<u64> {
+    let mut values = ["x-total-count", "x-total"].into_iter().filter_map(|name| headers.get(name));
+    values.find_map(|value| value.to_str().ok()?.parse().ok())
 }
 
 pub(super) fn no_list(pointer: &str) -> Error {

@@ -5,12 +5,14 @@ mod status;
 
 use std::time::Duration;
 
+use agent_cli_codegen::text::shorten;
 use http::StatusCode;
+use serde_json::Value;
 use url::Url;
 
 pub(crate) use self::status::says_running;
 use super::{Client, Plan, Received};
-use crate::base::error::{details, message_in, retry_after};
+use crate::base::error::{MAX_MESSAGE_CHARS, details, message_in, retry_after};
 use crate::base::progress::Gauge;
 use crate::base::{Error, Json, Notice, Result};
 use crate::manifest::{Flag, Stage, Task};
@@ -55,7 +57,7 @@ impl Client {
             match stage {
                 Stage::Done => return Ok(Ending::Done(received.body)),
                 Stage::Failed => {
-                    return Ok(Ending::Failed(self.failure(id, &status, &received.body)));
+                    return Ok(Ending::Failed(self.failure(task, id, &status, &received)));
                 }
                 Stage::Unknown if !has_warned => {
                     let message =
@@ -95,11 +97,22 @@ impl Client {
         self.with_details(error, report)
     }
 
-    fn failure(&self, id: &str, status: &str, report: &Json) -> Error {
-        let cause = self.secrets.redact_json(report).decode().ok().and_then(|it| message_in(&it));
-        let cause = cause.map(|cause| format!(": {cause}")).unwrap_or_default();
+    fn failure(&self, task: &Task, id: &str, status: &str, report: &Received) -> Error {
+        let shown: Value = self.secrets.redact_json(&report.body).decode().unwrap_or_default();
+        // The report's own `message` or `code` may be about the task, and not about its failure.
+        // But text under `error` may be only a code, beside a message.
+        let failure = match task.error.as_str() {
+            "" => shown.get("error").filter(|error| error.is_object()),
+            pointer => shown.pointer(pointer),
+        };
+        let failure = failure.unwrap_or(&Value::Null);
+        let cause = message_in(failure).or_else(|| message_in(&shown));
+        let cause =
+            cause.map(|it| format!(": {}", shorten(&it, MAX_MESSAGE_CHARS))).unwrap_or_default();
         let error = Error::api("task_failed", format!("Task {id} ended as `{status}`{cause}"));
-        self.with_details(error, report)
+        let clues = self.clues(report.status);
+        let error = error.with_api_code_in(&shown, &clues).with_api_code_in(failure, &clues);
+        self.with_details(error, &report.body)
     }
 
     fn with_details(&self, error: Error, body: &Json) -> Error {

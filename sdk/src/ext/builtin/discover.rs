@@ -5,7 +5,7 @@ use serde_json::Value;
 use crate::base::{Error, Result};
 use crate::call::{Context, Run};
 use crate::command;
-use crate::manifest::Command;
+use crate::manifest::{Command, Surface};
 use crate::present::explain::{Listing, explain, listing, matches};
 
 /// List the commands, or the ten that best match some words.
@@ -21,10 +21,11 @@ impl Run for List {
 
     async fn run(self, cx: &Context) -> Result<Vec<Listing>> {
         let manifest = cx.app().outline()?;
+        let listed = manifest.listed_on(Surface::Cli);
         if !self.words.is_empty() {
-            return Ok(matches(&manifest.commands, &self.words.join(" ")));
+            return Ok(matches(listed, &self.words.join(" ")));
         }
-        Ok(manifest.commands.iter().filter(|it| !is_builtin(cx, it)).map(listing).collect())
+        Ok(listed.filter(|it| !is_builtin(cx, it)).map(listing).collect())
     }
 }
 
@@ -53,7 +54,7 @@ impl Run for Explain {
                 None => error,
             });
         }
-        explain(cx.app(), &self.command.join(" "), self.full)
+        explain(cx.app(), &self.command.join(" "), Surface::Cli, self.full)
     }
 }
 

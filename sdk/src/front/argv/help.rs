@@ -61,9 +61,11 @@ pub(super) fn of_command(app: &App, host: &Host, loaded: &Loaded) -> String {
 fn about(command: &Command) -> String {
     let stdin = "Given no arguments, it reads them from stdin as JSON.";
     let deprecation = command.deprecated.as_ref().map(|advice| format!("Deprecated: {advice}"));
+    let aliases = format!("Aliases: {}", command.aliases.join(", "));
     join_paragraphs([
         command.summary.as_str(),
         command.description.as_str(),
+        if command.aliases.is_empty() { "" } else { &aliases },
         if command.stdin_json { stdin } else { "" },
         deprecation.as_deref().unwrap_or_default(),
     ])

@@ -7,7 +7,7 @@ use crate::base::{Error, Result};
 use crate::call::app::App;
 use crate::call::command::{Found, Loaded};
 use crate::call::options::Flags;
-use crate::manifest::{Flag, Group, join_name, split_name};
+use crate::manifest::{Flag, Group, Surface, join_name, split_name};
 use crate::present::Format;
 
 /// What a command line asks for.
@@ -39,7 +39,9 @@ pub(super) fn scan(words: &[String]) -> Flags {
 }
 
 pub(super) fn intent(app: &App, words: &[String], format: Format) -> Result<Intent> {
-    let mut wants_help = scan(words).contains_key(&Flag::Help);
+    let flags = scan(words);
+    let mut wants_help = flags.contains_key(&Flag::Help);
+    let surface = if flags.contains_key(&Flag::ExpectCli) { Surface::Sdk } else { Surface::Cli };
     let mut group = Group::new("", &app.about.description);
     let mut rest = Vec::new();
     let mut words = words.iter();
@@ -58,8 +60,11 @@ pub(super) fn intent(app: &App, words: &[String], format: Format) -> Result<Inte
         }
         let is_one_word = !word.is_empty() && !word.contains(char::is_whitespace);
         match app.registry.find(&join_name(&group.name, word))?.filter(|_| is_one_word) {
-            Some(Found::Command(loaded)) if wants_help => return Ok(Intent::CommandHelp(loaded)),
             Some(Found::Command(loaded)) => {
+                loaded.require_on(surface)?;
+                if wants_help {
+                    return Ok(Intent::CommandHelp(loaded));
+                }
                 rest.extend(words.cloned());
                 return Ok(Intent::Run(loaded, rest));
             }

@@ -11,7 +11,7 @@ use crate::call::Context;
 use crate::call::options::Flags;
 use crate::front::tool::ToolCall;
 use crate::front::tool::arguments::{Written, read, split, take, take_text};
-use crate::manifest::{Command, Effect};
+use crate::manifest::{Command, Effect, Surface};
 use crate::present::{Envelope, explain};
 
 impl Offer {
@@ -37,15 +37,17 @@ impl Offer {
             }
             Job::Explain => {
                 let command = self.served_command(&take_text(&mut args, "command")?)?;
-                explain::explain(app, &command.name, false)?.into()
+                explain::explain(app, &command.name, Surface::Mcp, false)?.into()
             }
         };
         Ok(Envelope::new(&app.about.name, &data).to_string())
     }
 
     fn served_command(&self, words: &str) -> Result<&Command> {
-        let name = one_line(words);
-        self.manifest.command(&name).ok_or_else(|| explain::unknown(&self.manifest, &name))
+        let words = one_line(words);
+        let name = self.session.app().registry.real_name(&words)?;
+        let unknown = || explain::unknown(&self.manifest, &words, Surface::Mcp);
+        self.manifest.command(&name).ok_or_else(unknown)
     }
 
     /// The `args` of `call_read` or `call_write`, which some clients send as a string.

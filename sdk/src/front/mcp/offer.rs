@@ -6,7 +6,7 @@ use crate::base::{Error, Result};
 use crate::call::options::Flags;
 use crate::engine::Session;
 use crate::host::Caller;
-use crate::manifest::{Command, Effect, Manifest, is_within};
+use crate::manifest::{Command, Effect, Manifest, Surface, is_within};
 
 /// What `mcp serve` was asked to offer.
 pub(crate) struct Selection {
@@ -32,7 +32,7 @@ impl Selection {
         let is_named =
             self.only.is_empty() || self.only.iter().any(|it| is_within(&command.name, it));
         is_named
-            && !command.local
+            && command.is_listed_on(Surface::Mcp)
             && (self.caller != Caller::RemoteTool || !needs_local_file(command))
             && (!self.read_only || effect(command) == Effect::Read)
     }
@@ -43,7 +43,7 @@ impl Offer {
         let app = session.app();
         let mut manifest = app.outline()?;
         for name in &selection.only {
-            if !manifest.exported().any(|command| is_within(&command.name, name)) {
+            if !manifest.listed_on(Surface::Mcp).any(|command| is_within(&command.name, name)) {
                 let complaint = format!("names `{name}`, which is no group or command");
                 return Err(Error::bad_argument("--only", complaint));
             }

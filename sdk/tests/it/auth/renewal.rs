@@ -100,7 +100,7 @@ fn invalid_grant_asks_for_a_new_login() {
     let acme = logged_in(EXPIRED).on("POST /token", 400, json!({"error": "invalid_grant"}));
     assert_snapshot!(acme.run("pay"), @r#"
     $ acme pay
-    ! {"ok":false,"error":{"type":"authentication","subtype":"token_expired","message":"The OAuth server answered invalid_grant","hint":"acme auth login"}}
+    ! {"ok":false,"error":{"type":"authentication","subtype":"token_expired","message":"The OAuth server answered invalid_grant","hint":"acme auth login","api_code":"invalid_grant"}}
     exit 3
     "#);
     let session = acme.run("auth status").data();

@@ -5,6 +5,7 @@ mod catalog;
 mod check;
 mod handlers;
 mod macros;
+mod names;
 mod nested;
 pub(crate) mod random;
 mod validator;

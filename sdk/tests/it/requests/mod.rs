@@ -2,15 +2,19 @@
 
 mod answers;
 mod api;
+mod api_codes;
 mod bodies;
 mod effects;
 mod exact;
 mod failures;
 mod files;
 mod headers;
+mod meta;
+mod nested_fields;
 mod pipes;
 mod responses;
 mod retries;
+mod shared_tasks;
 mod streams;
 mod tasks;
 mod urls;

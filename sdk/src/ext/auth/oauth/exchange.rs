@@ -282,7 +282,7 @@ pub(super) fn refusal(cx: &Context, oauth: &OAuth, body: &Value) -> Error {
         body["error_description"].as_str().map(|it| format!(": {it}")).unwrap_or_default();
     let message = format!("The OAuth server answered {code}{because}");
     let message = agent_cli_codegen::text::shorten(&cx.redact(&message), 400).into_owned();
-    match code {
+    let error = match code {
         "invalid_grant" | "expired_token" => {
             Error::authentication("token_expired", message).hint(how_to_log_in(cx, &oauth.auth))
         }
@@ -296,7 +296,8 @@ pub(super) fn refusal(cx: &Context, oauth: &OAuth, body: &Value) -> Error {
             Error::api("server_error", message).retryable()
         }
         _ => Error::authentication("login_denied", message).hint(how_to_log_in(cx, &oauth.auth)),
-    }
+    };
+    error.with_api_code_in(body, &crate::base::error::Clues::default())
 }
 
 /// A grant that has no tokens yet.

@@ -8,6 +8,10 @@ use super::probe;
 
 /// The probe with 50 more commands, which are data.
 fn large() -> Sandbox {
+    probe().env("CATALOG", shelves())
+}
+
+fn shelves() -> String {
     let header = json!({"format": 1, "name": "notes", "version": "1.0.0", "env_prefix": "NOTES_"});
     let mut catalog = format!("agent-cli\t{header}\n");
     for number in 10..60 {
@@ -15,7 +19,7 @@ fn large() -> Sandbox {
         let command = json!({"name": format!("shelf n{number}"), "effect": "read", "route": route});
         catalog += &format!("command shelf/n{number}\t{command}\n");
     }
-    probe().env("CATALOG", catalog + "group /shelf\t{\"name\":\"shelf\"}\n")
+    catalog + "group /shelf\t{\"name\":\"shelf\"}\n"
 }
 
 #[test]
@@ -76,4 +80,28 @@ fn narrowing_to_a_few_commands_brings_their_own_tools_back() {
     let mut client = Client::connect(&large(), "--only 'shelf n10' --only 'notes get'");
     assert_eq!(client.tool_names(), "notes_get shelf_n10");
     assert_eq!(client.call("shelf_n10", json!({}))["data"]["id"], "10");
+}
+
+#[test]
+fn an_alias_is_understood_and_what_is_not_listed_is_not_served() {
+    let edited = |catalog: String| {
+        let (header, commands) = catalog.split_once('\n').unwrap();
+        let commands = commands
+            .replace(r#""shelf n11","#, r#""shelf n11","hidden":true,"#)
+            .replace(r#""shelf n12","#, r#""shelf n12","surfaces":["cli"],"#)
+            .replace(r#""shelf n13","#, r#""shelf n13","surfaces":["mcp"],"#);
+        let aliases = "alias shelf/off\t\"shelf n12\"\nalias shelf/ten\t\"shelf n10\"";
+        format!("{header}\n{aliases}\n{commands}")
+    };
+    let mut client = Client::connect(&probe().env("CATALOG", edited(shelves())), "");
+    for tool in ["call_read", "explain_command"] {
+        for (command, is_served) in
+            [("ten", true), ("n13", true), ("n11", false), ("n12", false), ("off", false)]
+        {
+            let answer = client.call(tool, json!({"command": format!("shelf {command}")}));
+            assert_eq!(answer["ok"], is_served, "{answer}");
+        }
+    }
+    let found = client.call("search_commands", json!({"query": "n11 n12 n13"}));
+    assert_eq!(found["data"], json!([{"command": "shelf n13", "summary": ""}]));
 }
