@@ -99,6 +99,12 @@ pub mod plugin {
     pub use crate::ext::treg::Treg;
 }
 
+/// What a command's `render` function uses to show its result to people. Start with
+/// [`Screen`](text::Screen).
+pub mod text {
+    pub use crate::call::screen::{Row, Screen, Span, Style, Table};
+}
+
 /// What a CLI's source usually needs.
 pub mod prelude {
     pub use std::process::ExitCode;
@@ -121,7 +127,7 @@ pub mod prelude {
 pub mod __private {
     pub use agent_cli_macros::embed;
 
-    pub use crate::call::command::{Arg, Definition, Draft, HandWritten, Schemas};
+    pub use crate::call::command::{Arg, Definition, Draft, Formatter, HandWritten, Schemas};
     pub use crate::ext::file_changes::FileChanges;
     pub use crate::manifest::{
         BodyKind, Category, Command, Effect, ErrorRule, Idempotency, Location, Method, Paging,

@@ -43,6 +43,10 @@ pub struct Command {
     /// The type of `data`; for a stream, of one record.
     #[serde(skip_serializing_if = "Schema::is_blank")]
     pub output: Schema,
+    /// The fields of `data` that text for people shows, in order, as paths for `--pick`. If there
+    /// are none, it shows those that fit.
+    #[serde(skip_serializing_if = "is_default")]
+    pub columns: Vec<String>,
     /// The request that it sends, unless it is hand-written.
     #[serde(skip_serializing_if = "is_default")]
     pub route: Option<Route>,

@@ -116,6 +116,17 @@ impl Flag {
         }
     }
 
+    /// Whether it matters so much to `command` that a help which [lists it](Flag::is_shown_for) puts
+    /// it with the command's own options. The others are folded away.
+    pub fn is_prominent_for(self, command: &Command) -> bool {
+        match self {
+            Self::Yes | Self::DryRun | Self::IdempotencyKey => true,
+            Self::AllPages | Self::MaxItems | Self::Await | Self::NoAwait => true,
+            Self::OutputFile => command.returns == Returns::File,
+            _ => false,
+        }
+    }
+
     /// Whether `command`'s help lists it.
     pub fn is_shown_for(self, command: &Command) -> bool {
         match self {

@@ -63,6 +63,9 @@ pub struct Manifest {
     pub format: u32,
     /// The name of the binary.
     pub name: String,
+    /// The words that start it, if it is part of another program.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub mounted_as: Option<String>,
     /// The CLI's own version.
     pub version: String,
     /// What the CLI is for.
@@ -152,6 +155,7 @@ impl Manifest {
             format: FORMAT,
             env_prefix: format!("{prefix}_"),
             name,
+            mounted_as: None,
             version: version.into(),
             description: String::new(),
             base_url: None,
@@ -166,6 +170,11 @@ impl Manifest {
             commands: Vec::new(),
             types: Types::default(),
         }
+    }
+
+    /// What a caller types to start the CLI.
+    pub fn program(&self) -> &str {
+        self.mounted_as.as_ref().unwrap_or(&self.name)
     }
 
     /// The name of this CLI's variable for `key`: `ACME_BASE_URL` for `base_url`.

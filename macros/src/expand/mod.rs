@@ -2,12 +2,12 @@
 
 mod arg;
 mod route;
+mod text;
 mod value;
 
 use heck::ToKebabCase;
 use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
-use syn::spanned::Spanned;
 use syn::{Data, DeriveInput, LitStr, Meta, parse_quote};
 
 use self::value::{Builder, strings};
@@ -28,11 +28,7 @@ pub(crate) fn command(
         None => quote_spanned!(ident.span()=> .handler::<#ident>()),
     };
     let task = options.task.value().map(route::task);
-    let text = options.text.value().map(|format| {
-        let data = data_type(options, fields);
-        // A call, so that `fn(&[T])` fits a `Vec<T>` and `fn(&str)` a `String`.
-        quote_spanned!(format.span()=> .text(|data: &#data| (#format)(data)))
-    });
+    let text = text::calls(options, &data_type(options, fields));
     let definition = quote! {
         __sdk::Draft::new::<Self>(schemas, #command, ::std::vec![#(#args),*])
             #action #task #text .finish()
@@ -57,6 +53,7 @@ fn manifest_entry(options: &CommandOptions) -> Builder {
     command.set(quote!(confirm), options.confirm.is_set());
     command.set_some(quote!(idempotency), options.idempotency.variant());
     command.set(quote!(stdin_json), options.input.is_set());
+    command.set(quote!(columns), strings(text::columns(options).iter()));
     command.set(quote!(examples), strings(options.examples.values()));
     command.set_some(quote!(deprecated), options.deprecated.value().map(value::string));
     command.set(quote!(anonymous), options.anonymous.is_set());

@@ -35,6 +35,8 @@ pub(crate) struct CommandOptions {
     pub(crate) idempotency: Slot<Chosen<Idempotency>>,
     pub(crate) input: Slot<Chosen<InputFormat>>,
     pub(crate) text: Slot<Expr>,
+    pub(crate) render: Slot<Expr>,
+    pub(crate) columns: Slot<LitStr>,
     pub(crate) examples: Slot<LitStr>,
     pub(crate) deprecated: Slot<LitStr>,
     pub(crate) anonymous: Slot<()>,
@@ -73,6 +75,8 @@ impl Options for CommandOptions {
         ("idempotency", |it, input| input.once(&mut it.idempotency, Input::choice)),
         ("input", |it, input| input.once(&mut it.input, Input::choice)),
         ("text", |it, input| input.once(&mut it.text, Input::code)),
+        ("render", |it, input| input.once(&mut it.render, Input::code)),
+        ("columns", |it, input| input.once(&mut it.columns, Input::text)),
         ("example", |it, input| input.repeated(&mut it.examples, Input::text)),
         ("deprecated", |it, input| input.once(&mut it.deprecated, Input::text)),
         ("anonymous", |it, input| input.once(&mut it.anonymous, Input::switch)),
@@ -172,6 +176,8 @@ pub(crate) struct TaskOptions {
     pub(crate) error: Slot<LitStr>,
     pub(crate) people_wait: Slot<Option<LitBool>>,
     pub(crate) output: Slot<Type>,
+    pub(crate) text: Slot<Expr>,
+    pub(crate) render: Slot<Expr>,
 }
 
 impl Options for TaskOptions {
@@ -187,6 +193,8 @@ impl Options for TaskOptions {
         ("error", |it, input| input.once(&mut it.error, Input::text)),
         ("people_wait", |it, input| input.once(&mut it.people_wait, Input::optional_code)),
         ("output", |it, input| input.once(&mut it.output, Input::code)),
+        ("text", |it, input| input.once(&mut it.text, Input::code)),
+        ("render", |it, input| input.once(&mut it.render, Input::code)),
     ];
 }
 

@@ -20,7 +20,12 @@ pub(super) fn check(options: &CommandOptions, errors: &mut Errors) {
         return;
     }
     if let Some(switch) = options.stream_when.key() {
-        let others = [options.stream.key(), options.download.key(), options.text.key()];
+        let others = [
+            options.stream.key(),
+            options.download.key(),
+            options.text.key(),
+            options.render.key(),
+        ];
         for other in others.into_iter().flatten() {
             at_most_one([other, switch], errors);
         }

@@ -3,6 +3,7 @@
 mod answers;
 mod args;
 mod route;
+mod text;
 
 use syn::{Data, DeriveInput, Fields, LitStr};
 
@@ -36,6 +37,7 @@ pub(crate) fn check(
     }
     route::check(options, fields, errors);
     answers::check(options, errors);
+    text::check(options, errors);
     args::check(fields, errors);
 }
 

@@ -20,7 +20,9 @@ pub(super) fn check(options: &CommandOptions, fields: &[Field], errors: &mut Err
         [options.paginate.key(), options.stream.key(), options.download.key(), options.task.key()];
     at_most_one(in_written_order(kinds_of_reply), errors);
     if options.download.is_set() {
-        for key in in_written_order([options.data.key(), options.output.key(), options.text.key()])
+        let shown = [options.text.key(), options.render.key(), options.columns.key()];
+        for key in
+            in_written_order([options.data.key(), options.output.key()].into_iter().chain(shown))
         {
             errors.add(key, format!("a download has no JSON for `{key}` to work on"));
         }

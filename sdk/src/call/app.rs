@@ -20,8 +20,6 @@ pub(crate) struct App {
     pub(crate) limits: Limits,
     pub(crate) classify: Option<Classifier>,
     pub(crate) folders: Folders,
-    /// The words that start the CLI, if it is part of another program.
-    pub(crate) mounted_as: Option<String>,
     pub(crate) repository: String,
     pub(crate) health_route: Option<String>,
     /// What the builder set for the layers above this one, by its type.
@@ -38,7 +36,6 @@ impl App {
             limits: Limits::default(),
             classify: None,
             folders: Folders::default(),
-            mounted_as: None,
             repository: String::new(),
             health_route: None,
             extensions: http::Extensions::new(),
@@ -47,7 +44,7 @@ impl App {
 
     /// What a caller types to start the CLI.
     pub(crate) fn program(&self) -> &str {
-        self.mounted_as.as_ref().unwrap_or(&self.about.name)
+        self.about.program()
     }
 
     /// The manifest without its commands, which is quick to make.

@@ -10,6 +10,7 @@ pub(crate) mod options;
 pub(crate) mod plugin;
 pub(crate) mod reply;
 mod request;
+pub(crate) mod screen;
 pub(crate) mod sensitive;
 mod shared;
 pub(crate) mod validate;

@@ -11,9 +11,11 @@ use crate::call::command::Loaded;
 use crate::call::options::Options;
 use crate::call::validate::{Checker, Strictness};
 use crate::ext::skills::Bundle;
+use crate::front::argv::Headings;
 use crate::manifest::{
     Command, Flag, Location, Manifest, Param, Returns, Setting, Task, split_name,
 };
+use crate::present::missing_field;
 use crate::schema::Kind;
 use crate::transport::parse_address;
 
@@ -43,6 +45,7 @@ fn whole(app: &App, found: &mut Vec<String>) -> Result<()> {
         ));
     }
     found.extend(Bundle::of(app).mistakes(&manifest));
+    found.extend(Headings::mistakes(app)?);
     for address in manifest.base_url.iter().chain(&manifest.trusted_origins) {
         if let Err(cause) = parse_address(address) {
             found.push(format!("an address is invalid: {cause}"));
@@ -56,6 +59,7 @@ fn whole(app: &App, found: &mut Vec<String>) -> Result<()> {
         nested_fields(&loaded, &mut own);
         own.extend(command.task.as_ref().and_then(task_mistake));
         own.extend(command.meta_mistake());
+        columns(&loaded, &mut own);
         access(&manifest, command, &mut own);
         for example in &command.examples {
             if let Err(error) = parses(app, &loaded, example) {
@@ -163,6 +167,16 @@ fn nested_fields(loaded: &Loaded, found: &mut Vec<String>) {
         }
         if param.nested && (param.piped || param.takes_files(&loaded.types)) {
             found.push(format!("`{}` cannot be nested, as it is piped or a file", param.name));
+        }
+    }
+}
+
+/// A document may be wrong about its API, so only a declared type is held against the columns.
+fn columns(loaded: &Loaded, found: &mut Vec<String>) {
+    let command = &loaded.definition.command;
+    for path in command.columns.iter().filter(|_| loaded.definition.typed.is_some()) {
+        if let Some(hint) = missing_field(path, &command.output, &loaded.types) {
+            found.push(format!("`columns` names `{path}`, which the data does not have. {hint}"));
         }
     }
 }

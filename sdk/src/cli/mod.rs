@@ -19,6 +19,7 @@ use crate::call::command::Alias;
 use crate::call::plugin::Installed;
 use crate::call::{Commands, Plugin};
 use crate::ext::skills::{Bundle, Target};
+use crate::front::argv::Headings;
 use crate::manifest::{ErrorRule, Manifest, Setting, StatusRule};
 use crate::present::Format;
 
@@ -114,13 +115,18 @@ impl Cli {
     }
 
     /// Says that callers start this CLI with `words`, as a subcommand of another program. Help,
-    /// hints and `mcp config` then begin with those.
+    /// hints, the skill and `mcp config` then begin with those. A shell completes only whole
+    /// programs, so `completions` is dropped if there are several words.
     ///
     /// ```
     /// let cli = agent_cli_sdk::Cli::new("shop", "1.0.0").mounted_as("corp shop");
     /// ```
     pub fn mounted_as(mut self, words: impl Into<String>) -> Self {
-        self.app.mounted_as = Some(words.into());
+        let words = words.into();
+        if words.contains(' ') {
+            self.app.registry.builtins.rename("completions", None);
+        }
+        self.app.about.mounted_as = Some(words);
         self
     }
 
@@ -205,6 +211,24 @@ impl Cli {
     pub fn alias(mut self, name: &str, word: &str) -> Self {
         self.app.registry.aliases.push(Alias { name: name.to_owned(), word: word.to_owned() });
         self.app.registry.give_way();
+        self
+    }
+
+    /// Lists these commands and groups under `title` in the help, in this order. They may be at any
+    /// depth, and may be imported or built in.
+    ///
+    /// ```
+    /// let cli = agent_cli_sdk::cli!()
+    ///     .heading("Selling", ["orders", "invoices"])
+    ///     .heading("Money back", ["orders refund", "orders cancel"]);
+    /// ```
+    pub fn heading(
+        mut self,
+        title: &str,
+        names: impl IntoIterator<Item = impl Into<String>>,
+    ) -> Self {
+        let Headings(headings) = self.app.extensions.get_or_insert_default();
+        headings.push((title.to_owned(), names.into_iter().map(Into::into).collect()));
         self
     }
 

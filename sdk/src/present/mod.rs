@@ -1,11 +1,18 @@
 //! Results, errors and progress as callers see them. No other layer formats output.
 
+mod cell;
 mod csv;
 mod envelope;
 pub(crate) mod explain;
+mod field_name;
+mod fit;
+mod formatted;
 #[cfg(feature = "jq")]
 mod jq;
+pub(crate) mod look;
+mod place;
 mod progress;
+mod record;
 mod rows;
 mod sink;
 mod stderr;
@@ -20,4 +27,4 @@ pub(crate) use sink::{Presenting, ViewSink};
 pub(crate) use stderr::{Stderr, print_error};
 pub(crate) use stdout::{Printing, print_text};
 pub use view::Format;
-pub(crate) use view::View;
+pub(crate) use view::{View, missing_field};

@@ -1,8 +1,9 @@
 //! Lays records out as rows and columns, for tables and csv.
 //!
 //! A record is flattened into cells with dotted names: `{"id":1,"to":{"city":"Oslo"}}` has the
-//! cells `id` and `to.city`. [`Columns::of`] reads all records once to choose the columns, and
-//! [`Columns::fill`] then makes a row of each. Cells are slices of the JSON text, never copies.
+//! cells `id` and `to.city`. For csv, [`Columns::of`] reads all records once to choose the columns,
+//! and [`Columns::fill`] then makes a row of each. A table needs all its rows before it can print
+//! one, so a [`Grid`] keeps them from that first pass. Cells are slices of the JSON text, never copies.
 
 use std::collections::HashMap;
 
@@ -67,19 +68,10 @@ pub(super) struct Columns {
 impl Columns {
     /// A column for every cell that any record has: in the order of `pick`, or else as first met.
     pub(super) fn of(records: &Json, pick: Option<&Pick>) -> Result<Self> {
-        let survey = Survey::of(records);
-        survey.check_size(records.as_str().len())?;
-        let names = survey.needed_names();
-
-        let mut columns = Self::default();
-        for path in pick.iter().flat_map(|pick| pick.paths()) {
-            columns.add_picked(path, &names);
-        }
-        for name in names {
-            columns.add(name);
-        }
-        columns.ambiguous_name = survey.columns.ambiguous_name;
-        Ok(columns)
+        let mut survey = Survey::default();
+        records.each_item(|record| survey.add_record(record, |_, _| {}));
+        survey.check_size(records)?;
+        Ok(survey.columns_in_order(pick.into_iter().flat_map(Pick::paths)))
     }
 
     /// Replaces `row` with the JSON text of each cell of `record`, in the order of the columns.
@@ -137,6 +129,58 @@ impl Columns {
     }
 }
 
+/// The JSON text of every cell of a list of records.
+pub(super) struct Grid<'a> {
+    pub(super) names: Vec<String>,
+    /// For each column, its index within a row of `cells`, if any record has it.
+    sources: Vec<Option<usize>>,
+    /// Row after row, in the order in which the columns were met. A row ends at its last value.
+    cells: Vec<&'a str>,
+    /// Where each row starts in `cells`, and where the last one ends.
+    bounds: Vec<usize>,
+}
+
+impl<'a> Grid<'a> {
+    /// The columns for the `chosen` paths come first.
+    pub(super) fn of(records: &'a Json, chosen: &[&str]) -> Result<Self> {
+        let mut survey = Survey::default();
+        let mut cells = Vec::new();
+        let mut bounds = vec![0];
+        records.each_item(|record| {
+            let start = cells.len();
+            survey.add_record(record, |index, value| {
+                // Beyond this, `check_size` is sure to fail.
+                if start > most_cells(records) {
+                    return;
+                }
+                if cells.len() <= start + index {
+                    cells.resize(start + index + 1, NULL);
+                }
+                cells[start + index] = value;
+            });
+            bounds.push(cells.len());
+        });
+        survey.check_size(records)?;
+        let names = survey.columns_in_order(chosen.iter().copied()).names;
+        let sources =
+            names.iter().map(|it| survey.columns.index_by_name.get(it).copied()).collect();
+        Ok(Self { names, sources, cells, bounds })
+    }
+
+    pub(super) fn row_count(&self) -> usize {
+        self.bounds.len() - 1
+    }
+
+    pub(super) fn cell(&self, row: usize, column: usize) -> &'a str {
+        let row = &self.cells[self.bounds[row]..self.bounds[row + 1]];
+        self.sources[column].and_then(|index| row.get(index).copied()).unwrap_or(NULL)
+    }
+}
+
+fn most_cells(records: &Json) -> usize {
+    CELLS_ALWAYS_ALLOWED.max(records.as_str().len())
+}
+
 /// What one pass over all records found.
 #[derive(Default)]
 struct Survey {
@@ -148,13 +192,8 @@ struct Survey {
 }
 
 impl Survey {
-    fn of(records: &Json) -> Self {
-        let mut survey = Self::default();
-        records.each_item(|record| survey.add_record(record));
-        survey
-    }
-
-    fn add_record(&mut self, record: &str) {
+    /// Calls `keep` with the column's index and the JSON text of each cell that has a value.
+    fn add_record<'a>(&mut self, record: &'a str, mut keep: impl FnMut(usize, &'a str)) {
         let this_record = Some(self.record_count);
         let mut expected_index = 0;
         each_cell(record, &mut |name, value| {
@@ -163,6 +202,8 @@ impl Survey {
             if value != NULL {
                 if self.last_filled_by[index] == this_record {
                     self.columns.ambiguous_name = Some(name.to_owned());
+                } else {
+                    keep(index, value);
                 }
                 self.last_filled_by[index] = this_record;
             }
@@ -181,17 +222,30 @@ impl Survey {
     }
 
     /// Refuses a table that would be far larger than its data.
-    fn check_size(&self, data_bytes: usize) -> Result<()> {
+    fn check_size(&self, records: &Json) -> Result<()> {
         let rows = self.record_count;
         let columns = self.columns.names.len();
         let message = if columns > MAX_COLUMNS {
             format!("The records have more than the limit of {MAX_COLUMNS} columns")
-        } else if rows.saturating_mul(columns) > CELLS_ALWAYS_ALLOWED.max(data_bytes) {
+        } else if rows.saturating_mul(columns) > most_cells(records) {
             format!("{rows} rows of {columns} columns would be almost all empty")
         } else {
             return Ok(());
         };
         Err(Error::invalid(message).hint("Choose some with --pick, or pass --json"))
+    }
+
+    fn columns_in_order<'p>(&self, picked: impl Iterator<Item = &'p str>) -> Columns {
+        let names = self.needed_names();
+        let mut columns = Columns::default();
+        for path in picked {
+            columns.add_picked(path, &names);
+        }
+        for name in names {
+            columns.add(name);
+        }
+        columns.ambiguous_name.clone_from(&self.columns.ambiguous_name);
+        columns
     }
 
     /// The names that need a column. If `to` is `null` in some records and an object in the rest,
@@ -209,6 +263,6 @@ impl Survey {
 }
 
 /// True for `to.city` in `to`, and false for `total` in `to`.
-fn is_nested_in(name: &str, parent: &str) -> bool {
+pub(super) fn is_nested_in(name: &str, parent: &str) -> bool {
     name.strip_prefix(parent).is_some_and(|rest| rest.starts_with('.'))
 }

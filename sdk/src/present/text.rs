@@ -1,111 +1,221 @@
-//! Results for people.
+//! Results for people: chooses the view that suits the data.
 
-use std::borrow::Cow;
-use std::fmt::Write;
+use std::io::Write;
 
-use console::{Style, measure_text_width, pad_str};
-use serde_json::Value;
+use serde_json::{Map, Value};
 
-use super::rows::each_cell;
-use super::{View, table};
-use crate::base::json::unquote;
+use super::cell::{Cell, Detail, single_line};
+use super::fit::Chooser;
+use super::formatted::Formatted;
+use super::look::Look;
+use super::place::Place;
+use super::rows::{Grid, each_cell};
+use super::table::NO_RESULTS;
+use super::writer::Stop;
+use super::{View, field_name, record, table};
+use crate::base::json::Pick;
 use crate::base::text::harmless;
 use crate::base::{Json, Result};
 use crate::call::Context;
+use crate::call::screen::Style;
 use crate::host::Host;
 
+/// Keys that say no more than "here is the list".
+const LIST_KEYS: &[&str] = &[
+    "data",
+    "documents",
+    "entries",
+    "hits",
+    "items",
+    "list",
+    "matches",
+    "nodes",
+    "objects",
+    "records",
+    "results",
+    "rows",
+    "value",
+    "values",
+];
+
 /// A style that shows only where colour is welcome.
-pub(super) fn style(host: &Host, is_terminal: bool) -> Style {
-    Style::new().force_styling(is_terminal && host.allows_colour())
+pub(super) fn style(host: &Host, is_terminal: bool) -> console::Style {
+    console::Style::new().force_styling(is_terminal && host.allows_colour())
 }
 
-/// One cell's JSON as text on one line.
-pub(super) fn cell(json: &str) -> Cow<'_, str> {
-    match if json == "null" { Cow::Borrowed("") } else { unquote(json) } {
-        text if text.bytes().all(|byte| (b' '..=b'~').contains(&byte)) => text,
-        text => harmless(&text).replace(['\n', '\t'], " ").into(),
-    }
+/// Writes results as text.
+pub(super) struct Text<'a> {
+    pub(super) cx: &'a Context,
+    pub(super) view: &'a View,
+    pub(super) meta: &'a Map<String, Value>,
 }
 
-pub(super) fn whole(cx: &Context, view: &View, data: &Json) -> Result<String> {
-    if let Some(text) = by_author(cx, view, data)? {
-        return Ok(text);
-    }
-    Ok(match data.as_str() {
-        "null" | "{}" => "Done.\n".to_owned(),
-        "[]" => "No results.\n".to_owned(),
-        list if list.starts_with("[{") => table::render(cx.host(), data, view.pick.as_ref())?,
-        list if list.starts_with('[') => {
-            data.items().iter().map(|it| format!("{}\n", cell(it.as_str()))).collect()
+impl Text<'_> {
+    pub(super) fn whole(&self, out: &mut dyn Write, data: &Json) -> Result<(), Stop> {
+        if let Some(formatted) = self.formatted(data)? {
+            return formatted.write(out);
         }
-        object if object.starts_with('{') => key_values(cx.host(), data),
-        scalar => format!("{}\n", harmless(&unquote(scalar)).trim_end()),
+        let look = self.look();
+        match self.columns(data) {
+            Some((columns, data)) => {
+                by_shape(out, &data, &Place::of_data(look, Some(&columns), Chooser::Author))?;
+            }
+            None => {
+                let pick = self.view.pick.as_ref();
+                by_shape(out, data, &Place::of_data(look, pick, Chooser::Caller))?;
+            }
+        }
+        self.write_meta(out, data)
+    }
+
+    /// One record of a stream, on one line.
+    pub(super) fn record(&self, out: &mut dyn Write, data: &Json) -> Result<(), Stop> {
+        if let Some(formatted) = self.formatted(data)? {
+            return formatted.write(out);
+        }
+        let data = self.columns(data).map_or_else(|| data.clone(), |(_, data)| data);
+        let look = self.look();
+        let mut line = String::new();
+        each_cell(data.as_str(), &mut |name, value| {
+            if !line.is_empty() {
+                line.push_str("  ");
+            }
+            if data.is_object() {
+                look.paint(&mut line, Style::Dim, &format!("{}=", single_line(name)));
+            }
+            line.push_str(&Cell::of(value, Detail::Exact, false).text);
+        });
+        Ok(writeln!(out, "{line}")?)
+    }
+
+    /// A preview is there to be checked, so nothing in it is cut or rounded.
+    fn look(&self) -> Look {
+        let look = Look::of_stdout(self.cx.host());
+        if self.is_preview() { Look { width: None, ..look } } else { look }
+    }
+
+    fn is_preview(&self) -> bool {
+        self.cx.is_dry_run() || self.cx.options().describes_input()
+    }
+
+    /// Whether the data is what the author expects: not picked from, and no account of a file.
+    fn is_unshaped(&self) -> bool {
+        self.view.pick.is_none() && self.cx.options().output_file.is_none() && !self.is_preview()
+    }
+
+    fn formatted(&self, data: &Json) -> Result<Option<Formatted>> {
+        if !self.is_unshaped() || data.is_null() {
+            return Ok(None);
+        }
+        let definition = &self.cx.loaded().definition;
+        let format = |formatter| Formatted::new(formatter, data, self.meta, self.look());
+        if self.cx.options().gives_usual_data() {
+            definition.formatter.as_ref().map(format).transpose()
+        } else {
+            // A server may answer at once and start no task, and the data then has another type.
+            Ok(definition.task_formatter.as_ref().and_then(|it| format(it).ok()))
+        }
+    }
+
+    /// The command's `columns`, and `data` with only those. A server that has none of them may
+    /// cost the author's choice, but not the data.
+    fn columns(&self, data: &Json) -> Option<(Pick, Json)> {
+        let names = &self.cx.command().columns;
+        if names.is_empty() || !self.is_unshaped() || !self.cx.options().gives_usual_data() {
+            return None;
+        }
+        let columns = Pick::parse(&names.join(",")).ok()?;
+        let picked = columns.apply(data).ok()?;
+        (columns.unmatched().len() < names.len()).then_some((columns, picked))
+    }
+
+    /// Adds what the result says beside its data.
+    fn write_meta(&self, out: &mut dyn Write, data: &Json) -> Result<(), Stop> {
+        let look = self.look();
+        let total = self.meta.get("total").and_then(Value::as_u64);
+        if let (Some(count), Some(total), Some(_)) = (data.count(), total, look.width)
+            && total > count as u64
+        {
+            let mut note = String::new();
+            look.paint(&mut note, Style::Dim, &format!("Showing {count} of {total}."));
+            writeln!(out, "{note}")?;
+        }
+        if self.view.pick.is_some() {
+            return Ok(());
+        }
+        let mut fields = Vec::new();
+        for (key, value) in self.meta {
+            if is_worth_showing(key, data) && !value.is_null() {
+                fields.push((key.clone(), Json::from(value.clone())));
+            }
+        }
+        Ok(write_after_gap(out, fields, &Place::apart(look))?)
+    }
+}
+
+/// Whether a key of `meta` is shown below `data`.
+fn is_worth_showing(key: &str, data: &Json) -> bool {
+    match key {
+        // A notice reports these, or only a program needs them.
+        "next" | "rollback" | "complete" | "beside" => false,
+        // A list has a note that gives it.
+        "total" => !data.is_array(),
+        // Where there is no data, the address is all that says what was made.
+        "location" => data.is_null(),
+        _ => true,
+    }
+}
+
+/// Writes `data` as a table, a record or plain lines.
+pub(super) fn by_shape(out: &mut dyn Write, data: &Json, place: &Place<'_>) -> Result<(), Stop> {
+    match data.as_str().as_bytes() {
+        b"null" | b"{}" => writeln!(out, "Done.")?,
+        b"[]" => writeln!(out, "{NO_RESULTS}")?,
+        [b'[', b'{', ..] => table::of_records(out, &Grid::of(data, &place.chosen)?, place)?,
+        [b'[', ..] => writeln!(out, "{}", record::lines(data))?,
+        [b'{', ..] => object(out, data.fields(), place)?,
+        _ => writeln!(out, "{}", harmless(&data.plain()).trim_end())?,
+    }
+    Ok(())
+}
+
+/// An object that is mostly one list, such as a search result, shows that list and then the rest.
+fn object(
+    out: &mut dyn Write,
+    mut fields: Vec<(String, Json)>,
+    place: &Place<'_>,
+) -> std::io::Result<()> {
+    let Some(index) = main_list(&fields) else { return record::write(out, fields, place) };
+    let (key, list) = fields[index].clone();
+    let inside = place.inside(&key, 0);
+    match Grid::of(&list, &inside.chosen) {
+        Ok(grid) if grid.row_count() == 0 => writeln!(out, "{NO_RESULTS}")?,
+        Ok(grid) => table::of_records(out, &grid, &inside)?,
+        Err(_too_sparse) => return record::write(out, fields, place),
+    }
+    fields.remove(index);
+    write_after_gap(out, fields, place)
+}
+
+/// An object with an ID or a name is a thing of its own, as an order with its `items` is.
+fn main_list(fields: &[(String, Json)]) -> Option<usize> {
+    let is_thing = |key: &str| field_name::is_own_id(key) || field_name::is_one_of(key, &["name"]);
+    if fields.iter().any(|(key, _)| is_thing(key)) {
+        return None;
+    }
+    fields.iter().position(|(key, value)| {
+        let has_records = value.as_str().starts_with("[{") || value.as_str() == "[]";
+        has_records && field_name::is_one_of(key, LIST_KEYS)
     })
 }
 
-/// One record of a stream, on one line.
-pub(super) fn record(cx: &Context, view: &View, data: &Json) -> Result<String> {
-    if let Some(text) = by_author(cx, view, data)? {
-        return Ok(text);
+fn write_after_gap(
+    out: &mut dyn Write,
+    fields: Vec<(String, Json)>,
+    place: &Place<'_>,
+) -> std::io::Result<()> {
+    if !fields.is_empty() {
+        writeln!(out)?;
     }
-    let dim = style(cx.host(), cx.host().terminal.stdout).dim();
-    let (mut pairs, has_keys) = (Vec::new(), data.as_str().starts_with('{'));
-    each_cell(data.as_str(), &mut |name, value| {
-        let key = has_keys.then(|| dim.apply_to(format!("{}=", cell(name))).to_string());
-        pairs.push(format!("{}{}", key.unwrap_or_default(), cell(value)));
-    });
-    Ok(pairs.join("  ") + "\n")
-}
-
-/// The author's formatter knows only the command's usual data. It gets that with the server's text
-/// made harmless, and so can add colour of its own.
-fn by_author(cx: &Context, view: &View, data: &Json) -> Result<Option<String>> {
-    fn disarm(value: Value) -> Value {
-        match value {
-            Value::String(text) => harmless(&text).into(),
-            Value::Array(items) => items.into_iter().map(disarm).collect(),
-            Value::Object(fields) => fields
-                .into_iter()
-                .map(|(key, it)| (harmless(&key).into_owned(), disarm(it)))
-                .collect(),
-            other => other,
-        }
-    }
-    let is_usual = view.pick.is_none()
-        && cx.options().gives_usual_data()
-        && cx.options().output_file.is_none()
-        && !data.is_null();
-    let Some(format) = cx.loaded().definition.formatter.as_ref().filter(|_| is_usual) else {
-        return Ok(None);
-    };
-    Ok(Some(format!("{}\n", format(disarm(data.decode()?))?.trim_end_matches('\n'))))
-}
-
-fn key_values(host: &Host, data: &Json) -> String {
-    let mut pairs = Vec::new();
-    each_cell(data.as_str(), &mut |name, value| pairs.push((cell(name).into_owned(), value)));
-    let width = pairs
-        .iter()
-        .map(|(name, _)| measure_text_width(name))
-        .filter(|it| *it <= 40)
-        .max()
-        .unwrap_or(0);
-    let key = style(host, host.terminal.stdout).bold();
-    let indent = format!("\n{:width$}  ", "");
-    let mut text = String::new();
-    for (name, json) in pairs {
-        let value = if json.starts_with('"') {
-            harmless(&unquote(json)).trim_end().replace('\n', &indent)
-        } else {
-            cell(json).into_owned()
-        };
-        let name = if value.is_empty() {
-            name.as_str().into()
-        } else {
-            pad_str(&name, width + 2, console::Alignment::Left, None)
-        };
-        let gap = if value.is_empty() || name.ends_with("  ") { "" } else { "  " };
-        let _infallible = writeln!(text, "{}{gap}{value}", key.apply_to(name));
-    }
-    text
+    record::write(out, fields, place)
 }

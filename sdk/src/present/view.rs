@@ -126,31 +126,34 @@ fn pick(flags: &Flags, options: &Options, loaded: &Loaded) -> Result<Option<Pick
         return Ok(None);
     };
     if loaded.definition.typed.is_some() && options.gives_usual_data() {
-        pick.paths().try_for_each(|path| {
-            check_path(path, &loaded.definition.command.output, &loaded.types)
-        })?;
+        for path in pick.paths() {
+            if let Some(hint) =
+                missing_field(path, &loaded.definition.command.output, &loaded.types)
+            {
+                let message = format!("--pick names `{path}`, which the data does not have");
+                return Err(Error::invalid(message).hint(hint).param("--pick"));
+            }
+        }
     }
     Ok(Some(pick))
 }
 
-fn check_path(path: &str, schema: &Schema, types: &Types) -> Result<()> {
+/// If data of this type cannot have the dotted `path`, a hint on what it has.
+pub(crate) fn missing_field(path: &str, schema: &Schema, types: &Types) -> Option<String> {
     let record = types.resolve(types.items(schema).unwrap_or(schema));
     let Kind::Object { fields, extra: Extra::Unstated | Extra::Denied } = &record.kind else {
-        return Ok(());
+        return None;
     };
     for field in fields {
         match path.strip_prefix(&field.name).map(|rest| (rest, rest.strip_prefix('.'))) {
-            Some(("", _)) => return Ok(()),
-            Some((_, Some(rest))) => return check_path(rest, &field.schema, types),
+            Some(("", _)) => return None,
+            Some((_, Some(rest))) => return missing_field(rest, &field.schema, types),
             _ => {}
         }
     }
     let names = || fields.iter().map(|field| field.name.as_str());
-    let hint = match nearest(path, names()) {
+    Some(match nearest(path, names()) {
         Some(name) => format!("Did you mean `{name}`?"),
         None => format!("The fields are {}", names().collect::<Vec<_>>().join(", ")),
-    };
-    Err(Error::invalid(format!("--pick names `{path}`, which the data does not have"))
-        .hint(hint)
-        .param("--pick"))
+    })
 }

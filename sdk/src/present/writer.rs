@@ -5,7 +5,8 @@ use std::io::{self, Write};
 use futures_util::{FutureExt, StreamExt, TryStreamExt};
 use serde_json::{Map, Value};
 
-use super::{Envelope, Format, View, csv, rows, text};
+use super::text::Text;
+use super::{Envelope, Format, View, csv, rows};
 use crate::base::progress::Gauge;
 use crate::base::text::harmless;
 use crate::base::{Error, Json};
@@ -53,7 +54,7 @@ pub(super) struct Writer<'a, W> {
     pub(super) pagination: &'a mut Option<Pagination>,
 }
 
-impl<W: Write> Writer<'_, W> {
+impl<'a, W: Write> Writer<'a, W> {
     pub(super) async fn write(mut self, payload: Payload) -> Result<(), Stop> {
         let written = match payload {
             Payload::Json(data) => self.whole(&data),
@@ -79,9 +80,7 @@ impl<W: Write> Writer<'_, W> {
                 self.pagination.as_ref(),
                 self.meta,
             )),
-            Format::Text => {
-                Ok(self.out.write_all(text::whole(self.cx, self.view, &data)?.as_bytes())?)
-            }
+            Format::Text => self.for_people().whole(self.out, &data),
             Format::Csv => self.csv(&data, &mut None),
             Format::Ndjson => {
                 let mut written = Ok(());
@@ -130,12 +129,14 @@ impl<W: Write> Writer<'_, W> {
                     &envelope.with("event", record.event).with("event_id", record.event_id),
                 )
             }
-            Format::Text => {
-                Ok(self.out.write_all(text::record(self.cx, self.view, &data)?.as_bytes())?)
-            }
+            Format::Text => self.for_people().record(self.out, &data),
             Format::Csv => self.csv(&Json::array([data]), csv_header),
             Format::Ndjson => self.line(data.as_str()),
         }
+    }
+
+    fn for_people(&self) -> Text<'a> {
+        Text { cx: self.cx, view: self.view, meta: self.meta }
     }
 
     async fn bytes(&mut self, Download { mut content, .. }: Download) -> Result<(), Stop> {

@@ -206,7 +206,8 @@ fn a_rule_that_cannot_work_is_an_error_that_names_it() {
         "org schema = { typ = 'string' }",
         "org send_as = 'o'; piped = true",
     ];
-    let command_rules = ["data = 'result'", "confirm = false", "headers = { 'A B' = 'c' }"];
+    let command_rules =
+        ["data = 'result'", "confirm = false", "headers = { 'A B' = 'c' }", "columns = '/id'"];
     let command_rules = command_rules.map(|it| format!("[[commands]]\nmatch = 'orders *'\n{it}"));
     let refusals = param_rules.map(params).into_iter().chain(command_rules).map(|it| refusal(&it));
     insta::assert_snapshot!(refusals.collect::<Vec<_>>().join("\n"));
@@ -283,4 +284,19 @@ fn a_struct_keeps_what_the_rules_gave_its_command() {
     assert!(convert(&params("id piped = true")).unwrap_err().contains("piped records"));
     let swapped = params("org flag = 'tags'\ntags flag = 'labels'");
     assert!(convert(&swapped).unwrap_err().contains("the flag of another"));
+}
+
+#[test]
+fn columns_shape_the_text_and_are_written_back() {
+    let settings = |columns| format!("[[commands]]\nmatch = 'orders get'\ncolumns = {columns}");
+    for columns in ["'note, id'", "['note', 'id']"] {
+        let import = import_with(&document(), &settings(columns));
+        let shop =
+            harness(&import).on("GET /orders/1", 200, json!({"id": 1, "cents": 5, "note": "x"}));
+        assert_eq!(shop.run("orders get 1 --org a --no-json").stdout, "note  x\nid    1\n");
+
+        let manifest = &import.manifest;
+        let rust = to_rust(manifest.command("orders get").unwrap(), &manifest.types).unwrap();
+        assert!(rust.source.contains(r#"columns = "note,id""#), "{}", rust.source);
+    }
 }

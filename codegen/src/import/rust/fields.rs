@@ -29,6 +29,7 @@ pub(super) fn command_options(command: &Command, route: &Route) -> Vec<String> {
         returns: _,
         route: _,
         task: _,
+        columns: _,
         deprecated: _,
         anonymous: _,
         credentials: _,

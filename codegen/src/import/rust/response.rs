@@ -16,6 +16,9 @@ pub(super) fn options(command: &Command, route: &Route) -> Vec<String> {
         options.push(format!("meta({})", keys.collect::<Vec<_>>().join(", ")));
     }
     options.extend(command.task.iter().map(task));
+    if !command.columns.is_empty() {
+        options.push(format!("columns = {:?}", command.columns.join(",")));
+    }
     options
 }
 

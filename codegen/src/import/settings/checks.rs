@@ -220,3 +220,12 @@ fn is_in(range: &Range, value: &Value) -> bool {
     };
     allows(&range.min, f64::gt) && allows(&range.max, f64::lt)
 }
+
+/// The paths in `lists`, each of which may have several with commas between them.
+pub(super) fn columns(lists: &[String]) -> Result<Vec<String>, String> {
+    let paths = lists.iter().flat_map(|list| list.split(',')).map(str::trim);
+    if paths.clone().any(|path| path.starts_with('/') || path.split('.').any(str::is_empty)) {
+        return Err("`columns` takes field names, as in \"id,customer.name\"".to_owned());
+    }
+    Ok(paths.map(str::to_owned).collect())
+}

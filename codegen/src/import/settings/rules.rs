@@ -34,6 +34,7 @@ pub(in crate::import) struct CommandRule {
     description: Option<String>,
     #[serde(alias = "example")]
     examples: Option<Texts>,
+    columns: Option<Texts>,
     deprecated: Option<OrFalse<String>>,
     idempotency: Option<OrFalse<Idempotency>>,
     input: Option<Input>,
@@ -140,6 +141,9 @@ impl CommandRule {
         set(&mut command.examples, &self.examples.as_ref().map(|it| it.as_slice().to_vec()));
         set(&mut command.deprecated, &self.deprecated.clone().map(|it| it.0));
         set(&mut command.idempotency, &self.idempotency.clone().map(|it| it.0));
+        if let Some(columns) = &self.columns {
+            command.columns = checks::columns(columns.as_slice())?;
+        }
         command.stdin_json |= self.input.is_some();
         if let Some(content_type) = &self.content_type {
             checks::header("content-type", content_type)?;

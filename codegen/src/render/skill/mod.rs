@@ -92,7 +92,7 @@ pub fn starter(manifest: &Manifest, name: &str) -> Result<String, Error> {
     let name = if is_word { name.to_owned() } else { literal(name) };
     let description = literal(&description(manifest));
     let starter =
-        Starter { name, description, cli: &inert(&markers::escape_markers(&manifest.name)) };
+        Starter { name, description, cli: &inert(&markers::escape_markers(manifest.program())) };
     Ok(File::render("", &starter)?.text().into_owned())
 }
 
@@ -111,12 +111,12 @@ pub fn generate(manifest: &Manifest) -> Result<Generated, Error> {
     let mut references = Vec::new();
     for section in &index {
         let reference =
-            Reference { cli: &manifest.name, section, rows: rows_of(&section.commands) };
+            Reference { cli: manifest.program(), section, rows: rows_of(&section.commands) };
         let text = inert(&File::render("", &reference)?.text());
         references.push(File::new(format!("references/{}.md", section.name), text));
     }
     let block = Block {
-        cli: &manifest.name,
+        cli: manifest.program(),
         login: login(manifest),
         search: manifest.builtin("commands"),
         explain: manifest.builtin("explain"),
@@ -157,7 +157,7 @@ fn description(manifest: &Manifest) -> String {
 
 fn login(manifest: &Manifest) -> Option<String> {
     let auth = manifest.auth.as_ref()?;
-    let cli = &manifest.name;
+    let cli = manifest.program();
     let prefix = &manifest.env_prefix;
     let variables: Vec<_> =
         auth.asked_for(&[]).iter().map(|secret| format!("`{prefix}{secret}`")).collect();

@@ -5,14 +5,13 @@ use schemars::generate::SchemaSettings;
 use schemars::{JsonSchema, SchemaGenerator};
 use serde_json::Value;
 
-use super::Args;
+use super::{Args, Formatter};
 use crate::base::json::{Digits, Mapper};
 use crate::base::{Json, Result};
 use crate::call::{Context, Outcome};
 use crate::manifest::{Command, Effect};
 use crate::schema::{Schema, Types};
 
-pub(crate) type Formatter = Box<dyn Fn(Value) -> Result<String> + Send + Sync>;
 type Handler<T> = fn(Json, Context) -> BoxFuture<'static, Result<T>>;
 
 /// Everything needed to run one command.
@@ -25,6 +24,7 @@ pub struct Definition {
     pub(crate) mapper: Option<Mapper>,
     pub(crate) task_mapper: Option<Mapper>,
     pub(crate) formatter: Option<Formatter>,
+    pub(crate) task_formatter: Option<Formatter>,
     /// Mistakes that only the schema reveals, for `Cli::check`.
     pub(crate) mistakes: Vec<String>,
 }

@@ -8,7 +8,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::definition::Typed;
-use super::{Action, Arg, Definition, Model, Run, Schemas, params};
+use super::{Action, Arg, Definition, Formatter, Model, Run, Schemas, params};
 use crate::base::json::Mismatch;
 use crate::base::{Error, Json, Result};
 use crate::call::Output;
@@ -105,9 +105,13 @@ impl<'a> Draft<'a> {
         self
     }
 
-    pub fn text<T: DeserializeOwned + 'static>(mut self, format: fn(&T) -> String) -> Self {
-        self.definition.formatter =
-            Some(Box::new(move |data| Ok(format(&Json::from(data).decode()?))));
+    pub fn formatter(mut self, formatter: Formatter) -> Self {
+        self.definition.formatter = Some(formatter);
+        self
+    }
+
+    pub fn task_formatter(mut self, formatter: Formatter) -> Self {
+        self.definition.task_formatter = Some(formatter);
         self
     }
 

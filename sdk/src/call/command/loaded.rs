@@ -34,10 +34,16 @@ impl Loaded {
 
     /// How `cli` calls it, on one line.
     pub(crate) fn usage(&self, cli: &str) -> String {
+        self.usage_within(cli, LONGEST_SIGNATURE)
+    }
+
+    /// The same, with `[OPTIONS]` for the optional flags if the signature is longer than `longest`.
+    pub(crate) fn usage_within(&self, cli: &str, longest: usize) -> String {
         let mut command = self.definition.command.clone();
         let mut arguments = signature(&command, &self.types);
-        if arguments.len() > LONGEST_SIGNATURE {
-            command.params.retain(|param| param.required || param.position.is_some());
+        let count = command.params.len();
+        command.params.retain(|param| param.required || param.position.is_some());
+        if arguments.len() > longest && command.params.len() < count {
             arguments = format!("{} [OPTIONS]", signature(&command, &self.types));
         }
         format!("{cli} {} {}", command.name, arguments.trim_start()).trim_end().to_owned()

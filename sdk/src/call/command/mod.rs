@@ -3,6 +3,7 @@
 mod aliases;
 mod definition;
 mod draft;
+mod formatter;
 mod list;
 mod loaded;
 mod params;
@@ -18,6 +19,7 @@ pub(crate) use definition::Action;
 pub use definition::{Definition, Schemas};
 pub use draft::Draft;
 pub(crate) use draft::through;
+pub use formatter::Formatter;
 pub use list::Commands;
 pub(crate) use list::Found;
 pub(crate) use loaded::Loaded;

@@ -113,6 +113,12 @@ impl Registry {
         Some(&entry.name)
     }
 
+    /// The first word that the built-ins at or below `name` have unless they are renamed.
+    pub(crate) fn usual_word(&self, name: &str) -> Option<&str> {
+        let entry = self.builtins.entries.iter().find(|it| manifest::is_within(&it.name, name))?;
+        entry.renamed_from.as_ref().unwrap_or(&entry.name).split(' ').next()
+    }
+
     /// The catalog's commands that cannot be called, because a built-in has their name.
     pub(crate) fn hidden_by_builtins(&self) -> Vec<&str> {
         let is_in_catalog = |name: &&str| {

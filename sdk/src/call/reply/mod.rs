@@ -35,7 +35,7 @@ use crate::schema::Schema;
     label = "add `#[model]` to this type"
 )]
 pub trait Output: Sized {
-    /// What a `text` formatter is given.
+    /// What a `text` or `render` function is given.
     type Data;
     #[doc(hidden)]
     const RETURNS: Returns = Returns::Json;

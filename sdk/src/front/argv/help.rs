@@ -1,93 +1,150 @@
-//! Help, laid out by clap from the manifest.
+//! What help says, which follows from the manifest and the table of framework flags.
 
 use agent_cli_codegen::text::{join_paragraphs, one_line, plain, split_summary};
 use agent_cli_codegen::usage::{element, is_switch, labels, limits, value_name, variants};
-use clap::{Arg, ArgAction};
 
 use super::grammar::{self, Form, Spelling};
+use super::headings::{self, AUTHORS_TOOLS};
+use super::help_page::{HelpPage, Term};
 use crate::base::Result;
-use crate::base::text::harmless;
 use crate::call::app::App;
 use crate::call::command::Loaded;
 use crate::host::Host;
-use crate::manifest::{Command, Flag, Group, Param, split_name};
+use crate::manifest::{Command, Flag, Group, Param, join_name, split_name};
 use crate::schema::{Kind, Types, Variant};
 
-const FRAMEWORK: &str = "Framework flags";
+/// Beside `help` or `--help`, it asks for what is otherwise folded away.
+pub(super) const ALL: &str = "--all";
+const USAGE: &str = "Usage:";
+const OPTIONS: &str = "Options";
+const COMMON_OPTIONS: &str = "Common options";
 
-pub(super) fn of_group(app: &App, host: &Host, group: &Group) -> Result<String> {
-    let line = format!("{} {}", app.program(), group.name);
-    let children = app.registry.children(&group.name)?.into_iter();
-    let child =
-        |it: Group| clap::Command::new(split_name(&it.name).1.to_owned()).about(text(&it.summary));
-    let mut help = grammar::bare(app.program())
-        .override_usage(format!("{} <COMMAND>", line.trim_end()))
-        .subcommands(children.map(child));
-    if !group.summary.is_empty() {
-        help = help.about(text(&group.summary));
-    }
-    if group.name.is_empty() {
-        let version = Arg::new("version").short('V').long("version").action(ArgAction::SetTrue);
-        help = help
-            .args(
-                [Flag::Json, Flag::NoJson, Flag::Profile, Flag::Help]
-                    .map(|it| framework_arg(it, it.name())),
-            )
-            .arg(version.help("Print the version").help_heading(FRAMEWORK));
-    }
-    Ok(render(host, help))
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Extent {
+    Usual,
+    All,
 }
 
-pub(super) fn of_command(app: &App, host: &Host, loaded: &Loaded) -> String {
-    let (command, types) = (&loaded.definition.command, &loaded.types);
-    let spellings = grammar::spellings(command, types);
-    let own = spellings.iter().filter(|it| matches!(it.form, Form::Positional | Form::Main));
-    let framework = Flag::ALL.iter().copied().filter(|flag| flag.is_shown_for(command));
-    let mut help = grammar::bare(&command.name)
-        .about(text(&about(command)))
-        .override_usage(text(&loaded.usage(app.program())))
-        .args(own.map(|spelling| own_arg(spelling, command, types)))
-        .args(framework.map(|flag| framework_arg(flag, &flag.name_for(command))));
-    if !command.examples.is_empty() {
-        let example = |it: &String| format!("\n  {} {} {it}", app.program(), command.name);
-        help = help.after_help(text(&format!(
-            "Examples:{}",
-            command.examples.iter().map(example).collect::<String>()
-        )));
+impl Extent {
+    pub(super) fn asked(words: &[String]) -> Self {
+        if words.iter().any(|word| word == ALL) { Self::All } else { Self::Usual }
     }
-    render(host, help)
+}
+
+pub(super) fn of_group(app: &App, host: &Host, group: &Group, extent: Extent) -> Result<String> {
+    let line = format!("{} {}", app.program(), group.name);
+    let line = line.trim_end();
+    let mut page = HelpPage::new(host);
+    page.docs(&join_paragraphs([group.summary.as_str(), &aliases(&group.aliases)]));
+    page.labelled(USAGE, &format!("{line} <COMMAND>"));
+
+    let mut sections = headings::arrange(app, app.registry.children(&group.name)?);
+    let is_folded = |title: &str| title == AUTHORS_TOOLS && extent == Extent::Usual;
+    let folded = sections.extract_if(.., |(title, _)| is_folded(title));
+    let folded: Vec<_> = folded.flat_map(|(_, children)| children).collect();
+    page.lists(sections.iter().map(|(title, it)| (*title, it.iter().map(command_term).collect())));
+    if group.name.is_empty() {
+        let usual = [Flag::Json, Flag::NoJson, Flag::Profile, Flag::Help];
+        let mut options = Vec::from(usual.map(|flag| framework_term(flag, flag.name())));
+        options.push(flag_term(Some('V'), "version", None, "Print the version"));
+        page.lists([(OPTIONS, options)]);
+    }
+
+    let mut advice = format!("Run `{line} <COMMAND> --help` for more on a command.");
+    if !folded.is_empty() {
+        let help = join_name(&format!("{} help", app.program()), &group.name);
+        advice += &format!("\n`{} {ALL}` also lists the tools for its authors.", help.trim_end());
+    }
+    page.lines(&advice);
+    Ok(page.finish())
+}
+
+pub(super) fn of_command(app: &App, host: &Host, loaded: &Loaded, extent: Extent) -> String {
+    let (command, types) = (&loaded.definition.command, &loaded.types);
+    let line = format!("{} {}", app.program(), command.name);
+    let mut page = HelpPage::new(host);
+    page.docs(&about(command));
+    let usage = match page.width() {
+        Some(width) => {
+            let room = width.saturating_sub(format!("{USAGE} {line} ").len());
+            loaded.usage_within(app.program(), room)
+        }
+        None => loaded.usage(app.program()),
+    };
+    page.labelled(USAGE, &usage);
+
+    let spellings = grammar::spellings(command, types);
+    let own = |form| -> Vec<Term> {
+        spellings.iter().filter(|it| it.form == form).map(|it| own_term(it, types)).collect()
+    };
+    let shown = Flag::ALL.iter().copied().filter(|flag| flag.is_shown_for(command));
+    let (prominent, common): (Vec<_>, Vec<_>) = shown.partition(|it| it.is_prominent_for(command));
+    let term = |flag: &Flag| framework_term(*flag, &flag.name_for(command));
+    let mut options = own(Form::Main);
+    options.extend(prominent.iter().map(term));
+    page.lists([("Arguments", own(Form::Positional)), (OPTIONS, options)]);
+
+    if !command.examples.is_empty() {
+        page.heading("Examples");
+        for example in &command.examples {
+            page.code(&format!("{line} {example}"));
+        }
+    }
+    if extent == Extent::All {
+        page.lists([(COMMON_OPTIONS, common.iter().map(term).collect())]);
+    } else {
+        let common = common.iter().filter(|flag| **flag != Flag::Help);
+        let names: Vec<_> = common.map(|flag| format!("--{}", flag.name_for(command))).collect();
+        page.heading(COMMON_OPTIONS);
+        page.indented(&names.join(", "));
+        page.indented(&format!(
+            "Run `{} help {} {ALL}` to see what they do.",
+            app.program(),
+            command.name
+        ));
+    }
+    page.finish()
+}
+
+fn command_term(child: &Group) -> Term {
+    let summary = one_line(&child.summary);
+    let about = summary.strip_suffix('.').filter(|it| !it.ends_with('.')).unwrap_or(&summary);
+    Term { label: split_name(&child.name).1.to_owned(), about: about.to_owned() }
 }
 
 fn about(command: &Command) -> String {
     let stdin = "Given no arguments, it reads them from stdin as JSON.";
     let deprecation = command.deprecated.as_ref().map(|advice| format!("Deprecated: {advice}"));
-    let aliases = format!("Aliases: {}", command.aliases.join(", "));
     join_paragraphs([
         command.summary.as_str(),
         command.description.as_str(),
-        if command.aliases.is_empty() { "" } else { &aliases },
+        &aliases(&command.aliases),
         if command.stdin_json { stdin } else { "" },
         deprecation.as_deref().unwrap_or_default(),
     ])
 }
 
-fn own_arg(spelling: &Spelling<'_>, command: &Command, types: &Types) -> Arg {
+fn aliases(words: &[String]) -> String {
+    if words.is_empty() { String::new() } else { format!("Aliases: {}", words.join(", ")) }
+}
+
+fn own_term(spelling: &Spelling<'_>, types: &Types) -> Term {
     let param = spelling.param;
-    let arg = spelling.arg(types).help(text(&describe(param, types)));
-    if spelling.form == Form::Positional {
-        // clap refuses a required positional after an optional one, which a catalog may have.
-        let mut so_far = command
-            .params
-            .iter()
-            .filter(|it| it.position.is_some() && it.position <= param.position);
-        arg.required(so_far.all(Param::must_be_given))
-    } else if is_switch(param, types) {
-        grammar::switch(arg.require_equals(false), "true")
+    let about = describe(param, types);
+    let Some(long) = spelling.text.strip_prefix("--") else {
+        let name = &spelling.text;
+        let label = if param.must_be_given() { format!("<{name}>") } else { format!("[{name}]") };
+        let repeats = if types.items(&param.schema).is_some() { "..." } else { "" };
+        return Term { label: label + repeats, about };
+    };
+    let value = if is_switch(param, types) {
+        None
     } else if variants(&param.schema, types).is_empty() {
-        arg.value_name(value_name(&param.schema, types))
+        Some(value_name(&param.schema, types))
     } else {
-        arg.value_name("CHOICE")
-    }
+        Some("CHOICE".to_owned())
+    };
+    flag_term(param.short, long, value.as_deref(), &about)
 }
 
 fn describe(param: &Param, types: &Types) -> String {
@@ -145,21 +202,13 @@ fn are_documented(variants: &[Variant]) -> bool {
     variants.iter().any(|variant| !variant.description.is_empty())
 }
 
-fn framework_arg(flag: Flag, name: &str) -> Arg {
-    grammar::framework_arg(flag, name).help(flag.help()).help_heading(FRAMEWORK)
+fn framework_term(flag: Flag, name: &str) -> Term {
+    let short = grammar::framework_arg(flag, name).get_short();
+    flag_term(short, name, flag.value_name(), flag.help())
 }
 
-/// Imported documents are not to steer the terminal.
-fn text(docs: &str) -> String {
-    harmless(docs).into_owned()
-}
-
-fn render(host: &Host, help: clap::Command) -> String {
-    let styled =
-        help.term_width(host.terminal.width.map_or(0, |width| width.min(120))).render_help();
-    if host.terminal.stdout && host.allows_colour() {
-        styled.ansi().to_string()
-    } else {
-        styled.to_string()
-    }
+fn flag_term(short: Option<char>, long: &str, value: Option<&str>, about: &str) -> Term {
+    let short = short.map(|letter| format!("-{letter},")).unwrap_or_default();
+    let value = value.map(|name| format!(" <{name}>")).unwrap_or_default();
+    Term { label: format!("{short:3} --{long}{value}"), about: about.to_owned() }
 }

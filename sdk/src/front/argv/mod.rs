@@ -3,7 +3,9 @@
 mod completions;
 mod expect;
 mod grammar;
+mod headings;
 mod help;
+mod help_page;
 mod input;
 mod parse;
 mod positionals;
@@ -20,6 +22,7 @@ use tokio::runtime::{Builder, Handle};
 use tokio_util::sync::CancellationToken;
 
 pub(crate) use completions::completions;
+pub(crate) use headings::Headings;
 pub(crate) use parse::parse;
 
 use self::resolve::Intent;
@@ -84,11 +87,12 @@ impl CommandLine {
 
     fn dispatch(&self, words: &[String], format: Format) -> Result<u8> {
         let app = &self.app;
+        let extent = || help::Extent::asked(words);
         let text = match resolve::intent(app, words, format)? {
             Intent::Run(loaded, rest) => return self.call(*loaded, &rest, format),
             Intent::Version => format!("{} {}\n", app.about.name, app.about.version),
-            Intent::CommandHelp(loaded) => help::of_command(app, &self.host, &loaded),
-            Intent::GroupHelp(group) => help::of_group(app, &self.host, &group)?,
+            Intent::CommandHelp(loaded) => help::of_command(app, &self.host, &loaded, extent()),
+            Intent::GroupHelp(group) => help::of_group(app, &self.host, &group, extent())?,
         };
         print_text(&self.host, &text).map(|()| 0)
     }

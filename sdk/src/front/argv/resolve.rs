@@ -55,6 +55,9 @@ pub(super) fn intent(app: &App, words: &[String], format: Format) -> Result<Inte
             }
             continue;
         }
+        if wants_help && word == super::help::ALL {
+            continue;
+        }
         if word == "--version" || word == "-V" {
             return Ok(Intent::Version);
         }

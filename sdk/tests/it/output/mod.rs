@@ -2,9 +2,11 @@
 
 mod envelope;
 mod files;
+mod formatters;
 mod json;
 mod records;
 mod shaping;
+mod tables;
 mod text;
 
 use agent_cli_sdk::prelude::*;

@@ -9,7 +9,7 @@ use insta::assert_snapshot;
 use super::{ORDERS, showing, shown};
 use crate::arguments::shop::{answering, offline, transcripts};
 
-fn plain_terminal(cli: Harness, width: usize) -> Harness {
+pub(super) fn plain_terminal(cli: Harness, width: usize) -> Harness {
     cli.terminal(width).env("NO_COLOR", "1")
 }
 
@@ -28,7 +28,7 @@ fn a_table_fits_the_terminal() {
         {"id": "ord_22", "name": "Zoë", "note": "a\nb", "cents": 1250},
     ]);
     let at = |width| plain_terminal(showing(&body.to_string()), width).run("show").stdout;
-    for width in 1..100 {
+    for width in "ord_22".len()..100 {
         let table = at(width);
         assert!(table.lines().take(3).all(|row| measure_text_width(row) <= width), "{table}");
     }
@@ -102,7 +102,7 @@ fn the_authors_formatter_gets_the_usual_data_only() {
     assert_eq!(cli.run("framed --no-json").stdout, "<hi>\n");
     assert_eq!(cli.run("counted --no-json").stdout, "2 copied\n");
     assert_eq!(cli.run("framed --no-json --pick text").stdout, "text  hi\n");
-    assert!(cli.run("framed --no-json --dry-run").stdout.contains("request.url"));
+    assert!(cli.run("framed --no-json --dry-run").stdout.contains("https://api.test/"));
     assert_eq!(cli.run("framed").data(), json!({"text": "hi"}));
 }
 

@@ -23,6 +23,7 @@ pages! {
     specs "docs/specs.md",
     stored_files "docs/stored-files.md",
     testing "docs/testing.md",
+    text "docs/text.md",
     tutorial "docs/tutorial.md",
     builder_auth "skills/agent-cli-builder/references/auth.md",
     builder_commands "skills/agent-cli-builder/references/commands.md",
