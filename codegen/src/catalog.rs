@@ -169,6 +169,7 @@ impl From<&Manifest> for Catalog {
             error_rules: manifest.error_rules.clone(),
             api_code: manifest.api_code.clone(),
             auth: manifest.auth.clone(),
+            setting_flags: manifest.setting_flags.clone(),
             ..Manifest::new(&manifest.name, &manifest.version)
         };
         let mut lines = vec![line(HEADER, &header)];

@@ -33,7 +33,8 @@ pub struct Changes {
     pub added: Vec<String>,
     /// Commands that are gone.
     pub removed: Vec<String>,
-    /// Commands on which a call that used to work may now fail, or its result be misread.
+    /// Commands on which a call that used to work may now fail, or its result be misread, and the
+    /// flags of settings that are gone.
     pub broken: Vec<Remark>,
     /// Commands that differ in any other way, or use a named type that does.
     pub changed: Vec<String>,
@@ -78,6 +79,12 @@ impl Changes {
             }
         }
         changes.broken.extend(lost_group_aliases(old, new));
+        for setting in &old.setting_flags {
+            if new.setting_flags.iter().all(|it| it.key != setting.key) {
+                let reason = "commands no longer take this flag".to_owned();
+                changes.broken.push(Remark { name: format!("--{}", setting.flag()), reason });
+            }
+        }
         changes.removed = earlier.into_keys().cloned().collect();
         changes.removed.sort();
         changes

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::fmt;
 
-use super::{Command, Effect, Param, Returns, YIELDING_PREFIX};
+use super::{Command, Effect, Returns, YIELDING_PREFIX};
 
 macro_rules! flags {
     ($($variant:ident $name:literal $(<$value:ident>)? $help:literal,)*) => {
@@ -92,12 +92,8 @@ impl Flag {
     /// Its name on `command`: the [longer one](Flag::long_name) if an argument has the usual one.
     pub fn name_for(self, command: &Command) -> Cow<'static, str> {
         let name = self.name();
-        let has_it = |param: &Param| {
-            let mut spellings = [&param.flag, &param.name].into_iter().chain(&param.aliases);
-            spellings.any(|it| it == name) || name.strip_prefix("no-") == Some(&param.flag)
-        };
         match self.long_name() {
-            Some(long) if command.params.iter().any(has_it) => long.into(),
+            Some(long) if command.has_flag(name) => long.into(),
             _ => name.into(),
         }
     }

@@ -10,6 +10,7 @@ mod meta;
 mod nested;
 mod param;
 mod route;
+mod setting_flags;
 mod status;
 mod surface;
 mod task;
@@ -97,6 +98,9 @@ pub struct Manifest {
     /// What users can set per profile.
     #[serde(default, skip_serializing_if = "is_default")]
     pub settings: Vec<Setting>,
+    /// The settings that every command also takes as a flag.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub setting_flags: Vec<Setting>,
     /// The groups, parents first.
     #[serde(default, skip_serializing_if = "is_default")]
     pub groups: Vec<Group>,
@@ -166,6 +170,7 @@ impl Manifest {
             api_code: None,
             auth: None,
             settings: Vec::new(),
+            setting_flags: Vec::new(),
             groups: Vec::new(),
             commands: Vec::new(),
             types: Types::default(),

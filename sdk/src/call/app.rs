@@ -74,6 +74,7 @@ impl App {
             installed.plugin.describe(&mut manifest);
         }
         headers::declare_setting(&mut manifest);
+        manifest.declare_flag_settings();
         manifest
     }
 }

@@ -6,7 +6,7 @@ use serde_json::Value;
 use super::options::Flags;
 use super::{Args, Context};
 use crate::base::quote;
-use crate::manifest::Flag;
+use crate::manifest::{Command, Flag, Setting};
 use crate::schema::Kind;
 
 /// The flags without which a command would act on another server.
@@ -40,7 +40,28 @@ impl Context {
                 line += &format!(" {}", option(flag.name(), value));
             }
         }
+        if !self.options().settings.is_empty() {
+            let loaded = self.shared().command(self.app().registry.builtin(usual)?).ok()??;
+            for word in self.setting_options(&loaded.definition.command, &Args::new()) {
+                line += &format!(" {word}");
+            }
+        }
         Some(line)
+    }
+
+    /// The flags that give `command` this call's own settings, less those that `args` imply.
+    fn setting_options(&self, command: &Command, args: &Args) -> Vec<String> {
+        let mut words = Vec::new();
+        for setting in &self.app().about.setting_flags {
+            let Some(value) = self.options().settings.get(&setting.key) else { continue };
+            let is_implied = implied_setting(setting, command, args).as_ref() == Some(value);
+            // An address with a password in it is refused, and must not be shown either.
+            let may_hold_password = value.contains("://") && value.contains('@');
+            if !is_implied && !may_hold_password {
+                words.push(option(&setting.flag_for(command), value));
+            }
+        }
+        words
     }
 
     /// The running command with these arguments, its own framework flags, and `changes` to those.
@@ -102,11 +123,18 @@ impl Context {
                 words.push(format!("--{name}"));
             }
         }
+        words.append(&mut self.setting_options(command, args));
         if !left_out.is_empty() {
             words.push(format!("# add {} as before", left_out.join(" and ")));
         }
         words.join(" ")
     }
+}
+
+/// The value that `args` give to `setting`, by the argument that stands for its flag.
+pub(crate) fn implied_setting(setting: &Setting, command: &Command, args: &Args) -> Option<String> {
+    let param = command.twin_of(setting).filter(|param| !param.sensitive)?;
+    args.get(&param.name).filter(|value| !value.is_null()).map(|value| plain(value).into_owned())
 }
 
 fn option(flag: &str, value: &str) -> String {

@@ -17,6 +17,7 @@ pub(crate) mod validate;
 
 pub use command::{Args, Commands, Run};
 pub use context::{Context, Identity};
+pub(crate) use hints::implied_setting;
 pub(crate) use invocation::Invocation;
 pub use plugin::Plugin;
 pub use reply::{Download, Exit, Outcome, Output, Pages, Records, Reply, Text};

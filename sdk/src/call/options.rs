@@ -8,7 +8,7 @@ use std::time::Duration;
 use super::hints::Echo;
 use super::validate::Problem;
 use crate::client::paging::Goal;
-use crate::host::{PROFILE_RULE, is_profile_name};
+use crate::host::{CallSettings, PROFILE_RULE, is_profile_name};
 use crate::manifest::{Command, Flag};
 
 /// Framework flags as they were given. A switch has an empty value, and `--header` has a line for
@@ -35,6 +35,8 @@ pub(crate) struct Options {
     pub(crate) idempotency_key: Option<String>,
     pub(crate) output_file: Option<String>,
     pub(crate) profile: Option<String>,
+    /// Values that beat the variables and the profile, in this call and those that it starts.
+    pub(crate) settings: CallSettings,
     /// The values of `--header`, a line each.
     pub(crate) headers: Option<String>,
     /// Whether a generated SDK is calling, which expects the declared kind of result.

@@ -99,6 +99,8 @@ fn settings(manifest: &Manifest, found: &mut Vec<String>) {
             found.push(format!("the setting `{key}` is not in snake case"));
         }
     }
+    found
+        .extend(manifest.setting_flags.iter().flat_map(|it| manifest.check_setting_flag(it).err()));
 }
 
 fn params(loaded: &Loaded, found: &mut Vec<String>) {
@@ -207,7 +209,7 @@ fn access(manifest: &Manifest, command: &Command, found: &mut Vec<String>) {
 fn parses(app: &App, loaded: &Loaded, example: &str) -> Result<()> {
     let command = &loaded.definition.command;
     let words = shlex::split(example).ok_or_else(|| Error::invalid("a quote is not closed"))?;
-    let (mut input, flags) = crate::front::argv::parse(app, loaded, &words)?;
+    let (mut input, flags, _) = crate::front::argv::parse(app, loaded, &words)?;
     if let Some(json) = flags.get(&Flag::Input) {
         input.args.append(&mut serde_json::from_str(json).map_err(Error::invalid)?);
     }

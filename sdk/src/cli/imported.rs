@@ -40,6 +40,9 @@ impl Cli {
         for (name, value) in &header.headers {
             cli = cli.header(name, value);
         }
+        for setting in &header.setting_flags {
+            cli = cli.setting_flag(&setting.key, &setting.description);
+        }
         cli.app.about.status_rules.extend(header.status_rules);
         cli.app.about.error_rules.extend(header.error_rules);
         cli.app.about.api_code = cli.app.about.api_code.take().or(header.api_code);

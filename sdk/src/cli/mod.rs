@@ -163,6 +163,22 @@ impl Cli {
         self
     }
 
+    /// Has every command take the setting `key` as a flag, before or after its words. The flag
+    /// beats the variable and the profile. This declares the setting too, unless it is known.
+    ///
+    /// ```
+    /// # use agent_cli_sdk::prelude::*;
+    /// // `acme --org north orders list`, or `acme orders list --base-url http://localhost:8080`.
+    /// let cli = cli!()
+    ///     .setting_flag("org", "The organisation to work in")
+    ///     .setting_flag("base_url", "The API's address");
+    /// ```
+    pub fn setting_flag(mut self, key: &str, description: &str) -> Self {
+        self.app.about.setting_flags.retain(|earlier| earlier.key != key);
+        self.app.about.setting_flags.push(Setting::new(key, description));
+        self
+    }
+
     /// Names a cheap GET that needs a credential, with which `doctor` tries one.
     pub fn health_route(mut self, path: impl Into<String>) -> Self {
         self.app.health_route = Some(path.into());

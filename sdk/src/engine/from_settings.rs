@@ -4,7 +4,6 @@ use crate::base::{Error, Result};
 use crate::call::convert::convert;
 use crate::call::validate::{Input, Problem};
 use crate::call::{Args, Context};
-use crate::host::Source;
 use crate::manifest::Param;
 
 /// Gives each argument that is left out the value of its setting, if that has one.
@@ -32,10 +31,7 @@ pub(super) fn fill(cx: &Context, input: &mut Input) -> Result<()> {
             }
             continue;
         };
-        let spelling = match source {
-            Source::Profile => format!("setting {key}"),
-            Source::EnvFile | Source::Exported => cx.env_name(key),
-        };
+        let spelling = cx.setting_origin(key, source);
         match convert(&text, &param.schema, &cx.loaded().types, cx.limits()) {
             Ok(value) => input.set(&param.name, value, &text),
             Err(complaint) => input.problems.push(Problem::invalid(&spelling, complaint)),

@@ -24,7 +24,7 @@ use crate::call::app::App;
 use crate::call::command::Loaded;
 use crate::call::validate::Input;
 use crate::call::{Context, Invocation, Outcome, Shared};
-use crate::host::Host;
+use crate::host::{CallSettings, Host};
 use crate::transport::Transport;
 
 /// Where a call's result goes. Delivering it is part of the call, since a stream or a download can
@@ -46,38 +46,46 @@ pub(crate) trait Sink {
 /// Any number of calls that share connections, credentials, settings and built commands. A command
 /// line makes one call; a server's session may live for days. Clones are the same session.
 #[derive(Clone)]
-pub(crate) struct Session(Arc<Shared>);
+pub(crate) struct Session {
+    shared: Arc<Shared>,
+    /// Those of the call that started a server, which hold unless a call gives its own.
+    settings: CallSettings,
+}
 
 impl Session {
     /// With a `mock`, nothing reaches the network.
     pub(crate) fn new(app: Arc<App>, host: Host, mock: Option<Arc<dyn Transport>>) -> Self {
-        Self(Arc::new(Shared::new(app, Arc::new(host), mock, nested::run)))
+        let shared = Arc::new(Shared::new(app, Arc::new(host), mock, nested::run));
+        Self { shared, settings: CallSettings::new() }
     }
 
     /// The session that a call belongs to.
     pub(crate) fn of(cx: &Context) -> Self {
-        Self(Arc::clone(cx.shared()))
+        Self { shared: Arc::clone(cx.shared()), settings: cx.options().settings.clone() }
     }
 
     pub(crate) fn app(&self) -> &App {
-        &self.0.app
+        &self.shared.app
     }
 
     /// The command with these words, which the author's own code has named.
     pub(crate) fn command(&self, name: &str) -> Result<Arc<Loaded>> {
         let missing =
             || Error::contract(format!("{} has no command `{name}`", self.app().about.name));
-        self.0.command(name)?.ok_or_else(missing)
+        self.shared.command(name)?.ok_or_else(missing)
     }
 
     /// Runs one call to its end, or until `stop` gives the error to end it with.
     pub(crate) async fn call<S: Sink, F: Future<Output = Error>>(
         &self,
-        invocation: Invocation,
+        mut invocation: Invocation,
         sink: S,
         stop: impl FnOnce(&Context) -> F,
     ) -> Result<S::Delivered> {
-        let (cx, input) = Context::new(Arc::clone(&self.0), invocation, None);
+        for (key, value) in &self.settings {
+            invocation.options.settings.entry(key.clone()).or_insert_with(|| value.clone());
+        }
+        let (cx, input) = Context::new(Arc::clone(&self.shared), invocation, None);
         run(&cx, input, sink, stop(&cx)).await
     }
 }

@@ -39,6 +39,7 @@ fn options_for(command: &Command, parent: &Context, inherited: Options) -> Optio
     Options {
         yes: outer.yes || gates::needs_confirmation(parent),
         debug: outer.debug,
+        settings: outer.settings.clone(),
         list_goal: Goal::Everything,
         awaits: command.task.is_some(),
         idempotency_key: outer.idempotency_key.clone().filter(|_| command.idempotency.is_some()),

@@ -18,7 +18,7 @@ pub(crate) use caller::Caller;
 pub(crate) use clock::{Clock, SystemClock};
 pub(crate) use env_file::load_env_file;
 pub(crate) use precedence::Source;
-pub(crate) use profile::{PROFILE_RULE, Profile, is_profile_name};
+pub(crate) use profile::{CallSettings, PROFILE_RULE, Profile, is_profile_name};
 pub(crate) use settings::{Folders, Settings};
 pub(crate) use signals::Signals;
 pub(crate) use streams::{Stdout, Streams, Terminal};

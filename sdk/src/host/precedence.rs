@@ -1,4 +1,4 @@
-//! Decides between the env file, the profile and the exported variables.
+//! Decides between a call's own settings, the env file, the profile and the exported variables.
 //!
 //! What the command line names wins over what the shell has exported. The exported settings and
 //! credentials belong to the exported address, so a call that goes elsewhere uses none of them.
@@ -11,6 +11,8 @@ use crate::base::{Error, Result};
 /// Where a value comes from.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Source {
+    /// The call itself, as by the setting's flag.
+    Call,
     EnvFile,
     Exported,
     Profile,
@@ -21,6 +23,7 @@ impl Profile {
     pub(crate) fn setting(&self, key: &str) -> Result<Option<(String, Source)>> {
         match self.strongest(key)? {
             Some((_, Source::Exported)) if self.overrides("base_url")? => self.in_profile(key),
+            Some((_, Source::EnvFile)) if self.leaves_env_file() => self.in_profile(key),
             found => Ok(found),
         }
     }
@@ -29,6 +32,7 @@ impl Profile {
     pub(crate) fn secret_variable(&self, key: &str) -> Result<Option<(String, Source)>> {
         match self.variable(key) {
             Some((_, Source::Exported)) if self.overrides("base_url")? => Ok(None),
+            Some((_, Source::EnvFile)) if self.leaves_env_file() => Ok(None),
             found => Ok(found),
         }
     }
@@ -39,6 +43,23 @@ impl Profile {
             return Ok(false);
         };
         Ok(self.strongest(key)?.is_none_or(|(value, _)| !is_same(&value, &exported)))
+    }
+
+    /// Whether the call's own address is on another server than the one that the profile stands
+    /// for. Nothing secret of the profile's may then go with it.
+    pub(crate) fn leaves_profile(&self) -> Result<bool> {
+        let Some(given) = self.given.get("base_url") else { return Ok(false) };
+        let own = self
+            .stored("base_url")?
+            .or_else(|| self.variable("base_url").map(|(address, _)| address))
+            .or_else(|| self.settings.cli.base_url.clone());
+        Ok(own.is_some_and(|own| !is_same_origin(&own, given)))
+    }
+
+    /// The same for an env file that has an address.
+    fn leaves_env_file(&self) -> bool {
+        let Some(given) = self.given.get("base_url") else { return false };
+        matches!(self.variable("base_url"), Some((own, Source::EnvFile)) if !is_same_origin(&own, given))
     }
 
     /// Whether the caller chose the profile, by the flag or by a variable.
@@ -54,6 +75,9 @@ impl Profile {
     /// Refuses a profile and an address that disagree if both are named, or both are exported.
     /// Either could be the one that is meant, and the other could be production.
     pub(crate) fn require_one_address(&self) -> Result<()> {
+        if self.given.contains_key("base_url") {
+            return Ok(());
+        }
         let Some((address, source)) = self.variable("base_url") else { return Ok(()) };
         let is_tie = self.is_chosen() && self.is_named() == (source == Source::EnvFile);
         if !is_tie || self.stored("base_url")?.is_none_or(|own| is_same(&own, &address)) {
@@ -72,6 +96,9 @@ impl Profile {
 
     /// The value that wins if `key` is judged by itself.
     fn strongest(&self, key: &str) -> Result<Option<(String, Source)>> {
+        if let Some(value) = self.given.get(key) {
+            return Ok(Some((value.clone(), Source::Call)));
+        }
         match self.variable(key) {
             Some(exported @ (_, Source::Exported)) if self.is_named() => {
                 Ok(self.in_profile(key)?.or(Some(exported)))
@@ -107,4 +134,8 @@ impl Host {
 fn is_same(one: &str, other: &str) -> bool {
     let normal = |text: &str| Url::parse(text).map_or_else(|_| text.to_owned(), String::from);
     one == other || normal(one).trim_end_matches('/') == normal(other).trim_end_matches('/')
+}
+
+fn is_same_origin(one: &str, other: &str) -> bool {
+    matches!((Url::parse(one), Url::parse(other)), (Ok(one), Ok(other)) if one.origin() == other.origin())
 }

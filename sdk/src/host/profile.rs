@@ -1,5 +1,6 @@
 //! The profile of one call: its name, and what is stored for it.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
@@ -16,17 +17,21 @@ pub(crate) fn is_profile_name(name: &str) -> bool {
     name.len() <= 64 && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '-' || c == '_')
 }
 
+/// Settings for one call alone, by key. They beat every other source.
+pub(crate) type CallSettings = BTreeMap<String, String>;
+
 pub(crate) struct Profile {
     pub(super) settings: Arc<Settings>,
     /// The profile that the caller named for this call.
     pub(super) named: Option<String>,
+    pub(super) given: CallSettings,
     /// Read at first need, and then fixed, so that a call never mixes two versions of the file.
     config: OnceLock<Result<(Stamp, Arc<Config>)>>,
 }
 
 impl Profile {
-    pub(crate) fn new(settings: Arc<Settings>, named: Option<String>) -> Self {
-        Self { settings, named, config: OnceLock::new() }
+    pub(crate) fn new(settings: Arc<Settings>, named: Option<String>, given: CallSettings) -> Self {
+        Self { settings, named, given, config: OnceLock::new() }
     }
 
     pub(crate) fn name(&self) -> Result<String> {

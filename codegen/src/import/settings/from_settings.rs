@@ -91,7 +91,7 @@ impl Settings {
     }
 }
 
-fn key_for(name: &str) -> String {
+pub(super) fn key_for(name: &str) -> String {
     kebab(name).to_snake_case()
 }
 

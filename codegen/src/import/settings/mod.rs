@@ -15,6 +15,7 @@ mod responses;
 mod retype;
 mod rules;
 mod selection;
+mod setting_flags;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -68,6 +69,7 @@ pub struct Settings {
     pub(super) credentials: BTreeMap<String, CredentialRule>,
     whoami: Option<Whoami>,
     from_settings: Option<Vec<String>>,
+    setting_flags: Vec<String>,
     /// Other origins that may receive the credential.
     pub trust: Vec<String>,
     /// Patterns of the only operations to import.
@@ -242,6 +244,7 @@ impl Settings {
         }
         self.apply_credentials(manifest)?;
         self.review_from_settings(manifest, findings)?;
+        self.apply_setting_flags(manifest, findings)?;
         self.review_servers(manifest, findings)
     }
 }

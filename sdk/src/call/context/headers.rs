@@ -3,6 +3,7 @@
 use super::Context;
 use crate::base::{Error, Result};
 use crate::client::headers::{self, ExtraHeaders};
+use crate::host::Source;
 use crate::manifest::{Flag, Manifest, Setting};
 
 const KEY: &str = "headers";
@@ -41,9 +42,10 @@ impl Context {
         let from_flag = headers::parse(self.options().headers.as_deref().unwrap_or_default(), cli)
             .map_err(|complaint| Error::bad_argument(self.flag_name(Flag::Header), complaint))?;
         // A call that is set up by variables needs no home folder that it may read.
-        let lines = match self.setting(key) {
+        let lines = match self.settings().setting(key) {
             Err(_) if !self.settings().has_file() => None,
-            lines => lines?,
+            Ok(Some((_, Source::Profile))) if self.settings().leaves_profile()? => None,
+            found => found?.map(|(lines, _)| lines),
         };
         let from_setting = headers::parse(&lines.unwrap_or_default(), cli);
         let from_setting = from_setting.map_err(|complaint| {

@@ -87,7 +87,11 @@ impl Context {
         shared.proxy_secrets.iter().for_each(|secret| secrets.conceal(secret));
         let notes = Notes { is_anonymous: loaded.definition.command.anonymous, ..Notes::default() };
         let inner = Inner {
-            profile: Profile::new(Arc::clone(&shared.settings), options.profile.clone()),
+            profile: Profile::new(
+                Arc::clone(&shared.settings),
+                options.profile.clone(),
+                options.settings.clone(),
+            ),
             notices: Notices::new(reporter, Arc::clone(&secrets)),
             ledger: parent.as_ref().map_or_else(Arc::default, |it| Arc::clone(&it.0.ledger)),
             digits: OnceLock::new(),

@@ -22,8 +22,8 @@ impl Context {
         self.settings().name()
     }
 
-    /// A setting such as `base_url`: from the env file, the profile that `--profile` names, its
-    /// exported variable, or else the profile in use.
+    /// A setting such as `base_url`: from [its flag](crate::Cli::setting_flag), the env file, the
+    /// profile that `--profile` names, its exported variable, or else the profile in use.
     pub fn setting(&self, key: &str) -> Result<Option<String>> {
         Ok(self.settings().setting(key)?.map(|(value, _)| value))
     }
@@ -42,6 +42,16 @@ impl Context {
         &self.0.profile
     }
 
+    /// What a message calls the place that the value of the setting `key` has come from.
+    pub(crate) fn setting_origin(&self, key: &str, source: Source) -> String {
+        let flag = self.app().about.setting_flags.iter().find(|setting| setting.key == key);
+        match (source, flag) {
+            (Source::Call, Some(setting)) => format!("--{}", setting.flag_for(self.command())),
+            (Source::Call | Source::Profile, _) => format!("setting {key}"),
+            (Source::EnvFile | Source::Exported, _) => self.env_name(key),
+        }
+    }
+
     pub(crate) fn base(&self) -> Result<Url> {
         self.0.base_url.get_or_init(|| self.find_base()).clone()
     }
@@ -55,10 +65,14 @@ impl Context {
             self.require_known_profile()?;
         }
         self.settings().require_one_address()?;
+        let is_given = self.options().settings.contains_key("base_url");
         if self.settings().overrides("base_url")? {
-            let why = "as are the credentials and settings that are exported with it: the profile \
-                       or env file names another address";
-            self.report_ignored(&self.env_name("base_url"), why);
+            let rival = if is_given { "this call" } else { "the profile or env file" };
+            let why = format!(
+                "as are the credentials and settings that are exported with it: {rival} names \
+                 another address"
+            );
+            self.report_ignored(&self.env_name("base_url"), &why);
         }
         let chosen = self.setting("base_url")?;
         let hint = || {
@@ -69,6 +83,10 @@ impl Context {
             return Err(Error::config("missing_config", "No base URL is set").hint(hint()));
         };
         parse_address(&text).map_err(|cause| {
+            if is_given {
+                let origin = self.setting_origin("base_url", Source::Call);
+                return Error::bad_argument(origin, format!("is invalid: {cause}"));
+            }
             let message = format!("The base URL is invalid: {cause}");
             Error::config("invalid_config", message).hint(hint())
         })

@@ -197,6 +197,9 @@ fn login_of_chosen_profile(cx: &Context, auth: &Auth) -> Result<Option<Login>> {
 /// to run, and like a login it serves only the profile's own address.
 fn helper(cx: &Context, name: &str) -> Result<Option<String>> {
     let Some(line) = cx.settings().stored(&helper_key(name))? else { return Ok(None) };
+    if cx.settings().leaves_profile()? {
+        return Ok(None);
+    }
     let own_address = cx.settings().stored("base_url")?.and_then(|url| parse_address(&url).ok());
     match own_address {
         Some(own) if own.origin() != cx.base()?.origin() => Ok(None),

@@ -19,6 +19,7 @@ pub(super) fn commands() -> Commands {
 #[derive(Clone, Copy, PartialEq)]
 #[serde(rename_all = "snake_case")]
 pub(super) enum Source {
+    Flag,
     Environment,
     Profile,
     Default,
@@ -71,6 +72,7 @@ fn value_of(cx: &Context, key: &str) -> Result<(Option<String>, Source)> {
     let default = cx.app().about.base_url.clone().filter(|_| key == "base_url");
     Ok(match (found, default) {
         (Some((value, host::Source::Profile)), _) => (Some(value), Source::Profile),
+        (Some((value, host::Source::Call)), _) => (Some(value), Source::Flag),
         (Some((value, _)), _) => (Some(value), Source::Environment),
         (None, Some(value)) => (Some(value), Source::Default),
         (None, None) => (None, Source::Unset),

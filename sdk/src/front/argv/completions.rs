@@ -5,9 +5,10 @@ use agent_cli_codegen::usage::{is_switch, variants};
 
 use super::grammar::{self, Form};
 use super::resolve::{self, Intent};
+use super::setting_flags;
 use crate::call::app::App;
 use crate::call::command::Loaded;
-use crate::manifest::{Flag, Param, split_name};
+use crate::manifest::{Command, Flag, Param, split_name};
 use crate::present::Format;
 use crate::schema::Types;
 
@@ -39,10 +40,14 @@ pub(crate) fn completions(app: &App, line: &str) -> (String, Vec<Candidate>) {
             let children = app.registry.children(&group.name).unwrap_or_default();
             let names =
                 children.iter().map(|it| Candidate::new(split_name(&it.name).1, &it.summary));
-            next_word(flags.collect(), &before, &typed, |_| names.collect())
+            next_word(flags.chain(settings(app, None)).collect(), &before, &typed, |_| {
+                names.collect()
+            })
         }
         Ok(Intent::Run(loaded, rest)) => {
-            next_word(flags_of(&loaded), &rest, &typed, |index| positional(&loaded, index))
+            let mut flags = flags_of(&loaded);
+            flags.extend(settings(app, Some(&loaded.definition.command)));
+            next_word(flags, &rest, &typed, |index| positional(&loaded, index))
         }
         _ => Vec::new(),
     };
@@ -117,6 +122,20 @@ fn framework(flag: Flag, name: &str, is_shown: bool) -> TypableFlag {
         _ => flag.value_name().map(|_| Vec::new()),
     };
     TypableFlag { offer: Candidate::new(format!("--{name}"), flag.help()), is_shown, values }
+}
+
+/// A flag that was typed before the command's name has its longer name by now.
+fn settings(app: &App, command: Option<&Command>) -> Vec<TypableFlag> {
+    let typable = |name: String, about: &str, is_shown| TypableFlag {
+        offer: Candidate::new(format!("--{name}"), about),
+        is_shown,
+        values: Some(Vec::new()),
+    };
+    let shown =
+        setting_flags::shown(app, command).map(|(it, name)| typable(name, &it.description, true));
+    shown
+        .chain(app.about.setting_flags.iter().map(|it| typable(it.long_flag(), "", false)))
+        .collect()
 }
 
 fn positional(loaded: &Loaded, index: usize) -> Vec<Candidate> {

@@ -6,6 +6,7 @@ use agent_cli_codegen::usage::{element, is_switch, labels, limits, value_name, v
 use super::grammar::{self, Form, Spelling};
 use super::headings::{self, AUTHORS_TOOLS};
 use super::help_page::{HelpPage, Term};
+use super::setting_flags;
 use crate::base::Result;
 use crate::call::app::App;
 use crate::call::command::Loaded;
@@ -45,7 +46,8 @@ pub(super) fn of_group(app: &App, host: &Host, group: &Group, extent: Extent) ->
     page.lists(sections.iter().map(|(title, it)| (*title, it.iter().map(command_term).collect())));
     if group.name.is_empty() {
         let usual = [Flag::Json, Flag::NoJson, Flag::Profile, Flag::Help];
-        let mut options = Vec::from(usual.map(|flag| framework_term(flag, flag.name())));
+        let mut options: Vec<_> = setting_terms(app, None).collect();
+        options.extend(usual.map(|flag| framework_term(flag, flag.name())));
         options.push(flag_term(Some('V'), "version", None, "Print the version"));
         page.lists([(OPTIONS, options)]);
     }
@@ -81,6 +83,7 @@ pub(super) fn of_command(app: &App, host: &Host, loaded: &Loaded, extent: Extent
     let (prominent, common): (Vec<_>, Vec<_>) = shown.partition(|it| it.is_prominent_for(command));
     let term = |flag: &Flag| framework_term(*flag, &flag.name_for(command));
     let mut options = own(Form::Main);
+    options.extend(setting_terms(app, Some(command)));
     options.extend(prominent.iter().map(term));
     page.lists([("Arguments", own(Form::Positional)), (OPTIONS, options)]);
 
@@ -104,6 +107,12 @@ pub(super) fn of_command(app: &App, host: &Host, loaded: &Loaded, extent: Extent
         ));
     }
     page.finish()
+}
+
+fn setting_terms<'a>(app: &'a App, command: Option<&'a Command>) -> impl Iterator<Item = Term> {
+    setting_flags::shown(app, command).map(|(setting, name)| {
+        flag_term(None, &name, Some(&setting.value_name()), &one_line(&setting.description))
+    })
 }
 
 fn command_term(child: &Group) -> Term {

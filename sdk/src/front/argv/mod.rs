@@ -11,6 +11,7 @@ mod parse;
 mod positionals;
 mod refusal;
 mod resolve;
+mod setting_flags;
 
 use std::ffi::OsString;
 use std::pin::pin;
@@ -98,7 +99,7 @@ impl CommandLine {
     }
 
     fn call(&self, loaded: Loaded, words: &[String], format: Format) -> Result<u8> {
-        let (input, flags) = parse(&self.app, &loaded, words)?;
+        let (input, flags, settings) = parse(&self.app, &loaded, words)?;
         let mut host = self.host.clone();
         if let Some(path) = flags.get(&Flag::EnvFile) {
             load_env_file(&mut host, path, &self.app.limits)?;
@@ -109,6 +110,7 @@ impl CommandLine {
         let reporter = Arc::new(Stderr { host: host.clone(), caller, is_traced });
         let mut invocation =
             Invocation::new(Arc::new(loaded), input, flags.clone(), caller, reporter);
+        invocation.options.settings = settings;
         invocation.options.streams_lists = format == Format::Ndjson;
         let view = View::new(format, &flags, &invocation.options, &invocation.command)?;
         if !invocation.options.describes_input() {

@@ -4,17 +4,22 @@ use clap::ArgMatches;
 use serde_json::Value;
 
 use super::grammar::{self, Spelling};
-use super::positionals;
 use super::refusal::refusal;
+use super::{positionals, setting_flags};
 use crate::base::Result;
 use crate::call::app::App;
 use crate::call::command::Loaded;
 use crate::call::convert::{convert, convert_list};
 use crate::call::options::Flags;
 use crate::call::validate::{Input, Problem};
+use crate::host::CallSettings;
 use crate::manifest::Flag;
 
-pub(crate) fn parse(app: &App, loaded: &Loaded, words: &[String]) -> Result<(Input, Flags)> {
+pub(crate) fn parse(
+    app: &App,
+    loaded: &Loaded,
+    words: &[String],
+) -> Result<(Input, Flags, CallSettings)> {
     let (command, types) = (&loaded.definition.command, &loaded.types);
     let all = grammar::spellings(command, types);
     // clap's set-up costs more than its parsing, so it hears only of flags that may be in use.
@@ -30,6 +35,7 @@ pub(crate) fn parse(app: &App, loaded: &Loaded, words: &[String]) -> Result<(Inp
         grammar::bare(&command.name)
             .args(spellings.iter().map(|spelling| spelling.arg(types)))
             .args(framework.iter().map(|(flag, name)| grammar::framework_arg(*flag, name)))
+            .args(setting_flags::args(app, command))
             .try_get_matches_from(words)
             .map_err(|error| refusal(app, loaded, &all, words, &error))
     };
@@ -77,7 +83,8 @@ pub(crate) fn parse(app: &App, loaded: &Loaded, words: &[String]) -> Result<(Inp
             }
         }
     }
-    Ok((input, flags))
+    let settings = setting_flags::read(app, command, &matches, &mut input);
+    Ok((input, flags, settings))
 }
 
 /// Each value that came by one of `spellings`, with that spelling, in the caller's order.

@@ -58,6 +58,11 @@ pub(super) fn intent(app: &App, words: &[String], format: Format) -> Result<Inte
         if wants_help && word == super::help::ALL {
             continue;
         }
+        if let Some((flag, takes_next)) = super::setting_flags::before_command(app, word) {
+            rest.push(flag);
+            rest.extend(words.by_ref().take(takes_next.into()).cloned());
+            continue;
+        }
         if word == "--version" || word == "-V" {
             return Ok(Intent::Version);
         }

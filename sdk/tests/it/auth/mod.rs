@@ -11,6 +11,7 @@ mod profiles;
 mod redaction;
 mod renewal;
 mod servers;
+mod setting_flags;
 mod sources;
 mod stored;
 mod stores;

@@ -156,3 +156,28 @@ fn what_is_typed_for_one_parameter_serves_the_others_of_its_setting() {
     let shop = shop(&import_with(&document, settings), &[("SHOP_PROJECT", "mine")]);
     assert_eq!(sent(&shop, "disks list --project other", "x-project"), "other");
 }
+
+#[test]
+fn a_setting_is_a_flag_of_every_command_if_the_settings_ask() {
+    let document = crate::support::openapi(
+        "  /orgs/{org}/repos: {get: {operationId: repos, parameters: \
+         [{name: org, in: path, required: true, description: The organisation.}]}}
+  /status: {get: {operationId: status}}",
+    );
+    let asked = "from_settings = ['org']\nsetting_flags = ['org', 'base-url']\n\
+                 [rename]\n'GET /status' = 'status'\n'GET /orgs/*' = 'repos'";
+    let import = crate::support::import_with(&document, asked);
+    let shop = super::shop(&import, &[]);
+    let preview = crate::support::preview(&shop, "--org north repos --base-url https://eu.test");
+    assert_eq!(preview["url"], "https://eu.test/orgs/north/repos");
+    assert!(shop.run("status --help").stdout.contains("The organisation"));
+
+    let mut without = import.manifest.clone();
+    without.setting_flags.remove(0);
+    let changes = agent_cli_codegen::changes::Changes::between(&import.manifest, &without);
+    assert_eq!(changes.broken[0].name, "--org");
+
+    assert!(super::refusal(&document, "setting_flags = ['token']").contains("cannot be a flag"));
+    let unused = crate::support::import_with(&document, "setting_flags = ['team']");
+    assert!(unused.warnings.iter().any(|it| it.message.contains("fills no parameter")));
+}

@@ -87,6 +87,10 @@ fn command_line(cx: &Context) -> Result<(String, Vec<String>)> {
     if let Some(path) = cx.options().echo.inherited().get(&Flag::EnvFile) {
         args.extend([Flag::EnvFile.to_string(), absolute(cx, path)?]);
     }
+    for setting in &cx.app().about.setting_flags {
+        let value = cx.options().settings.get(&setting.key);
+        args.extend(value.map(|value| format!("--{}={value}", setting.long_flag())));
+    }
     // Desktop clients do not have the shell's PATH.
     let exe = std::env::current_exe().ok().filter(|_| cx.host().is_process);
     Ok((exe.map_or(program, |path| path.to_string_lossy().into_owned()), args))
