@@ -1,4 +1,4 @@
-//! A command's fields, and what their tokens reveal about their types.
+//! The fields of a command or a group, and what their tokens reveal about their types.
 
 use syn::ext::IdentExt;
 use syn::{Data, DeriveInput, Expr, GenericArgument, Ident, Lit, Meta, PathArguments, Type};
@@ -7,12 +7,18 @@ use crate::derives::entries_of;
 use crate::errors::Errors;
 use crate::options::{ArgOptions, Reader};
 
+pub(crate) const NUMBERS: &[&str] =
+    &["u8", "u16", "u32", "u64", "usize", "i8", "i16", "i32", "i64", "isize", "f32", "f64"];
+
 pub(crate) struct Field {
     pub(crate) ident: Ident,
     pub(crate) arg: ArgOptions,
-    /// Whether any option of `arg` is set.
+    /// Whether any option of `arg` is set, other than `flatten`.
     pub(crate) has_options: bool,
+    /// Whether it stands for the fields of its type, which is a group or a model.
     pub(crate) is_flattened: bool,
+    /// Whether serde leaves it out, so that it is no argument.
+    pub(crate) is_skipped: bool,
     rename: Option<String>,
     ty: Type,
 }
@@ -37,22 +43,49 @@ fn take(field: &mut syn::Field, errors: &mut Errors) -> Option<Field> {
         },
         _ => None,
     });
+    let serde_says = |name: &str| serde.iter().any(|option| option.path().is_ident(name));
+    let option_count = reader.count();
+    let arg: ArgOptions = reader.finish();
+    let is_group = arg.flatten.is_set();
+    if is_group && !serde_says("flatten") {
+        field.attrs.push(syn::parse_quote!(#[serde(flatten)]));
+    }
     Some(Field {
         ident: field.ident.clone()?,
-        has_options: !reader.is_empty(),
-        arg: reader.finish(),
-        is_flattened: serde.iter().any(|option| option.path().is_ident("flatten")),
+        has_options: option_count > usize::from(is_group),
+        arg,
+        is_flattened: is_group || serde_says("flatten"),
+        is_skipped: serde_says("skip") || serde_says("skip_deserializing"),
         rename,
         ty: field.ty.clone(),
     })
 }
 
+/// What is left of a name in any letter case.
+pub(crate) fn letters(name: &str) -> String {
+    name.replace(['_', '-'], "").to_lowercase()
+}
+
 impl Field {
+    pub(crate) fn is_group(&self) -> bool {
+        self.arg.flatten.is_set()
+    }
+
+    /// Its name in Rust.
+    pub(crate) fn rust_name(&self) -> String {
+        self.ident.unraw().to_string()
+    }
+
+    /// Its name as an argument, but for the letter case that serde gives it.
+    pub(crate) fn name(&self) -> String {
+        self.rename.clone().unwrap_or_else(|| self.rust_name())
+    }
+
     /// Whether `{placeholder}` names this field, in whatever letter case serde gives it.
     pub(crate) fn fills(&self, placeholder: &str) -> bool {
-        let letters = |name: &str| name.replace(['_', '-'], "").to_lowercase();
-        letters(&self.ident.unraw().to_string()) == letters(placeholder)
-            || self.rename.as_deref() == Some(placeholder)
+        let is_named = letters(&self.rust_name()) == letters(placeholder)
+            || self.rename.as_deref() == Some(placeholder);
+        is_named && !self.is_flattened
     }
 
     /// Whether the type is spelled `name` or `name<…>`. An alias hides it; `Cli::check` sees

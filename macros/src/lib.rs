@@ -1,5 +1,5 @@
-//! The `#[command]` and `#[model]` attributes. Use them through `agent-cli-sdk`, which documents
-//! them.
+//! The `#[command]`, `#[args]` and `#[model]` attributes. Use them through `agent-cli-sdk`, which
+//! documents them.
 //!
 //! A command passes through three stages: `options` and `field` parse it, `valid` looks for
 //! mistakes, and `expand` writes the code. After a mistake the item is still emitted, so that
@@ -10,6 +10,7 @@ mod embed;
 mod errors;
 mod expand;
 mod field;
+mod field_types;
 mod options;
 mod path_template;
 mod valid;
@@ -38,9 +39,29 @@ pub fn command(args: TokenStream, item: TokenStream) -> TokenStream {
     if errors.is_empty() {
         return expand::command(item, &options, &fields).into();
     }
-    let stub = expand::stub(item, &options);
+    let stub = expand::stub(item, &options, &fields);
     let errors = errors.into_tokens();
     quote!(#stub #errors).into()
+}
+
+#[expect(missing_docs, reason = "documented where it is re-exported")]
+#[proc_macro_attribute]
+pub fn args(options: TokenStream, item: TokenStream) -> TokenStream {
+    let mut item = match parse_type(item, "`#[args]` goes on a struct") {
+        Ok(item) => item,
+        Err(item_with_error) => return item_with_error,
+    };
+    let mut errors = Errors::default();
+    if !options.is_empty() {
+        errors.add(proc_macro2::TokenStream::from(options), "`#[args]` takes no options");
+    }
+    let fields = field::take_all(&mut item, &mut errors);
+    if errors.is_empty() {
+        valid::check_group(&item, &fields, &mut errors);
+    }
+    let group = expand::group(item, &fields, errors.is_empty());
+    let errors = errors.into_tokens();
+    quote!(#group #errors).into()
 }
 
 #[expect(missing_docs, reason = "documented where it is re-exported")]
@@ -57,13 +78,16 @@ pub fn model(args: TokenStream, item: TokenStream) -> TokenStream {
     if let Data::Struct(data) = &mut item.data {
         for field in &mut data.fields {
             for attribute in field.attrs.extract_if(.., |it| it.path().is_ident("arg")) {
-                errors.add(attribute, "`#[arg]` is for commands; a model takes `#[schemars(…)]`");
+                let message =
+                    "`#[arg]` is for commands and `#[args]` groups; a model takes `#[schemars(…)]`";
+                errors.add(attribute, message);
             }
         }
     }
+    let type_checks = field_types::check(&mut item, &[]);
     derives::add(&mut item, &["Serialize", "Deserialize", "JsonSchema"]);
     let errors = errors.into_tokens();
-    quote!(#item #errors).into()
+    quote!(#item #type_checks #errors).into()
 }
 
 #[doc(hidden)]

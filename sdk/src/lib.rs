@@ -54,6 +54,8 @@ mod cli;
 pub mod testing;
 
 pub use agent_cli_codegen::{manifest, schema};
+#[doc = include_str!("args.md")]
+pub use agent_cli_macros::args;
 #[doc = include_str!("command.md")]
 pub use agent_cli_macros::command;
 /// Makes a struct or an enum usable in arguments and results, by deriving `Serialize`,
@@ -70,7 +72,13 @@ pub use agent_cli_macros::command;
 /// }
 /// ```
 pub use agent_cli_macros::model;
+#[cfg(feature = "chrono")]
+pub use chrono;
 pub use futures_util::Stream;
+#[cfg(feature = "url")]
+pub use url;
+#[cfg(feature = "uuid")]
+pub use uuid;
 pub use {schemars, serde, serde_json};
 
 pub use crate::base::{Category, Error, Json, Limits, Result, Statuses, quote};
@@ -118,7 +126,7 @@ pub mod prelude {
     pub use crate::plugin::{Audit, Treg};
     pub use crate::{
         Cli, Commands, Context, Download, Error, Pages, Plugin, Records, Reply, Result, Run,
-        Upload, cli, command, commands, model,
+        Upload, args, cli, command, commands, model,
     };
 }
 
@@ -127,11 +135,16 @@ pub mod prelude {
 pub mod __private {
     pub use agent_cli_macros::embed;
 
-    pub use crate::call::command::{Arg, Definition, Draft, Formatter, HandWritten, Schemas};
+    pub use crate::call::command::field_types::{
+        AnyType, Checked, ListIf, require_group, require_model,
+    };
+    pub use crate::call::command::{
+        Arg, ArgGroup, Claims, Declared, Definition, Draft, Formatter, HandWritten, Schemas,
+    };
     pub use crate::ext::file_changes::FileChanges;
     pub use crate::manifest::{
-        BodyKind, Category, Command, Effect, ErrorRule, Idempotency, Location, Method, Paging,
-        PagingStyle, Param, Returns, Route, Style, Surface, Task,
+        BodyKind, Category, Command, Completion, Effect, ErrorRule, Idempotency, Location, Method,
+        Paging, PagingStyle, Param, Returns, Route, Style, Surface, Task,
     };
     pub use crate::schema::Length;
 

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::graph::{Breaks, Graph, PairId};
 use super::schema::Side;
-use crate::manifest::{Command, Effect, Idempotency, Param, Surface};
+use crate::manifest::{Command, Effect, Idempotency, Param, Relation, Surface};
 
 /// Two versions of a command, compared but for their types, which the [`Graph`] judges together.
 #[derive(Default)]
@@ -53,6 +53,11 @@ pub(super) fn compare<'a>(old: &'a Command, new: &'a Command, graph: &mut Graph<
         let was_required = old_params.get(now.name.as_str()).is_some_and(|it| it.must_be_given());
         found.add_if(!was_required, &format!("{} is now required", now.spelling()));
     }
+    let old_rules = old.relations();
+    for rule in new.relations() {
+        let is_new = !old_rules.iter().any(|it| it.implies(&rule)) && could_break(&rule, old);
+        found.add_if(is_new, &format!("it has a new rule: {}", rule.sentence(Param::spelling)));
+    }
     found.add_if(old.stdin_json && !new.stdin_json, "it no longer reads its arguments from stdin");
 
     for alias in old.aliases.iter().filter(|alias| !new.aliases.contains(alias)) {
@@ -94,6 +99,17 @@ pub(super) fn compare<'a>(old: &'a Command, new: &'a Command, graph: &mut Graph<
         found.0.push(Reason::IfBroken("the awaited data".to_owned(), pair));
     }
     found
+}
+
+/// Whether a call with the arguments of `old` could go against `rule`.
+fn could_break(rule: &Relation<'_>, old: &Command) -> bool {
+    let existed = |param: &Param| old.param(&param.name).is_some();
+    let was_required = |param: &Param| old.param(&param.name).is_some_and(|it| it.required);
+    match rule {
+        Relation::Conflict(one, other) => existed(one) && existed(other),
+        Relation::Requires(one, other) => existed(one) && !was_required(other),
+        Relation::AnyOf(params) => !params.iter().any(|param| was_required(param)),
+    }
 }
 
 /// The ways of giving an argument that no longer work, or that now mean something else.

@@ -3,12 +3,14 @@
 mod alias;
 mod auth;
 mod command;
+mod completion;
 mod error_rule;
 mod flag;
 mod from_settings;
 mod meta;
 mod nested;
 mod param;
+mod relation;
 mod route;
 mod setting_flags;
 mod status;
@@ -21,11 +23,13 @@ use serde::{Deserialize, Serialize};
 
 pub use auth::{AuthScheme, Binding, Credential, Flow, OAuthScheme, Place, Whoami};
 pub use command::{Command, Effect, Idempotency, Returns};
+pub use completion::Completion;
 pub use error_rule::ErrorRule;
 pub use flag::Flag;
 #[cfg(feature = "import")]
 pub(crate) use from_settings::FRAMEWORK_KEYS;
 pub use param::{Location, Param, Style};
+pub use relation::Relation;
 pub use route::{BodyKind, Method, Paging, PagingStyle, Route, Step};
 pub use status::{Category, StatusRule};
 pub use surface::Surface;

@@ -4,7 +4,7 @@ use heck::ToShoutySnakeCase;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::is_default;
+use super::{Completion, is_default};
 use crate::schema::{Kind, Schema, Types};
 
 /// One argument of a command.
@@ -39,6 +39,18 @@ pub struct Param {
     /// The setting that fills it when the caller leaves it out. That wins over `default`.
     #[serde(skip_serializing_if = "is_default")]
     pub setting: Option<String>,
+    /// The arguments that cannot be given with it, by name.
+    #[serde(skip_serializing_if = "is_default")]
+    pub conflicts_with: Vec<String>,
+    /// The arguments that must all be given with it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub requires: Vec<String>,
+    /// The arguments of which one must be given if it is not.
+    #[serde(skip_serializing_if = "is_default")]
+    pub required_unless: Vec<String>,
+    /// Where a shell finds values to offer for it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub complete: Option<Completion>,
     /// Its one-letter flag.
     #[serde(skip_serializing_if = "is_default")]
     pub short: Option<char>,

@@ -173,9 +173,15 @@ fn own_tool(name: String, command: &Command, types: &Types) -> Tool {
     let deprecation = command.deprecated.as_ref().map(|advice| format!("Deprecated: {advice}"));
     let (details, deprecation) =
         (shorten(&command.description, 600), deprecation.unwrap_or_default());
+    let key_of = |param: &Param| {
+        let input =
+            inputs.iter().find(|it| matches!(&it.role, Role::Param(name) if *name == param.name));
+        format!("`{}`", input.map_or(&param.name, |it| &it.key))
+    };
+    let rules = command.relation_sentences(key_of).join(" ");
     Tool {
         name,
-        description: join_paragraphs([&*command.summary, &details, &deprecation]),
+        description: join_paragraphs([&*command.summary, &details, &rules, &deprecation]),
         effect: effect(command),
         may_overwrite: may_overwrite(command),
         job: Job::Run(command.name.clone()),

@@ -112,3 +112,26 @@ fn lost_spellings_and_new_effects_break() {
     assert_eq!(reasons_after(|it| it.effect = Effect::Write), "it no longer only reads");
     assert_eq!(reasons_after(|it| it.returns = Returns::Pages), "its result has another form");
 }
+
+#[test]
+fn a_new_rule_breaks_only_calls_that_were_possible() {
+    let with = |params: &[Value]| -> Manifest {
+        let commands = json!([{"name": "get", "params": params}]);
+        let manifest = json!({"format": 1, "name": "a", "version": "1", "env_prefix": "A_", "commands": commands});
+        serde_json::from_value(manifest).unwrap()
+    };
+    let plain = |name: &str| json!({"name": name, "flag": name});
+    let ruled =
+        |name: &str, rule: &str, other: &str| json!({"name": name, "flag": name, rule: [other]});
+    let between = |old: &[Value], new: &[Value]| reasons(&Changes::between(&with(old), &with(new)));
+
+    let conflict = [ruled("a", "conflicts_with", "b"), plain("b")];
+    let expected = "it has a new rule: --a cannot be given with --b";
+    assert_eq!(between(&[plain("a"), plain("b")], &conflict), expected);
+    assert_eq!(between(&[plain("a")], &conflict), "");
+    assert_eq!(between(&conflict, &[plain("a"), ruled("b", "conflicts_with", "a")]), "");
+
+    let either = [ruled("a", "required_unless", "b"), plain("b")];
+    assert_eq!(between(&[plain("a")], &either), "it has a new rule: --a or --b is required");
+    assert_eq!(between(&[json!({"name": "a", "flag": "a", "required": true})], &either), "");
+}

@@ -2,6 +2,8 @@
 
 use agent_cli_sdk::prelude::*;
 
+use crate::args::IssueNumber;
+
 pub fn commands() -> Commands {
     commands![Add, Fetch]
 }
@@ -17,15 +19,8 @@ struct Attachment {
 /// Attach a file to an issue.
 #[command(name = "upload", post = "/repos/{owner}/{repo}/issues/{number}/assets", body = "multipart", output = Attachment)]
 struct Add {
-    /// The repository's owner.
-    #[arg(positional)]
-    owner: String,
-    /// The repository.
-    #[arg(positional)]
-    repo: String,
-    /// The issue's number.
-    #[arg(positional)]
-    number: u64,
+    #[arg(flatten)]
+    issue: IssueNumber,
     /// The file.
     #[arg(body = "attachment")]
     file: Upload,
@@ -34,15 +29,8 @@ struct Add {
 /// Save an attachment.
 #[command(name = "download", effect = "read")]
 struct Fetch {
-    /// The repository's owner.
-    #[arg(positional)]
-    owner: String,
-    /// The repository.
-    #[arg(positional)]
-    repo: String,
-    /// The issue's number.
-    #[arg(positional)]
-    number: u64,
+    #[arg(flatten)]
+    issue: IssueNumber,
     /// The attachment's ID.
     #[arg(positional)]
     id: u64,
@@ -54,9 +42,9 @@ impl Run for Fetch {
     async fn run(self, cx: &Context) -> Result<Download> {
         let attachment: Attachment = cx
             .get("/repos/{owner}/{repo}/issues/{number}/assets/{id}")
-            .param("owner", self.owner)
-            .param("repo", self.repo)
-            .param("number", self.number)
+            .param("owner", self.issue.place.owner)
+            .param("repo", self.issue.place.repo)
+            .param("number", self.issue.number)
             .param("id", self.id)
             .await?;
         cx.get(attachment.browser_download_url).download().await

@@ -2,6 +2,7 @@
 
 use agent_cli_sdk::prelude::*;
 
+use crate::args::IssueNumber;
 use crate::issues::User;
 
 pub fn commands() -> Commands {
@@ -18,29 +19,15 @@ struct Comment {
 /// List an issue's comments.
 #[command(get = "/repos/{owner}/{repo}/issues/{number}/comments", output = Vec<Comment>)]
 struct List {
-    /// The repository's owner.
-    #[arg(positional)]
-    owner: String,
-    /// The repository.
-    #[arg(positional)]
-    repo: String,
-    /// The issue's number.
-    #[arg(positional)]
-    number: u64,
+    #[arg(flatten)]
+    issue: IssueNumber,
 }
 
 /// Comment on an issue.
 #[command(post = "/repos/{owner}/{repo}/issues/{number}/comments", output = Comment)]
 struct Create {
-    /// The repository's owner.
-    #[arg(positional)]
-    owner: String,
-    /// The repository.
-    #[arg(positional)]
-    repo: String,
-    /// The issue's number.
-    #[arg(positional)]
-    number: u64,
+    #[arg(flatten)]
+    issue: IssueNumber,
     /// The comment, in Markdown.
     #[arg(min_length = 1)]
     body: String,

@@ -2,6 +2,8 @@
 
 use agent_cli_sdk::prelude::*;
 
+use crate::args::{IssueNumber, RepoName};
+
 pub fn commands() -> Commands {
     commands![List, Create, Edit]
 }
@@ -31,12 +33,8 @@ struct Issue {
 /// List a repository's issues, newest first.
 #[command(get = "/repos/{owner}/{repo}/issues?type=issues", output = Vec<Issue>, paginate(link))]
 struct List {
-    /// The repository's owner.
-    #[arg(positional)]
-    owner: String,
-    /// The repository.
-    #[arg(positional)]
-    repo: String,
+    #[arg(flatten)]
+    place: RepoName,
     /// Only issues in this state.
     #[arg(default = State::Open)]
     state: State,
@@ -48,12 +46,8 @@ struct List {
 /// Open an issue.
 #[command(post = "/repos/{owner}/{repo}/issues", output = Issue)]
 struct Create {
-    /// The repository's owner.
-    #[arg(positional)]
-    owner: String,
-    /// The repository.
-    #[arg(positional)]
-    repo: String,
+    #[arg(flatten)]
+    place: RepoName,
     /// One line on the matter.
     #[arg(min_length = 1)]
     title: String,
@@ -64,16 +58,10 @@ struct Create {
 /// Retitle, close or reopen an issue.
 #[command(patch = "/repos/{owner}/{repo}/issues/{number}", output = Issue)]
 struct Edit {
-    /// The repository's owner.
-    #[arg(positional)]
-    owner: String,
-    /// The repository.
-    #[arg(positional)]
-    repo: String,
-    /// The issue's number.
-    #[arg(positional)]
-    number: u64,
+    #[arg(flatten)]
+    issue: IssueNumber,
     /// The new title.
+    #[arg(required_unless = "state")]
     title: Option<String>,
     /// The new state.
     state: Option<State>,

@@ -1,5 +1,6 @@
 //! A CLI for a real Gitea server. Set `FORGE_BASE_URL` to its address plus `/api/v1`.
 
+mod args;
 mod attachments;
 mod comments;
 mod issues;

@@ -2,6 +2,8 @@
 
 use agent_cli_sdk::prelude::*;
 
+use crate::args::RepoName;
+
 pub fn commands() -> Commands {
     commands![List, Get, Create, Delete]
 }
@@ -26,12 +28,8 @@ struct List {
 /// Show a repository.
 #[command(get = "/repos/{owner}/{repo}", output = Repo)]
 struct Get {
-    /// Its owner.
-    #[arg(positional)]
-    owner: String,
-    /// Its name.
-    #[arg(positional)]
-    repo: String,
+    #[arg(flatten)]
+    place: RepoName,
 }
 
 /// Create a repository of your own.
@@ -49,10 +47,6 @@ struct Create {
 /// Delete a repository, with all its issues.
 #[command(delete = "/repos/{owner}/{repo}")]
 struct Delete {
-    /// Its owner.
-    #[arg(positional)]
-    owner: String,
-    /// Its name.
-    #[arg(positional)]
-    repo: String,
+    #[arg(flatten)]
+    place: RepoName,
 }

@@ -3,16 +3,16 @@
 use heck::ToTrainCase;
 use proc_macro2::TokenStream;
 use quote::quote;
-use syn::ext::IdentExt;
 
 use super::value::{Builder, json, optional, string, strings};
 use crate::field::Field;
-use crate::options::Location;
+use crate::options::{CompleteOptions, Location};
 
 /// `placeholder` is the one in the path that the field fills.
 pub(super) fn expand(field: &Field, tag: &str, placeholder: Option<&String>) -> TokenStream {
     let arg = &field.arg;
     let param = param(field, placeholder);
+    let rust_name = field.rust_name();
     let positional = arg.positional.is_set();
     let min = optional(arg.min.value().map(json));
     let max = optional(arg.max.value().map(json));
@@ -23,6 +23,7 @@ pub(super) fn expand(field: &Field, tag: &str, placeholder: Option<&String>) -> 
     quote! {
         __sdk::Arg {
             tag: #tag,
+            field: #rust_name,
             param: #param,
             positional: #positional,
             min: #min,
@@ -49,6 +50,16 @@ fn param(field: &Field, placeholder: Option<&String>) -> Builder {
     }
     param.set_some(quote!(default), arg.default.value().map(json));
     param.set_some(quote!(setting), arg.setting.value().map(string));
+    for (rule, names) in [
+        (quote!(conflicts_with), &arg.conflicts_with),
+        (quote!(requires), &arg.requires),
+        (quote!(required_unless), &arg.required_unless),
+    ] {
+        if names.is_set() {
+            param.set(rule, strings(names.values()));
+        }
+    }
+    param.set_some(quote!(complete), arg.complete.value().map(completion));
     param.set_some(quote!(short), arg.short.value());
     param.set(quote!(aliases), strings(arg.aliases.values()));
     param.set_some(quote!(deprecated), arg.deprecated.value().map(string));
@@ -61,12 +72,26 @@ fn param(field: &Field, placeholder: Option<&String>) -> Builder {
     param
 }
 
+fn completion(options: &CompleteOptions) -> Builder {
+    let command = options.command.value();
+    let mut completion = Builder::new(quote!(__sdk::Completion::new(#command)));
+    if let Some(list) = options.list.value() {
+        completion.set(quote!(list), string(list));
+    }
+    if let Some(value) = options.value.value() {
+        completion.set(quote!(value), string(value));
+    }
+    completion.set_some(quote!(description), options.description.value().map(string));
+    completion.set(quote!(pass), strings(options.pass.values()));
+    completion
+}
+
 /// The field's name in the request, unless it is the one that serde gives it.
 fn wire_name(field: &Field) -> Option<String> {
     let placement = field.arg.placement.value()?;
     match (&placement.wire, placement.location) {
         (Some(name), _) => Some(name.value()),
-        (None, Location::Header) => Some(field.ident.unraw().to_string().to_train_case()),
+        (None, Location::Header) => Some(field.rust_name().to_train_case()),
         (None, _) => None,
     }
 }

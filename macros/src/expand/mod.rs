@@ -1,6 +1,7 @@
 //! Writes the `Command` impl: the manifest data, and the code that runs it.
 
 mod arg;
+mod group;
 mod route;
 mod text;
 mod value;
@@ -8,19 +9,21 @@ mod value;
 use heck::ToKebabCase;
 use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
-use syn::{Data, DeriveInput, LitStr, Meta, parse_quote};
+use syn::{DeriveInput, Ident, LitStr, Meta, parse_quote};
 
+pub(crate) use self::group::group;
 use self::value::{Builder, strings};
-use crate::derives;
 use crate::field::Field;
 use crate::options::{CommandOptions, Endpoint};
+use crate::{derives, field_types};
 
 pub(crate) fn command(
     mut item: DeriveInput,
     options: &CommandOptions,
     fields: &[Field],
 ) -> TokenStream {
-    let args = tagged_args(&mut item, options, fields);
+    let placeholders = options.endpoint.value().map(Endpoint::placeholders).unwrap_or_default();
+    let declared = group::declared(&mut item, fields, &placeholders);
     let ident = &item.ident;
     let command = manifest_entry(options);
     let action = match options.endpoint.value() {
@@ -28,17 +31,19 @@ pub(crate) fn command(
         None => quote_spanned!(ident.span()=> .handler::<#ident>()),
     };
     let task = options.task.value().map(route::task);
-    let text = text::calls(options, &data_type(options, fields));
+    let text = text::calls(options, &data_type(ident, options, fields));
     let definition = quote! {
-        __sdk::Draft::new::<Self>(schemas, #command, ::std::vec![#(#args),*])
+        __sdk::Draft::new::<Self>(schemas, #command, #declared)
             #action #task #text .finish()
     };
-    implement(item, options, &definition)
+    let group_checks = group::check_command(ident, options, fields);
+    let implemented = implement(item, options, fields, &definition);
+    quote!(#implemented #group_checks)
 }
 
 /// The item with enough of an impl that its uses raise no further errors.
-pub(crate) fn stub(item: DeriveInput, options: &CommandOptions) -> TokenStream {
-    implement(item, options, &quote!(::std::unreachable!()))
+pub(crate) fn stub(item: DeriveInput, options: &CommandOptions, fields: &[Field]) -> TokenStream {
+    implement(item, options, fields, &quote!(::std::unreachable!()))
 }
 
 /// The manifest's `Command`. The SDK adds its name, its documentation and its parameters.
@@ -66,14 +71,14 @@ fn manifest_entry(options: &CommandOptions) -> Builder {
 }
 
 /// The type of the command's data. A route that runs for each piped record returns a list.
-fn data_type(options: &CommandOptions, fields: &[Field]) -> TokenStream {
+fn data_type(item: &Ident, options: &CommandOptions, fields: &[Field]) -> TokenStream {
     if !options.endpoint.is_set() {
         return quote!(<<Self as ::agent_cli_sdk::Run>::Output as ::agent_cli_sdk::Output>::Data);
     }
     let is_piped = fields.iter().any(|field| field.arg.piped.is_set());
     match options.output.value() {
         Some(output) if is_piped => quote!(::std::vec::Vec<#output>),
-        Some(output) => quote!(#output),
+        Some(output) => group::route_data(item, fields, output),
         None => quote!(::agent_cli_sdk::serde_json::Value),
     }
 }
@@ -81,6 +86,7 @@ fn data_type(options: &CommandOptions, fields: &[Field]) -> TokenStream {
 fn implement(
     mut item: DeriveInput,
     options: &CommandOptions,
+    fields: &[Field],
     definition: &TokenStream,
 ) -> TokenStream {
     let ident = item.ident.clone();
@@ -95,6 +101,7 @@ fn implement(
     let is_hidden = options.hidden.is_set();
     let surfaces = options.surfaces.values().flat_map(|surfaces| surfaces.chosen.values());
 
+    let type_checks = field_types::check(&mut item, fields);
     derives::add(&mut item, &["Deserialize", "JsonSchema"]);
     if options.endpoint.is_set() {
         item.attrs
@@ -110,6 +117,7 @@ fn implement(
     }
     quote! {
         #item
+        #type_checks
         #hand_written
         #[automatically_derived]
         #[diagnostic::do_not_recommend]
@@ -133,25 +141,4 @@ fn implement(
             }
         }
     }
-}
-
-/// Gives each field that has options a tag, which its options carry too. The tag travels with the
-/// field's schema, so no rule of serde's for renaming has to be repeated here.
-fn tagged_args(
-    item: &mut DeriveInput,
-    options: &CommandOptions,
-    fields: &[Field],
-) -> Vec<TokenStream> {
-    let Data::Struct(data) = &mut item.data else { return Vec::new() };
-    let placeholders = options.endpoint.value().map(Endpoint::placeholders).unwrap_or_default();
-    let mut args = Vec::new();
-    for (declared, field) in data.fields.iter_mut().zip(fields) {
-        let placeholder = placeholders.iter().find(|name| field.fills(name));
-        if !field.is_flattened && (placeholder.is_some() || field.has_options) {
-            let tag = format!("{}.{}", item.ident, field.ident);
-            declared.attrs.push(parse_quote!(#[schemars(extend("x-arg" = #tag))]));
-            args.push(arg::expand(field, &tag, placeholder));
-        }
-    }
-    args
 }

@@ -7,11 +7,16 @@ use super::parse::{Choice, Chosen, Input, Options, ReadFn};
 
 #[derive(Default)]
 pub(crate) struct ArgOptions {
+    pub(crate) flatten: Slot<()>,
     pub(crate) positional: Slot<()>,
     pub(crate) short: Slot<LitChar>,
     pub(crate) aliases: Slot<LitStr>,
     pub(crate) default: Slot<Expr>,
     pub(crate) setting: Slot<LitStr>,
+    pub(crate) conflicts_with: Slot<LitStr>,
+    pub(crate) requires: Slot<LitStr>,
+    pub(crate) required_unless: Slot<LitStr>,
+    pub(crate) complete: Slot<CompleteOptions>,
     pub(crate) min: Slot<Expr>,
     pub(crate) max: Slot<Expr>,
     pub(crate) min_length: Slot<Expr>,
@@ -30,11 +35,16 @@ pub(crate) struct ArgOptions {
 
 impl Options for ArgOptions {
     const KEYS: &[(&str, ReadFn<Self>)] = &[
+        ("flatten", |it, input| input.once(&mut it.flatten, Input::switch)),
         ("positional", |it, input| input.once(&mut it.positional, Input::switch)),
         ("short", |it, input| input.once(&mut it.short, Input::code)),
         ("alias", |it, input| input.repeated(&mut it.aliases, Input::text)),
         ("default", |it, input| input.once(&mut it.default, Input::code)),
         ("setting", |it, input| input.once(&mut it.setting, Input::text)),
+        ("conflicts_with", |it, input| input.repeated(&mut it.conflicts_with, Input::text)),
+        ("requires", |it, input| input.repeated(&mut it.requires, Input::text)),
+        ("required_unless", |it, input| input.repeated(&mut it.required_unless, Input::text)),
+        ("complete", |it, input| input.once(&mut it.complete, Input::nested)),
         ("min", |it, input| input.once(&mut it.min, Input::code)),
         ("max", |it, input| input.once(&mut it.max, Input::code)),
         ("min_length", |it, input| input.once(&mut it.min_length, Input::code)),
@@ -60,6 +70,26 @@ impl ArgOptions {
     pub(crate) fn location(&self) -> Option<Location> {
         self.placement.value().map(|placement| placement.location)
     }
+}
+
+/// `complete(…)`.
+#[derive(Default)]
+pub(crate) struct CompleteOptions {
+    pub(crate) command: Slot<LitStr>,
+    pub(crate) list: Slot<LitStr>,
+    pub(crate) value: Slot<LitStr>,
+    pub(crate) description: Slot<LitStr>,
+    pub(crate) pass: Slot<LitStr>,
+}
+
+impl Options for CompleteOptions {
+    const KEYS: &[(&str, ReadFn<Self>)] = &[
+        ("command", |it, input| input.once(&mut it.command, Input::text)),
+        ("list", |it, input| input.once(&mut it.list, Input::text)),
+        ("value", |it, input| input.once(&mut it.value, Input::text)),
+        ("description", |it, input| input.once(&mut it.description, Input::text)),
+        ("pass", |it, input| input.repeated(&mut it.pass, Input::text)),
+    ];
 }
 
 /// `query`, `header = "X-Org"` and the like.

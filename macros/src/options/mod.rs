@@ -9,7 +9,7 @@ mod error_rule;
 mod parse;
 mod slot;
 
-pub(crate) use arg::{ArgOptions, Location, Style};
+pub(crate) use arg::{ArgOptions, CompleteOptions, Location, Style};
 pub(crate) use command::{
     BodyKind, CommandOptions, Effect, Endpoint, Idempotency, Method, PagingOptions, PagingStyle,
     Surface, SurfaceOptions, TaskOptions,

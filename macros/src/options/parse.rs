@@ -32,9 +32,9 @@ impl<T: Options> Reader<T> {
         syn::meta::parser(|meta| self.read_one(&meta)).parse2(list)
     }
 
-    /// Whether no option has been read.
-    pub(crate) fn is_empty(&self) -> bool {
-        self.seen.is_empty()
+    /// How many options have been read.
+    pub(crate) fn count(&self) -> usize {
+        self.seen.len()
     }
 
     /// What was read. After an error, that is the options before it.

@@ -3,13 +3,10 @@
 use quote::ToTokens;
 use syn::{Expr, Lit};
 
-use super::{at_most_one, check_kebab_case};
+use super::{at_most_one, check_kebab_case, check_pointers};
 use crate::errors::Errors;
-use crate::field::Field;
+use crate::field::{Field, NUMBERS};
 use crate::options::{ArgOptions, Slot, in_written_order};
-
-const NUMBERS: &[&str] =
-    &["u8", "u16", "u32", "u64", "usize", "i8", "i16", "i32", "i64", "isize", "f32", "f64"];
 
 pub(super) fn check(fields: &[Field], errors: &mut Errors) {
     for field in fields {
@@ -27,6 +24,8 @@ pub(super) fn check(fields: &[Field], errors: &mut Errors) {
         }
         check_type(field, errors);
         check_limits(arg, errors);
+        check_completion(arg, errors);
+        check_need(field, errors);
     }
     check_positionals(fields, errors);
     check_shorts(fields, errors);
@@ -35,10 +34,58 @@ pub(super) fn check(fields: &[Field], errors: &mut Errors) {
     }
 }
 
+/// Reports the rules that name no other field. Where a field is flattened, the name may be inside
+/// it, and a group's may be in its command, so those are left to `Cli::check`.
+pub(super) fn check_rule_names(fields: &[Field], errors: &mut Errors) {
+    if fields.iter().any(|field| field.is_flattened) {
+        return;
+    }
+    for field in fields {
+        let ArgOptions { conflicts_with, requires, required_unless, .. } = &field.arg;
+        for name in [conflicts_with, requires, required_unless].into_iter().flat_map(Slot::values) {
+            if !fields.iter().any(|other| other.ident != field.ident && other.fills(&name.value()))
+            {
+                errors.add(name, format!("no other field is called `{}`", name.value()));
+            }
+        }
+    }
+}
+
+/// serde buffers the values of a flattened struct, and a `Json` cannot be read from that buffer.
+pub(super) fn check_group_types(fields: &[Field], errors: &mut Errors) {
+    for field in fields.iter().filter(|it| it.element_type().as_deref() == Some("Json")) {
+        errors.add(
+            &field.ident,
+            "a group cannot hold a `Json`; use `Value`, or a field of the command",
+        );
+    }
+}
+
+fn check_completion(arg: &ArgOptions, errors: &mut Errors) {
+    let Some((key, complete)) = arg.complete.entry() else { return };
+    if !complete.command.is_set() {
+        errors.add(key, "`complete` needs `command`, such as \"indexes list\"");
+    }
+    let pointers = [&complete.list, &complete.value, &complete.description];
+    check_pointers(&pointers.map(Slot::value), errors);
+}
+
+fn check_need(field: &Field, errors: &mut Errors) {
+    let arg = &field.arg;
+    at_most_one(in_written_order([arg.default.key(), arg.required_unless.key()]), errors);
+    let is_plain = field.is("String") || NUMBERS.iter().any(|number| field.is(number));
+    if let Some(key) = arg.required_unless.key().filter(|_| is_plain) {
+        errors
+            .add(key, "`required_unless` is for a field that can be left out; make it an `Option`");
+    }
+}
+
 fn check_type(field: &Field, errors: &mut Errors) {
     let arg = &field.arg;
     if field.is_flattened && field.has_options {
-        errors.add(&field.ident, "a flattened field takes no `#[arg]`");
+        let message =
+            "a flattened field has no options; put them on the fields of an `#[args]` group";
+        errors.add(&field.ident, message);
     }
     if let Some(key) = arg.piped.key().filter(|_| !field.is("Vec")) {
         errors.add(key, "a `piped` field is a `Vec` of records");

@@ -39,6 +39,19 @@ pub(crate) fn check(
     answers::check(options, errors);
     text::check(options, errors);
     args::check(fields, errors);
+    args::check_rule_names(fields, errors);
+}
+
+/// What depends on a route waits until a command has the group.
+pub(crate) fn check_group(item: &DeriveInput, fields: &[Field], errors: &mut Errors) {
+    if !matches!(&item.data, Data::Struct(data) if matches!(data.fields, Fields::Named(_))) {
+        return errors.add(&item.ident, "a group is a struct with named fields");
+    }
+    if !item.generics.params.is_empty() {
+        errors.add(&item.generics, "a group cannot be generic");
+    }
+    args::check(fields, errors);
+    args::check_group_types(fields, errors);
 }
 
 fn check_surfaces(key: &Key, surfaces: &SurfaceOptions, errors: &mut Errors) {

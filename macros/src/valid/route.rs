@@ -160,6 +160,8 @@ fn check_body(
     let has_body_by_default = matches!(endpoint.method, Method::Post | Method::Put | Method::Patch);
     let is_in_body = |field: &&Field| match field.arg.location() {
         Some(location) => matches!(location, Location::Body | Location::WholeBody),
+        // Beside a whole body, its fields go to the query.
+        None if field.is_flattened => false,
         None => has_body_by_default && !names.iter().any(|name| field.fills(name)),
     };
     let whole = fields.iter().find(|field| field.arg.location() == Some(Location::WholeBody));
@@ -168,7 +170,9 @@ fn check_body(
             let message = format!("`{}` is the whole body; add `#[arg(query)]` here", whole.ident);
             errors.add(&other.ident, message);
         }
-    } else if let Some(raw) = options.body.value().filter(|body| body.variant == BodyKind::Raw) {
+    } else if let Some(raw) = options.body.value().filter(|body| body.variant == BodyKind::Raw)
+        && !fields.iter().any(Field::is_group)
+    {
         errors.add(&raw.literal, "a raw body needs a field with `#[arg(whole_body)]`");
     }
     if options.body.variant() != Some(BodyKind::Multipart) {

@@ -9,7 +9,7 @@ use crate::base::{Error, Result};
 use crate::call::app::App;
 use crate::call::command::Loaded;
 use crate::call::options::Options;
-use crate::call::validate::{Checker, Strictness};
+use crate::call::validate::{Checker, Relations, Strictness};
 use crate::ext::skills::Bundle;
 use crate::front::argv::Headings;
 use crate::manifest::{
@@ -56,6 +56,9 @@ fn whole(app: &App, found: &mut Vec<String>) -> Result<()> {
         let mut own = loaded.definition.mistakes.clone();
         params(&loaded, &mut own);
         route(&loaded, &mut own);
+        positionals(&loaded, &mut own);
+        completions(&manifest, command, &mut own);
+        own.extend(command.relation_mistakes());
         nested_fields(&loaded, &mut own);
         own.extend(command.task.as_ref().and_then(task_mistake));
         own.extend(command.meta_mistake());
@@ -122,6 +125,36 @@ fn params(loaded: &Loaded, found: &mut Vec<String>) {
     }
     if command.stdin_json && command.piped_param().is_some() {
         found.push("stdin cannot hold both its arguments and its records".to_owned());
+    }
+}
+
+/// The macro checks these within one struct, but not across its groups.
+fn positionals(loaded: &Loaded, found: &mut Vec<String>) {
+    if loaded.definition.typed.is_none() {
+        return;
+    }
+    let mut params = loaded.definition.command.ordered_params();
+    params.retain(|param| param.position.is_some());
+    for [earlier, later] in params.array_windows() {
+        if loaded.types.items(&earlier.schema).is_some() {
+            found.push(format!("no positional can follow the list `{}`", earlier.name));
+        } else if later.required && !earlier.required {
+            found.push(format!(
+                "a required positional cannot follow the optional `{}`",
+                earlier.name
+            ));
+        }
+    }
+}
+
+fn completions(manifest: &Manifest, command: &Command, found: &mut Vec<String>) {
+    for param in &command.params {
+        let Some(completion) = &param.complete else { continue };
+        let checked = match manifest.command(&completion.command) {
+            Some(lister) => completion.check(command, lister),
+            None => Err(format!("`complete` names `{}`, which is no command", completion.command)),
+        };
+        found.extend(checked.err().map(|mistake| format!("`{}`: {mistake}", param.name)));
     }
 }
 
@@ -216,6 +249,10 @@ fn parses(app: &App, loaded: &Loaded, example: &str) -> Result<()> {
     let has_more_input = flags.contains_key(&Flag::InputFile);
     Options::parse(flags, command, &mut input.problems);
     input.arrange(loaded);
+    // A file or a setting may give what a rule needs.
+    if !has_more_input && command.params.iter().all(|param| param.setting.is_none()) {
+        Relations::of(command, &input).check(&mut input);
+    }
     input.check(loaded, Strictness::Schema, |param| {
         !param.piped && param.setting.is_none() && !has_more_input
     });

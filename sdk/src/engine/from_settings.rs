@@ -18,6 +18,9 @@ pub(super) fn fill(cx: &Context, input: &mut Input) -> Result<()> {
         if input.args.contains_key(&param.name) || input.spellings.contains_key(&param.name) {
             continue;
         }
+        if !param.required && input.has_rival_of(param, cx.command()) {
+            continue;
+        }
         // Two arguments with one setting mean the same thing, so what is typed for one serves both.
         let mut twins = cx.command().params.iter().filter(|it| it.setting == param.setting);
         if let Some(value) = twins.find_map(|twin| typed.get(&twin.name)) {

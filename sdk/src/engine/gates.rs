@@ -7,7 +7,7 @@ use super::{from_settings, route, task};
 use crate::base::text::nearest;
 use crate::base::{Error, Result};
 use crate::call::sensitive::each_secret;
-use crate::call::validate::{Input, Problem, Strictness};
+use crate::call::validate::{Input, Problem, Relations, Strictness};
 use crate::call::{Args, Context};
 use crate::client::Hooks;
 use crate::manifest::{Effect, Flag, Idempotency, Location, Param, Returns};
@@ -19,7 +19,11 @@ pub(super) fn admit(cx: &Context, mut input: Input) -> Result<Args> {
     input.unpack_lists(cx.loaded(), has_reader || cx.is_dry_run());
     input.arrange(cx.loaded());
     conceal_and_warn(cx, &mut input);
+    let relations = Relations::of(cx.command(), &input);
     from_settings::fill(cx, &mut input)?;
+    if !cx.options().no_validate && cx.options().resume_task.is_none() {
+        relations.check(&mut input);
+    }
     validate(cx, &mut input)?;
     cx.settle_digits(std::mem::take(&mut input.digits));
     cx.profile()?;
@@ -150,7 +154,7 @@ fn rehearse(cx: &Context, args: &Args) -> Result<()> {
     }
     let definition = &cx.loaded().definition;
     if let Some(typed) = definition.typed.as_ref().filter(|_| !cx.options().no_validate) {
-        cx.narrow_effect((typed.effect)(&definition.fields(args, cx.digits()))?);
+        cx.narrow_effect(typed.effect_of(&definition.fields(args, cx.digits()))?);
     }
     route::plans(cx, args).try_for_each(|(_, plan)| plan.request(&cx.client()).map(drop))
 }

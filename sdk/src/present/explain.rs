@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use crate::base::{Error, Result};
 use crate::call::app::App;
-use crate::manifest::{Command, Flag, Manifest, Route, Surface, is_within};
+use crate::manifest::{Command, Flag, Manifest, Param, Route, Surface, is_within};
 use crate::model;
 use crate::schema::{Field, Kind, Schema, Types};
 
@@ -73,6 +73,7 @@ pub(crate) fn explain(app: &App, words: &str, surface: Surface, is_full: bool) -
         "summary": command.summary,
         "description": command.description,
         "usage": format!("{line} {}", signature(command, &types)).trim_end(),
+        "argument_rules": command.relation_sentences(Param::spelling),
         "effect": command.effect,
         "needs_confirmation": command.needs_confirmation(),
         "deprecated": command.deprecated,

@@ -205,6 +205,11 @@ fn a_rule_that_cannot_work_is_an_error_that_names_it() {
         "id send_in = 'query'",
         "org schema = { typ = 'string' }",
         "org send_as = 'o'; piped = true",
+        "tags requires = 'ful'",
+        "tags conflicts_with = 'org'",
+        "tags requires = 'full'\nfull hidden = true",
+        "org complete = { command = 'orders delete' }",
+        "org complete = { command = 'orders get', value = 'id' }",
     ];
     let command_rules =
         ["data = 'result'", "confirm = false", "headers = { 'A B' = 'c' }", "columns = '/id'"];
@@ -264,6 +269,29 @@ fn the_settings_in_the_manual_and_the_builder_skill_are_valid() {
             block.split("```").next().unwrap().parse::<Settings>().unwrap();
         }
     }
+}
+
+#[test]
+fn rules_between_parameters_and_completion_are_settings_too() {
+    let settings = params(
+        "org required_unless = 'full'; conflicts_with = ['full']
+         tags requires = 'page-size'",
+    ) + "[[params]]\nmatch = 'note'\ncomplete = { command = 'orders get', list = '/notes', pass = 'org=id' }";
+    let shop = shop(&settings);
+    let message = |flags| shop.run(&format!("orders get 1 {flags}")).error()["message"].take();
+    assert_eq!(message(""), "--org or --full is required");
+    assert_eq!(message("--org a --full"), "--org cannot be given with --full");
+    assert_eq!(message("--full --tags a"), "--page-size is required with --tags");
+
+    let shop = shop.on("GET /orders/1", 200, json!({"notes": ["late"]}));
+    let shop = shop.env("AGENT_CLI_COMPLETE", "shop orders update 1 --note ");
+    assert_eq!(shop.run("completions bash").stdout, "late\n");
+
+    let manifest = import_with(&document(), &settings).manifest;
+    let source = |name| to_rust(manifest.command(name).unwrap(), &manifest.types).unwrap().source;
+    assert!(source("orders get").contains(r#"conflicts_with = "full", required_unless = "full""#));
+    let completion = r#"complete(command = "orders get", list = "/notes", pass = "org=id")"#;
+    assert!(source("orders update").contains(completion));
 }
 
 #[test]

@@ -6,7 +6,7 @@
 use serde_json::Value;
 
 use crate::import::settings::check_value;
-use crate::manifest::{Command, Paging, Param, Route, Surface};
+use crate::manifest::{Command, Completion, Paging, Param, Route, Surface};
 use crate::schema::{Bound, Kind, Length, Types};
 use crate::text::{kebab, plain};
 
@@ -102,6 +102,10 @@ pub(super) fn arg_options(
         piped,
         required,
         schema,
+        conflicts_with,
+        requires,
+        required_unless,
+        complete,
         // Written or refused by the other parts.
         wire: _,
         nested: _,
@@ -133,6 +137,14 @@ pub(super) fn arg_options(
     options
         .extend(aliases.iter().filter(|it| **it != own_flag).map(|it| format!("alias = {it:?}")));
     options.extend(deprecated.iter().map(|advice| format!("deprecated = {advice:?}")));
+    for (key, names) in [
+        ("conflicts_with", conflicts_with),
+        ("requires", requires),
+        ("required_unless", required_unless),
+    ] {
+        options.extend(names.iter().map(|name| format!("{key} = {name:?}")));
+    }
+    options.extend(complete.as_ref().map(completion));
 
     let kind = &types.resolve(schema).kind;
     let is_list = of.starts_with("Vec<");
@@ -161,6 +173,17 @@ pub(super) fn arg_options(
     let example = schema.examples.first().filter(is_valid).filter(|_| of != "Value");
     options.extend(example.and_then(literal).map(|it| format!("example = {it}")));
     Ok(options)
+}
+
+fn completion(Completion { command, list, value, description, pass }: &Completion) -> String {
+    let stated = [("command", command), ("list", list), ("value", value)];
+    let keys = stated
+        .into_iter()
+        .filter(|(_, text)| !text.is_empty())
+        .chain(description.iter().map(|it| ("description", it)))
+        .chain(pass.iter().map(|it| ("pass", it)));
+    let keys: Vec<_> = keys.map(|(key, text)| format!("{key} = {text:?}")).collect();
+    format!("complete({})", keys.join(", "))
 }
 
 fn lengths(length: Length) -> impl Iterator<Item = String> {

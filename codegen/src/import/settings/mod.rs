@@ -11,6 +11,7 @@ mod paging;
 mod pattern;
 mod piped;
 mod reads;
+mod relations;
 mod responses;
 mod retype;
 mod rules;
@@ -245,6 +246,7 @@ impl Settings {
         self.apply_credentials(manifest)?;
         self.review_from_settings(manifest, findings)?;
         self.apply_setting_flags(manifest, findings)?;
+        relations::review(manifest, findings)?;
         self.review_servers(manifest, findings)
     }
 }

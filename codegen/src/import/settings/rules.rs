@@ -9,6 +9,7 @@ use serde::Deserialize;
 use serde_json::{Map, Number, Value};
 
 use super::pattern::Texts;
+use super::relations::CompleteKeys;
 use super::responses::{Answers, ErrorKeys, Several, TaskKeys};
 use super::retype::{self, TypeName};
 use super::{bodies, checks};
@@ -79,6 +80,10 @@ pub(in crate::import) struct ParamRule {
     required: Option<bool>,
     default: Option<Value>,
     setting: Option<OrFalse<String>>,
+    conflicts_with: Option<Texts>,
+    requires: Option<Texts>,
+    required_unless: Option<Texts>,
+    complete: Option<OrFalse<CompleteKeys>>,
     description: Option<String>,
     example: Option<Value>,
     deprecated: Option<OrFalse<String>>,
@@ -222,6 +227,16 @@ impl ParamRule {
             param.required = false;
         }
         set(&mut param.setting, &self.setting.clone().map(|it| it.0));
+        let names = |texts: &Option<Texts>| texts.as_ref().map(|it| it.as_slice().to_vec());
+        set(&mut param.conflicts_with, &names(&self.conflicts_with));
+        set(&mut param.requires, &names(&self.requires));
+        set(&mut param.required_unless, &names(&self.required_unless));
+        // A document has no word for "one of these", so it may call each of them required.
+        param.required &=
+            param.required_unless.is_empty() || param.location == Some(Location::Path);
+        if let Some(OrFalse(keys)) = &self.complete {
+            param.complete = keys.as_ref().map(CompleteKeys::completion).transpose()?;
+        }
         set(&mut param.required, &self.required);
         set(&mut param.deprecated, &self.deprecated.clone().map(|it| it.0));
         set(&mut param.piped, &self.piped);

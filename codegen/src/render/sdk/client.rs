@@ -92,6 +92,7 @@ impl<'a> Method<'a> {
         let docs = join_paragraphs([
             command.summary.as_str(),
             command.description.as_str(),
+            &command.relation_sentences(|param| format!("`{}`", param.name)).join(" "),
             if task.is_some() { "Waits for the task to end, and returns its result." } else { "" },
             if command.needs_confirmation() {
                 "Needs confirmation: pass the option `yes`."

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::manifest::{Command, Effect, Manifest, Returns, Surface};
+use crate::manifest::{Command, Effect, Manifest, Param, Returns, Surface};
 use crate::schema::{Kind, Types};
 use crate::text::{Names, one_line, shorten};
 use crate::usage::{element, signature};
@@ -60,6 +60,9 @@ pub(super) fn row(command: &Command, types: &Types) -> String {
     let mut does = prose(command.summary.trim_end_matches('.'));
     if !marks.is_empty() {
         does = format!("{does} ({})", marks.join(", "));
+    }
+    for relation in command.relations() {
+        does = format!("{does}; {}", prose(&relation.sentence(Param::spelling)));
     }
     // A flag that takes JSON says nothing of its keys, but an example does.
     let takes_json = command

@@ -23,6 +23,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 use serde_json::value::RawValue;
+use serde_path_to_error::Segment;
 
 pub(crate) use buffer::Buffer;
 pub(crate) use digits::Digits;
@@ -162,7 +163,7 @@ impl Json {
     pub fn decode<T: DeserializeOwned>(&self) -> Result<T> {
         // Tracking the place is slow, so it is done only to explain a failure.
         let decoded = serde_json::from_str(self.as_str()).or_else(|_| self.decode_placed());
-        decoded.map_err(Mismatch::in_data)
+        decoded.map_err(|mismatch| mismatch.in_data(self))
     }
 
     /// Reads the whole as a `T`, or says where it is none.
@@ -321,6 +322,8 @@ pub(crate) struct Mismatch {
     /// Such as `orders[2].status`.
     pub(crate) place: String,
     pub(crate) cause: String,
+    /// The place as a JSON pointer.
+    pointer: String,
 }
 
 impl Mismatch {
@@ -328,13 +331,28 @@ impl Mismatch {
         // Nobody has seen the compact text, so its line and column would not help.
         let text = error.inner().to_string();
         let cause = text.rsplit_once(" at line ").map_or(&*text, |(cause, _)| cause);
-        Self { place: error.path().to_string(), cause: cause.to_owned() }
+        let step = |segment: &Segment| match segment {
+            Segment::Seq { index } => format!("/{index}"),
+            other => format!("/{}", agent_cli_codegen::text::escape_step(&other.to_string())),
+        };
+        let pointer = error.path().iter().map(step).collect();
+        Self { place: error.path().to_string(), cause: cause.to_owned(), pointer }
     }
 
-    fn in_data(self) -> Error {
-        let Self { place, cause } = self;
+    fn in_data(self, data: &Json) -> Error {
+        let Self { place, cause, pointer } = self;
         let cause = agent_cli_codegen::text::shorten(&cause, 300);
-        Error::decode(format!("The data does not have the expected shape at `{place}`: {cause}"))
+        let error = Error::decode(format!(
+            "The data does not have the expected shape at `{place}`: {cause}"
+        ));
+        // Text that a type refuses is most often a value that the API has added to an enum.
+        if !data.at(&pointer).is_some_and(|value| value.as_str().starts_with('"')) {
+            return error;
+        }
+        error.hint(
+            "The value may be newer than this CLI. If the field is an enum, the CLI's author can \
+             accept any value with a `#[serde(other)]` variant",
+        )
     }
 }
 

@@ -5,6 +5,7 @@ use schemars::generate::SchemaSettings;
 use schemars::{JsonSchema, SchemaGenerator};
 use serde_json::Value;
 
+use super::group::GroupCheck;
 use super::{Args, Formatter};
 use crate::base::json::{Digits, Mapper};
 use crate::base::{Json, Result};
@@ -41,10 +42,20 @@ pub(crate) enum Action {
 
 pub(crate) struct Typed {
     /// Checks that the arguments make a value of the type, and returns that value's effect.
-    pub(crate) effect: fn(&Json) -> Result<Effect>,
+    pub(super) effect: fn(&Json) -> Result<Effect>,
+    pub(super) groups: Vec<GroupCheck>,
     /// What the struct holds where a switch or a list is left out: an object, or null for a unit
     /// struct.
     pub(crate) blank: Value,
+}
+
+impl Typed {
+    /// The effect of the value that `fields` make, or the error that names the one at fault.
+    pub(crate) fn effect_of(&self, fields: &Json) -> Result<Effect> {
+        // serde loses track of the field inside a flattened struct, so each group is asked itself.
+        let in_group = || self.groups.iter().find_map(|check| check(fields).err());
+        (self.effect)(fields).map_err(|error| in_group().unwrap_or(error))
+    }
 }
 
 impl Definition {

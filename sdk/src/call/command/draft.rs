@@ -1,26 +1,27 @@
 //! The steps by which `#[command]`'s expansion builds a [`Definition`].
 
-use std::collections::HashSet;
-
-use agent_cli_codegen::text::placeholders;
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::definition::Typed;
-use super::{Action, Arg, Definition, Formatter, Model, Run, Schemas, params};
+use super::params::FieldNames;
+use super::{Action, Declared, Definition, Formatter, Model, Run, Schemas, binding, params};
 use crate::base::json::Mismatch;
 use crate::base::{Error, Json, Result};
 use crate::call::Output;
 use crate::call::reply::Seal;
-use crate::manifest::{Command, Effect, Location, Returns, Route, Task};
-use crate::schema::Schema;
+use crate::manifest::{Command, Effect, Returns, Route, Task};
+use crate::schema::{Schema, Types};
 
 /// A [`Definition`] in the making.
 #[derive(Debug)]
 pub struct Draft<'a> {
     schemas: &'a mut Schemas,
     definition: Definition,
+    names: FieldNames,
+    /// Those of the arguments.
+    types: Types,
 }
 
 #[expect(missing_docs, reason = "only the macro calls these")]
@@ -28,19 +29,25 @@ impl<'a> Draft<'a> {
     pub fn new<T: JsonSchema + DeserializeOwned>(
         schemas: &'a mut Schemas,
         mut command: Command,
-        args: Vec<Arg>,
+        declared: Declared,
     ) -> Self {
         let json = schemas.arguments::<T>();
-        let read = params::read(&json, &args, &schemas.input_types());
+        let types = schemas.input_types();
+        let read = params::read(&json, &declared.args, &types);
         command.params = read.params;
         let effect = |fields: &Json| decode::<T>(fields).map(|_| Effect::Destructive);
-        let typed = Some(Typed { effect, blank: read.blank });
+        let typed = Some(Typed { effect, groups: declared.groups, blank: read.blank });
         let definition =
             Definition { command, typed, mistakes: read.mistakes, ..Definition::default() };
-        Self { schemas, definition }
+        Self { schemas, definition, names: read.names, types }
     }
 
     pub fn handler<T: Run + DeserializeOwned + 'static>(mut self) -> Self {
+        // A group may say where its fields go, for the routes that have it too.
+        for param in &mut self.definition.command.params {
+            param.location = None;
+            param.wire = None;
+        }
         self.definition.command.returns = T::Output::RETURNS;
         self.definition.command.output = T::Output::schema(self.schemas);
         if let Some(typed) = &mut self.definition.typed {
@@ -57,14 +64,8 @@ impl<'a> Draft<'a> {
 
     pub fn route(mut self, returns: Returns, route: Route) -> Self {
         let command = &mut self.definition.command;
-        let in_path: HashSet<_> = placeholders(&route.path).collect();
-        for param in command.params.iter_mut().filter(|param| !param.piped) {
-            let is_in_path = in_path.contains(param.name.as_str());
-            let implied = if is_in_path { Location::Path } else { route.method.default_location() };
-            if *param.location.get_or_insert(implied) == Location::Path {
-                param.required = param.default.is_none();
-            }
-        }
+        let mistakes = binding::bind(&mut command.params, &self.names, &route, &self.types);
+        self.definition.mistakes.extend(mistakes);
         command.returns = returns;
         command.route = Some(route);
         self.with_payload(Schema::default())
@@ -127,6 +128,8 @@ pub(crate) fn through<T: Serialize + DeserializeOwned>(payload: &Json) -> Result
 }
 
 /// Catches what a schema cannot say, such as the syntax of an IP address.
-fn decode<T: DeserializeOwned>(fields: &Json) -> Result<T> {
-    fields.decode_placed().map_err(|Mismatch { place, cause }| Error::invalid(cause).param(place))
+pub(super) fn decode<T: DeserializeOwned>(fields: &Json) -> Result<T> {
+    fields
+        .decode_placed()
+        .map_err(|Mismatch { place, cause, .. }| Error::invalid(cause).param(place))
 }

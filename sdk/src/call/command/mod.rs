@@ -1,9 +1,12 @@
 //! What a command is: the traits behind `#[command]`, and the list that registers it.
 
 mod aliases;
+mod binding;
 mod definition;
 mod draft;
+pub(crate) mod field_types;
 mod formatter;
+mod group;
 mod list;
 mod loaded;
 mod params;
@@ -20,6 +23,7 @@ pub use definition::{Definition, Schemas};
 pub use draft::Draft;
 pub(crate) use draft::through;
 pub use formatter::Formatter;
+pub use group::{ArgGroup, Claims, Declared};
 pub use list::Commands;
 pub(crate) use list::Found;
 pub(crate) use loaded::Loaded;

@@ -11,6 +11,8 @@ use crate::schema::{Bound, Extra, Field, Kind, Length, Schema, Types};
 pub struct Arg {
     /// What the field's schema has under `x-arg`.
     pub tag: &'static str,
+    /// Its name in Rust.
+    pub field: &'static str,
     pub param: Param,
     pub positional: bool,
     pub min: Option<Value>,
@@ -25,6 +27,22 @@ pub(super) struct Arguments {
     pub(super) params: Vec<Param>,
     pub(super) blank: Value,
     pub(super) mistakes: Vec<String>,
+    pub(super) names: FieldNames,
+}
+
+/// Each argument's name, with that of its field if the macro has passed it on.
+#[derive(Debug, Default)]
+pub(super) struct FieldNames(Vec<(String, &'static str)>);
+
+impl FieldNames {
+    /// The argument that an author means by `written`: its name or its field's, in any letter case.
+    pub(super) fn resolve(&self, written: &str) -> Option<&str> {
+        let letters = |name: &str| name.replace(['_', '-'], "").to_lowercase();
+        let is_alike = |name: &str| !name.is_empty() && letters(name) == letters(written);
+        let exact = self.0.iter().find(|(name, _)| name == written);
+        let alike = || self.0.iter().find(|(name, field)| is_alike(name) || is_alike(field));
+        exact.or_else(alike).map(|(name, _)| name.as_str())
+    }
 }
 
 pub(super) fn read(json: &Value, args: &[Arg], types: &Types) -> Arguments {
@@ -43,7 +61,9 @@ pub(super) fn read(json: &Value, args: &[Arg], types: &Types) -> Arguments {
         let tag = json["properties"][&name]["x-arg"].as_str();
         let arg = args.iter().find(|arg| Some(arg.tag) == tag);
         if tag.is_some() && arg.is_none() {
-            read.mistakes.push(format!("`{name}`: `#[arg]` has no effect in a flattened struct"));
+            let mistake =
+                "`#[arg]` needs an `#[args]` group that is flattened by `#[arg(flatten)]`";
+            read.mistakes.push(format!("`{name}`: {mistake}"));
         }
         let arg = arg.cloned().unwrap_or_default();
         if let Err(mistake) = constrain(&mut schema, &arg, types) {
@@ -60,6 +80,7 @@ pub(super) fn read(json: &Value, args: &[Arg], types: &Types) -> Arguments {
         schema.examples.extend(arg.examples);
         let is_required = required && when_left_out.is_none() && arg.param.default.is_none();
         blank.extend(when_left_out.filter(|_| required).map(|value| (name.clone(), value)));
+        read.names.0.push((name.clone(), arg.field));
         let mut param = arg.param;
         param.wire.take_if(|wire| *wire == name);
         param.position = arg.positional.then(|| positions.next()).flatten();
@@ -67,6 +88,11 @@ pub(super) fn read(json: &Value, args: &[Arg], types: &Types) -> Arguments {
         param.name = name;
         param.schema = schema;
         read.params.push(param);
+    }
+    for written in read.params.iter_mut().flat_map(Param::related_names_mut) {
+        if let Some(name) = read.names.resolve(written) {
+            name.clone_into(written);
+        }
     }
     Arguments { blank: blank.into(), ..read }
 }

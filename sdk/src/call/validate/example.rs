@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::Checker;
 use super::body::whole_body;
 use crate::call::Args;
-use crate::manifest::Command;
+use crate::manifest::{Command, Param, Relation};
 use crate::schema::{Bound, Kind, Range, Schema, Types};
 
 /// Circular types that require themselves are cut here.
@@ -29,6 +29,7 @@ pub(crate) fn example(command: &Command, types: &Types) -> Args {
         Some((param.name.clone(), stated.or_else(made_up)?))
     });
     let mut args: Args = shown.collect();
+    keep_relations(command, &mut args, |param| sample(&param.schema, types, 0, &values_left));
     // Which fields a body with variants needs shows only in the schema of all of it.
     let needs_body = command.route.as_ref().is_some_and(|route| route.body_required);
     if let Some(whole) = whole_body(command).filter(|it| needs_body && !args.contains_key(&it.name))
@@ -39,6 +40,25 @@ pub(crate) fn example(command: &Command, types: &Types) -> Args {
         }
     }
     args
+}
+
+/// Adds what the command's rules need, and takes away what they forbid.
+fn keep_relations(command: &Command, args: &mut Args, made_up: impl Fn(&Param) -> Value) {
+    for relation in command.relations() {
+        let has = |param: &Param| args.contains_key(&param.name);
+        let needed = match relation {
+            Relation::Conflict(one, other) if has(one) => {
+                args.shift_remove(&other.name);
+                None
+            }
+            Relation::Requires(one, other) if has(one) && !has(other) => Some(other),
+            Relation::AnyOf(params) if !params.iter().any(|param| has(param)) => {
+                params.first().copied()
+            }
+            _ => None,
+        };
+        args.extend(needed.map(|param| (param.name.clone(), made_up(param))));
+    }
 }
 
 /// Documents have examples that break their own schema, so each is checked.

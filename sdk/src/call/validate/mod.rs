@@ -6,6 +6,7 @@ mod example;
 mod packed;
 mod problem;
 mod record;
+mod relations;
 mod value;
 
 use std::collections::{BTreeMap, HashSet};
@@ -14,6 +15,7 @@ use serde_json::Value;
 
 pub(crate) use example::example;
 pub(crate) use problem::Problem;
+pub(crate) use relations::Relations;
 pub(crate) use value::Checker;
 
 use self::problem::{MAX_PROBLEMS, ProblemKind};
@@ -186,7 +188,7 @@ impl Input {
         let spelling = self.spelling(param);
         let is_it = |it: &&mut Problem| it.kind == ProblemKind::Missing && it.param == spelling;
         if let Some(problem) = self.problems.iter_mut().find(is_it) {
-            *problem = Problem::missing(spelling).hint(hint);
+            problem.hint = Some(hint);
         }
     }
 

@@ -16,7 +16,7 @@ pub(crate) struct Problem {
     pub(super) kind: ProblemKind,
     /// Continues the sentence that `param` starts.
     complaint: String,
-    hint: Option<String>,
+    pub(super) hint: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -3,9 +3,11 @@
 use agent_cli_codegen::text::{one_line, shorten};
 use agent_cli_codegen::usage::{is_switch, variants};
 
+use super::api_values;
 use super::grammar::{self, Form};
 use super::resolve::{self, Intent};
 use super::setting_flags;
+use crate::call::Context;
 use crate::call::app::App;
 use crate::call::command::Loaded;
 use crate::manifest::{Command, Flag, Param, split_name};
@@ -31,7 +33,8 @@ struct TypableFlag {
 }
 
 /// The last word of `line`, which ends at the cursor, and the offers that start with it.
-pub(crate) fn completions(app: &App, line: &str) -> (String, Vec<Candidate>) {
+pub(crate) async fn completions(cx: &Context, line: &str) -> (String, Vec<Candidate>) {
+    let app = cx.app();
     let Some((before, typed)) = split(line) else { return Default::default() };
     let mut offers = match resolve::intent(app, &before, Format::Text) {
         Ok(Intent::GroupHelp(group)) => {
@@ -45,9 +48,15 @@ pub(crate) fn completions(app: &App, line: &str) -> (String, Vec<Candidate>) {
             })
         }
         Ok(Intent::Run(loaded, rest)) => {
-            let mut flags = flags_of(&loaded);
-            flags.extend(settings(app, Some(&loaded.definition.command)));
-            next_word(flags, &rest, &typed, |index| positional(&loaded, index))
+            // Boxed, so that the whole pipeline is no part of every completion's future.
+            let from_api = Box::pin(api_values::offers(cx, &loaded, &rest, &typed)).await;
+            if from_api.is_empty() {
+                let mut flags = flags_of(&loaded);
+                flags.extend(settings(app, Some(&loaded.definition.command)));
+                next_word(flags, &rest, &typed, |index| positional(&loaded, index))
+            } else {
+                from_api
+            }
         }
         _ => Vec::new(),
     };
@@ -153,7 +162,7 @@ fn values(param: &Param, types: &Types) -> Vec<Candidate> {
 }
 
 impl Candidate {
-    fn new(word: impl Into<String>, about: &str) -> Self {
+    pub(super) fn new(word: impl Into<String>, about: &str) -> Self {
         Self { word: word.into(), about: shorten(&one_line(about), LONGEST_ABOUT).into_owned() }
     }
 }

@@ -127,6 +127,7 @@ fn about(command: &Command) -> String {
     join_paragraphs([
         command.summary.as_str(),
         command.description.as_str(),
+        &command.relation_sentences(Param::spelling).join(" "),
         &aliases(&command.aliases),
         if command.stdin_json { stdin } else { "" },
         deprecation.as_deref().unwrap_or_default(),

@@ -1,5 +1,6 @@
 //! The command line: from words to an invocation, and from its result to an exit code.
 
+mod api_values;
 mod completions;
 mod expect;
 mod grammar;

@@ -1,5 +1,6 @@
 //! Finding a command and learning how to call it: `commands`, `explain` and `completions`.
 
+mod api_values;
 mod commands;
 mod completions;
 mod explain;

@@ -33,7 +33,15 @@ impl Run for Completions {
 
     async fn run(self, cx: &Context) -> Result<Text> {
         let Some(line) = cx.env(LINE_VARIABLE) else { return Ok(Text(self.shell.script(cx))) };
-        let (typed, offers) = completions(cx.app(), &line);
+        let (typed, mut offers) = completions(cx, &line).await;
+        // bash's script escapes the rest of a word as if no quote or backslash were open. Where one
+        // is, that would change the text, or even end the quote.
+        if matches!(self.shell, Shell::Bash) && shlex::split(&line).is_none() {
+            let is_plain = |c: char| c.is_ascii_alphanumeric() || "_-./:+=@%".contains(c);
+            offers.retain(|it| {
+                it.word.strip_prefix(&typed).is_some_and(|it| it.chars().all(is_plain))
+            });
+        }
         let lines = offers.iter().map(|offer| self.shell.line(&typed, &offer.word, &offer.about));
         Ok(Text(lines.collect()))
     }
