@@ -84,8 +84,8 @@ pub use {schemars, serde, serde_json};
 pub use crate::base::{Category, Error, Json, Limits, Result, Statuses, quote};
 pub use crate::call::command::Command;
 pub use crate::call::{
-    Args, Call, Commands, Context, Download, Exit, Identity, Outcome, Output, Pages, Plugin,
-    Records, Reply, Run, Text,
+    Args, Call, Cleanup, Commands, Context, Download, Exit, Identity, Outcome, Output, Pages,
+    Plugin, Progress, Prompt, Records, Reply, Run, Text,
 };
 pub use crate::cli::{Cli, Mistakes};
 pub use crate::ext::{auth, builtin, skills};

@@ -98,6 +98,20 @@ impl Flag {
         }
     }
 
+    /// Its one-letter flag.
+    pub fn short(self) -> Option<char> {
+        match self {
+            Self::Help => Some('h'),
+            Self::Yes => Some('y'),
+            _ => None,
+        }
+    }
+
+    /// Its one-letter flag on `command`, unless an argument has that letter.
+    pub fn short_for(self, command: &Command) -> Option<char> {
+        self.short().filter(|letter| command.params.iter().all(|it| it.short != Some(*letter)))
+    }
+
     /// Whether `command` takes it. A caller who passes one that could not be honoured would be
     /// misled, so it is refused.
     pub fn is_accepted_by(self, command: &Command) -> bool {

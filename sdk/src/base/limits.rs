@@ -35,6 +35,8 @@ pub struct Limits {
     pub details_bytes: usize,
     /// `--await`: 900 s.
     pub task_wait: Duration,
+    /// Each clean-up that a handler registers: 30 s.
+    pub cleanup_wait: Duration,
 }
 
 impl Default for Limits {
@@ -49,6 +51,7 @@ impl Default for Limits {
             redirects: 10,
             details_bytes: 4096,
             task_wait: Duration::from_secs(900),
+            cleanup_wait: Duration::from_secs(30),
         }
     }
 }

@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 pub(crate) enum Gauge {
     /// With a verb such as "Uploading".
     Bytes { verb: &'static str, total: Option<u64> },
-    /// With a plural noun such as "records".
+    /// With a plural noun such as "records". A handler's has none, and a [label](Progress::say).
     Count { noun: &'static str, total: Option<u64> },
     /// Nothing: it shows only what it is [told](Progress::say).
     Status,
@@ -18,6 +18,11 @@ pub(crate) enum Gauge {
 pub(crate) trait ProgressLine: Send + Sync {
     fn show_position(&self, position: u64);
     fn show_status(&self, status: &str);
+
+    /// A total that was not known at the start.
+    fn show_total(&self, total: u64) {
+        let _ = total;
+    }
 }
 
 /// Clones share one count.
@@ -33,9 +38,15 @@ impl Progress {
     }
 
     pub(crate) fn advance(&self, amount: u64) {
-        let position = self.position.fetch_add(amount, Relaxed) + amount;
+        let position = self.position.fetch_add(amount, Relaxed).saturating_add(amount);
         if let Some(line) = &self.line {
             line.show_position(position);
+        }
+    }
+
+    pub(crate) fn set_total(&self, total: u64) {
+        if let Some(line) = &self.line {
+            line.show_total(total);
         }
     }
 

@@ -16,7 +16,7 @@ mod shared;
 pub(crate) mod validate;
 
 pub use command::{Args, Commands, Run};
-pub use context::{Context, Identity};
+pub use context::{Cleanup, Context, Identity, Progress, Prompt};
 pub(crate) use hints::implied_setting;
 pub(crate) use invocation::Invocation;
 pub use plugin::Plugin;

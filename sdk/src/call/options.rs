@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use super::hints::Echo;
-use super::validate::Problem;
+use super::validate::{Problem, Strictness};
 use crate::client::paging::Goal;
 use crate::host::{CallSettings, PROFILE_RULE, is_profile_name};
 use crate::manifest::{Command, Flag};
@@ -96,6 +96,10 @@ impl Options {
             _ => {}
         }
         Ok(())
+    }
+
+    pub(crate) fn strictness(&self) -> Strictness {
+        if self.no_validate { Strictness::ServerJudges } else { Strictness::Schema }
     }
 
     /// Whether the caller asks what the arguments are, in place of running the command.

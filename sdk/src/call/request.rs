@@ -11,7 +11,7 @@ use crate::call::reply::forward;
 use crate::call::{Context, Download, Outcome, Pages, Records};
 use crate::client::paging::Pager;
 use crate::client::{Bound, Plan};
-use crate::manifest::{BodyKind, Effect, Location, Method, Paging, Param, Returns, Route};
+use crate::manifest::{BodyKind, Effect, Location, Method, Paging, Param, Returns, Route, Task};
 use crate::transport::{Body, Upload};
 
 /// A request that has not been sent. Awaiting it gives the response as a `T`.
@@ -163,6 +163,25 @@ impl Call<()> {
     /// Sends it, and ignores the payload.
     pub async fn send(self) -> Result<()> {
         self.cx.client().fetch(&self.plan?).await.map(drop)
+    }
+
+    /// Sends it, waits for the task that it starts as `--await` does, and gives that task's result.
+    /// The polls have this request's headers, and its path values where the task's path names them.
+    ///
+    /// ```
+    /// # use agent_cli_sdk::{manifest::Task, prelude::*};
+    /// // The rule that `#[command(task = indexing)]` names too.
+    /// fn indexing() -> Task {
+    ///     Task::new("/taskUid", "/tasks/{task}", "/status")
+    /// }
+    ///
+    /// # async fn create(cx: &Context) -> Result<()> {
+    /// cx.post("/indexes").field("uid", "books").wait_for(indexing()).await?;
+    /// # Ok(())
+    /// # }
+    /// ```
+    pub async fn wait_for(self, task: Task) -> Result<Json> {
+        self.cx.start_and_wait(&task, &self.plan?).await
     }
 
     /// Sends it, for a handler that returns the response as a file.

@@ -21,7 +21,8 @@ struct Entries {
     /// How often each idempotency key has been used.
     keys: HashMap<String, usize>,
     records: Option<Records>,
-    task: Option<RunningTask>,
+    /// Those that are being waited for, the earliest first.
+    tasks: Vec<RunningTask>,
     /// What else the caller must be told, a sentence each.
     notes: Vec<String>,
 }
@@ -35,7 +36,7 @@ struct Records {
 
 struct RunningTask {
     id: String,
-    resume_command: String,
+    resume_command: Option<String>,
 }
 
 /// A write that has been sent. Unless it is settled, it counts as one that may have happened.
@@ -78,12 +79,12 @@ impl Ledger {
         Some(RecordsEntry(self))
     }
 
-    pub(crate) fn begin_task(&self, id: &str, resume_command: String) {
-        lock(&self.0).task = Some(RunningTask { id: id.to_owned(), resume_command });
+    pub(crate) fn begin_task(&self, id: &str, resume_command: Option<String>) {
+        lock(&self.0).tasks.push(RunningTask { id: id.to_owned(), resume_command });
     }
 
-    pub(crate) fn end_task(&self) {
-        lock(&self.0).task = None;
+    pub(crate) fn end_task(&self, id: &str) {
+        lock(&self.0).tasks.retain(|task| task.id != id);
     }
 
     /// The write that started a task has come to nothing, since the task has failed.
@@ -135,9 +136,12 @@ impl Entries {
             error = error.noting(format!("{} of {total} records were done", done.len()));
             error = error.with(Field::Partial(done));
         }
-        if let Some(RunningTask { id, resume_command }) = self.task.take() {
-            error = error.noting(format!("Task {id} may still be running"));
-            error = error.with(Field::TaskId(id)).hint(resume_command);
+        // Backwards, so that the fields are left with the earliest.
+        for RunningTask { id, resume_command } in self.tasks.drain(..).rev() {
+            error = error.noting(format!("Task {id} may still be running")).with(Field::TaskId(id));
+            if let Some(command) = resume_command {
+                error = error.hint(command);
+            }
         }
         error
     }

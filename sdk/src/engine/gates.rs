@@ -7,7 +7,7 @@ use super::{from_settings, route, task};
 use crate::base::text::nearest;
 use crate::base::{Error, Result};
 use crate::call::sensitive::each_secret;
-use crate::call::validate::{Input, Problem, Relations, Strictness};
+use crate::call::validate::{Input, Problem, Relations};
 use crate::call::{Args, Context};
 use crate::client::Hooks;
 use crate::manifest::{Effect, Flag, Idempotency, Location, Param, Returns};
@@ -21,9 +21,8 @@ pub(super) fn admit(cx: &Context, mut input: Input) -> Result<Args> {
     conceal_and_warn(cx, &mut input);
     let relations = Relations::of(cx.command(), &input);
     from_settings::fill(cx, &mut input)?;
-    if !cx.options().no_validate && cx.options().resume_task.is_none() {
-        relations.check(&mut input);
-    }
+    check_relations(cx, &relations, &mut input);
+    ask_for_missing(cx, &mut input)?;
     validate(cx, &mut input)?;
     cx.settle_digits(std::mem::take(&mut input.digits));
     cx.profile()?;
@@ -50,37 +49,69 @@ fn conceal_and_warn(cx: &Context, input: &mut Input) {
     }
 }
 
-fn validate(cx: &Context, input: &mut Input) -> Result<()> {
+fn check_relations(cx: &Context, relations: &Relations<'_>, input: &mut Input) {
+    if !cx.options().no_validate && cx.options().resume_task.is_none() {
+        relations.check(input);
+    }
+}
+
+/// Asks a person for each required argument that is missing. Whatever is left is for `validate`.
+fn ask_for_missing(cx: &Context, input: &mut Input) -> Result<()> {
+    // What a handler leaves out of `cx.call` is its author's mistake.
+    if !cx.is_interactive() || cx.parent().is_some() || !missing_flags(cx).is_empty() {
+        return Ok(());
+    }
+    let strictness = cx.options().strictness();
+    while let Some(param) = input.next_to_ask(cx.loaded(), strictness, |it| is_needed(cx, it)) {
+        let Some(answer) = cx.ask_for(param)? else { break };
+        input.set(&param.name, answer.value, &answer.text);
+        input.spellings.insert(param.name.clone(), param.spelling());
+        input.arrange(cx.loaded());
+        check_relations(cx, &Relations::of(cx.command(), input).set_off_by(param), input);
+    }
+    Ok(())
+}
+
+/// Resuming a task starts nothing, so it needs only what a poll does.
+fn is_needed(cx: &Context, param: &Param) -> bool {
+    let resumed = cx.command().task.as_ref().filter(|_| cx.options().resume_task.is_some());
+    resumed.is_none_or(|task| task::is_needed_to_poll(task, param))
+}
+
+/// The framework flags that the command cannot do without.
+fn missing_flags(cx: &Context) -> Vec<Problem> {
     let command = cx.command();
     let options = cx.options();
-    // Resuming starts nothing, so it needs only what a poll does.
-    let resumed = command.task.as_ref().filter(|_| options.resume_task.is_some());
-    let is_needed = |param: &Param| resumed.is_none_or(|task| task::is_needed_to_poll(task, param));
-    let strictness =
-        if options.no_validate { Strictness::ServerJudges } else { Strictness::Schema };
+    let mut problems = Vec::new();
+    if options.dry_run || options.resume_task.is_some() {
+        return problems;
+    }
+    if command.idempotency == Some(Idempotency::Required) && options.idempotency_key.is_none() {
+        let hint = "Pass --idempotency-key with a new unique value, and the same one if you retry";
+        problems.push(Problem::missing("--idempotency-key").hint(hint));
+    }
+    let needs_file = command.returns == Returns::File && !gives_address(command);
+    if needs_file && options.output_file.is_none() {
+        problems.push(Problem::missing("--output-file"));
+    }
+    problems
+}
+
+fn validate(cx: &Context, input: &mut Input) -> Result<()> {
+    let options = cx.options();
     if !options.no_validate {
         for name in input.leave_stored_files(cx.loaded(), || cx.base().ok()) {
             cx.notice("file_not_sent", format!("`{name}` names no local file, so it is not sent"));
         }
     }
-    for (spelling, path) in input.check(cx.loaded(), strictness, is_needed) {
+    for (spelling, path) in input.check(cx.loaded(), options.strictness(), |it| is_needed(cx, it)) {
         cx.allow_local_files()?;
         if let Err(cause) = Body::check_file(cx.path(&path)) {
             let complaint = format!("names {path}, which cannot be read: {cause}");
             input.problems.push(Problem::invalid(spelling, complaint));
         }
     }
-    if !options.dry_run && resumed.is_none() {
-        if command.idempotency == Some(Idempotency::Required) && options.idempotency_key.is_none() {
-            let hint =
-                "Pass --idempotency-key with a new unique value, and the same one if you retry";
-            input.problems.push(Problem::missing("--idempotency-key").hint(hint));
-        }
-        let needs_file = command.returns == Returns::File && !gives_address(command);
-        if needs_file && options.output_file.is_none() {
-            input.problems.push(Problem::missing("--output-file"));
-        }
-    }
+    input.problems.append(&mut missing_flags(cx));
     from_settings::offer(cx, input);
     let verdict = input.verdict(|| cx.loaded().usage_hint(cx.app().program()));
     verdict.map_err(|error| with_way_round(cx, input, error))?;
@@ -184,31 +215,4 @@ fn stay_within_parent(cx: &Context) -> Result<()> {
     let message = format!("`{}` goes beyond the effect `{}`", cx.command().name, allowed.as_str());
     Err(Error::contract(message)
         .hint("The CLI's author must declare the effect of the calling command"))
-}
-
-pub(super) fn needs_confirmation(cx: &Context) -> bool {
-    let was_narrowed_to_read = cx.effect() == Effect::Read && cx.command().effect != Effect::Read;
-    let is_risky =
-        cx.effect() == Effect::Destructive || (cx.command().confirm && !was_narrowed_to_read);
-    is_risky && !cx.is_dry_run()
-}
-
-pub(super) fn confirm(cx: &Context) -> Result<()> {
-    if !needs_confirmation(cx) || cx.options().yes {
-        return Ok(());
-    }
-    let command = cx.command();
-    let refusal = |what: &str| {
-        let message = format!("`{}` {what}; nothing was done", command.name);
-        Error::confirmation("high_risk_write", message)
-    };
-    if !cx.is_interactive() {
-        let hint = "Ask the user. If they agree, run it again with --yes; --dry-run shows what it would do";
-        return Err(refusal("needs confirmation").hint(hint));
-    }
-    let answer = cx.host().ask(&format!("{} Go ahead? [y/N] ", command.summary))?;
-    match answer.to_lowercase().as_str() {
-        "y" | "yes" => Ok(()),
-        _ => Err(refusal("was not confirmed")),
-    }
 }

@@ -1,5 +1,6 @@
 //! Runs calls. A front end hands a [`Session`] an [`Invocation`], and a [`Sink`] for the result.
 
+mod confirm;
 mod from_settings;
 mod gates;
 mod gather;
@@ -15,6 +16,7 @@ use std::sync::Arc;
 
 use futures_util::FutureExt;
 use futures_util::future::select;
+use tokio::runtime::Handle;
 
 #[cfg(feature = "mcp")]
 pub(crate) use gather::gather;
@@ -22,6 +24,7 @@ pub(crate) use gather::gather;
 use crate::base::{Error, Result, panic};
 use crate::call::app::App;
 use crate::call::command::Loaded;
+use crate::call::context::Report;
 use crate::call::validate::Input;
 use crate::call::{Context, Invocation, Outcome, Shared};
 use crate::host::{CallSettings, Host};
@@ -75,7 +78,7 @@ impl Session {
         self.shared.command(name)?.ok_or_else(missing)
     }
 
-    /// Runs one call to its end, or until `stop` gives the error to end it with.
+    /// Runs one call to its end, or until a signal comes or `stop` gives the error to end it with.
     pub(crate) async fn call<S: Sink, F: Future<Output = Error>>(
         &self,
         mut invocation: Invocation,
@@ -86,11 +89,15 @@ impl Session {
             invocation.options.settings.entry(key.clone()).or_insert_with(|| value.clone());
         }
         let (cx, input) = Context::new(Arc::clone(&self.shared), invocation, None);
-        run(&cx, input, sink, stop(&cx)).await
+        let signals = &cx.host().signals;
+        let stop = pin!(stop(&cx));
+        let signalled = pin!(signals.arrived().map(|()| signals.early_end()));
+        run(&cx, input, sink, select(stop, signalled).map(|first| first.factor_first().0)).await
     }
 }
 
-/// However a call ends, by its result, a panic, `stop` or being dropped, it is finished once.
+/// However a call ends, by its result, a panic, `stop` or being dropped, it is cleaned up after and
+/// finished once.
 async fn run<S: Sink>(
     cx: &Context,
     input: Input,
@@ -103,6 +110,7 @@ async fn run<S: Sink>(
     let work = panic::catch_async(shows_place, Box::pin(pipeline::run(cx, input, sink)));
     // The work is dropped first, so that what it leaves behind is in the ledger.
     let result = { select(pin!(stop.map(Err)), pin!(work)).await.factor_first().0 };
+    cx.run_cleanups(Report::after(&result)).await;
     unfinished.0 = None;
     cx.finish(result)
 }
@@ -112,9 +120,28 @@ struct Unfinished<'a>(Option<&'a Context>);
 
 impl Drop for Unfinished<'_> {
     fn drop(&mut self) {
-        if let Some(cx) = self.0 {
-            let error = cx.host().signals.early_end();
-            let _nobody_waits = cx.finish::<()>(Err(error));
+        let Some(cx) = self.0 else { return };
+        if let Some(parent) = cx.parent() {
+            cx.pass_cleanups_to(parent);
         }
+        let cut_short = CutShort(cx.clone());
+        if cx.has_cleanups()
+            && let Ok(runtime) = Handle::try_current()
+        {
+            runtime.spawn(cx.host().signals.hold(async move {
+                cut_short.0.run_cleanups(Report::InError).await;
+                drop(cut_short);
+            }));
+        }
+    }
+}
+
+/// Finishes its call when it is dropped, which a runtime that shuts down does at once.
+struct CutShort(Context);
+
+impl Drop for CutShort {
+    fn drop(&mut self) {
+        let error = self.0.host().signals.early_end();
+        let _nobody_waits = self.0.finish::<()>(Err(error));
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use futures_util::future::BoxFuture;
 
 use super::gather::gather;
-use super::{Session, Sink, gates};
+use super::{Session, Sink, confirm};
 use crate::base::{Error, Json, Result};
 use crate::call::options::Options;
 use crate::call::validate::Input;
@@ -37,7 +37,7 @@ pub(super) fn run(parent: Context, name: String, input: Input) -> BoxFuture<'sta
 fn options_for(command: &Command, parent: &Context, inherited: Options) -> Options {
     let outer = parent.options();
     Options {
-        yes: outer.yes || gates::needs_confirmation(parent),
+        yes: outer.yes || confirm::is_needed(parent),
         debug: outer.debug,
         settings: outer.settings.clone(),
         list_goal: Goal::Everything,

@@ -5,9 +5,10 @@ use std::sync::OnceLock;
 use futures_util::FutureExt;
 use serde_json::{Map, json};
 
-use super::{Sink, gates, gather, list, route, task};
+use super::{Sink, confirm, gates, gather, list, route, task};
 use crate::base::{Json, Result};
 use crate::call::command::Action;
+use crate::call::context::Report;
 use crate::call::plugin::NextCommand;
 use crate::call::reply::Payload;
 use crate::call::validate::{Input, example};
@@ -19,20 +20,26 @@ pub(super) async fn run<S: Sink>(cx: &Context, input: Input, mut sink: S) -> Res
         return sink.deliver(cx, describe_input(cx)?).await;
     }
     let args = gates::admit(cx, input)?;
-    // A person is asked while Ctrl-C still acts at once, and while there is no file to clean up.
+    // A person is asked while there is no file to clean up.
     // A program hears of a bad path first, so that it need not ask its user twice.
     if cx.is_interactive() {
-        gates::confirm(cx)?;
+        confirm::require(cx, &args)?;
     }
     if has_something_to_lose(cx) {
         cx.host().signals.catch();
     }
     sink.open(cx)?;
     if !cx.is_interactive() {
-        gates::confirm(cx)?;
+        confirm::require(cx, &args)?;
     }
     let outcome = through_plugins(cx, args).await?;
-    sink.deliver(cx, gather::as_declared(cx, outcome).await?).await
+    let outcome = gather::as_declared(cx, outcome).await?;
+    // Before the result, which can then carry a notice of failure. A stream or a file may still be
+    // coming from what is to be cleaned up.
+    if matches!(outcome.payload, Payload::Json(_) | Payload::Text(_)) {
+        cx.run_cleanups(Report::InNotice).await;
+    }
+    sink.deliver(cx, outcome).await
 }
 
 /// Whether a signal would leave behind a write, a task, a file or lines that look complete.

@@ -3,17 +3,16 @@
 use std::time::Duration;
 
 use agent_cli_codegen::text::placeholders;
-use serde_json::Value;
 
 use super::route;
-use crate::base::json::unquote;
-use crate::base::{Category, Error, Result};
+use crate::base::{Category, Json, Result};
+use crate::call::context::Wait;
 use crate::call::reply::{Payload, shape, suggest, with_response_meta};
 use crate::call::{Args, Context, Download, Outcome};
 use crate::client::Plan;
 use crate::client::headers::is_about_one_request;
-use crate::client::task::{Ending, asked_pause, says_running};
-use crate::manifest::{Effect, Flag, Location, Method, Param, Route, Task};
+use crate::client::task::{Ending, asked_pause, id_at, result_in, says_running};
+use crate::manifest::{Flag, Location, Param, Task};
 
 /// Waits for the task that `started` reports, or says how to.
 pub(super) async fn follow(
@@ -22,13 +21,11 @@ pub(super) async fn follow(
     args: &Args,
     mut started: Outcome,
 ) -> Result<Outcome> {
-    let id = started.data().and_then(|data| data.at(&task.id)).filter(|id| !id.is_null());
-    let id = id.as_ref().map(|id| unquote(id.as_str()));
+    let id = id_at(task, started.data().unwrap_or(&Json::null()));
     if cx.options().awaits {
-        let missing = || Error::decode(format!("The response has no task ID at `{}`", task.id));
-        return wait(cx, task, args, &id.ok_or_else(missing)?, None).await;
+        return wait(cx, task, args, &id?, None).await;
     }
-    if let Some(id) = id {
+    if let Ok(id) = id {
         suggest(&mut started.meta, resume_command(cx, task, args, &id));
     }
     Ok(started)
@@ -62,17 +59,11 @@ pub(super) async fn wait(
     id: &str,
     pause: Option<Duration>,
 ) -> Result<Outcome> {
-    let client = cx.client();
     let poll = poll_plan(cx, task, args, id)?;
     let resume = resume_command(cx, task, args, id);
     let was_started_here = cx.options().resume_task.is_none();
-    cx.ledger().begin_task(id, resume.clone());
-    if let Some(pause) = pause {
-        cx.host().clock.sleep(pause.min(cx.limits().task_wait)).await;
-    }
-    let report = client.wait_for_task(task, id, &poll).await;
-    cx.ledger().end_task();
-    let ending = report.map_err(|error| {
+    let wait = Wait { task, id, poll, pause, was_started_here, resume: Some(resume.clone()) };
+    let ending = cx.ending_of(wait).await.map_err(|error| {
         if was_started_here {
             error.advising(resume)
         } else if error.is_retryable() || error.category() == Category::Network {
@@ -84,10 +75,7 @@ pub(super) async fn wait(
     })?;
     let mapper = cx.loaded().definition.task_mapper;
     match ending {
-        Ending::Done(report) => {
-            let missing = || Error::decode(format!("Task {id} has no result at `{}`", task.result));
-            Ok(report.at(&task.result).ok_or_else(missing)?.mapped(mapper)?.into())
-        }
+        Ending::Done(report) => Ok(result_in(task, id, &report)?.mapped(mapper)?.into()),
         Ending::ResultAt(plan) => {
             let result = fetch_result(cx, &plan).await;
             let resume = resume_command(cx, task, args, id);
@@ -95,12 +83,7 @@ pub(super) async fn wait(
                 error.noting(format!("The task has succeeded; `{resume}` asks for its result"))
             })
         }
-        Ending::Failed(error) => {
-            if was_started_here {
-                cx.ledger().retract_write();
-            }
-            Err(error)
-        }
+        Ending::Failed(error) => Err(error),
     }
 }
 
@@ -115,25 +98,9 @@ async fn fetch_result(cx: &Context, plan: &Plan) -> Result<Outcome> {
     Ok(cx.client().fetch(plan).await?.body.mapped(mapper)?.into())
 }
 
-/// A poll goes to the route's server, and has the headers that say who asks and in which version.
+/// A poll with the arguments that it needs.
 fn poll_plan(cx: &Context, task: &Task, args: &Args, id: &str) -> Result<Plan> {
-    let mut route = Route::new(Method::Get, &task.poll);
-    let mut url = None;
-    if task.location || task.done.is_empty() {
-        // It leads to the result, which has no status to read.
-        route.success.push(303);
-    }
-    if let Some(start) = &cx.command().route {
-        url = cx.client().task_url(task, start, id)?;
-        if url.is_some() {
-            "/".clone_into(&mut route.path);
-        }
-        route.server.clone_from(&start.server);
-        route.headers.clone_from(&start.headers);
-        route.headers.retain(|name, _| !is_about_one_request(name));
-    }
-    let mut plan = Plan { url, is_poll: true, ..Plan::new(route, Effect::Read) };
-    plan.add(Location::Path, "task", Value::from(id));
+    let mut plan = cx.client().poll_plan(task, cx.command().route.as_ref(), id)?;
     for param in cx.command().params.iter().filter(|param| is_needed_to_poll(task, param)) {
         let Some(value) = args.get(&param.name) else { continue };
         let value = cx.digits().at(&param.name).write(value);

@@ -6,8 +6,10 @@ mod config;
 mod env_file;
 mod precedence;
 mod profile;
+mod prompt;
 mod settings;
 mod signals;
+mod status;
 mod streams;
 
 use std::collections::BTreeMap;
@@ -19,6 +21,7 @@ pub(crate) use clock::{Clock, SystemClock};
 pub(crate) use env_file::load_env_file;
 pub(crate) use precedence::Source;
 pub(crate) use profile::{CallSettings, PROFILE_RULE, Profile, is_profile_name};
+pub(crate) use prompt::{Choice, Echo};
 pub(crate) use settings::{Folders, Settings};
 pub(crate) use signals::Signals;
 pub(crate) use streams::{Stdout, Streams, Terminal};

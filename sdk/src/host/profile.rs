@@ -49,6 +49,11 @@ impl Profile {
         Ok(config.profiles.get(&self.name()?).and_then(|values| values.get(key)).cloned())
     }
 
+    /// Like [`Profile::stored`], with the changes that have been made since the call began.
+    pub(crate) fn current(&self, key: &str) -> Result<Option<String>> {
+        Self::new(Arc::clone(&self.settings), self.named.clone(), CallSettings::new()).stored(key)
+    }
+
     /// The names of all profiles that have a setting.
     pub(crate) fn known_names(&self) -> Result<Vec<String>> {
         Ok(self.config()?.1.profiles.keys().cloned().collect())

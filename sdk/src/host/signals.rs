@@ -8,10 +8,11 @@ use std::pin::pin;
 use std::sync::{Arc, Mutex, Once, OnceLock};
 use std::time::Duration;
 
-use futures_util::future::{BoxFuture, select, select_all};
+use futures_util::future::{BoxFuture, Either, select, select_all};
 use tokio::time::{sleep, timeout};
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
+use tokio_util::task::task_tracker::TaskTrackerToken;
 
 use crate::base::{Error, lock};
 
@@ -19,8 +20,9 @@ use crate::base::{Error, lock};
 const BLOCKED_AFTER: Duration = Duration::from_millis(500);
 /// How long a call that has stopped may take to report and exit.
 const TIME_TO_REPORT: Duration = Duration::from_secs(3);
-/// How long work that is [held](Signals::hold) may delay the exit.
-const LONGEST_HOLD: Duration = Duration::from_secs(35);
+/// How long each piece of work that is [held](Signals::hold) may delay the exit, unless it asks for
+/// more.
+const USUAL_HOLD: Duration = Duration::from_secs(35);
 
 /// Ends a blocked call from another thread.
 type LastResort = Box<dyn FnOnce(Error) + Send>;
@@ -34,6 +36,7 @@ pub(crate) struct Signals {
     arrived: CancellationToken,
     last_resort: Mutex<Option<LastResort>>,
     holds: TaskTracker,
+    longest_hold: Mutex<Duration>,
 }
 
 impl Signals {
@@ -48,6 +51,7 @@ impl Signals {
             arrived: CancellationToken::new(),
             last_resort: Mutex::default(),
             holds,
+            longest_hold: Mutex::new(USUAL_HOLD),
         })
     }
 
@@ -61,13 +65,27 @@ impl Signals {
 
     /// Catches signals, and delays the exit after one until `work` is through. It is for work
     /// that must not be left half done.
-    #[cfg(feature = "oauth")]
     pub(crate) fn hold<F: Future>(
         self: &Arc<Self>,
         work: F,
     ) -> impl Future<Output = F::Output> + use<F> {
         self.catch();
         self.holds.track_future(work)
+    }
+
+    /// Like [`Signals::hold`], until the token is dropped, for work that may take up to `limit`.
+    pub(crate) fn hold_for(self: &Arc<Self>, limit: Duration) -> TaskTrackerToken {
+        self.catch();
+        let mut longest = lock(&self.longest_hold);
+        *longest = limit.saturating_add(TIME_TO_REPORT).max(*longest);
+        self.holds.token()
+    }
+
+    /// Acts as Ctrl-C does, for one that was read as a key.
+    pub(super) fn interrupt(&self) -> Error {
+        self.received.get_or_init(|| INTERRUPT);
+        self.arrived.cancel();
+        self.early_end()
     }
 
     pub(crate) async fn holds_released(&self) {
@@ -105,12 +123,18 @@ impl Signals {
             let mut listeners = listen()?;
             // The caller goes on only once no signal can slip past.
             drop(ready);
-            let signal = next(&mut listeners).await;
-            self.received.get_or_init(|| signal);
+            let first = next(&mut listeners).await;
+            let is_first = self.received.set(first).is_ok();
             self.arrived.cancel();
             // A second signal means "now".
-            select(pin!(self.end_call(signal)), pin!(next(&mut listeners))).await;
-            exit(signal)
+            let is_repeated = !is_first || {
+                let ended = pin!(self.end_call(first));
+                matches!(select(ended, pin!(next(&mut listeners))).await, Either::Right(_))
+            };
+            if is_repeated {
+                self.end_call_now(first);
+            }
+            exit(first)
         };
         std::thread::Builder::new()
             .spawn(move || -> std::io::Result<()> { runtime.block_on(watch) })?;
@@ -120,17 +144,39 @@ impl Signals {
 
     /// Usually the process has exited before this is through.
     async fn end_call(&self, signal: u8) {
-        sleep(BLOCKED_AFTER).await;
-        let _too_long = timeout(LONGEST_HOLD, self.holds_released()).await;
-        {
-            // Locked until the exit, so that the call cannot wake up and report a second time.
-            let mut last_resort = lock(&self.last_resort);
-            if let Some(end_call) = last_resort.take() {
-                end_call(Error::interrupted(signal));
-                exit(signal);
+        let holds = u32::try_from(self.holds.len().max(1)).unwrap_or(u32::MAX);
+        let limit = lock(&self.longest_hold).saturating_mul(holds);
+        let settled = async {
+            loop {
+                self.holds_released().await;
+                sleep(BLOCKED_AFTER).await;
+                if self.holds.is_empty() {
+                    break;
+                }
             }
-        }
+        };
+        let _too_long = timeout(limit, settled).await;
+        self.use_last_resort(signal);
         sleep(TIME_TO_REPORT).await;
+    }
+
+    /// Gives the call's account, unless that blocks too.
+    fn end_call_now(self: Arc<Self>, signal: u8) {
+        let (done, is_done) = std::sync::mpsc::channel::<()>();
+        let _detached = std::thread::Builder::new().spawn(move || {
+            self.use_last_resort(signal);
+            drop(done);
+        });
+        let _done_or_blocked = is_done.recv_timeout(BLOCKED_AFTER);
+    }
+
+    fn use_last_resort(&self, signal: u8) {
+        // Locked until the exit, so that the call cannot wake up and report a second time.
+        let mut last_resort = lock(&self.last_resort);
+        if let Some(end_call) = last_resort.take() {
+            end_call(Error::interrupted(signal));
+            exit(signal);
+        }
     }
 }
 

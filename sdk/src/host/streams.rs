@@ -4,13 +4,14 @@ use std::io::{self, BufRead, BufReader, IsTerminal, Read, Write};
 use std::sync::Mutex;
 
 use super::Host;
-use crate::base::text::{decode_text, harmless};
+use super::status::Stderr;
+use crate::base::text::decode_text;
 use crate::base::{Error, Limits, Result, blocking, lock};
 
 pub(crate) struct Streams {
     stdin: Mutex<Box<dyn BufRead + Send>>,
     stdout: Mutex<Box<dyn Write + Send>>,
-    stderr: Mutex<Box<dyn Write + Send>>,
+    pub(super) stderr: Mutex<Stderr>,
 }
 
 impl Streams {
@@ -22,7 +23,7 @@ impl Streams {
         Self {
             stdin: Mutex::new(Box::new(stdin)),
             stdout: Mutex::new(Box::new(stdout)),
-            stderr: Mutex::new(Box::new(stderr)),
+            stderr: Mutex::new(Stderr::new(stderr)),
         }
     }
 
@@ -65,7 +66,16 @@ impl Write for Stdout<'_> {
             #[cfg(target_os = "linux")]
             let _if_a_pipe = rustix::pipe::fcntl_setpipe_size(io::stdout(), WIDE_PIPE);
         }
-        lock(&self.0.streams.stdout).write(bytes)
+        if !self.0.terminal.stdout {
+            return lock(&self.0.streams.stdout).write(bytes);
+        }
+        let mut stderr = lock(&self.0.streams.stderr);
+        stderr.clear_status();
+        let written = lock(&self.0.streams.stdout).write(bytes)?;
+        if let Some(last) = bytes[..written].last() {
+            stderr.is_mid_line = *last != b'\n';
+        }
+        Ok(written)
     }
 
     fn flush(&mut self) -> io::Result<()> {
@@ -78,28 +88,9 @@ impl Host {
         Stdout(self)
     }
 
-    /// If stderr is broken too, the exit code is all that is left.
-    pub(crate) fn write_stderr(&self, text: &str) {
-        let mut stderr = lock(&self.streams.stderr);
-        let _nowhere_to_report = stderr.write_all(text.as_bytes()).and_then(|()| stderr.flush());
-    }
-
-    /// Asks the person at the terminal for one line.
-    pub(crate) fn ask(&self, question: &str) -> Result<String> {
-        self.write_stderr(&harmless(question));
-        let mut line = String::new();
-        blocking(|| lock(&self.streams.stdin).read_line(&mut line)).map_err(unreadable_stdin)?;
-        Ok(line.trim().to_owned())
-    }
-
-    /// Like [`Host::ask`], without showing what is typed.
-    pub(crate) fn ask_secret(&self, question: &str) -> Result<String> {
-        if !self.is_process {
-            return self.ask(question);
-        }
-        self.write_stderr(&harmless(question));
-        let line = blocking(|| console::Term::stderr().read_secure_line());
-        Ok(line.map_err(unreadable_stdin)?.trim().to_owned())
+    /// The next line of stdin without its line break, unless the input has ended.
+    pub(super) fn read_line(&self) -> io::Result<Option<String>> {
+        lock(&self.streams.stdin).as_mut().lines().next().transpose()
     }
 
     /// The text of a caller's file, or of stdin for `-`.
@@ -122,8 +113,4 @@ impl Host {
         }
         decode_text(&bytes)
     }
-}
-
-fn unreadable_stdin(cause: io::Error) -> Error {
-    Error::io("read", "stdin", cause)
 }

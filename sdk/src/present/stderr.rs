@@ -6,7 +6,7 @@ use agent_cli_codegen::text::plain;
 use serde_json::{Value, json};
 
 use super::Envelope;
-use super::progress::Line;
+use super::progress::Board;
 use super::text::style;
 use crate::base::progress::{Gauge, ProgressLine};
 use crate::base::text::harmless;
@@ -52,10 +52,19 @@ pub(crate) fn print_error(host: &Host, caller: Caller, error: &Error) {
 
 /// Shows a command line's notices and progress.
 pub(crate) struct Stderr {
-    pub(crate) host: Host,
-    pub(crate) caller: Caller,
-    /// A trace and a progress line would overwrite each other.
-    pub(crate) is_traced: bool,
+    host: Host,
+    caller: Caller,
+    /// `None` unless a person is watching.
+    board: Option<Arc<Board>>,
+}
+
+impl Stderr {
+    /// Progress would only scroll by among the lines of a call that `is_traced`.
+    pub(crate) fn new(host: Host, caller: Caller, is_traced: bool) -> Self {
+        let is_watched = caller == Caller::Person && host.is_process && host.terminal.stderr;
+        let has_board = is_watched && !is_traced && host.takes_escapes();
+        Self { board: has_board.then(|| Board::new(host.clone())), host, caller }
+    }
 }
 
 impl Reporter for Stderr {
@@ -72,11 +81,6 @@ impl Reporter for Stderr {
     }
 
     fn progress_line(&self, gauge: Gauge) -> Option<Arc<dyn ProgressLine>> {
-        let host = &self.host;
-        let is_watched = self.caller == Caller::Person && host.is_process && host.terminal.stderr;
-        if !is_watched || self.is_traced || !host.takes_escapes() {
-            return None;
-        }
-        Some(Arc::new(Line::new(host.clone(), gauge)))
+        self.board.as_ref().map(|board| board.line(gauge))
     }
 }

@@ -94,6 +94,14 @@ impl Harness {
         self
     }
 
+    /// Runs as if at a terminal, where each run's prompts get these answers in turn: some text, `y`
+    /// or `n`, or the label of a choice. The transcript shows each question with its answer.
+    pub fn answers(self, answers: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
+        let lines: String = answers.into_iter().map(|it| format!("{}\n", it.as_ref())).collect();
+        let width = self.terminal.width.unwrap_or(80);
+        self.terminal(width).stdin(lines)
+    }
+
     /// Answers a request such as `GET /orders` with JSON. The query must match only if `request`
     /// has one. A later rule wins over an earlier one.
     pub fn on(self, request: &str, status: u16, body: Value) -> Self {

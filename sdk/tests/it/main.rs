@@ -7,6 +7,7 @@ mod auth;
 mod codegen;
 mod definitions;
 mod discovery;
+mod handlers;
 mod layers;
 mod output;
 mod paging;

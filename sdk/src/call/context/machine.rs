@@ -40,10 +40,12 @@ impl Context {
         self.host().cwd.join(path)
     }
 
-    /// Whether a person is there to answer a question.
+    /// Whether a person is there to answer a question: the output is text, stdin and stderr are a
+    /// terminal, and the variable `PROMPT_DISABLED`, under the CLI's prefix, is not set.
     pub fn is_interactive(&self) -> bool {
         let terminal = self.host().terminal;
-        self.caller() == Caller::Person && terminal.stdin && terminal.stderr
+        let is_watched = self.caller() == Caller::Person && terminal.stdin && terminal.stderr;
+        is_watched && self.env(&self.env_name("prompt_disabled")).is_none()
     }
 
     /// Refuses if the caller is on another machine, as under `mcp serve --http`. A handler that

@@ -1,11 +1,16 @@
 //! The facade through which handlers and plugins reach the layers below.
 
+mod cleanup;
 mod each;
 pub(super) mod headers;
 mod machine;
+mod progress;
+mod prompt;
 mod requests;
+pub(crate) mod saving;
 mod secrets;
 mod settings;
+mod tasks;
 
 use std::any::Any;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
@@ -13,6 +18,12 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
+
+pub use cleanup::Cleanup;
+pub(crate) use cleanup::Report;
+pub use progress::Progress;
+pub use prompt::Prompt;
+pub(crate) use tasks::Wait;
 
 use super::app::App;
 use super::command::Loaded;
@@ -49,6 +60,7 @@ struct Inner {
     base_url: OnceLock<Result<url::Url>>,
     extra_headers: OnceLock<Result<Option<ExtraHeaders>>>,
     notes: Mutex<Notes>,
+    cleanups: Mutex<cleanup::Pending>,
 }
 
 type Observer = Box<dyn FnOnce(&Context, Option<&Error>) + Send>;
@@ -99,6 +111,7 @@ impl Context {
             base_url: OnceLock::new(),
             extra_headers: OnceLock::new(),
             notes: Mutex::new(notes),
+            cleanups: Mutex::default(),
             shared,
             parent,
             loaded,
@@ -221,6 +234,7 @@ impl Context {
 
     /// Makes the error of a finished call safe to show and to act on, and tells the observers.
     pub(crate) fn finish<T>(&self, result: Result<T>) -> Result<T> {
+        self.skip_cleanups(Report::after(&result));
         let result = result.map_err(|mut error| {
             // A nested call's error is not final, and its writes are counted with its parent's.
             if self.parent().is_none() {

@@ -1,5 +1,6 @@
 //! Checks arguments against their schemas, and reports every bad one at once.
 
+mod answers;
 mod body;
 mod dialect;
 mod example;
@@ -13,6 +14,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use serde_json::Value;
 
+pub(crate) use answers::check_answer;
 pub(crate) use example::example;
 pub(crate) use problem::Problem;
 pub(crate) use relations::Relations;

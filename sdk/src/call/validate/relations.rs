@@ -28,6 +28,16 @@ impl<'a> Relations<'a> {
         Self { command, applying }
     }
 
+    /// Only the rules that apply because `param` is given, for one that is given last.
+    pub(crate) fn set_off_by(mut self, param: &Param) -> Self {
+        self.applying.retain(|relation| match relation {
+            Relation::Conflict(one, other) => one.name == param.name || other.name == param.name,
+            Relation::Requires(one, _) => one.name == param.name,
+            _ => false,
+        });
+        self
+    }
+
     /// Notes each rule that is broken. `input` has its settings by now, and no defaults yet.
     pub(crate) fn check(&self, input: &mut Input) {
         for relation in &self.applying {

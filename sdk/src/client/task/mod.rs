@@ -11,11 +11,12 @@ use serde_json::Value;
 use url::Url;
 
 pub(crate) use self::status::says_running;
+use super::headers::is_about_one_request;
 use super::{Client, Plan, Received};
 use crate::base::error::{MAX_MESSAGE_CHARS, details, message_in, retry_after};
 use crate::base::progress::Gauge;
 use crate::base::{Error, Json, Notice, Result};
-use crate::manifest::{Flag, Stage, Task};
+use crate::manifest::{Effect, Flag, Location, Method, Route, Stage, Task};
 
 const FIRST_PAUSE: Duration = Duration::from_millis(100);
 const LONGEST_PAUSE: Duration = Duration::from_secs(5);
@@ -30,6 +31,28 @@ pub(crate) enum Ending {
 }
 
 impl Client {
+    /// A poll goes to the server of the route that started the task, and has that route's headers,
+    /// which say who asks and in which version.
+    pub(crate) fn poll_plan(&self, task: &Task, start: Option<&Route>, id: &str) -> Result<Plan> {
+        let mut route = Route::new(Method::Get, &task.poll);
+        if task.location || task.done.is_empty() {
+            // It leads to the result, which has no status to read.
+            route.success.push(303);
+        }
+        if let Some(start) = start {
+            route.server.clone_from(&start.server);
+            route.headers.clone_from(&start.headers);
+            route.headers.retain(|name, _| !is_about_one_request(name));
+        }
+        let url = self.task_url(task, &route, id)?;
+        if url.is_some() {
+            "/".clone_into(&mut route.path);
+        }
+        let mut plan = Plan { url, is_poll: true, ..Plan::new(route, Effect::Read) };
+        plan.add(Location::Path, "task", Value::from(id));
+        Ok(plan)
+    }
+
     /// Repeats `poll` until it reports an end. An error says nothing of the task, which may still
     /// be running.
     pub(crate) async fn wait_for_task(&self, task: &Task, id: &str, poll: &Plan) -> Result<Ending> {
@@ -118,6 +141,19 @@ impl Client {
     fn with_details(&self, error: Error, body: &Json) -> Error {
         error.with(details(self.secrets.redact_json(body), self.limits().details_bytes))
     }
+}
+
+/// The ID in the data of the response that started a task.
+pub(crate) fn id_at(task: &Task, data: &Json) -> Result<String> {
+    let id = data.at(&task.id).filter(|id| !id.is_null());
+    let missing = || Error::decode(format!("The response has no task ID at `{}`", task.id));
+    Ok(id.ok_or_else(missing)?.plain().into())
+}
+
+/// The result in the last report of a task that has succeeded.
+pub(crate) fn result_in(task: &Task, id: &str, report: &Json) -> Result<Json> {
+    let missing = || Error::decode(format!("Task {id} has no result at `{}`", task.result));
+    report.at(&task.result).ok_or_else(missing)
 }
 
 /// How long the server wants to be left alone.

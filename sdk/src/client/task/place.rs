@@ -52,7 +52,7 @@ impl Client {
     }
 
     /// The URL that `id` stands for, unless it is one for the task's path.
-    pub(crate) fn task_url(&self, task: &Task, start: &Route, id: &str) -> Result<Option<Url>> {
+    pub(super) fn task_url(&self, task: &Task, start: &Route, id: &str) -> Result<Option<Url>> {
         let refusal = |complaint| Error::bad_argument(Flag::ResumeTask.to_string(), complaint);
         let mut url = match parse_address(id) {
             Ok(url) if task.location => url,

@@ -12,6 +12,7 @@ use super::variables::Variable;
 use super::{Auth, choice};
 use crate::base::{Error, Result};
 use crate::call::{Commands, Context, Run};
+use crate::host::Echo;
 use crate::host::Source;
 use crate::{command, model};
 
@@ -82,7 +83,8 @@ fn read_secrets(cx: &Context, auth: &Auth, named: &[String]) -> Result<BTreeMap<
     let mut lines = Vec::new();
     if cx.host().terminal.stdin {
         for name in &names {
-            lines.push(cx.host().ask_secret(&format!("{}: ", cx.env_name(name)))?);
+            let answer = cx.host().ask(&cx.env_name(name), Echo::Hidden)?;
+            lines.extend(answer.map(|secret| secret.trim().to_owned()));
         }
     } else {
         lines.extend(cx.read_text("-")?.lines().map(|line| line.trim().to_owned()));

@@ -226,6 +226,7 @@ async fn run_helper(cx: &Context, line: &str) -> Result<String, String> {
         command.env_clear().envs(&cx.host().vars).current_dir(&cx.host().cwd);
     }
     let prompts = if cx.is_interactive() { Stdio::inherit() } else { Stdio::null() };
+    let _no_progress_over_its_prompt = cx.host().pause_status();
     command.args(args).kill_on_drop(true);
     let child = command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(prompts).spawn();
     let child = child.map_err(|cause| format!("cannot run {program}: {cause}"))?;

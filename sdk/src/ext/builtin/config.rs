@@ -2,14 +2,12 @@
 
 use crate::base::secrets::REDACTED;
 use crate::base::{Error, Result};
+use crate::call::context::saving::ADDRESSES;
 use crate::call::{Commands, Context, Run};
 use crate::client::headers;
 use crate::host;
 use crate::transport::parse_address;
 use crate::{command, commands, model};
-
-/// The settings that hold a URL.
-const ADDRESSES: &[&str] = &["base_url", "issuer"];
 
 pub(super) fn commands() -> Commands {
     commands![Get, Set, Unset, List]
@@ -130,25 +128,9 @@ impl Run for Set {
 
     async fn run(self, cx: &Context) -> Result<Entry> {
         let before = entry(cx, &self.key)?;
-        if ADDRESSES.contains(&before.key.as_str()) {
-            let refuse = |cause| Error::invalid(format!("The {} is invalid: {cause}", before.key));
-            parse_address(&self.value).map_err(|cause| refuse(cause).param("VALUE"))?;
-        }
-        let mut shown = self.value.clone();
-        if before.key == cx.headers_key() {
-            let refuse = |complaint| Error::bad_argument("VALUE", complaint);
-            headers::parse(&self.value, &cx.app().header()).map_err(refuse)?;
-            shown = without_secrets(&self.value);
-        }
-        cx.settings()
-            .edit(|profile| profile.insert(before.key.clone(), self.value.clone()))
-            .await?;
-        let variable = cx.env_name(&before.key);
-        let is_overridden = before.source == Source::Environment
-            && (cx.host().env_file.contains_key(&variable) || !cx.settings().is_named());
-        if is_overridden {
-            cx.notice("overridden", format!("{variable} is set, and wins over the profile"));
-        }
+        cx.store_setting(&before.key, &self.value, "VALUE").await?;
+        let has_headers = before.key == cx.headers_key();
+        let shown = if has_headers { without_secrets(&self.value) } else { self.value };
         Ok(Entry { value: Some(shown), source: Source::Profile, ..before })
     }
 }
@@ -172,8 +154,7 @@ impl Run for Unset {
 
     async fn run(self, cx: &Context) -> Result<Removal> {
         let key = entry(cx, &self.key)?.key;
-        let was_set = cx.settings().stored(&key)?.is_some()
-            && cx.settings().edit(|profile| profile.remove(&key).is_some()).await?;
+        let was_set = cx.unset_setting(&key).await?;
         Ok(Removal { key, was_set })
     }
 }

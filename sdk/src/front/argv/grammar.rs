@@ -91,11 +91,11 @@ pub(super) fn framework_names(
     names
 }
 
-pub(super) fn framework_arg(flag: Flag, name: &str) -> Arg {
+pub(super) fn framework_arg(flag: Flag, name: &str, command: &Command) -> Arg {
     let arg = Arg::new(name.to_owned()).long(name.to_owned()).action(ArgAction::Append);
     match flag.value_name() {
         Some(name) => arg.value_name(name).allow_negative_numbers(true),
-        None => switch(arg, "").short((flag == Flag::Help).then_some('h')),
+        None => switch(arg, "").short(flag.short_for(command)),
     }
 }
 

@@ -47,7 +47,7 @@ pub(super) fn of_group(app: &App, host: &Host, group: &Group, extent: Extent) ->
     if group.name.is_empty() {
         let usual = [Flag::Json, Flag::NoJson, Flag::Profile, Flag::Help];
         let mut options: Vec<_> = setting_terms(app, None).collect();
-        options.extend(usual.map(|flag| framework_term(flag, flag.name())));
+        options.extend(usual.map(|flag| framework_term(flag, flag.short(), flag.name())));
         options.push(flag_term(Some('V'), "version", None, "Print the version"));
         page.lists([(OPTIONS, options)]);
     }
@@ -81,7 +81,8 @@ pub(super) fn of_command(app: &App, host: &Host, loaded: &Loaded, extent: Extent
     };
     let shown = Flag::ALL.iter().copied().filter(|flag| flag.is_shown_for(command));
     let (prominent, common): (Vec<_>, Vec<_>) = shown.partition(|it| it.is_prominent_for(command));
-    let term = |flag: &Flag| framework_term(*flag, &flag.name_for(command));
+    let term =
+        |flag: &Flag| framework_term(*flag, flag.short_for(command), &flag.name_for(command));
     let mut options = own(Form::Main);
     options.extend(setting_terms(app, Some(command)));
     options.extend(prominent.iter().map(term));
@@ -212,8 +213,7 @@ fn are_documented(variants: &[Variant]) -> bool {
     variants.iter().any(|variant| !variant.description.is_empty())
 }
 
-fn framework_term(flag: Flag, name: &str) -> Term {
-    let short = grammar::framework_arg(flag, name).get_short();
+fn framework_term(flag: Flag, short: Option<char>, name: &str) -> Term {
     flag_term(short, name, flag.value_name(), flag.help())
 }
 

@@ -108,7 +108,7 @@ impl CommandLine {
         let is_server = loaded.is_server;
         let caller = caller_of(format);
         let is_traced = flags.contains_key(&Flag::Debug);
-        let reporter = Arc::new(Stderr { host: host.clone(), caller, is_traced });
+        let reporter = Arc::new(Stderr::new(host.clone(), caller, is_traced));
         let mut invocation =
             Invocation::new(Arc::new(loaded), input, flags.clone(), caller, reporter);
         invocation.options.settings = settings;

@@ -30,11 +30,12 @@ pub(crate) fn parse(
     spellings
         .retain(|it| it.text.strip_prefix("--").is_none_or(is_used) || it.param.short.is_some());
     let mut framework = grammar::framework_names(command, &all);
-    framework.retain(|(_, name)| is_used(name));
+    let has_letters = words.iter().any(|it| it.starts_with('-') && !it.starts_with("--"));
+    framework.retain(|(flag, name)| is_used(name) || (*flag == Flag::Yes && has_letters));
     let split = |spellings: &[Spelling<'_>]| {
         grammar::bare(&command.name)
             .args(spellings.iter().map(|spelling| spelling.arg(types)))
-            .args(framework.iter().map(|(flag, name)| grammar::framework_arg(*flag, name)))
+            .args(framework.iter().map(|(flag, name)| grammar::framework_arg(*flag, name, command)))
             .args(setting_flags::args(app, command))
             .try_get_matches_from(words)
             .map_err(|error| refusal(app, loaded, &all, words, &error))

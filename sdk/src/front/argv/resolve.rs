@@ -21,7 +21,11 @@ pub(super) enum Intent {
 
 /// The framework flag that `word` is, and its value if that follows an `=`.
 fn framework_flag(word: &str) -> Option<(Flag, Option<&str>)> {
-    let word = if word == "-h" { "help" } else { word.strip_prefix("--")? };
+    let word = match word {
+        "-h" => "help",
+        "-y" => "yes",
+        long => long.strip_prefix("--")?,
+    };
     let (name, value) =
         word.split_once('=').map_or((word, None), |(name, value)| (name, Some(value)));
     Some((Flag::named(name)?, value))

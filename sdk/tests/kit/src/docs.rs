@@ -13,6 +13,7 @@ pages! {
     auth "docs/auth.md",
     commands "docs/commands.md",
     envelope "docs/envelope.md",
+    handlers "docs/handlers.md",
     http "docs/http.md",
     importing "docs/importing.md",
     mcp "docs/mcp.md",

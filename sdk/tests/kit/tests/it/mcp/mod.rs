@@ -2,7 +2,7 @@
 
 mod calls;
 mod clictl;
-mod client;
+pub mod client;
 mod endpoint;
 mod exact;
 mod general;

@@ -1,6 +1,8 @@
 //! What only a real process shows: its streams, its crashes and its surroundings.
 
 #[cfg(unix)]
+mod cleanup;
+#[cfg(unix)]
 mod descriptors;
 mod design;
 mod downloads;
@@ -9,3 +11,5 @@ mod panics;
 #[cfg(unix)]
 mod signals;
 mod streams;
+#[cfg(unix)]
+mod terminal;
