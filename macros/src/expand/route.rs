@@ -123,7 +123,7 @@ fn error_rule(options: &ErrorOptions) -> Builder {
 pub(super) fn task(options: &TaskOptions) -> TokenStream {
     let mut task = Builder::new(match options.from.value() {
         Some(rule) => {
-            quote_spanned!(rule.span()=> ::std::convert::identity::<__sdk::Task>(#rule()))
+            quote_spanned!(rule.span()=> { let __rule: __sdk::Task = #rule(); __rule })
         }
         None => quote!(__sdk::Task::default()),
     });

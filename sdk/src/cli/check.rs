@@ -12,9 +12,7 @@ use crate::call::options::Options;
 use crate::call::validate::{Checker, Relations, Strictness};
 use crate::ext::skills::Bundle;
 use crate::front::argv::Headings;
-use crate::manifest::{
-    Command, Flag, Location, Manifest, Param, Returns, Setting, Task, split_name,
-};
+use crate::manifest::{Command, Flag, Location, Manifest, Param, Returns, Setting, split_name};
 use crate::present::missing_field;
 use crate::schema::Kind;
 use crate::transport::parse_address;
@@ -60,7 +58,7 @@ fn whole(app: &App, found: &mut Vec<String>) -> Result<()> {
         completions(&manifest, command, &mut own);
         own.extend(command.relation_mistakes());
         nested_fields(&loaded, &mut own);
-        own.extend(command.task.as_ref().and_then(task_mistake));
+        task(command, &mut own);
         own.extend(command.meta_mistake());
         columns(&loaded, &mut own);
         access(&manifest, command, &mut own);
@@ -217,14 +215,23 @@ fn columns(loaded: &Loaded, found: &mut Vec<String>) {
 }
 
 /// The macro cannot see into a rule that commands share.
-fn task_mistake(task: &Task) -> Option<String> {
-    let pointers = [&task.id, &task.status, &task.result, &task.error];
-    if let Some(bad) = pointers.iter().find(|it| !it.is_empty() && !it.starts_with('/')) {
-        return Some(format!("its task has `{bad}` where a JSON pointer goes"));
+fn task(command: &Command, found: &mut Vec<String>) {
+    let Some(task) = &command.task else { return };
+    for pointer in [&task.id, &task.status, &task.result, &task.error] {
+        if !pointer.is_empty() && !pointer.starts_with('/') {
+            found.push(format!("its task has `{pointer}` where a JSON pointer goes"));
+        }
     }
     let needs_poll = !task.location || !task.poll.is_empty();
-    (needs_poll && !task.poll.contains("{task}"))
-        .then(|| "its task's path needs `{task}` where the ID goes".to_owned())
+    if needs_poll && !task.poll.contains("{task}") {
+        found.push("its task's path needs `{task}` where the ID goes".to_owned());
+    }
+    if task.location && task.status.is_empty() && !task.done.is_empty() {
+        found.push("its task has `done`, and so needs `status`".to_owned());
+    }
+    if task.location && command.route.is_none() {
+        found.push("a task that follows a 202 needs a route".to_owned());
+    }
 }
 
 /// The settings and the credentials that `command` names.

@@ -10,8 +10,24 @@ use crate::call::sensitive::each_secret;
 use crate::call::validate::{Input, Problem, Relations};
 use crate::call::{Args, Context};
 use crate::client::Hooks;
-use crate::manifest::{Effect, Flag, Idempotency, Location, Param, Returns};
+use crate::host::Caller;
+use crate::manifest::{Effect, Flag, Idempotency, Location, Param, Returns, Surface};
 use crate::transport::{Body, parse_address};
+
+/// Holds for every front end, whatever it has checked itself. A handler may call any command.
+pub(super) fn require_surface(cx: &Context) -> Result<()> {
+    if cx.parent().is_some() {
+        return Ok(());
+    }
+    let surface = if matches!(cx.caller(), Caller::LocalTool | Caller::RemoteTool) {
+        Surface::Mcp
+    } else if cx.options().is_from_sdk {
+        Surface::Sdk
+    } else {
+        Surface::Cli
+    };
+    cx.loaded().require_on(surface)
+}
 
 /// The arguments, valid and with their defaults. This also settles the call's effect.
 pub(super) fn admit(cx: &Context, mut input: Input) -> Result<Args> {

@@ -16,6 +16,7 @@ use crate::call::{Args, Context, Outcome};
 use crate::manifest::{Effect, Returns};
 
 pub(super) async fn run<S: Sink>(cx: &Context, input: Input, mut sink: S) -> Result<S::Delivered> {
+    gates::require_surface(cx)?;
     if cx.options().describes_input() {
         return sink.deliver(cx, describe_input(cx)?).await;
     }

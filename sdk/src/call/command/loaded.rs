@@ -24,9 +24,9 @@ impl Loaded {
     /// Refuses a caller who comes by a surface that it is not on.
     pub(crate) fn require_on(&self, surface: Surface) -> Result<()> {
         let command = &self.definition.command;
-        // An SDK starts the binary as any script does, and may need its local commands to do so.
-        let is_plumbing = surface == Surface::Sdk && command.local && command.is_on(Surface::Cli);
-        if command.is_on(surface) || is_plumbing {
+        // A script may pass `--expect-cli` too, and so look like an SDK to a built-in.
+        let is_scripted = surface == Surface::Sdk && command.local && command.is_on(Surface::Cli);
+        if command.is_on(surface) || is_scripted {
             return Ok(());
         }
         Err(Error::invalid(format!("`{}` is not available {}", command.name, surface.place())))

@@ -73,6 +73,7 @@ pub(super) fn intent(app: &App, words: &[String], format: Format) -> Result<Inte
         let is_one_word = !word.is_empty() && !word.contains(char::is_whitespace);
         match app.registry.find(&join_name(&group.name, word))?.filter(|_| is_one_word) {
             Some(Found::Command(loaded)) => {
+                // Before its arguments are read, and for help and completions, which make no call.
                 loaded.require_on(surface)?;
                 if wants_help {
                     return Ok(Intent::CommandHelp(loaded));

@@ -34,6 +34,7 @@ fn named_parts_go_beside_the_data() {
         assert_eq!(envelope["data"], json!([{"id": 1}]));
         assert_eq!(envelope["meta"], json!({"count": 1, "facets": found["facets"], "total": 40}));
         assert_eq!(cli.run("search --jq .meta.facets.genre.poetry").stdout, "1\n");
+        assert!(cli.run("search --no-json").stdout.contains("poetry"));
         assert_eq!(cli.run("explain search").data()["meta_keys"][2], "facets");
     }
 }

@@ -69,6 +69,12 @@ fn a_preview_hides_only_the_nested_secret_and_an_unchecked_key_stays_a_key() {
     paginate(cursor = "/page/after", next = "/next")
 )]
 struct Search {
+    #[arg(flatten)]
+    page: Page,
+}
+
+#[args]
+struct Page {
     #[arg(body = "/page/size")]
     size: u32,
     #[arg(body = "/page/after")]

@@ -93,11 +93,29 @@ fn without_pointer() -> Task {
 #[command(post = "/", task = without_pointer)]
 struct Blind;
 
+fn without_status() -> Task {
+    Task::at_location().done("over")
+}
+
+/// Follow a response that no route has fetched.
+#[command(task = without_status)]
+struct Adrift;
+
+impl Run for Adrift {
+    type Output = ();
+
+    async fn run(self, _: &Context) -> Result<()> {
+        Ok(())
+    }
+}
+
 #[test]
 fn a_mistake_in_a_shared_rule_is_found() {
     assert_eq!(
-        shop(commands![Lost, Blind]).check().unwrap_err().to_string(),
+        shop(commands![Lost, Blind, Adrift]).check().unwrap_err().to_string(),
         "`lost`: its task's path needs `{task}` where the ID goes\n\
-         `blind`: its task has `taskUid` where a JSON pointer goes"
+         `blind`: its task has `taskUid` where a JSON pointer goes\n\
+         `adrift`: its task has `done`, and so needs `status`\n\
+         `adrift`: a task that follows a 202 needs a route"
     );
 }
