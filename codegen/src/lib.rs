@@ -39,6 +39,9 @@ pub mod text;
 pub mod tools;
 #[doc(hidden)]
 pub mod usage;
+#[cfg(feature = "yaml")]
+#[doc(hidden)]
+pub mod yaml;
 
 pub use catalog::Catalog;
 pub use error::Error;

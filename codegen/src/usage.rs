@@ -65,8 +65,12 @@ pub fn value_name(schema: &Schema, types: &Types) -> String {
         Kind::Integer(_) => "INT".to_owned(),
         Kind::Number(_) => "NUM".to_owned(),
         Kind::File => "FILE".to_owned(),
-        Kind::String { .. } if element.format.as_deref() == Some("date") => "YYYY-MM-DD".to_owned(),
-        Kind::String { .. } => "TEXT".to_owned(),
+        Kind::String { .. } => match element.format.as_deref() {
+            Some("date") => "YYYY-MM-DD".to_owned(),
+            Some("date-time") => "YYYY-MM-DDThh:mm:ssZ".to_owned(),
+            Some("byte") => "BASE64".to_owned(),
+            _ => "TEXT".to_owned(),
+        },
         Kind::Union(choices) => match choices.as_slice() {
             [Schema { kind: Kind::Enum(known), .. }, Schema { kind: Kind::String { .. }, .. }] => {
                 format!("{}|TEXT", labels(known).join("|"))

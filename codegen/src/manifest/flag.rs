@@ -3,10 +3,11 @@
 use std::borrow::Cow;
 use std::fmt;
 
-use super::{Command, Effect, Returns, YIELDING_PREFIX};
+use super::{Command, Effect, Location, Returns, YIELDING_PREFIX};
+use crate::schema::Types;
 
 macro_rules! flags {
-    ($($variant:ident $name:literal $(<$value:ident>)? $help:literal,)*) => {
+    ($($variant:ident $name:literal $(<$value:ident $(= $part:ident)?>)? $([$repeats:ident])? $help:literal,)*) => {
         /// A flag that means the same on every command.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
         #[non_exhaustive]
@@ -25,7 +26,12 @@ macro_rules! flags {
 
             /// What stands for its value in the help, if it takes one.
             pub fn value_name(self) -> Option<&'static str> {
-                match self { $(Self::$variant => [$(stringify!($value))?].first().copied(),)* }
+                match self { $(Self::$variant => [$(concat!(stringify!($value) $(, "=", stringify!($part))?))?].first().copied(),)* }
+            }
+
+            /// Whether it may be given several times, each with a value of its own.
+            pub fn is_repeatable(self) -> bool {
+                match self { $(Self::$variant => stringify!($($repeats)?) == "repeatable",)* }
             }
 
             /// One line on what it does.
@@ -53,7 +59,7 @@ flags! {
     Jq "jq" <EXPR> "Filter the envelope, as jq -rc would",
     OutputFile "output-file" <PATH> "Write the response body to a file",
     Input "input" <JSON> "Arguments as one JSON object",
-    InputFile "input-file" <PATH> "The same from a file, or - for stdin",
+    InputFile "input-file" <PATH> "The same from a JSON or YAML file, or - for stdin",
     InputSchema "input-schema" "Print the JSON Schema of the arguments",
     InputExample "input-example" "Print sample arguments",
     RequestTimeout "request-timeout" <SECONDS> "Give up on a request after this long",
@@ -62,7 +68,11 @@ flags! {
     Debug "debug" "Trace HTTP on stderr, without secrets",
     ExpectCli "expect-cli" <NAME_AT_VERSION> "Fail unless this is a compatible release of that CLI",
     NoValidate "no-validate" "Skip the checks against the schema, and let the server judge",
-    Header "header" <HEADER> "Send one more header, as 'Name: value'",
+    Header "header" <HEADER> [repeatable] "Send one more header, as 'Name: value'",
+    Unset "unset" <FIELD> [repeatable] "Send null for this field",
+    FromFile "from-file" <FIELD=PATH> [repeatable] "Read this field from a file, or - for stdin",
+    ContentType "content-type" <TYPE> "The upload's media type, such as text/csv",
+    FileName "file-name" <NAME> "The upload's name, if not that of its path",
     NoAwait "no-await" "Start the task, and do not wait for it",
     Help "help" "Print help",
 }
@@ -122,6 +132,11 @@ impl Flag {
             Self::AllowPartial => command.piped_param().is_some(),
             Self::Pick | Self::Jq => command.returns != Returns::Text,
             Self::NoValidate => command.route.is_some(),
+            Self::Unset | Self::FromFile => !command.params.is_empty(),
+            // A file is never a named type.
+            Self::ContentType | Self::FileName => {
+                command.params.iter().any(|param| param.takes_files(&Types::default()))
+            }
             _ => true,
         }
     }
@@ -132,6 +147,7 @@ impl Flag {
         match self {
             Self::Yes | Self::DryRun | Self::IdempotencyKey => true,
             Self::AllPages | Self::MaxItems | Self::Await | Self::NoAwait => true,
+            Self::Unset | Self::ContentType => true,
             Self::OutputFile => command.returns == Returns::File,
             _ => false,
         }
@@ -147,6 +163,10 @@ impl Flag {
             }
             Self::Header => command.route.as_ref().is_some_and(|it| !it.also_accepts.is_empty()),
             Self::NoAwait => command.task.as_ref().is_some_and(|task| task.people_wait),
+            Self::Unset => {
+                command.route.as_ref().is_some_and(|it| it.method.updates()) && has_body(command)
+            }
+            Self::FromFile => has_body(command),
             Self::Yes => command.needs_confirmation(),
             Self::DryRun => command.effect != Effect::Read,
             Self::Input | Self::InputFile | Self::InputSchema | Self::InputExample => {
@@ -156,6 +176,14 @@ impl Flag {
             _ => self.is_accepted_by(command),
         }
     }
+}
+
+/// Whether an argument that is no upload goes in the body.
+fn has_body(command: &Command) -> bool {
+    command.params.iter().any(|param| {
+        matches!(param.location, Some(Location::Body | Location::WholeBody))
+            && !param.takes_files(&Types::default())
+    })
 }
 
 /// As it is typed, with its dashes.

@@ -176,8 +176,10 @@ fn check_body(
         errors.add(&raw.literal, "a raw body needs a field with `#[arg(whole_body)]`");
     }
     if options.body.variant() != Some(BodyKind::Multipart) {
-        for key in fields.iter().filter_map(|field| field.arg.content_types.key()) {
-            errors.add(key, "`content_type` is for a part of `body = \"multipart\"`");
+        let others =
+            fields.iter().filter(|field| field.element_type().as_deref() != Some("Upload"));
+        for key in others.filter_map(|field| field.arg.content_types.key()) {
+            errors.add(key, "`content_type` is for an upload, or a part of `body = \"multipart\"`");
         }
     }
     let takes_files = matches!(options.body.variant(), Some(BodyKind::Multipart | BodyKind::Raw));

@@ -46,8 +46,10 @@ pub(crate) fn nearest<T: AsRef<str>>(typo: &str, names: impl IntoIterator<Item =
     let typo: String = typo.chars().take(64).flat_map(char::to_lowercase).collect();
     let scored =
         names.into_iter().map(|name| (strsim::jaro(&typo, &name.as_ref().to_lowercase()), name));
+    // Jaro's measure misses two swapped letters among three.
+    let is_swap = |name: &T| typo.len() == 3 && strsim::osa_distance(&typo, name.as_ref()) == 1;
     scored
-        .filter(|(score, _)| *score > 0.75)
+        .filter(|(score, name)| *score > 0.75 || is_swap(name))
         .max_by(|a, b| a.0.total_cmp(&b.0))
         .map(|(_, name)| name)
 }

@@ -4,9 +4,11 @@ use agent_cli_codegen::text::plain;
 use serde_json::Value;
 
 use super::options::Flags;
+use super::place::Place;
+use super::slip::Slip;
 use super::{Args, Context};
 use crate::base::quote;
-use crate::manifest::{Command, Flag, Setting};
+use crate::manifest::{Command, Flag, Param, Setting};
 use crate::schema::Kind;
 
 /// The flags without which a command would act on another server.
@@ -87,6 +89,9 @@ impl Context {
                 | (_, Value::Null | Value::Array(_) | Value::Object(_)) => {
                     as_json.insert(name, value);
                 }
+                (_, Value::String(text)) if self.is_slip(param, text) => {
+                    as_json.insert(name, value);
+                }
                 (Kind::Boolean, _) => words.push(format!("--{}={value}", param.flag)),
                 (_, Value::Number(_)) => {
                     let number = self.digits().at(&name).write(&value);
@@ -96,7 +101,10 @@ impl Context {
             }
         }
         let mut flags = self.options().echo.0.clone();
-        flags.retain(|flag, _| !matches!(flag, Flag::Input | Flag::InputFile));
+        // What these gave is among the arguments.
+        for flag in [Flag::Input, Flag::InputFile, Flag::Unset, Flag::FromFile] {
+            flags.remove(&flag);
+        }
         if !as_json.is_empty() {
             flags.insert(Flag::Input, self.digits().write_fields(&as_json).as_str().to_owned());
         }
@@ -128,6 +136,12 @@ impl Context {
             words.push(format!("# add {} as before", left_out.join(" and ")));
         }
         words.join(" ")
+    }
+
+    /// Whether the flag of `param` would refuse `text`.
+    fn is_slip(&self, param: &Param, text: &str) -> bool {
+        let place = Place::of(param, &self.loaded().types);
+        Slip::find(&[text], &place, &param.schema, self.loaded()).is_some()
     }
 }
 

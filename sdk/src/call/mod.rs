@@ -1,18 +1,22 @@
 //! What a command is, and what its handler and plugins are given while it runs.
 
 pub(crate) mod app;
+mod assignment;
 pub(crate) mod command;
 pub(crate) mod context;
 pub(crate) mod convert;
+pub(crate) mod expected;
 mod hints;
 mod invocation;
 pub(crate) mod options;
+pub(crate) mod place;
 pub(crate) mod plugin;
 pub(crate) mod reply;
 mod request;
 pub(crate) mod screen;
 pub(crate) mod sensitive;
 mod shared;
+pub(crate) mod slip;
 pub(crate) mod validate;
 
 pub use command::{Args, Commands, Run};

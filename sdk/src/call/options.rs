@@ -7,12 +7,13 @@ use std::time::Duration;
 
 use super::hints::Echo;
 use super::validate::{Problem, Strictness};
+use crate::client::names_media_type;
 use crate::client::paging::Goal;
 use crate::host::{CallSettings, PROFILE_RULE, is_profile_name};
 use crate::manifest::{Command, Flag};
 
-/// Framework flags as they were given. A switch has an empty value, and `--header` has a line for
-/// each time.
+/// Framework flags as they were given. A switch has an empty value, and a repeatable flag has a
+/// line for each time.
 pub(crate) type Flags = BTreeMap<Flag, String>;
 
 #[derive(Debug, Default)]
@@ -39,6 +40,10 @@ pub(crate) struct Options {
     pub(crate) settings: CallSettings,
     /// The values of `--header`, a line each.
     pub(crate) headers: Option<String>,
+    /// The media type of the upload, or an extension that stands for it.
+    pub(crate) content_type: Option<String>,
+    /// The name of the upload.
+    pub(crate) file_name: Option<String>,
     /// Whether a generated SDK is calling, which expects the declared kind of result.
     pub(crate) is_from_sdk: bool,
     pub(crate) echo: Echo,
@@ -86,6 +91,11 @@ impl Options {
             Flag::IdempotencyKey if value.trim().is_empty() => return Err("must not be blank"),
             Flag::IdempotencyKey => self.idempotency_key = text(),
             Flag::Header => self.headers = text(),
+            Flag::ContentType if !is_printable(value) || !names_media_type(value) => {
+                return Err("must be a media type such as text/csv, or an extension such as csv");
+            }
+            Flag::ContentType => self.content_type = text(),
+            Flag::FileName => self.file_name = text(),
             Flag::ExpectCli => self.is_from_sdk = true,
             Flag::OutputFile => self.output_file = text(),
             Flag::Pick | Flag::Jq => self.shapes_data = true,

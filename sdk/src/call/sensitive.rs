@@ -3,7 +3,8 @@
 use agent_cli_codegen::secret_name::is_credential_name;
 use serde_json::Value;
 
-use crate::manifest::{Location, Param};
+use super::expected::Expected;
+use crate::manifest::Param;
 use crate::schema::{Extra, Kind, Schema, Types};
 
 /// Calls `visit` on each part of an argument's `value` that is a secret.
@@ -13,14 +14,21 @@ pub(crate) fn each_secret(
     types: &Types,
     visit: &mut impl FnMut(&mut Value),
 ) {
-    let is_in_head =
-        matches!(param.location, Some(Location::Header | Location::Query | Location::Cookie));
-    let is_credential = is_in_head && value.is_string() && is_credential_name(param.wire_name());
+    let is_credential = value.is_string() && is_named_like_credential(param);
     if !param.sensitive && !is_credential {
         within(value, alternatives([&param.schema], types), types, visit);
     } else if !value.is_null() {
         visit(value);
     }
+}
+
+/// Whether all of `param` is a secret, whatever its type says.
+pub(crate) fn is_secret(param: &Param) -> bool {
+    param.sensitive || is_named_like_credential(param)
+}
+
+fn is_named_like_credential(param: &Param) -> bool {
+    param.is_sent_as_text() && is_credential_name(param.wire_name())
 }
 
 /// A value is a secret if any of the `schemas` that it may have says so.
@@ -71,18 +79,7 @@ fn alternatives<'a>(
     roots: impl IntoIterator<Item = &'a Schema>,
     types: &'a Types,
 ) -> Vec<&'a Schema> {
-    let mut found: Vec<_> = roots.into_iter().collect();
-    let mut followed = std::collections::BTreeSet::new();
-    let mut next = 0;
-    while let Some(schema) = found.get(next) {
-        match &schema.kind {
-            Kind::Ref(name) if followed.insert(name) => found.extend(types.0.get(name)),
-            Kind::Union(parts) | Kind::All(parts) => found.extend(parts),
-            _ => {}
-        }
-        next += 1;
-    }
-    found
+    Expected::new(types, roots).alternatives()
 }
 
 /// Drops from piped `records` the fields that their type does not declare. Nothing uses those, and

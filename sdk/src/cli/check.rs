@@ -253,7 +253,12 @@ fn parses(app: &App, loaded: &Loaded, example: &str) -> Result<()> {
     if let Some(json) = flags.get(&Flag::Input) {
         input.args.append(&mut serde_json::from_str(json).map_err(Error::invalid)?);
     }
-    let has_more_input = flags.contains_key(&Flag::InputFile);
+    let has_more_input =
+        flags.contains_key(&Flag::InputFile) || flags.contains_key(&Flag::FromFile);
+    // Without the files, an object may lack some of its keys.
+    if !has_more_input {
+        input.set_nested(loaded);
+    }
     Options::parse(flags, command, &mut input.problems);
     input.arrange(loaded);
     // A file or a setting may give what a rule needs.

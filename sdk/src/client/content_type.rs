@@ -7,19 +7,16 @@ use agent_cli_codegen::media::MediaType;
 use super::upload::media_type;
 use crate::base::Json;
 
-const ANY_BYTES: &str = "application/octet-stream";
+pub(super) const ANY_BYTES: &str = "application/octet-stream";
 
 /// The type for the file at `path`. With nothing `offered`, it is the one that the extension names.
 pub(super) fn for_file(path: &str, offered: &[String]) -> String {
     let usual = media_type(path);
     let guessed = MediaType::new(&usual);
-    let extension =
-        Path::new(path).extension().unwrap_or_default().to_string_lossy().to_lowercase();
     let find = |fits: &dyn Fn(&MediaType) -> bool| {
         offered.iter().find(|name| fits(&MediaType::new(name))).cloned()
     };
-    // One format has several names, as with `text/xml` and `application/xml`, or `audio/x-wav`.
-    let is_alias = |it: &MediaType| [format_of(&guessed), &extension].contains(&format_of(it));
+    let is_alias = |it: &MediaType| is_type_of(path, it.essence());
     let is_range =
         |it: &MediaType| it.is_wildcard() && ["*", guessed.top_level()].contains(&it.top_level());
     // To call a GIF a PNG would store it under the wrong type. The server can refuse it instead.
@@ -34,6 +31,15 @@ pub(super) fn for_file(path: &str, offered: &[String]) -> String {
         .or_else(|| find(&is_sibling).map(|_| usual.clone()))
         .or_else(|| find(&|it| !it.is_wildcard()))
         .unwrap_or(usual)
+}
+
+/// Whether `offered` is the type that the extension of `path` stands for. One format has several
+/// names, as with `text/xml` and `application/xml`, or `audio/x-wav`.
+pub(super) fn is_type_of(path: &str, offered: &str) -> bool {
+    let guessed = MediaType::new(&media_type(path));
+    let extension =
+        Path::new(path).extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    [format_of(&guessed), &extension].contains(&format_of(&MediaType::new(offered)))
 }
 
 /// The subtype without the prefix of unregistered ones: `wav` for `audio/x-wav`.

@@ -3,6 +3,7 @@
 //! A [`Plan`] goes through paging, retries, redirects, the [`Hooks`] and the transport, in that
 //! order.
 
+mod absence;
 mod answer;
 mod content_type;
 mod download;
@@ -34,6 +35,7 @@ use std::time::Duration;
 use futures_util::future::BoxFuture;
 use url::Url;
 
+pub(crate) use absence::{can_send_empty_list, can_send_null};
 pub(crate) use answer::Answer;
 pub(crate) use download::Target;
 pub(crate) use explanation::Explanation;
@@ -41,7 +43,7 @@ pub(crate) use label::content_type;
 pub(crate) use ledger::{Ledger, RecordsEntry};
 pub(crate) use plan::{Bound, Plan};
 pub(crate) use receive::Received;
-pub(crate) use upload::names_file;
+pub(crate) use upload::{UploadLabel, names_file, names_media_type, types_to_choose_from};
 pub(crate) use wire::Destination;
 
 use crate::base::secrets::Secrets;
@@ -103,6 +105,11 @@ pub(crate) trait Hooks: Send + Sync {
     /// What the caller adds to each request to the API, if anything.
     fn extra_headers(&self) -> Result<Option<&headers::ExtraHeaders>> {
         Ok(None)
+    }
+
+    /// What the caller has said of one upload, if anything.
+    fn upload_label(&self) -> Option<UploadLabel> {
+        None
     }
 
     /// Takes one hop of a request through the plugins to `destination`.

@@ -1,12 +1,10 @@
 //! Encodes a body as `multipart/form-data` (RFC 7578).
 
-use std::path::Path;
-
 use agent_cli_codegen::media::MediaType;
 
-use super::content_type::{for_file, for_part};
+use super::content_type::for_part;
 use super::encode::pairs;
-use super::upload::{file, names_file};
+use super::upload::{Attachment, names_file};
 use super::{Bound, Client};
 use crate::base::Result;
 use crate::manifest::Style;
@@ -39,10 +37,11 @@ pub(super) fn multipart(fields: &[Bound], client: &Client) -> Result<(Body, Opti
         for item in items.iter().filter(|item| !item.is_null()) {
             let content = item.plain();
             if *is_file && names_file(param, &content) {
-                let name = Path::new(&*content).file_name().unwrap_or_default().to_string_lossy();
-                let media_type = for_file(&content, &param.content_types);
-                let extra = format!("; filename={}{}", quoted(&name), type_header(&media_type));
-                add(param.wire_name(), extra, file(param, &content, client)?);
+                let file = Attachment::open(param, &content, client)?;
+                let media_type = file.content_type(&param.content_types);
+                let extra =
+                    format!("; filename={}{}", quoted(&file.name), type_header(&media_type));
+                add(param.wire_name(), extra, file.content);
             } else {
                 let media_type = for_part(item, &param.content_types).filter(|_| !is_file);
                 let extra = media_type.map(type_header).unwrap_or_default();

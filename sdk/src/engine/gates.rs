@@ -3,7 +3,7 @@
 use agent_cli_codegen::text::shorten;
 
 use super::negotiate::gives_address;
-use super::{from_settings, route, task};
+use super::{from_settings, route, task, uploads};
 use crate::base::text::nearest;
 use crate::base::{Error, Result};
 use crate::call::sensitive::each_secret;
@@ -12,7 +12,7 @@ use crate::call::{Args, Context};
 use crate::client::Hooks;
 use crate::host::Caller;
 use crate::manifest::{Effect, Flag, Idempotency, Location, Param, Returns, Surface};
-use crate::transport::{Body, parse_address};
+use crate::transport::parse_address;
 
 /// Holds for every front end, whatever it has checked itself. A handler may call any command.
 pub(super) fn require_surface(cx: &Context) -> Result<()> {
@@ -120,13 +120,8 @@ fn validate(cx: &Context, input: &mut Input) -> Result<()> {
             cx.notice("file_not_sent", format!("`{name}` names no local file, so it is not sent"));
         }
     }
-    for (spelling, path) in input.check(cx.loaded(), options.strictness(), |it| is_needed(cx, it)) {
-        cx.allow_local_files()?;
-        if let Err(cause) = Body::check_file(cx.path(&path)) {
-            let complaint = format!("names {path}, which cannot be read: {cause}");
-            input.problems.push(Problem::invalid(spelling, complaint));
-        }
-    }
+    let files = input.check(cx.loaded(), options.strictness(), |it| is_needed(cx, it));
+    uploads::check(cx, &files, input)?;
     input.problems.append(&mut missing_flags(cx));
     from_settings::offer(cx, input);
     let verdict = input.verdict(|| cx.loaded().usage_hint(cx.app().program()));

@@ -10,6 +10,7 @@ mod nested;
 mod pipeline;
 mod route;
 mod task;
+mod uploads;
 
 use std::pin::pin;
 use std::sync::Arc;

@@ -24,7 +24,7 @@ pub(crate) use profile::{CallSettings, PROFILE_RULE, Profile, is_profile_name};
 pub(crate) use prompt::{Choice, Echo};
 pub(crate) use settings::{Folders, Settings};
 pub(crate) use signals::Signals;
-pub(crate) use streams::{Stdout, Streams, Terminal};
+pub(crate) use streams::{EMPTY_PIPE, Stdout, Streams, Terminal, names_stdin};
 
 #[derive(Clone)]
 pub(crate) struct Host {

@@ -1,17 +1,28 @@
 //! The standard streams, and which of them a person is at.
 
+use std::collections::HashMap;
+use std::fs::File;
 use std::io::{self, BufRead, BufReader, IsTerminal, Read, Write};
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::Host;
 use super::status::Stderr;
+use crate::base::files::Spool;
 use crate::base::text::decode_text;
 use crate::base::{Error, Limits, Result, blocking, lock};
+
+/// Nothing is what a failed producer leaves, and it must not replace a value or a file.
+pub(crate) const EMPTY_PIPE: &str = "it is empty; the command before this may have failed";
 
 pub(crate) struct Streams {
     stdin: Mutex<Box<dyn BufRead + Send>>,
     stdout: Mutex<Box<dyn Write + Send>>,
     pub(super) stderr: Mutex<Stderr>,
+    /// Whether all of stdin has gone to one use. A second would silently get nothing.
+    is_stdin_spent: AtomicBool,
+    /// The pipes that were read for an upload, by their paths.
+    spools: Mutex<HashMap<String, Spool>>,
 }
 
 impl Streams {
@@ -24,6 +35,8 @@ impl Streams {
             stdin: Mutex::new(Box::new(stdin)),
             stdout: Mutex::new(Box::new(stdout)),
             stderr: Mutex::new(Stderr::new(stderr)),
+            is_stdin_spent: AtomicBool::new(false),
+            spools: Mutex::default(),
         }
     }
 
@@ -102,15 +115,60 @@ impl Host {
 
     /// Like [`Host::read_input`], with an error that continues "Cannot read X: ".
     pub(crate) fn read_text(&self, path: &str, limits: &Limits) -> Result<String, String> {
+        decode_text(&self.read_bytes(path, limits)?)
+    }
+
+    /// Like [`Host::read_text`], for content of any kind.
+    pub(crate) fn read_bytes(&self, path: &str, limits: &Limits) -> Result<Vec<u8>, String> {
         let mut bytes = Vec::new();
         let room = (limits.input_bytes as u64).saturating_add(1);
-        let read = blocking(|| match path {
-            "-" => lock(&self.streams.stdin).as_mut().take(room).read_to_end(&mut bytes),
-            _ => std::fs::File::open(self.cwd.join(path))?.take(room).read_to_end(&mut bytes),
-        });
+        let read = self.read_with(path, |source| source.take(room).read_to_end(&mut bytes));
         if read.map_err(|error| error.to_string())? > limits.input_bytes {
             return Err(limits.input_too_large());
         }
-        decode_text(&bytes)
+        Ok(bytes)
     }
+
+    /// Whether `path` can be read only once: it is stdin, a FIFO, or the shell's `<(…)`.
+    pub(crate) fn is_pipe(&self, path: &str) -> bool {
+        #[cfg(unix)]
+        if blocking(|| self.cwd.join(path).metadata())
+            .is_ok_and(|it| std::os::unix::fs::FileTypeExt::is_fifo(&it.file_type()))
+        {
+            return true;
+        }
+        names_stdin(path)
+    }
+
+    /// All that the pipe at `path` gives. It is read the first time, and kept.
+    pub(crate) fn spool(&self, path: &str) -> io::Result<Spool> {
+        let mut spools = lock(&self.streams.spools);
+        if let Some(spool) = spools.get(path) {
+            return Ok(spool.clone());
+        }
+        let spool = self.read_with(path, Spool::fill)?;
+        if spool.len == 0 {
+            return Err(io::Error::other(EMPTY_PIPE));
+        }
+        spools.insert(path.to_owned(), spool.clone());
+        Ok(spool)
+    }
+
+    fn read_with<T>(
+        &self,
+        path: &str,
+        read: impl FnOnce(&mut dyn Read) -> io::Result<T>,
+    ) -> io::Result<T> {
+        if !names_stdin(path) {
+            return blocking(|| read(&mut File::open(self.cwd.join(path))?));
+        }
+        if self.streams.is_stdin_spent.swap(true, Ordering::Relaxed) {
+            return Err(io::Error::other("stdin has been read already, for something else"));
+        }
+        blocking(|| read(&mut *lock(&self.streams.stdin)))
+    }
+}
+
+pub(crate) fn names_stdin(path: &str) -> bool {
+    matches!(path, "-" | "/dev/stdin" | "/dev/fd/0")
 }

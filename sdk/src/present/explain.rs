@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 
 use crate::base::{Error, Result};
 use crate::call::app::App;
+use crate::call::place::Place;
 use crate::manifest::{Command, Flag, Manifest, Param, Route, Surface, is_within};
 use crate::model;
 use crate::schema::{Field, Kind, Schema, Types};
@@ -67,6 +68,11 @@ pub(crate) fn explain(app: &App, words: &str, surface: Surface, is_full: bool) -
         Flag::ResumeTask,
         Flag::AllowPartial,
     ];
+    let for_fields = [Flag::Unset, Flag::FromFile, Flag::ContentType, Flag::FileName];
+    let framework = special.into_iter().filter(|it| it.is_accepted_by(command));
+    let framework = framework.chain(for_fields.into_iter().filter(|it| it.is_shown_for(command)));
+    let mut flags: Vec<_> = framework.map(|it| format!("--{}", it.name_for(command))).collect();
+    flags.extend(command.params.iter().filter_map(|it| Place::of(it, &types).other_flag(command)));
     let mut explanation = json!({
         "command": name,
         "aliases": command.aliases,
@@ -80,7 +86,7 @@ pub(crate) fn explain(app: &App, words: &str, surface: Surface, is_full: bool) -
         "credentials": command.credentials,
         "scopes": command.scopes,
         "request": command.route.as_ref().map(Route::endpoint),
-        "flags": special.iter().filter(|it| it.is_accepted_by(command)).map(Flag::to_string).collect::<Value>(),
+        "flags": flags,
         "input_schema": types.document(&command.input()),
         "output_schema": output,
         "meta_keys": command.route.iter().flat_map(|route| route.meta.keys().cloned()).collect::<Value>(),

@@ -18,6 +18,7 @@ mod sink;
 mod stderr;
 mod stdout;
 mod table;
+mod terminal_text;
 mod text;
 mod view;
 mod writer;

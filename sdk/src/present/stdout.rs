@@ -4,6 +4,7 @@ use std::io::{self, BufWriter, Write};
 
 use serde_json::{Map, Value};
 
+use super::terminal_text::{TerminalText, binary_refused};
 use super::writer::{Medium, Stop, Writer};
 use super::{Format, View, ViewSink};
 use crate::base::{Error, Notice, Result};
@@ -51,6 +52,7 @@ async fn print(cx: &Context, view: &View, medium: Medium, outcome: Outcome) -> R
         stdout: BufWriter::with_capacity(64 << 10, cx.host().stdout()),
         has_written: false,
         marks_unfinished: is_stream && is_ndjson && !cx.host().terminal.stdout,
+        terminal: (medium == Medium::File && cx.host().terminal.stdout).then(TerminalText::new),
     };
     let writer =
         Writer { cx, view, medium, out: &mut out, meta: &meta, pagination: &mut pagination };
@@ -59,6 +61,9 @@ async fn print(cx: &Context, view: &View, medium: Medium, outcome: Outcome) -> R
             out.marks_unfinished = false;
             let shows_envelope = medium != Medium::File && view.shows_envelope();
             send_notices(cx, view, &meta, pagination.as_ref().filter(|_| !shows_envelope));
+        }
+        Err(_) if out.terminal.as_ref().is_some_and(|it| it.saw_binary) => {
+            return Err(binary_refused());
         }
         Err(stop) => judge(stop, is_stream && cx.effect() != Effect::Read)?,
     }
@@ -105,12 +110,16 @@ struct Output<'a> {
     stdout: BufWriter<Stdout<'a>>,
     has_written: bool,
     marks_unfinished: bool,
+    /// Present where what is meant for a file would reach a terminal.
+    terminal: Option<TerminalText>,
 }
 
 impl Write for Output<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.has_written = true;
-        self.stdout.write(bytes)
+        let Some(terminal) = &mut self.terminal else { return self.stdout.write(bytes) };
+        let text = terminal.pass(bytes).ok_or(io::ErrorKind::InvalidData)?;
+        self.stdout.write_all(text.as_bytes()).map(|()| bytes.len())
     }
 
     fn flush(&mut self) -> io::Result<()> {

@@ -11,6 +11,7 @@ use schemars::{JsonSchema, SchemaGenerator};
 use serde::{Deserialize, Serialize};
 
 use crate::base::blocking;
+use crate::base::files::Spool;
 use crate::base::progress::Progress;
 
 const CHUNK_BYTES: u64 = 256 << 10;
@@ -19,7 +20,8 @@ const LARGEST_MADE_UP_SIZE: u64 = 64 << 10;
 /// Such a file is held in memory, and some never end.
 const MOST_HELD_BYTES: u64 = 256 << 20;
 
-/// An argument that is the path of a file to send. The file is streamed, never loaded.
+/// An argument that is the path of a file to send. The file is streamed, never loaded. On a command
+/// line it may also be a pipe, or `-` for stdin.
 ///
 /// ```
 /// use agent_cli_sdk::prelude::*;
@@ -32,6 +34,13 @@ const MOST_HELD_BYTES: u64 = 256 << 20;
 ///     /// The image.
 ///     photo: Upload,
 /// }
+///
+/// /// Add products. The file's extension chooses the type, and `--content-type` that of a pipe.
+/// #[command(post = "/products", body = "raw")]
+/// struct Import {
+///     #[arg(positional, whole_body, content_type = "application/json", content_type = "text/csv")]
+///     file: Upload,
+/// }
 /// ```
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(transparent)]
@@ -43,7 +52,7 @@ impl Upload {
         Self(path.into())
     }
 
-    /// The path as it was given.
+    /// The path as it was given, which may be `-`.
     pub fn path(&self) -> &Path {
         &self.0
     }
@@ -75,6 +84,7 @@ pub struct Body {
 pub(crate) enum Part {
     Bytes(Bytes),
     File { path: PathBuf, len: u64 },
+    Spool(Spool),
 }
 
 impl Part {
@@ -93,25 +103,30 @@ impl Part {
     }
 
     fn chunks(self) -> Box<dyn Iterator<Item = io::Result<Bytes>> + Send> {
-        let mut file = match self {
-            Self::Bytes(bytes) => return Box::new([Ok(bytes)].into_iter()),
+        match self {
+            Self::Bytes(bytes) => Box::new([Ok(bytes)].into_iter()),
             Self::File { path, len } => match blocking(|| File::open(path)) {
-                Ok(file) => file.take(len),
-                Err(error) => return Box::new([Err(error)].into_iter()),
+                Ok(file) => Box::new(in_chunks(Box::new(file), len)),
+                Err(error) => Box::new([Err(error)].into_iter()),
             },
-        };
-        // A chunk's memory is used again once its reader lets go of it. Fresh pages for each would
-        // take as long as all the rest of an upload.
-        let mut handed_out = VecDeque::<Bytes>::new();
-        Box::new(std::iter::from_fn(move || {
-            let size = Some(file.limit().min(CHUNK_BYTES)).filter(|size| *size > 0)?;
-            let spent = handed_out.pop_front_if(|chunk| chunk.is_unique());
-            let mut chunk = BytesMut::from(spent.unwrap_or_default());
-            chunk.resize(size as usize, 0);
-            let read = blocking(|| file.read_exact(&mut chunk)).map(|()| chunk.freeze());
-            Some(read.inspect(|chunk| handed_out.push_back(chunk.clone())))
-        }))
+            Self::Spool(spool) => Box::new(in_chunks(Box::new(spool.clone()), spool.len)),
+        }
     }
+}
+
+fn in_chunks(source: Box<dyn Read + Send>, len: u64) -> impl Iterator<Item = io::Result<Bytes>> {
+    let mut source = source.take(len);
+    // A chunk's memory is used again once its reader lets go of it. Fresh pages for each would
+    // take as long as all the rest of an upload.
+    let mut handed_out = VecDeque::<Bytes>::new();
+    std::iter::from_fn(move || {
+        let size = Some(source.limit().min(CHUNK_BYTES)).filter(|size| *size > 0)?;
+        let spent = handed_out.pop_front_if(|chunk| chunk.is_unique());
+        let mut chunk = BytesMut::from(spent.unwrap_or_default());
+        chunk.resize(size as usize, 0);
+        let read = blocking(|| source.read_exact(&mut chunk)).map(|()| chunk.freeze());
+        Some(read.inspect(|chunk| handed_out.push_back(chunk.clone())))
+    })
 }
 
 /// The file and the size that it reports. Only a regular file has one, and can be read twice.
@@ -138,6 +153,7 @@ impl Body {
         let len = |part: &Part| match part {
             Part::Bytes(bytes) => bytes.len() as u64,
             Part::File { len, .. } => *len,
+            Part::Spool(spool) => spool.len,
         };
         self.parts.iter().map(len).sum()
     }

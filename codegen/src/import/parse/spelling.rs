@@ -3,6 +3,8 @@
 
 use serde_json::{Map, Value};
 
+use crate::yaml::{Content, Node};
+
 /// The keywords whose value, or each of whose items, has the schema's own type.
 const KEYWORDS: [&str; 3] = ["enum", "const", "default"];
 
@@ -18,10 +20,18 @@ struct Spelling {
 }
 
 impl Spellings {
-    /// Notes that the value of `key`, or its item at `index`, was written as `text`.
-    pub(super) fn note(&mut self, key: &str, index: Option<usize>, text: &str) {
-        if let Some(keyword) = KEYWORDS.into_iter().find(|keyword| *keyword == key) {
-            self.0.push(Spelling { keyword, index, text: text.to_owned() });
+    /// Notes how `node`, the value of `key`, or each of its items was written.
+    pub(super) fn note(&mut self, key: &str, node: &Node<'_>) {
+        let Some(keyword) = KEYWORDS.into_iter().find(|keyword| *keyword == key) else { return };
+        let spelling = |index, node: &Node<'_>| {
+            Some(Spelling { keyword, index, text: node.text()?.to_owned() })
+        };
+        match &node.content {
+            Content::List(items) => {
+                let items = items.iter().enumerate();
+                self.0.extend(items.filter_map(|(index, item)| spelling(Some(index), item)));
+            }
+            _ => self.0.extend(spelling(None, node)),
         }
     }
 

@@ -12,7 +12,7 @@ use self::inert::inert;
 use self::table::{Section, marks, row, sections};
 use super::{File, literal};
 use crate::Error;
-use crate::manifest::{Command, Flow, Manifest, Surface};
+use crate::manifest::{Command, Flag, Flow, Manifest, Surface};
 use crate::text::{kebab, one_line, shorten};
 
 /// The first line of each generated reference, by which a later run tells it from an author's.
@@ -66,6 +66,10 @@ struct Reference<'a> {
 impl Block<'_> {
     fn has_keys(&self) -> bool {
         self.commands.iter().any(|command| command.idempotency.is_some())
+    }
+
+    fn has_bodies(&self) -> bool {
+        self.commands.iter().any(|command| Flag::FromFile.is_shown_for(command))
     }
 
     fn has_mark(&self, mark: &str) -> bool {

@@ -1,6 +1,7 @@
 //! Reads, replaces and locks whole files.
 
 mod replace;
+mod spool;
 
 use std::fs::{self, File};
 use std::io::{self, Write};
@@ -8,6 +9,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant, SystemTime};
 
 pub(crate) use replace::{Replacement, names_stdout};
+pub(crate) use spool::Spool;
 
 use self::replace::remove_leftovers;
 use super::text::decode_text;

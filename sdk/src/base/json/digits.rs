@@ -77,6 +77,20 @@ impl Digits {
         Some(list)
     }
 
+    /// Puts `digits` at `path`, in place of any that are there.
+    pub(crate) fn replace(&mut self, path: &[String], digits: Self) {
+        let Some((key, rest)) = path.split_first() else {
+            *self = digits;
+            return;
+        };
+        let mut inner = match self {
+            Self::Within(parts) => parts.remove(key).unwrap_or_default(),
+            _ => Self::None,
+        };
+        inner.replace(rest, digits);
+        self.insert(key, inner);
+    }
+
     pub(crate) fn at(&self, key: impl ToString) -> &Self {
         match self {
             Self::Within(parts) => parts.get(&key.to_string()).unwrap_or(&Self::None),

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::Context;
 use crate::base::files::{self, Access};
 use crate::base::{Error, Result, blocking};
-use crate::host::Caller;
+use crate::host::{Caller, names_stdin};
 
 impl Context {
     /// An environment variable. An empty one counts as unset.
@@ -69,7 +69,7 @@ impl Context {
     /// The text of a user's file, or of stdin for `-`, up to the limit on input.
     pub fn read_text(&self, path: &str) -> Result<String> {
         self.allow_local_files()?;
-        if path == "-" && self.caller().is_tool() {
+        if names_stdin(path) && self.caller().is_tool() {
             return Err(Error::invalid("A tool call has no stdin"));
         }
         self.host().read_input(path, self.limits())

@@ -33,8 +33,8 @@ use super::{Args, Invocation, Plugin, Shared};
 use crate::base::json::Digits;
 use crate::base::secrets::Secrets;
 use crate::base::{Error, Json, Limits, Notice, Notices, Result, blocking, lock, panic};
-use crate::client::Ledger;
 use crate::client::headers::ExtraHeaders;
+use crate::client::{Ledger, UploadLabel};
 use crate::host::{Caller, Host, Profile};
 use crate::manifest::{Command, Effect, Manifest};
 
@@ -73,6 +73,7 @@ struct Notes {
     slots: http::Extensions,
     observers: Vec<Observer>,
     previews: Vec<Json>,
+    upload_label: Option<UploadLabel>,
 }
 
 /// On whose behalf a call was made.

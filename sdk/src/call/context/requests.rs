@@ -12,7 +12,7 @@ use crate::base::{Error, Json, Result};
 use crate::call::Call;
 use crate::call::plugin::Next;
 use crate::client::headers::ExtraHeaders;
-use crate::client::{Client, Destination, Hooks, IdempotencyKey, Rules};
+use crate::client::{Client, Destination, Hooks, IdempotencyKey, Rules, UploadLabel};
 use crate::manifest::Method;
 use crate::transport::{Request, Response};
 
@@ -92,6 +92,10 @@ impl Context {
         }
     }
 
+    pub(crate) fn label_upload(&self, label: UploadLabel) {
+        self.notes().upload_label = Some(label);
+    }
+
     /// Keeps what [`Call::preview`] shows, since a handler does not return that.
     pub(in crate::call) fn keep_previews(&self, requests: Vec<Json>) {
         self.notes().previews.extend(requests);
@@ -110,6 +114,12 @@ impl Hooks for Context {
     fn extra_headers(&self) -> Result<Option<&ExtraHeaders>> {
         let found = self.0.extra_headers.get_or_init(|| self.find_headers());
         found.as_ref().map(Option::as_ref).map_err(Error::clone)
+    }
+
+    /// A handler may pass its upload on to another command.
+    fn upload_label(&self) -> Option<UploadLabel> {
+        let own = self.notes().upload_label.clone();
+        own.or_else(|| self.parent()?.upload_label())
     }
 
     fn intercept<'a>(

@@ -16,7 +16,7 @@ use crate::schema::{Kind, Types};
 impl Input {
     /// Moves the keys of the whole body to the arguments that stand for them, so that a file or a
     /// secret among them is treated as one. An argument that was given itself wins.
-    pub(super) fn spread_body(&mut self, command: &Command, types: &Types) {
+    pub(in crate::call) fn spread_body(&mut self, command: &Command, types: &Types) {
         let Some(whole) =
             whole_body(command).filter(|it| !may_mean_anything(types.resolve(&it.schema)))
         else {

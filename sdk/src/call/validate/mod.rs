@@ -24,6 +24,7 @@ use self::problem::{MAX_PROBLEMS, ProblemKind};
 use crate::base::json::Digits;
 use crate::base::{Error, Result};
 use crate::call::Args;
+use crate::call::assignment::Assignment;
 use crate::call::command::Loaded;
 use crate::client::names_file;
 use crate::manifest::{BodyKind, Command, Effect, Location, Param};
@@ -39,6 +40,8 @@ pub(crate) struct Input {
     pub(crate) spellings: BTreeMap<String, String>,
     /// Whether arguments that are missing should be named as flags.
     pub(crate) on_command_line: bool,
+    /// What flags have given, until [`Input::set_nested`] has used it.
+    pub(crate) assignments: Vec<Assignment>,
     pub(crate) problems: Vec<Problem>,
     /// Whether a problem is one that `--no-validate` would leave to the server.
     pub(crate) server_might_accept: bool,

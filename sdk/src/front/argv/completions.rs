@@ -10,9 +10,10 @@ use super::setting_flags;
 use crate::call::Context;
 use crate::call::app::App;
 use crate::call::command::Loaded;
+use crate::call::place::Place;
 use crate::manifest::{Command, Flag, Param, split_name};
 use crate::present::Format;
-use crate::schema::Types;
+use crate::schema::{Schema, Types};
 
 /// Marks the cursor, so that the word there survives splitting even if it is empty.
 const CURSOR: char = '\0';
@@ -53,6 +54,7 @@ pub(crate) async fn completions(cx: &Context, line: &str) -> (String, Vec<Candid
             if from_api.is_empty() {
                 let mut flags = flags_of(&loaded);
                 flags.extend(settings(app, Some(&loaded.definition.command)));
+                add_fields(&mut flags, &loaded, &rest, &typed);
                 next_word(flags, &rest, &typed, |index| positional(&loaded, index))
             } else {
                 from_api
@@ -111,11 +113,13 @@ fn flags_of(loaded: &Loaded) -> Vec<TypableFlag> {
     let own = |word: String, param: &Param, is_shown| TypableFlag {
         offer: Candidate::new(word, &param.schema.description),
         is_shown,
-        values: (!is_switch(param, types)).then(|| values(param, types)),
+        values: (!is_switch(param, types)).then(|| values(&param.schema, types)),
     };
     let long = grammar::spellings(command, types).into_iter().filter_map(|it| {
         let is_shown = it.form == Form::Main && it.param.deprecated.is_none();
-        (it.form != Form::Positional).then(|| own(it.text, it.param, is_shown))
+        // To `next_word`, a flag that it does not know is a switch.
+        let is_listed = !matches!(it.form, Form::Positional | Form::Empty);
+        is_listed.then(|| own(it.text, it.param, is_shown))
     });
     let short =
         command.params.iter().filter_map(|it| Some(own(format!("-{}", it.short?), it, false)));
@@ -123,6 +127,53 @@ fn flags_of(loaded: &Loaded) -> Vec<TypableFlag> {
         .iter()
         .map(|&flag| framework(flag, &flag.name_for(command), flag.is_shown_for(command)));
     long.chain(short).chain(shared).collect()
+}
+
+/// Adds the dotted flags that are on the line or go on from `typed`, and the fields for `--unset`.
+fn add_fields(flags: &mut Vec<TypableFlag>, loaded: &Loaded, before: &[String], typed: &str) {
+    let types = &loaded.types;
+    let command = &loaded.definition.command;
+    let dotted = |word: String, place: &Place<'_>, is_shown| {
+        let schema = place.schema();
+        let takes_value = !place.is_boolean();
+        let values = takes_value.then(|| values(&schema, types));
+        TypableFlag { offer: Candidate::new(word, &schema.description), is_shown, values }
+    };
+    let with_value = typed.split_once('=').map(|(flag, _)| flag);
+    for word in before.iter().map(String::as_str).chain(with_value) {
+        let place = word.strip_prefix("--").and_then(|name| Place::find(loaded, name, false).ok());
+        let place = place.filter(|it| !it.keys.is_empty() && !word.contains('='));
+        flags.extend(place.map(|place| dotted(word.to_owned(), &place, false)));
+    }
+    if let Some(start) = typed.strip_prefix("--") {
+        let inner = places_from(loaded, start).into_iter().filter(|it| !it.keys.is_empty());
+        flags.extend(inner.map(|place| dotted(format!("--{}", place.name), &place, true)));
+    }
+    let unset = format!("--{}", Flag::Unset.name_for(command));
+    if let Some(flag) = flags.iter_mut().find(|flag| flag.offer.word == unset) {
+        let start = typed.rsplit('=').next().unwrap_or(typed);
+        let places = places_from(loaded, start).into_iter().filter(|it| it.can_be_null(command));
+        flag.values =
+            Some(places.map(|it| Candidate::new(&it.name, &it.schema().description)).collect());
+    }
+}
+
+/// The places whose names go on from `start` to the next dot. Once a key is begun, also those one
+/// level further, so that the shell does not end the word where it could go on.
+fn places_from<'a>(loaded: &'a Loaded, start: &str) -> Vec<Place<'a>> {
+    let params = &loaded.definition.command.params;
+    let mut places = match start.rsplit_once('.') {
+        Some((outer, _)) => {
+            Place::find(loaded, outer, false).map(|it| it.fields()).unwrap_or_default()
+        }
+        None => params.iter().map(|param| Place::of(param, &loaded.types)).collect(),
+    };
+    places.retain(|place| place.name.starts_with(start));
+    if !start.is_empty() && !start.ends_with('.') {
+        let inner: Vec<_> = places.iter().flat_map(Place::fields).collect();
+        places.extend(inner);
+    }
+    places
 }
 
 fn framework(flag: Flag, name: &str, is_shown: bool) -> TypableFlag {
@@ -151,14 +202,11 @@ fn positional(loaded: &Loaded, index: usize) -> Vec<Candidate> {
     let mut params = loaded.definition.command.ordered_params();
     params.retain(|param| param.position.is_some());
     let list = params.last().filter(|last| loaded.types.items(&last.schema).is_some());
-    params.get(index).or(list).map_or_else(Vec::new, |param| values(param, &loaded.types))
+    params.get(index).or(list).map_or_else(Vec::new, |param| values(&param.schema, &loaded.types))
 }
 
-fn values(param: &Param, types: &Types) -> Vec<Candidate> {
-    variants(&param.schema, types)
-        .iter()
-        .map(|it| Candidate::new(it.label(), &it.description))
-        .collect()
+fn values(schema: &Schema, types: &Types) -> Vec<Candidate> {
+    variants(schema, types).iter().map(|it| Candidate::new(it.label(), &it.description)).collect()
 }
 
 impl Candidate {

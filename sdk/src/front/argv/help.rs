@@ -10,6 +10,7 @@ use super::setting_flags;
 use crate::base::Result;
 use crate::call::app::App;
 use crate::call::command::Loaded;
+use crate::call::place::Place;
 use crate::host::Host;
 use crate::manifest::{Command, Flag, Group, Param, join_name, split_name};
 use crate::schema::{Kind, Types, Variant};
@@ -77,7 +78,11 @@ pub(super) fn of_command(app: &App, host: &Host, loaded: &Loaded, extent: Extent
 
     let spellings = grammar::spellings(command, types);
     let own = |form| -> Vec<Term> {
-        spellings.iter().filter(|it| it.form == form).map(|it| own_term(it, types)).collect()
+        spellings
+            .iter()
+            .filter(|it| it.form == form)
+            .map(|it| own_term(it, command, types))
+            .collect()
     };
     let shown = Flag::ALL.iter().copied().filter(|flag| flag.is_shown_for(command));
     let (prominent, common): (Vec<_>, Vec<_>) = shown.partition(|it| it.is_prominent_for(command));
@@ -139,9 +144,9 @@ fn aliases(words: &[String]) -> String {
     if words.is_empty() { String::new() } else { format!("Aliases: {}", words.join(", ")) }
 }
 
-fn own_term(spelling: &Spelling<'_>, types: &Types) -> Term {
+fn own_term(spelling: &Spelling<'_>, command: &Command, types: &Types) -> Term {
     let param = spelling.param;
-    let about = describe(param, types);
+    let about = describe(param, command, types);
     let Some(long) = spelling.text.strip_prefix("--") else {
         let name = &spelling.text;
         let label = if param.must_be_given() { format!("<{name}>") } else { format!("[{name}]") };
@@ -158,12 +163,15 @@ fn own_term(spelling: &Spelling<'_>, types: &Types) -> Term {
     flag_term(param.short, long, value.as_deref(), &about)
 }
 
-fn describe(param: &Param, types: &Types) -> String {
+fn describe(param: &Param, command: &Command, types: &Types) -> String {
     let schema = &param.schema;
     let documented = if schema.description.is_empty() { types.resolve(schema) } else { schema };
     let mut text = one_line(&documented.description);
     for note in notes(param, types) {
         text += &format!(" [{}]", one_line(&note));
+    }
+    if let Some(flag) = Place::of(param, types).other_flag(command) {
+        text += &format!(" [or {flag}]");
     }
     let variants = variants(schema, types);
     if are_documented(variants) {

@@ -1,21 +1,28 @@
-//! Arguments that come as JSON: `--input`, `--input-file`, stdin, and records from a pipe.
+//! Arguments that are not typed as flags: `--input`, files, stdin, and records from a pipe.
 
 use serde_json::Value;
 
+use super::document;
+use super::fields::NamedFields;
+use super::from_file::FileReader;
 use crate::base::json::{parse_arguments, parse_input_sequence};
 use crate::base::{Error, Result};
 use crate::call::app::App;
+use crate::call::command::Loaded;
+use crate::call::expected::Expected;
 use crate::call::options::Flags;
 use crate::call::validate::{Input, Problem};
 use crate::client::names_file;
-use crate::host::Host;
+use crate::host::{Host, names_stdin};
 use crate::manifest::{Command, Flag, Param};
 
 /// Where a command line says that more arguments are.
 pub(super) struct JsonSources<'a> {
     app: &'a App,
     host: &'a Host,
+    loaded: &'a Loaded,
     command: &'a Command,
+    flags: &'a Flags,
     inline: Option<&'a str>,
     file: Option<&'a str>,
     /// Whether stdin may be read although no flag names it. A terminal's never is.
@@ -26,31 +33,73 @@ pub(super) struct JsonSources<'a> {
 }
 
 impl<'a> JsonSources<'a> {
-    pub(super) fn new(
-        app: &'a App,
-        host: &'a Host,
-        command: &'a Command,
-        flags: &'a Flags,
-    ) -> Self {
+    pub(super) fn new(app: &'a App, host: &'a Host, loaded: &'a Loaded, flags: &'a Flags) -> Self {
         let file = flags.get(&Flag::InputFile).map(String::as_str);
         // Resuming a task starts nothing, so it needs no input.
         let resumes = flags.contains_key(&Flag::ResumeTask);
         Self {
             app,
             host,
-            command,
+            loaded,
+            command: &loaded.definition.command,
+            flags,
             inline: flags.get(&Flag::Input).map(String::as_str),
             file,
-            may_read_stdin: !host.terminal.stdin && file != Some("-") && !resumes,
+            may_read_stdin: !host.terminal.stdin && !resumes,
             allows_partial: flags.contains_key(&Flag::AllowPartial),
-            is_piped: file.is_none_or(|file| file == "-")
+            is_piped: file.is_none_or(names_stdin)
                 && !flags.contains_key(&Flag::Input)
                 && !flags.contains_key(&Flag::ExpectCli),
         }
     }
 
     pub(super) fn add_to(&self, input: &mut Input) -> Result<()> {
-        let wants_stdin = self.command.stdin_json && input.spellings.is_empty();
+        let named = NamedFields::find(self.app, self.loaded, self.flags)?;
+        self.is_stdin_named(&named, input)?;
+        let reader =
+            FileReader { host: self.host, types: &self.loaded.types, limits: &self.app.limits };
+        for (field, paths) in &named.from_file {
+            reader.assign(field, paths, input);
+        }
+        self.add_object(&named, input)?;
+        input.set_nested(self.loaded);
+        Ok(())
+    }
+
+    /// Whether a flag or an upload names stdin. Only one may.
+    fn is_stdin_named(&self, named: &NamedFields<'_>, input: &Input) -> Result<bool> {
+        let mut claims = Vec::new();
+        for flag in [Flag::EnvFile, Flag::InputFile] {
+            if self.flags.get(&flag).is_some_and(|path| names_stdin(path)) {
+                claims.push(flag.to_string());
+            }
+        }
+        for (field, paths) in &named.from_file {
+            claims
+                .extend(paths.iter().filter(|it| names_stdin(it)).map(|_| field.spelling.clone()));
+        }
+        let uploads = self.command.params.iter().filter(|it| it.takes_files(&self.loaded.types));
+        for param in uploads.filter(|param| !named.include(param)) {
+            let paths = input.args.get(&param.name).map_or(&[][..], one_or_many);
+            let paths = paths.iter().filter_map(Value::as_str);
+            claims.extend(paths.filter(|it| names_stdin(it)).map(|_| input.spelling(param)));
+        }
+        if let [first, second, ..] = &claims[..] {
+            let rivals = if first == second {
+                format!("Two values of {first}")
+            } else {
+                format!("Both {first} and {second}")
+            };
+            let message = format!("{rivals} name stdin, which can be read only once");
+            return Err(Error::invalid(message).hint("Give one of them a file").param(second));
+        }
+        Ok(!claims.is_empty())
+    }
+
+    /// Adds the object of arguments, if there is one, and then any piped records.
+    fn add_object(&self, named: &NamedFields<'_>, input: &mut Input) -> Result<()> {
+        let has_flags = !input.spellings.is_empty() || !input.assignments.is_empty();
+        let wants_stdin = self.command.stdin_json && !has_flags && input.problems.is_empty();
         match (self.inline, self.file) {
             (Some(_), Some(_)) => {
                 let message = "--input and --input-file exclude each other";
@@ -59,21 +108,24 @@ impl<'a> JsonSources<'a> {
             (Some(text), None) => self.merge(input, "--input", text)?,
             (None, Some(path)) => {
                 let text = self.read(path).map_err(|error| error.param("--input-file"))?;
-                self.merge(input, "--input-file", &text)?;
+                self.merge_document(input, "--input-file", path, text)?;
             }
             (None, None) if wants_stdin && self.may_read_stdin => {
                 let text = self.read("-")?;
                 return if text.trim().is_empty() {
                     Ok(())
                 } else {
-                    self.merge(input, "stdin", &text)
+                    self.merge_document(input, "stdin", "-", text)
                 };
             }
             (None, None) => {}
         }
+        // The object may have named it too, for an upload.
+        let is_stdin_named = self.is_stdin_named(named, input)?;
         let is_given = |name| input.args.contains_key(name) || input.spellings.contains_key(name);
         if let Some(param) = self.command.piped_param()
             && self.may_read_stdin
+            && !is_stdin_named
             && !is_given(&param.name)
         {
             let text = self.read("-")?;
@@ -87,13 +139,30 @@ impl<'a> JsonSources<'a> {
         self.host.read_input(path, &self.app.limits)
     }
 
+    fn refusal(&self, source: &str, complaint: &str) -> Error {
+        let line = format!("{} {} --input-example", self.app.program(), self.command.name);
+        Error::invalid(format!("{source} {complaint}"))
+            .hint(format!("`{line}` prints valid input"))
+            .param(source)
+    }
+
+    /// Merges `text`, the JSON or YAML that was read from `path`.
+    fn merge_document(
+        &self,
+        input: &mut Input,
+        source: &str,
+        path: &str,
+        text: String,
+    ) -> Result<()> {
+        let schema = self.command.input();
+        let expected = Expected::new(&self.loaded.types, [&schema]);
+        let json = document::as_json(text, path, &expected, &self.app.limits);
+        let json = json.map_err(|complaint| self.refusal(source, &complaint))?;
+        self.merge(input, source, &json)
+    }
+
     fn merge(&self, input: &mut Input, source: &str, text: &str) -> Result<()> {
-        let refuse = |complaint: &str| {
-            let line = format!("{} {} --input-example", self.app.program(), self.command.name);
-            Error::invalid(format!("{source} {complaint}"))
-                .hint(format!("`{line}` prints valid input"))
-                .param(source)
-        };
+        let refuse = |complaint: &str| self.refusal(source, complaint);
         let parsed = parse_arguments(text, &self.app.limits);
         let (parsed, digits) = parsed.map_err(|cause| refuse(&format!("is not valid: {cause}")))?;
         // Elsewhere its keys are refused as unknown. Here they would replace the record.
@@ -102,7 +171,7 @@ impl<'a> JsonSources<'a> {
             let error = refuse("holds the envelope of an earlier command");
             return Err(error.hint("Pass --jq .data to that command"));
         }
-        let Value::Object(args) = parsed else { return Err(refuse("must be one JSON object")) };
+        let Value::Object(args) = parsed else { return Err(refuse("must be one object")) };
         input.on_command_line = false;
         for (name, value) in args {
             if let Some(flag) = input.spellings.get(&name).cloned() {
@@ -203,6 +272,10 @@ impl Line {
 /// A record has a file's URL where its update takes a path. With a path there, a server could have
 /// any local file sent to it.
 fn has_path_for_url(param: &Param, value: &Value) -> bool {
-    let items = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
-    param.or_url && items.iter().filter_map(Value::as_str).any(|text| names_file(param, text))
+    let mut texts = one_or_many(value).iter().filter_map(Value::as_str);
+    param.or_url && texts.any(|text| names_file(param, text))
+}
+
+fn one_or_many(value: &Value) -> &[Value] {
+    value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice)
 }

@@ -2,7 +2,10 @@
 
 mod api_values;
 mod completions;
+mod document;
 mod expect;
+mod fields;
+mod from_file;
 mod grammar;
 mod headings;
 mod help;
@@ -13,6 +16,7 @@ mod positionals;
 mod refusal;
 mod resolve;
 mod setting_flags;
+mod values;
 
 use std::ffi::OsString;
 use std::pin::pin;
@@ -115,8 +119,7 @@ impl CommandLine {
         invocation.options.streams_lists = format == Format::Ndjson;
         let view = View::new(format, &flags, &invocation.options, &invocation.command)?;
         if !invocation.options.describes_input() {
-            let command = &invocation.command.definition.command;
-            let sources = input::JsonSources::new(&self.app, &host, command, &flags);
+            let sources = input::JsonSources::new(&self.app, &host, &invocation.command, &flags);
             sources.add_to(&mut invocation.input)?;
         }
 

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use clap::ArgMatches;
 use serde::de::IgnoredAny;
 
+use super::fields::NamedFields;
 use super::grammar::{Form, Spelling};
 use crate::manifest::{Flag, Param};
 
@@ -12,7 +13,11 @@ use crate::manifest::{Flag, Param};
 /// positional leaves out none. For each word that it lacks, one that has a setting is passed over,
 /// the earliest first. It does not matter whether the setting has a value, so that a line means the
 /// same on every machine.
-pub(super) fn left_out(spellings: &[Spelling<'_>], matches: &ArgMatches) -> Vec<String> {
+pub(super) fn left_out(
+    spellings: &[Spelling<'_>],
+    matches: &ArgMatches,
+    named: &NamedFields<'_>,
+) -> Vec<String> {
     let positionals: Vec<_> = spellings.iter().filter(|it| it.form == Form::Positional).collect();
     if positionals.iter().all(|it| it.param.setting.is_none()) {
         return Vec::new();
@@ -26,6 +31,7 @@ pub(super) fn left_out(spellings: &[Spelling<'_>], matches: &ArgMatches) -> Vec<
     let is_given_by_name = |param: &Param| {
         let mut flags = spellings.iter().filter(|it| it.form != Form::Positional);
         in_json.contains_key(&param.name)
+            || named.include(param)
             || flags.any(|it| it.param.name == param.name && count(it) > 0)
     };
 

@@ -10,6 +10,7 @@ use crate::base::Error;
 use crate::base::text::nearest;
 use crate::call::app::App;
 use crate::call::command::Loaded;
+use crate::call::place::{Miss, Place};
 use crate::manifest::{Command, Flag};
 
 /// The error for `words`, which clap refused with `error`.
@@ -24,7 +25,7 @@ pub(super) fn refusal(
     let usage = loaded.usage_hint(app.program());
     if error.kind() == ErrorKind::UnknownArgument {
         let unexpected = UnexpectedWord::locate(&argument, words);
-        return unexpected.error(&loaded.definition.command, spellings, usage);
+        return unexpected.error(loaded, spellings, usage);
     }
 
     // clap adds a placeholder to a known flag, as in `--limit <N>` or `--wait[=<BOOL>]`.
@@ -61,12 +62,14 @@ impl<'a> UnexpectedWord<'a> {
         }
     }
 
-    fn error(&self, command: &Command, spellings: &[Spelling<'_>], usage: String) -> Error {
+    fn error<'s>(&self, loaded: &'s Loaded, spellings: &[Spelling<'s>], usage: String) -> Error {
+        let command = &loaded.definition.command;
         let name = &command.name;
-        let hint = self.hint(command, spellings, usage);
         let may_be_secret = spellings
             .iter()
-            .any(|spelling| spelling.param.sensitive && self.may_be_value_of(spelling));
+            .any(|it| it.place(&loaded.types).is_secret() && self.may_be_value_of(it));
+        let about_field = self.field_hint(loaded).filter(|_| !may_be_secret);
+        let hint = about_field.unwrap_or_else(|| self.hint(command, spellings, usage));
         if may_be_secret {
             return Error::invalid(format!("`{name}` did not expect an argument")).hint(hint);
         }
@@ -106,6 +109,31 @@ impl<'a> UnexpectedWord<'a> {
             return format!("Did you mean `{similar}`? {usage}");
         }
         usage
+    }
+
+    /// The hint for a flag that aims inside an argument.
+    fn field_hint(&self, loaded: &Loaded) -> Option<String> {
+        let long = self.word.strip_prefix("--").filter(|_| self.is_flag)?;
+        let (negation, name) = long.strip_prefix("no-").map_or(("", long), |name| ("no-", name));
+        let command = &loaded.definition.command;
+        let mut hint = match Place::find(loaded, name, false) {
+            Ok(place) if !negation.is_empty() && place.can_be_null(command) => format!(
+                "--no- is for switches and lists. To send null, pass --{} {}",
+                Flag::Unset.name_for(command),
+                place.name
+            ),
+            Err(Miss::Typo(meant)) if meant.contains('.') => {
+                format!("Did you mean `--{negation}{meant}`?")
+            }
+            Err(Miss::Other(advice)) => advice,
+            _ => return None,
+        };
+        let flag = Flag::NoValidate;
+        if flag.is_shown_for(command) && Place::find(loaded, long, true).is_ok() {
+            let flag = flag.name_for(command);
+            hint += &format!("\nIf the API takes this key all the same, pass --{flag}");
+        }
+        Some(hint)
     }
 
     /// The flag that this word may be a misspelling of.

@@ -35,7 +35,7 @@ fn values_convert_by_their_type() {
     for (flag, text, expected) in [
         ("note", "007", json!("007")),
         ("note", "true", json!("true")),
-        ("note", "null", json!("null")),
+        ("note", "Null", json!("Null")),
         ("note", r#"{"a":1}"#, json!(r#"{"a":1}"#)),
         ("note", "", json!("")),
         ("note", "--yes", json!("--yes")),
