@@ -74,6 +74,9 @@ flags! {
     ContentType "content-type" <TYPE> "The upload's media type, such as text/csv",
     FileName "file-name" <NAME> "The upload's name, if not that of its path",
     NoAwait "no-await" "Start the task, and do not wait for it",
+    Each "each" "Run once for each piped record, which fills the required arguments",
+    Concurrency "concurrency" <N> "Have up to N calls under way at once, writes too",
+    ResumeRecords "resume-records" <TOKEN> "Leave out the records that an earlier run has sent",
     Help "help" "Print help",
 }
 
@@ -129,7 +132,14 @@ impl Flag {
             Self::IdempotencyKey => command.idempotency.is_some(),
             Self::AllPages | Self::MaxItems | Self::NextToken => command.returns == Returns::Pages,
             Self::Await | Self::NoAwait | Self::ResumeTask => command.task.is_some(),
-            Self::AllowPartial => command.piped_param().is_some(),
+            Self::Each | Self::AllowPartial => {
+                command.piped_param().is_some()
+                    || (!command.local && command.returns != Returns::File)
+            }
+            Self::Concurrency => Self::Each.is_accepted_by(command) || is_batch(command),
+            Self::ResumeRecords => {
+                Self::Each.is_accepted_by(command) && command.effect != Effect::Read
+            }
             Self::Pick | Self::Jq => command.returns != Returns::Text,
             Self::NoValidate => command.route.is_some(),
             Self::Unset | Self::FromFile => !command.params.is_empty(),
@@ -149,6 +159,21 @@ impl Flag {
             Self::AllPages | Self::MaxItems | Self::Await | Self::NoAwait => true,
             Self::Unset | Self::ContentType => true,
             Self::OutputFile => command.returns == Returns::File,
+            Self::Concurrency => is_batch(command),
+            _ => false,
+        }
+    }
+
+    /// Whether `command` takes it only beside `--each`.
+    pub fn needs_each(self, command: &Command) -> bool {
+        let is_piped = command.piped_param().is_some();
+        match self {
+            Self::AllowPartial => !is_piped,
+            Self::Concurrency => {
+                !is_piped && command.returns != Returns::Pages && !is_batch(command)
+            }
+            // A handler may do more than go through its records.
+            Self::ResumeRecords => !is_piped || command.route.is_none(),
             _ => false,
         }
     }
@@ -156,7 +181,14 @@ impl Flag {
     /// Whether `command`'s help lists it.
     pub fn is_shown_for(self, command: &Command) -> bool {
         match self {
-            Self::ExpectCli => false,
+            // The error that gives its token names it.
+            Self::ExpectCli | Self::ResumeRecords => false,
+            Self::Each => {
+                self.is_accepted_by(command)
+                    && command.params.iter().any(|it| it.required && !it.piped)
+            }
+            Self::AllowPartial => command.piped_param().is_some(),
+            Self::Concurrency => !self.needs_each(command) || Self::Each.is_shown_for(command),
             // A document may be wrong about its API. An author's own checks are meant.
             Self::NoValidate => {
                 command.is_imported() && self.is_accepted_by(command) && !command.params.is_empty()
@@ -184,6 +216,10 @@ fn has_body(command: &Command) -> bool {
         matches!(param.location, Some(Location::Body | Location::WholeBody))
             && !param.takes_files(&Types::default())
     })
+}
+
+fn is_batch(command: &Command) -> bool {
+    command.local && command.usual_name() == "batch"
 }
 
 /// As it is typed, with its dashes.

@@ -2,6 +2,7 @@
 
 pub(crate) mod error;
 pub(crate) mod files;
+pub(crate) mod indexes;
 pub(crate) mod json;
 pub(crate) mod limits;
 mod notice;
@@ -17,5 +18,5 @@ pub use error::{Category, Error, Result, Statuses};
 pub use json::Json;
 pub use limits::Limits;
 pub(crate) use notice::{Notice, Notices, Reporter};
-pub(crate) use sync::{blocking, lock};
+pub(crate) use sync::{blocking, lock, on_own_thread};
 pub use text::quote;

@@ -93,7 +93,7 @@ impl Secrets {
             Field::Writes(writes) => writes.in_flight.iter_mut().for_each(redact),
             Field::Details(details) => *details = self.redact_json(details),
             Field::Partial(items) => items.iter_mut().for_each(redact_strings),
-            Field::Code(_) | Field::Retryable(_) | Field::RetryAfter(_) => {}
+            Field::Code(_) | Field::Records(_) | Field::Retryable(_) | Field::RetryAfter(_) => {}
         })
     }
 

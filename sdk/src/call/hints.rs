@@ -15,11 +15,23 @@ use crate::schema::Kind;
 const SERVER_FLAGS: [Flag; 2] = [Flag::Profile, Flag::EnvFile];
 
 /// A call's framework flags as the caller typed them, kept only to be repeated.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Echo(Flags);
 
 impl Echo {
     pub(super) fn new(flags: Flags) -> Self {
+        Self(flags)
+    }
+
+    /// Those that would run one record of `--each` by itself, with this idempotency key.
+    pub(super) fn for_record(&self, key: Option<String>) -> Self {
+        use Flag::{AllowPartial, Concurrency, Each, OutputFile, ResumeRecords};
+
+        let mut flags = self.0.clone();
+        flags.retain(|flag, _| {
+            !matches!(flag, Each | Concurrency | ResumeRecords | AllowPartial | OutputFile)
+        });
+        flags.extend(key.map(|key| (Flag::IdempotencyKey, key)));
         Self(flags)
     }
 

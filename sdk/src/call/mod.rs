@@ -13,10 +13,12 @@ pub(crate) mod place;
 pub(crate) mod plugin;
 pub(crate) mod reply;
 mod request;
+pub(crate) mod schedule;
 pub(crate) mod screen;
 pub(crate) mod sensitive;
 mod shared;
 pub(crate) mod slip;
+pub(crate) mod tally;
 pub(crate) mod validate;
 
 pub use command::{Args, Commands, Run};

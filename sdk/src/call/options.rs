@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use super::hints::Echo;
 use super::validate::{Problem, Strictness};
+use crate::client::ledger::ResumeToken;
 use crate::client::names_media_type;
 use crate::client::paging::Goal;
 use crate::host::{CallSettings, PROFILE_RULE, is_profile_name};
@@ -16,7 +17,7 @@ use crate::manifest::{Command, Flag};
 /// line for each time.
 pub(crate) type Flags = BTreeMap<Flag, String>;
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Options {
     pub(crate) dry_run: bool,
     pub(crate) yes: bool,
@@ -46,6 +47,11 @@ pub(crate) struct Options {
     pub(crate) file_name: Option<String>,
     /// Whether a generated SDK is calling, which expects the declared kind of result.
     pub(crate) is_from_sdk: bool,
+    pub(crate) each: bool,
+    /// Whether this is the call for one record of `--each`.
+    pub(crate) is_for_record: bool,
+    pub(crate) concurrency: Option<usize>,
+    pub(crate) resume_records: Option<ResumeToken>,
     pub(crate) echo: Echo,
 }
 
@@ -56,6 +62,12 @@ impl Options {
         for (&flag, value) in &flags {
             let result = if !flag.is_accepted_by(command) {
                 Err(format!("does not apply to `{}`", command.name))
+            } else if flag.needs_each(command) && !flags.contains_key(&Flag::Each) {
+                Err(format!(
+                    "applies to `{}` only with --{}",
+                    command.name,
+                    Flag::Each.name_for(command)
+                ))
             } else if flag.value_name().is_some() && value.is_empty() {
                 Err("must not be empty".to_owned())
             } else {
@@ -90,6 +102,15 @@ impl Options {
             Flag::IdempotencyKey if !is_printable(value) => return Err("must be printable ASCII"),
             Flag::IdempotencyKey if value.trim().is_empty() => return Err("must not be blank"),
             Flag::IdempotencyKey => self.idempotency_key = text(),
+            Flag::Each if self.next_token.is_some() || self.resume_task.is_some() => {
+                return Err("cannot be combined with --next-token or --resume-task");
+            }
+            Flag::Each => self.each = true,
+            Flag::Concurrency => self.concurrency = Some(concurrency(value)?),
+            Flag::ResumeRecords => {
+                let token = ResumeToken::parse(value);
+                self.resume_records = Some(token.ok_or("must be `records.resume` of an error")?);
+            }
             Flag::Header => self.headers = text(),
             Flag::ContentType if !is_printable(value) || !names_media_type(value) => {
                 return Err("must be a media type such as text/csv, or an extension such as csv");
@@ -112,6 +133,22 @@ impl Options {
         if self.no_validate { Strictness::ServerJudges } else { Strictness::Schema }
     }
 
+    /// Those for one record of `--each`. The outer call confirms, overlaps the records and prints.
+    pub(crate) fn for_record(&self, key: Option<String>) -> Self {
+        Self {
+            each: false,
+            is_for_record: true,
+            yes: true,
+            concurrency: Some(1),
+            resume_records: None,
+            streams_lists: false,
+            output_file: None,
+            echo: self.echo.for_record(key.clone()),
+            idempotency_key: key.or_else(|| self.idempotency_key.clone()),
+            ..self.clone()
+        }
+    }
+
     /// Whether the caller asks what the arguments are, in place of running the command.
     pub(crate) fn describes_input(&self) -> bool {
         self.input_schema || self.input_example
@@ -127,6 +164,11 @@ impl Options {
 
 pub(crate) fn item_count(text: &str) -> Result<usize, &'static str> {
     text.parse().ok().filter(|count| *count > 0).ok_or("must be a whole number above 0")
+}
+
+/// Each call may need a connection of its own, and a process may seldom open over 1,024 files.
+fn concurrency(text: &str) -> Result<usize, &'static str> {
+    text.parse().ok().filter(|it| (1..=256).contains(it)).ok_or("must be from 1 to 256")
 }
 
 fn timeout(text: &str) -> Result<Duration, &'static str> {

@@ -10,7 +10,7 @@ use super::app::App;
 use super::command::Loaded;
 use super::validate::Input;
 use crate::base::{Json, Result, lock};
-use crate::client::Api;
+use crate::client::{Api, Throttle};
 use crate::host::{Host, Settings};
 use crate::transport::{Network, Transport, proxy_secrets};
 
@@ -24,6 +24,7 @@ pub(crate) struct Shared {
     pub(crate) mock: Option<Arc<dyn Transport>>,
     pub(super) transport: Arc<dyn Transport>,
     pub(super) api: Arc<Api>,
+    pub(super) throttle: Arc<Throttle>,
     pub(super) settings: Arc<Settings>,
     pub(super) proxy_secrets: Vec<String>,
     pub(super) run_nested: RunNested,
@@ -44,6 +45,7 @@ impl Shared {
         Self {
             transport: mock.clone().unwrap_or_else(|| Arc::new(Network::new(Arc::clone(&host)))),
             api: Arc::new(api),
+            throttle: Arc::default(),
             settings: Arc::new(settings),
             proxy_secrets: proxy_secrets(&host),
             commands: Mutex::default(),

@@ -260,7 +260,9 @@ impl Cli {
     pub fn plugin(mut self, plugin: impl Plugin) -> Self {
         let id = self.app.plugins.len();
         let order = plugin.order();
-        self.app.registry.builtins.append(plugin.commands(), Some(id));
+        let commands = plugin.commands();
+        self.app.registry.give_way_to(&commands);
+        self.app.registry.builtins.append(commands, Some(id));
         self.app.plugins.push(Installed { id, order, plugin: Box::new(plugin) });
         self.app.plugins.sort_by_key(|installed| installed.order);
         self

@@ -13,7 +13,7 @@ pub(crate) mod events;
 mod explanation;
 pub(crate) mod headers;
 mod label;
-mod ledger;
+pub(crate) mod ledger;
 mod multipart;
 pub(crate) mod paging;
 mod payload;
@@ -26,6 +26,7 @@ mod retry;
 pub(crate) mod task;
 #[cfg(test)]
 mod tests;
+mod throttle;
 mod upload;
 mod wire;
 
@@ -40,9 +41,10 @@ pub(crate) use answer::Answer;
 pub(crate) use download::Target;
 pub(crate) use explanation::Explanation;
 pub(crate) use label::content_type;
-pub(crate) use ledger::{Ledger, RecordsEntry};
+pub(crate) use ledger::Ledger;
 pub(crate) use plan::{Bound, Plan};
 pub(crate) use receive::Received;
+pub(crate) use throttle::Throttle;
 pub(crate) use upload::{UploadLabel, names_file, names_media_type, types_to_choose_from};
 pub(crate) use wire::Destination;
 
@@ -65,6 +67,7 @@ pub(crate) struct Client {
     pub(crate) secrets: Arc<Secrets>,
     pub(crate) notices: Notices,
     pub(crate) ledger: Arc<Ledger>,
+    pub(crate) throttle: Arc<Throttle>,
     pub(crate) rules: Rules,
 }
 
@@ -110,6 +113,12 @@ pub(crate) trait Hooks: Send + Sync {
     /// What the caller has said of one upload, if anything.
     fn upload_label(&self) -> Option<UploadLabel> {
         None
+    }
+
+    /// Tells this call's account from any other that the session serves, as each has its own rate
+    /// limit.
+    fn identity_digest(&self) -> u64 {
+        0
     }
 
     /// Takes one hop of a request through the plugins to `destination`.

@@ -6,6 +6,7 @@ use http::HeaderValue;
 
 use super::error_rules::RouteRules;
 use super::redirect::Declared;
+use super::throttle::Ticket;
 use super::wire::Deadline;
 use super::{Client, Plan, Received, Target};
 use crate::base::{Error, Limits, Result};
@@ -18,8 +19,12 @@ const LONGEST_BACKOFF: Duration = Duration::from_secs(10);
 impl Client {
     /// Sends the request and reads the whole response.
     pub(crate) async fn fetch(&self, plan: &Plan) -> Result<Received> {
-        let request = self.permitted_request(plan)?;
-        self.exchange(plan, &request, |response| self.read(&request, response)).await
+        self.fetch_as(plan, &self.permitted_request(plan)?).await
+    }
+
+    /// Like [`Client::fetch`], for a request that has been given its idempotency key earlier.
+    pub(crate) async fn fetch_as(&self, plan: &Plan, request: &Request) -> Result<Received> {
+        self.exchange(plan, request, |response| self.read(request, response)).await
     }
 
     /// Sends the request and leaves the records to the caller.
@@ -51,7 +56,7 @@ impl Client {
         Ok(request)
     }
 
-    pub(super) fn permitted_request(&self, plan: &Plan) -> Result<Request> {
+    pub(crate) fn permitted_request(&self, plan: &Plan) -> Result<Request> {
         let allowed = self.rules.allowed_effect;
         if plan.effect > allowed {
             let endpoint = plan.route.endpoint();
@@ -88,13 +93,19 @@ impl Client {
         request: &Request,
         read: impl Fn(Response) -> F,
     ) -> Result<T> {
-        let endpoint = || format!("{} {}", request.method(), request.uri().path());
+        let is_write = plan.effect > Effect::Read;
         let has_key = self.rules.idempotency_key.is_some();
-        let write = (plan.effect > Effect::Read).then(|| self.ledger.begin(endpoint(), has_key));
-        let is_repeatable = write.is_none() || has_key;
         let mut backoff = Backoff::new(self.limits());
+        let mut ticket = Ticket::new(self, request.uri());
+        // From the first attempt that may have been applied.
+        let mut write = None;
         let mut may_have_applied = false;
-        let result = loop {
+        loop {
+            let turn = ticket.turn().await?;
+            if is_write && write.is_none() {
+                let endpoint = format!("{} {}", request.method(), request.uri().path());
+                write = Some(self.ledger.begin(self.secrets.redact(&endpoint), has_key));
+            }
             let attempt = match self.follow_redirects(request.clone()).await {
                 Ok(mut response) => {
                     if !plan.route.error_rules.is_empty() {
@@ -105,22 +116,36 @@ impl Client {
                 }
                 Err(error) => Err(error),
             };
-            let Err(error) = &attempt else { break attempt };
-            may_have_applied |= error.may_have_applied();
-            let is_worth_it = error.is_transient() && (is_repeatable || !may_have_applied);
-            match backoff.next(error).filter(|_| is_worth_it) {
-                Some(pause) => self.host.clock.sleep(pause).await,
-                None => break attempt,
+            let is_limited = attempt.as_ref().is_err_and(Error::is_rate_limited);
+            if let Some(turn) = turn.filter(|_| !is_limited) {
+                turn.accepted(self.host.clock.now());
             }
-        };
-        if let Some(write) = write {
-            if result.is_ok() {
-                write.succeeded();
-            } else if !may_have_applied {
+            let Err(error) = &attempt else {
+                if let Some(write) = write {
+                    write.succeeded();
+                }
+                return attempt;
+            };
+            may_have_applied |= error.may_have_applied();
+            if let Some(write) = write.take_if(|_| !may_have_applied) {
                 write.refused();
             }
+
+            let pause = backoff.pause_after(error);
+            // The server is serving the others, so this one's turn will come.
+            let was_crowded_out = is_limited && !pause.is_zero() && ticket.was_crowded_out();
+            if is_limited {
+                ticket.refused(pause);
+            }
+            let is_worth_it = error.is_transient() && (!is_write || has_key || !may_have_applied);
+            if !is_worth_it || !backoff.spend(pause, u32::from(!was_crowded_out)) {
+                return attempt;
+            }
+            // After a rate limit, the wait for the next turn is the pause.
+            if !is_limited {
+                self.host.clock.sleep(pause).await;
+            }
         }
-        result
     }
 }
 
@@ -141,14 +166,21 @@ impl Backoff {
         }
     }
 
-    /// How long to wait before the next attempt, unless that would pass a limit.
-    fn next(&mut self, error: &Error) -> Option<Duration> {
-        self.attempts_left = self.attempts_left.checked_sub(1)?;
+    /// How long to wait before the next attempt.
+    fn pause_after(&mut self, error: &Error) -> Duration {
         // Jitter, so that callers who failed together do not return together.
         let jittered = self.ceiling.mul_f64(0.5 + fastrand::f64() / 2.0);
         self.ceiling = self.ceiling.saturating_mul(2).min(LONGEST_BACKOFF);
-        let pause = error.get_retry_after().map_or(jittered, Duration::from_secs);
-        self.budget = self.budget.checked_sub(pause)?;
-        Some(pause)
+        error.get_retry_after().map_or(jittered, Duration::from_secs)
+    }
+
+    /// Takes `pause` and `attempts` from what is left, unless that would pass a limit.
+    fn spend(&mut self, pause: Duration, attempts: u32) -> bool {
+        if pause > self.budget || attempts > self.attempts_left {
+            return false;
+        }
+        self.budget -= pause;
+        self.attempts_left -= attempts;
+        true
     }
 }

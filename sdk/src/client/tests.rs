@@ -75,6 +75,7 @@ fn scripted(responses: impl IntoIterator<Item = Response>) -> (Client, Arc<Scrip
         secrets: Arc::default(),
         notices: Notices::new(script.clone(), Arc::default()),
         ledger: Arc::default(),
+        throttle: Arc::default(),
         rules: Rules {
             caller: Caller::Program,
             allowed_effect: Effect::Write,

@@ -13,6 +13,7 @@ use super::Client;
 use super::preview::{visible_headers, visible_url};
 use crate::base::progress::Gauge;
 use crate::base::{Error, Json, Notice, Result, lock};
+use crate::host::Stopwatch;
 use crate::transport::{Content, Request, Response};
 
 /// How often an upload is checked for progress.
@@ -101,7 +102,7 @@ impl Client {
     }
 
     /// The response, and when its time began. An upload's time begins again whenever it advances.
-    async fn send_in_time(&self, mut request: Request) -> Result<(Response, Instant)> {
+    async fn send_in_time(&self, mut request: Request) -> Result<(Response, Stopwatch)> {
         let limit = self.rules.timeout;
         let body = request.body_mut();
         let has_files = body.bytes().is_none();
@@ -110,7 +111,7 @@ impl Client {
         body.progress.clone_from(&upload);
 
         let mut sending = self.transport.send(request);
-        let mut since = Instant::now();
+        let mut since = Stopwatch::start(&self.host);
         let mut sent = 0;
         loop {
             let left = limit.saturating_sub(since.elapsed());
@@ -120,7 +121,7 @@ impl Client {
             }
             let position = upload.as_ref().map_or(0, |upload| upload.position());
             if position != sent {
-                since = Instant::now();
+                since = since.restarted();
                 sent = position;
             } else if since.elapsed() >= limit {
                 return Err(timed_out(TOO_SLOW, limit));
@@ -130,19 +131,23 @@ impl Client {
 }
 
 /// Fails `limit` after `since` while the deadline holds, and else after any pause that long.
-fn limited(content: Content, limit: Duration, since: Instant, deadline: Deadline) -> Content {
+fn limited(content: Content, limit: Duration, since: Stopwatch, deadline: Deadline) -> Content {
     let Content { chunks, len } = content;
-    let chunks = stream::try_unfold((chunks, deadline), move |(mut chunks, deadline)| async move {
+    let state = (chunks, since, deadline);
+    let chunks = stream::try_unfold(state, move |(mut chunks, since, deadline)| async move {
+        let mut pause = since.restarted();
         loop {
             let held = deadline.holds();
-            let left = if held { limit.saturating_sub(since.elapsed()) } else { limit };
+            let time = if held { &since } else { &pause };
+            let left = limit.saturating_sub(time.elapsed());
             match timeout(left, chunks.next()).await {
                 // A chunk that is always ready would never let the timer fire.
                 Ok(Some(chunk)) if !left.is_zero() => {
-                    return Ok(Some((chunk?, (chunks, deadline))));
+                    return Ok(Some((chunk?, (chunks, since, deadline))));
                 }
                 Ok(None) => return Ok(None),
-                Err(_) if held && !deadline.holds() => {}
+                Err(_) if held && !deadline.holds() => pause = since.restarted(),
+                Err(_) if time.elapsed() < limit => {}
                 _ if held => return Err(timed_out(TOO_SLOW, limit)),
                 _ => return Err(timed_out("sent nothing for", limit)),
             }

@@ -3,6 +3,7 @@
 use futures_util::{StreamExt, TryStreamExt, stream};
 use serde_json::{Map, Value};
 
+use super::ahead::LookAhead;
 use crate::base::json::List;
 use crate::base::progress::Gauge;
 use crate::base::{Error, Json, Result};
@@ -14,7 +15,8 @@ use crate::manifest::{Effect, Flag};
 /// Any other result passes as it is.
 pub(super) async fn fetch(cx: &Context, args: Args, mut outcome: Outcome) -> Result<Outcome> {
     let Payload::Pages(pager) = outcome.payload else { return Ok(outcome) };
-    let mut listing = Listing { cx: cx.clone(), args, pager: as_asked(cx, *pager)? };
+    let pager = as_asked(cx, *pager)?;
+    let mut listing = Listing { cx: cx.clone(), args, pager, ahead: LookAhead::default() };
     if cx.options().streams_lists {
         return Ok(Outcome { payload: Payload::Stream(listing.stream()), ..outcome });
     }
@@ -46,9 +48,14 @@ struct Listing {
     /// For the command lines in hints.
     args: Args,
     pager: Pager,
+    ahead: LookAhead,
 }
 
 impl Listing {
+    async fn next_page(&mut self) -> Result<Option<Page>> {
+        self.ahead.next_page(&self.cx, &mut self.pager).await
+    }
+
     async fn collect(
         &mut self,
         beside: &mut Beside,
@@ -56,7 +63,7 @@ impl Listing {
     ) -> Result<Payload> {
         let progress = self.cx.notices().progress(Gauge::Count { noun: "items", total: None });
         let mut list = List::default();
-        while let Some(page) = self.pager.next_page().await.map_err(|it| self.start_over(it))? {
+        while let Some(page) = self.next_page().await.map_err(|it| self.start_over(it))? {
             beside.add(self.pager.beside(), &page.body);
             if self.pager.pages_read() == 1 {
                 meta.extend(named_meta(&self.cx, &page.body));
@@ -67,7 +74,7 @@ impl Listing {
             list.extend(&page.items);
             progress.advance(page.items.count().unwrap_or(0) as u64);
             if list.bytes() + beside.bytes() > self.cx.limits().response_bytes {
-                let hint = "Pass --output-format ndjson, which holds one page at a time";
+                let hint = "Pass --output-format ndjson, which holds only a few pages at a time";
                 return Err(self.cx.limits().too_large("The list").hint(hint));
             }
         }
@@ -86,11 +93,11 @@ impl Listing {
         }
     }
 
-    /// The wanted items, with one page in memory at a time.
+    /// The wanted items, with only the pages in memory that are on their way.
     fn stream(self) -> Streaming {
         let pages = stream::try_unfold(Some(self), async |listing| {
             let Some(mut listing) = listing else { return Ok(None) };
-            match listing.pager.next_page().await {
+            match listing.next_page().await {
                 Ok(Some(page)) => {
                     let items =
                         page.items.items().into_iter().map(|it| Streamed::Record(it.into()));

@@ -1,6 +1,8 @@
 //! Runs calls. A front end hands a [`Session`] an [`Invocation`], and a [`Sink`] for the result.
 
+mod ahead;
 mod confirm;
+mod each;
 mod from_settings;
 mod gates;
 mod gather;
@@ -19,7 +21,7 @@ use futures_util::FutureExt;
 use futures_util::future::select;
 use tokio::runtime::Handle;
 
-#[cfg(feature = "mcp")]
+pub(crate) use each::Piped;
 pub(crate) use gather::gather;
 
 use crate::base::{Error, Result, panic};
@@ -82,33 +84,62 @@ impl Session {
     /// Runs one call to its end, or until a signal comes or `stop` gives the error to end it with.
     pub(crate) async fn call<S: Sink, F: Future<Output = Error>>(
         &self,
-        mut invocation: Invocation,
+        invocation: Invocation,
         sink: S,
         stop: impl FnOnce(&Context) -> F,
     ) -> Result<S::Delivered> {
+        let (cx, input) = self.begin(invocation);
+        run(&cx, input, sink, or_signal(&cx, stop(&cx))).await
+    }
+
+    /// Like [`Session::call`], with the command run once for each of `records`.
+    pub(crate) async fn call_each<S: Sink, F: Future<Output = Error>>(
+        &self,
+        invocation: Invocation,
+        records: Piped,
+        sink: S,
+        stop: impl FnOnce(&Context) -> F,
+    ) -> Result<S::Delivered> {
+        let loaded = Arc::clone(&invocation.command);
+        let (cx, input) = self.begin(invocation);
+        let work = Box::pin(each::run(&cx, loaded, input, records, sink));
+        supervise(&cx, work, or_signal(&cx, stop(&cx))).await
+    }
+
+    fn begin(&self, mut invocation: Invocation) -> (Context, Input) {
         for (key, value) in &self.settings {
             invocation.options.settings.entry(key.clone()).or_insert_with(|| value.clone());
         }
-        let (cx, input) = Context::new(Arc::clone(&self.shared), invocation, None);
-        let signals = &cx.host().signals;
-        let stop = pin!(stop(&cx));
-        let signalled = pin!(signals.arrived().map(|()| signals.early_end()));
-        run(&cx, input, sink, select(stop, signalled).map(|first| first.factor_first().0)).await
+        Context::new(Arc::clone(&self.shared), invocation, None)
     }
 }
 
-/// However a call ends, by its result, a panic, `stop` or being dropped, it is cleaned up after and
-/// finished once.
+async fn or_signal(cx: &Context, stop: impl Future<Output = Error>) -> Error {
+    let signals = &cx.host().signals;
+    let signalled = signals.arrived().map(|()| signals.early_end());
+    select(pin!(stop), pin!(signalled)).await.factor_first().0
+}
+
 async fn run<S: Sink>(
     cx: &Context,
     input: Input,
     sink: S,
     stop: impl Future<Output = Error>,
 ) -> Result<S::Delivered> {
+    // Boxed, or each wrapper would copy the future, and touch fresh pages of the stack to do so.
+    supervise(cx, Box::pin(pipeline::run(cx, input, sink)), stop).await
+}
+
+/// However a call ends, by its result, a panic, `stop` or being dropped, it is cleaned up after and
+/// finished once.
+async fn supervise<T>(
+    cx: &Context,
+    work: impl Future<Output = Result<T>> + Unpin,
+    stop: impl Future<Output = Error>,
+) -> Result<T> {
     let mut unfinished = Unfinished(Some(cx));
     let shows_place = || cx.options().debug || cx.host().wants_backtraces();
-    // Boxed, or each wrapper would copy the future, and touch fresh pages of the stack to do so.
-    let work = panic::catch_async(shows_place, Box::pin(pipeline::run(cx, input, sink)));
+    let work = panic::catch_async(shows_place, work);
     // The work is dropped first, so that what it leaves behind is in the ledger.
     let result = { select(pin!(stop.map(Err)), pin!(work)).await.factor_first().0 };
     cx.run_cleanups(Report::after(&result)).await;

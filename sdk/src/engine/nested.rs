@@ -41,6 +41,7 @@ fn options_for(command: &Command, parent: &Context, inherited: Options) -> Optio
         debug: outer.debug,
         settings: outer.settings.clone(),
         list_goal: Goal::Everything,
+        concurrency: outer.concurrency.filter(|most| *most == 1),
         awaits: command.task.is_some(),
         idempotency_key: outer.idempotency_key.clone().filter(|_| command.idempotency.is_some()),
         ..inherited

@@ -83,7 +83,9 @@ async fn through_plugins(cx: &Context, args: Args) -> Result<Outcome> {
 }
 
 async fn perform(cx: &Context, args: Args) -> Result<Outcome> {
-    if cx.is_dry_run() {
+    // `batch` passes a dry run on to its calls.
+    let is_batch = || cx.app().registry.builtin("batch") == Some(&cx.command().name);
+    if cx.is_dry_run() && !(cx.loaded().owner.is_none() && is_batch()) {
         return preview(cx, args).await;
     }
     if let (Some(task), Some(id)) = (&cx.command().task, &cx.options().resume_task) {

@@ -1,6 +1,8 @@
 //! Runs a command that is a route, by binding its arguments to a plan.
 
 use agent_cli_codegen::text::placeholders;
+use futures_util::stream::{self, BoxStream};
+use futures_util::{FutureExt, StreamExt, TryStreamExt};
 use serde_json::Value;
 
 use super::list;
@@ -8,10 +10,13 @@ use super::negotiate::negotiate;
 use crate::base::json::List;
 use crate::base::{Json, Result};
 use crate::call::reply::{forward, shape, switched_stream};
+use crate::call::schedule::Job;
+use crate::call::tally::{KnownRecords, Tally};
 use crate::call::{Args, Context, Outcome};
 use crate::client::Plan;
+use crate::client::ledger::{RecordStart, Records};
 use crate::client::paging::{Pager, holds};
-use crate::manifest::{Command, Location, Param, Returns, Route};
+use crate::manifest::{Command, Effect, Location, Param, Returns, Route};
 use crate::schema::{Field, Kind};
 
 /// The requests of a route: one, or one for each piped record, with the fields of that record
@@ -105,9 +110,8 @@ fn record_fields(cx: &Context, route: &Route, piped: &Param) -> Vec<Param> {
 }
 
 pub(super) async fn run(cx: &Context, args: &Args) -> Result<Outcome> {
-    if let Some(piped) = cx.command().piped_param() {
-        let total = args.get(&piped.name).and_then(Value::as_array).map_or(1, Vec::len);
-        return run_for_each_record(cx, args, total).await;
+    if cx.command().piped_param().is_some() {
+        return run_for_each_record(cx, args).await;
     }
     let mut plan = only_plan(cx, args);
     let returns = negotiate(cx, args, &mut plan)?;
@@ -122,36 +126,57 @@ pub(super) fn only_plan(cx: &Context, args: &Args) -> Plan {
     plans(cx, args).next().map(|(_, plan)| plan).unwrap_or_default()
 }
 
-async fn run_for_each_record(cx: &Context, args: &Args, total: usize) -> Result<Outcome> {
-    let client = cx.client();
-    let mut tally = cx.tally(total);
-    let mut results = List::default();
-    for (record, plan) in plans(cx, args) {
-        let received = match client.fetch(&plan).await {
-            Ok(received) => received,
-            Err(error) => return Err(tally.fail(error, "the next one failed")),
-        };
-        match shape(cx, &plan, &received) {
-            Ok(data) => {
-                results.push(&data);
-                tally.add(record, data);
-            }
-            // The server has said yes, so this record must not be sent again.
-            Err(error) => {
-                tally.add(record, Json::null());
-                return Err(tally.fail(error, "the result of the last of those cannot be read"));
-            }
-        }
+async fn run_for_each_record(cx: &Context, args: &Args) -> Result<Outcome> {
+    if cx.options().is_for_record {
+        let plan = only_plan(cx, args);
+        return Ok(shape(cx, &plan, &cx.client().fetch(&plan).await?)?.into());
     }
-    tally.finish();
+    let mut done = send_records(cx, args)?;
+    let mut results = List::default();
+    while let Some((_, data)) = done.try_next().await? {
+        results.push(&data);
+    }
     Ok(results.finish().into())
+}
+
+fn send_records<'a>(
+    cx: &'a Context,
+    args: &'a Args,
+) -> Result<BoxStream<'a, Result<(usize, Json)>>> {
+    let client = cx.client();
+    let tally = Tally::new(cx, account_of_records(cx, args)?).with_progress(cx);
+    let tracker = tally.clone();
+    let job = move |(index, (record, plan)): (usize, (Json, Plan))| {
+        // Each record takes its idempotency key in turn, even one that an earlier run has sent.
+        let request = client.permitted_request(&plan);
+        if tracker.skips(index) {
+            return None;
+        }
+        let is_write = plan.effect > Effect::Read;
+        let start = RecordStart { index, shown: Some(record), is_one_write: is_write };
+        let client = client.clone();
+        let send = async move { shape(cx, &plan, &client.fetch_as(&plan, &request?).await?) };
+        Some(Job { is_write, work: tracker.clone().track(start, send, Json::clone).boxed() })
+    };
+    let jobs = stream::iter(plans(cx, args).enumerate().filter_map(job));
+    Ok(tally.until_failure(jobs, cx.options().concurrency).boxed())
+}
+
+fn account_of_records(cx: &Context, args: &Args) -> Result<Records> {
+    let mut known = KnownRecords::default();
+    plans(cx, args).for_each(|(record, _)| known.add(record.as_str()));
+    known.into_records(cx)
 }
 
 /// The requests as they would be sent.
 pub(super) async fn preview(cx: &Context, args: &Args) -> Result<Vec<Json>> {
     let client = cx.client();
     let mut requests = Vec::new();
-    for (_, mut plan) in plans(cx, args) {
+    let skipped = account_of_records(cx, args)?.skipped;
+    for (index, (_, mut plan)) in plans(cx, args).enumerate() {
+        if skipped.contains(index) {
+            continue;
+        }
         negotiate(cx, args, &mut plan)?;
         if let Some(paging) = plan.route.paging.clone() {
             plan = list::as_asked(cx, Pager::new(client.clone(), plan, paging))?.next_plan();

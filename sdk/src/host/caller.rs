@@ -8,6 +8,8 @@ pub(crate) enum Caller {
     Person,
     /// A script or an agent, on the command line.
     Program,
+    /// A line of `batch`. It calls as a tool does, but with all the rights of the command line.
+    Batch,
     /// An MCP client on this machine. It has no stdin to offer, and sees no stderr.
     #[cfg_attr(not(feature = "mcp"), expect(dead_code, reason = "only MCP has tools"))]
     LocalTool,
@@ -17,6 +19,11 @@ pub(crate) enum Caller {
 
 impl Caller {
     pub(crate) fn is_tool(self) -> bool {
+        self == Self::Batch || self.is_confined()
+    }
+
+    /// Whether it may do only what it is offered, and so must not be able to forge a token.
+    pub(crate) fn is_confined(self) -> bool {
         matches!(self, Self::LocalTool | Self::RemoteTool)
     }
 

@@ -4,12 +4,14 @@ mod caller;
 mod clock;
 mod config;
 mod env_file;
+mod lines;
 mod precedence;
 mod profile;
 mod prompt;
 mod settings;
 mod signals;
 mod status;
+mod stopwatch;
 mod streams;
 
 use std::collections::BTreeMap;
@@ -19,11 +21,13 @@ use std::sync::Arc;
 pub(crate) use caller::Caller;
 pub(crate) use clock::{Clock, SystemClock};
 pub(crate) use env_file::load_env_file;
+pub(crate) use lines::Lines;
 pub(crate) use precedence::Source;
 pub(crate) use profile::{CallSettings, PROFILE_RULE, Profile, is_profile_name};
 pub(crate) use prompt::{Choice, Echo};
 pub(crate) use settings::{Folders, Settings};
 pub(crate) use signals::Signals;
+pub(crate) use stopwatch::Stopwatch;
 pub(crate) use streams::{EMPTY_PIPE, Stdout, Streams, Terminal, names_stdin};
 
 #[derive(Clone)]

@@ -5,6 +5,7 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, IsTerminal, Read, Write};
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
 
 use super::Host;
 use super::status::Stderr;
@@ -16,13 +17,15 @@ use crate::base::{Error, Limits, Result, blocking, lock};
 pub(crate) const EMPTY_PIPE: &str = "it is empty; the command before this may have failed";
 
 pub(crate) struct Streams {
-    stdin: Mutex<Box<dyn BufRead + Send>>,
+    pub(super) stdin: Mutex<Box<dyn BufRead + Send>>,
     stdout: Mutex<Box<dyn Write + Send>>,
     pub(super) stderr: Mutex<Stderr>,
     /// Whether all of stdin has gone to one use. A second would silently get nothing.
     is_stdin_spent: AtomicBool,
     /// The pipes that were read for an upload, by their paths.
     spools: Mutex<HashMap<String, Spool>>,
+    /// How long all writes to stdout have taken.
+    pub(super) time_printing: Mutex<Duration>,
 }
 
 impl Streams {
@@ -37,6 +40,7 @@ impl Streams {
             stderr: Mutex::new(Stderr::new(stderr)),
             is_stdin_spent: AtomicBool::new(false),
             spools: Mutex::default(),
+            time_printing: Mutex::default(),
         }
     }
 
@@ -71,6 +75,15 @@ impl Terminal {
 /// Locks for each write alone, as a stream of records waits between them.
 pub(crate) struct Stdout<'a>(&'a Host);
 
+impl Stdout<'_> {
+    fn timed<T>(&self, print: impl FnOnce(&mut dyn Write) -> T) -> T {
+        let started = Instant::now();
+        let result = print(&mut *lock(&self.0.streams.stdout));
+        *lock(&self.0.streams.time_printing) += started.elapsed();
+        result
+    }
+}
+
 impl Write for Stdout<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         const WIDE_PIPE: usize = 1 << 20;
@@ -80,11 +93,11 @@ impl Write for Stdout<'_> {
             let _if_a_pipe = rustix::pipe::fcntl_setpipe_size(io::stdout(), WIDE_PIPE);
         }
         if !self.0.terminal.stdout {
-            return lock(&self.0.streams.stdout).write(bytes);
+            return self.timed(|stdout| stdout.write(bytes));
         }
         let mut stderr = lock(&self.0.streams.stderr);
         stderr.clear_status();
-        let written = lock(&self.0.streams.stdout).write(bytes)?;
+        let written = self.timed(|stdout| stdout.write(bytes))?;
         if let Some(last) = bytes[..written].last() {
             stderr.is_mid_line = *last != b'\n';
         }
@@ -92,7 +105,7 @@ impl Write for Stdout<'_> {
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        lock(&self.0.streams.stdout).flush()
+        self.timed(|stdout| stdout.flush())
     }
 }
 
@@ -162,10 +175,15 @@ impl Host {
         if !names_stdin(path) {
             return blocking(|| read(&mut File::open(self.cwd.join(path))?));
         }
+        self.claim_stdin()?;
+        blocking(|| read(&mut *lock(&self.streams.stdin)))
+    }
+
+    pub(super) fn claim_stdin(&self) -> io::Result<()> {
         if self.streams.is_stdin_spent.swap(true, Ordering::Relaxed) {
             return Err(io::Error::other("stdin has been read already, for something else"));
         }
-        blocking(|| read(&mut *lock(&self.streams.stdin)))
+        Ok(())
     }
 }
 

@@ -67,9 +67,11 @@ pub(crate) fn explain(app: &App, words: &str, surface: Surface, is_full: bool) -
         Flag::Await,
         Flag::ResumeTask,
         Flag::AllowPartial,
+        Flag::Each,
+        Flag::Concurrency,
     ];
     let for_fields = [Flag::Unset, Flag::FromFile, Flag::ContentType, Flag::FileName];
-    let framework = special.into_iter().filter(|it| it.is_accepted_by(command));
+    let framework = special.into_iter().filter(|it| it.is_shown_for(command));
     let framework = framework.chain(for_fields.into_iter().filter(|it| it.is_shown_for(command)));
     let mut flags: Vec<_> = framework.map(|it| format!("--{}", it.name_for(command))).collect();
     flags.extend(command.params.iter().filter_map(|it| Place::of(it, &types).other_flag(command)));

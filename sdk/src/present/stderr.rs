@@ -39,6 +39,20 @@ pub(crate) fn print_error(host: &Host, caller: Caller, error: &Error) {
     for item in error.get_partial().unwrap_or_default() {
         add("done", item.as_str());
     }
+    if let Some(records) = error.get_records() {
+        let fates = [
+            ("records done", &records.done),
+            ("failed", &records.failed),
+            ("unknown", &records.unknown),
+            ("not started", &records.not_started),
+        ];
+        for (label, indexes) in fates.into_iter().filter(|(_, indexes)| !indexes.is_empty()) {
+            add(label, &indexes.to_string());
+        }
+        if let Some(token) = &records.resume {
+            add("resume", token);
+        }
+    }
     for request in
         error.field("writes").and_then(|it| it["in_flight"].as_array()).into_iter().flatten()
     {

@@ -10,7 +10,7 @@ use super::{Envelope, Format, View, csv, rows};
 use crate::base::progress::Gauge;
 use crate::base::text::harmless;
 use crate::base::{Error, Json};
-use crate::call::reply::{Payload, Streamed, Streaming};
+use crate::call::reply::{Payload, RecordResult, Streamed, Streaming};
 use crate::call::{Context, Download};
 use crate::client::events::Record;
 use crate::client::paging::Pagination;
@@ -108,6 +108,7 @@ impl<'a, W: Write> Writer<'a, W> {
             match next.transpose()? {
                 Some(Streamed::Record(record)) => self.record(record, &mut csv_header)?,
                 Some(Streamed::End(pagination)) => *self.pagination = Some(pagination),
+                Some(Streamed::Result(result)) => self.result(*result, &mut csv_header)?,
                 None => return Ok(()),
             }
         }
@@ -137,6 +138,29 @@ impl<'a, W: Write> Writer<'a, W> {
 
     fn for_people(&self) -> Text<'a> {
         Text { cx: self.cx, view: self.view, meta: self.meta }
+    }
+
+    /// One of many results. Each has an envelope of its own, but they share one header in csv.
+    fn result(
+        &mut self,
+        RecordResult { data, meta, pagination }: RecordResult,
+        csv_header: &mut Option<rows::Columns>,
+    ) -> Result<(), Stop> {
+        let format = self.view.format;
+        let is_bare = self.medium == Medium::File && self.view.is_bare_json();
+        if is_bare || (format == Format::Text && data.is_object()) {
+            return self.record(data.into(), csv_header);
+        }
+        match format {
+            Format::Json => {
+                let data = self.view.picked(&data)?;
+                self.envelope(&Envelope::of_result(self.cx, &data, pagination.as_ref(), &meta))
+            }
+            // With no rows, it would settle on a header with no columns.
+            Format::Csv if data.is_null() || data.count() == Some(0) => Ok(()),
+            Format::Csv => self.csv(&self.view.picked(&data)?, csv_header),
+            Format::Text | Format::Ndjson => self.whole(&data),
+        }
     }
 
     async fn bytes(&mut self, Download { mut content, .. }: Download) -> Result<(), Stop> {

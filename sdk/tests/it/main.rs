@@ -9,6 +9,7 @@ mod definitions;
 mod discovery;
 mod handlers;
 mod layers;
+mod many;
 mod output;
 mod paging;
 mod requests;

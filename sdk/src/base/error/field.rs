@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use crate::base::Json;
+use crate::base::indexes::Indexes;
 
 /// One optional field. Its name in snake case is its key in the envelope.
 #[derive(Clone, Debug, Serialize)]
@@ -18,6 +19,7 @@ pub(crate) enum Field {
     Retryable(bool),
     RetryAfter(u64),
     MissingScopes(Vec<String>),
+    Records(Box<RecordReport>),
     Partial(Vec<Json>),
     Writes(Writes),
     TaskId(String),
@@ -29,6 +31,25 @@ pub(crate) struct BadArgument {
     pub(crate) param: String,
     /// Continues the sentence that `param` starts.
     pub(crate) message: String,
+}
+
+/// What has become of each record of a run that has ended early.
+#[derive(Clone, Debug, Default, Serialize)]
+pub(crate) struct RecordReport {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) total: Option<usize>,
+    #[serde(skip_serializing_if = "Indexes::is_empty")]
+    pub(crate) skipped: Indexes,
+    /// The lines of a batch whose envelopes were printed, and say the rest.
+    #[serde(skip_serializing_if = "Indexes::is_empty")]
+    pub(crate) answered: Indexes,
+    pub(crate) done: Indexes,
+    pub(crate) failed: Indexes,
+    pub(crate) unknown: Indexes,
+    pub(crate) not_started: Indexes,
+    /// The value for `--resume-records`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) resume: Option<String>,
 }
 
 /// The writes of a call that was cut short.

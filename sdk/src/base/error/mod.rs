@@ -22,7 +22,7 @@ pub use crate::manifest::Category;
 pub(crate) use api_code::Clues;
 use api_code::api_code_in;
 pub(crate) use challenge::challenge_attribute;
-pub(crate) use field::{BadArgument, Field, Writes};
+pub(crate) use field::{BadArgument, Field, RecordReport, Writes};
 pub(crate) use message::message_in;
 pub(crate) use rate_limit::{retry_after, with_rate_limit};
 pub use status::Statuses;
@@ -117,6 +117,14 @@ impl Error {
         let mut error = Self::invalid(format!("{param} {complaint}")).param(param);
         error.0.complaint = Some(complaint.to_string());
         error
+    }
+
+    pub(crate) fn rate_limited(message: impl fmt::Display) -> Self {
+        Self::api(rate_limit::RATE_LIMITED, message)
+    }
+
+    pub(crate) fn is_rate_limited(&self) -> bool {
+        self.subtype() == rate_limit::RATE_LIMITED
     }
 
     pub(crate) fn cancelled() -> Self {
@@ -292,6 +300,10 @@ impl Error {
     /// What was done before the failure, item by item.
     pub fn get_partial(&self) -> Option<&[Json]> {
         get!(self, Partial).map(Vec::as_slice)
+    }
+
+    pub(crate) fn get_records(&self) -> Option<&RecordReport> {
+        get!(self, Records).map(Box::as_ref)
     }
 
     /// Whether running the same command again may succeed.

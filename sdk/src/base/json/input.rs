@@ -14,15 +14,6 @@ pub(crate) fn parse_input(text: &str, limits: &Limits) -> Result<Value, String> 
     serde_json::from_str(text).map(|Unique(value)| value).map_err(|error| error.to_string())
 }
 
-/// Any number of values, one after another.
-pub(crate) fn parse_input_sequence(text: &str, limits: &Limits) -> Result<Vec<Value>, String> {
-    within(text, limits)?;
-    let values = serde_json::Deserializer::from_str(text).into_iter();
-    values
-        .map(|value| value.map(|Unique(value)| value).map_err(|error| error.to_string()))
-        .collect()
-}
-
 /// Whether `text`, which is [`within`] the limits, can be parsed as input.
 pub(super) fn is_input(text: &str) -> bool {
     serde_json::from_str::<Unique>(text).is_ok()

@@ -29,7 +29,7 @@ pub(crate) use buffer::Buffer;
 pub(crate) use digits::Digits;
 #[cfg(feature = "mcp")]
 pub(crate) use digits::would_round;
-pub(crate) use input::{parse_input, parse_input_sequence};
+pub(crate) use input::parse_input;
 pub(crate) use lex::Scalar;
 #[cfg(feature = "jq")]
 pub(crate) use lex::depth;

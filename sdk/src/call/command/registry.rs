@@ -83,6 +83,11 @@ impl Registry {
     /// Renames each of the framework's built-ins whose word is not reserved, if the author or the
     /// catalog has that word. So a built-in that a release adds never takes a command's place.
     pub(crate) fn give_way(&mut self) {
+        self.give_way_to(&Commands::default());
+    }
+
+    /// The same, and also for the commands of a plugin that are about to be added.
+    pub(crate) fn give_way_to(&mut self, newcomers: &Commands) {
         let own = self
             .builtins
             .entries
@@ -91,6 +96,7 @@ impl Registry {
         let first_words = own.filter_map(|entry| entry.name.split(' ').next());
         let is_taken = |word: &str| {
             self.commands.has(word)
+                || newcomers.has(word)
                 || self.is_in_catalog(word).unwrap_or(false)
                 || matches!(self.aliased(word), Ok(Some(_)))
         };

@@ -137,7 +137,8 @@ impl Context {
 
     fn report(&self, report: Report, sentence: String) {
         // A handler may recover from the error of a command that it calls.
-        if report == Report::InError && self.parent().is_none() {
+        // And the error of one record among many may never be shown.
+        if report == Report::InError && self.parent().is_none() && !self.options().is_for_record {
             self.ledger().note(sentence);
         } else {
             self.notice("cleanup_failed", sentence);

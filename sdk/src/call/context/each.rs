@@ -1,17 +1,20 @@
-//! Work on many records, which says how far it got if one fails or the call is stopped.
+//! A handler's work on many records.
 
+use futures_util::{TryStreamExt, stream};
 use serde::Serialize;
-use serde_json::Value;
 
 use super::Context;
-use crate::base::error::Field;
-use crate::base::progress::{Gauge, Progress};
-use crate::base::{Error, Json, Result};
-use crate::client::RecordsEntry;
+use crate::base::{Json, Result};
+use crate::call::schedule::Job;
+use crate::call::tally::Tally;
+use crate::client::ledger::{RecordStart, Records};
 
 impl Context {
-    /// Works through `records` in order. If one fails, or a signal stops the call, the error's
-    /// `partial` lists those that were done, with their results.
+    /// Works through `records` in order, and gives their results in that order. If one fails, or a
+    /// signal stops the call, the error's `partial` lists those that were done, with their results.
+    ///
+    /// The work of several overlaps only in a command with a `piped` field, and only if its caller
+    /// passes `--concurrency`.
     ///
     /// ```
     /// # use agent_cli_sdk::prelude::*;
@@ -24,64 +27,38 @@ impl Context {
         records: Vec<T>,
         mut work: impl FnMut(T) -> F,
     ) -> Result<Vec<U>> {
-        let mut tally = self.tally(records.len());
+        let shown = records.iter().map(Json::new).collect::<Result<Vec<_>>>()?;
+        let tally = Tally::new(self, Records::new(Some(records.len()))).with_progress(self);
+        let mut records = records.into_iter().zip(shown).enumerate();
+        let next_job = || {
+            let (index, (record, shown)) = records.next()?;
+            let start = RecordStart { index, shown: Some(shown), is_one_write: false };
+            Some(Job { is_write: true, work: tally.clone().track(start, work(record), as_data) })
+        };
+        let jobs = stream::iter(std::iter::from_fn(next_job));
+        let mut done = tally.clone().until_failure(jobs, Some(self.records_at_once(&tally)));
         let mut results = Vec::new();
-        for record in records {
-            let shown = Json::new(&record)?;
-            match work(record).await {
-                Ok(result) => {
-                    tally.add(shown, Json::new(&result).unwrap_or_else(|_| Value::Null.into()));
-                    results.push(result);
-                }
-                Err(error) => return Err(tally.fail(error, "the next one failed")),
-            }
+        while let Some((_, result)) = done.try_next().await? {
+            results.push(result);
         }
-        tally.finish();
         Ok(results)
     }
 
-    pub(crate) fn tally(&self, total: usize) -> Tally<'_> {
-        Tally {
-            total,
-            done: Vec::new(),
-            progress: self
-                .notices()
-                .progress(Gauge::Count { noun: "records", total: Some(total as u64) }),
-            in_ledger: self.ledger().begin_records(total),
+    fn records_at_once(&self, tally: &Tally) -> usize {
+        let options = self.options();
+        let is_for_piped = self.command().piped_param().is_some() && tally.is_outermost();
+        let asked = options.concurrency.filter(|_| is_for_piped).unwrap_or(1);
+        // Two records may make the same request, and which comes first decides on their keys.
+        if asked > 1 && options.idempotency_key.is_some() {
+            let message = "With an idempotency key, this command takes its records one at a time. \
+                           Add --each to have them overlap";
+            self.notice("not_concurrent", message);
+            return 1;
         }
+        asked
     }
 }
 
-/// The records that are done. Unless it is finished or failed, they stay in the call's ledger.
-pub(crate) struct Tally<'a> {
-    total: usize,
-    done: Vec<Json>,
-    progress: Progress,
-    in_ledger: Option<RecordsEntry<'a>>,
-}
-
-impl Tally<'_> {
-    pub(crate) fn add(&mut self, record: Json, data: Json) {
-        let index = Value::from(self.done.len()).into();
-        let entry = Json::object([("index", index), ("record", record), ("data", data)]);
-        if let Some(in_ledger) = &self.in_ledger {
-            in_ledger.add(entry.clone());
-        }
-        self.done.push(entry);
-        self.progress.advance(1);
-    }
-
-    /// `error` with what was done. `what_failed` ends the sentence that says how much that was.
-    pub(crate) fn fail(mut self, error: Error, what_failed: &str) -> Error {
-        let done = std::mem::take(&mut self.done);
-        let sentence = format!("{} of {} records were done; {what_failed}", done.len(), self.total);
-        self.finish();
-        error.noting(sentence).with(Field::Partial(done))
-    }
-
-    pub(crate) fn finish(self) {
-        if let Some(in_ledger) = self.in_ledger {
-            in_ledger.close();
-        }
-    }
+fn as_data(result: &impl Serialize) -> Json {
+    Json::new(result).unwrap_or_else(|_| Json::null())
 }

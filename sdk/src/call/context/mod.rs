@@ -238,7 +238,8 @@ impl Context {
         self.skip_cleanups(Report::after(&result));
         let result = result.map_err(|mut error| {
             // A nested call's error is not final, and its writes are counted with its parent's.
-            if self.parent().is_none() {
+            // Nor is a record's, unless it is cut short, when only its observers hear of it.
+            if self.parent().is_none() && (!self.options().is_for_record || error.is_cut_short()) {
                 error = self.0.ledger.explain(error);
             }
             self.secrets().redact_error(error)
@@ -300,7 +301,7 @@ impl Context {
         self.0.digits.get_or_init(|| digits);
     }
 
-    pub(crate) fn ledger(&self) -> &Ledger {
+    pub(crate) fn ledger(&self) -> &Arc<Ledger> {
         &self.0.ledger
     }
 

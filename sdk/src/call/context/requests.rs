@@ -1,5 +1,6 @@
 //! Where a call's requests start, and where they may go.
 
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -13,7 +14,7 @@ use crate::call::Call;
 use crate::call::plugin::Next;
 use crate::client::headers::ExtraHeaders;
 use crate::client::{Client, Destination, Hooks, IdempotencyKey, Rules, UploadLabel};
-use crate::manifest::Method;
+use crate::manifest::{Binding, Method};
 use crate::transport::{Request, Response};
 
 macro_rules! methods {
@@ -68,11 +69,14 @@ impl Context {
     /// A client for this call. It is made on demand, as it refers back to the call for its plugins.
     pub(crate) fn client(&self) -> Client {
         let shared = self.shared();
-        let piped = self.command().piped_param();
+        let command = self.command();
+        // The key of one record of `--each` has its hash already.
+        let is_for_record = self.options().is_for_record;
+        let mut hashed = command.params.iter().filter(|param| param.piped || is_for_record);
         let idempotency_key = self.options().idempotency_key.clone().map(|text| IdempotencyKey {
             text,
-            is_per_request: piped.is_some(),
-            is_sensitive: piped.is_some_and(|param| param.sensitive),
+            is_per_request: command.piped_param().is_some() && !is_for_record,
+            is_sensitive: hashed.any(|param| param.sensitive),
         });
         Client {
             api: Arc::clone(&shared.api),
@@ -82,6 +86,7 @@ impl Context {
             secrets: Arc::clone(&self.0.secrets),
             notices: self.notices().clone(),
             ledger: Arc::clone(&self.0.ledger),
+            throttle: Arc::clone(&shared.throttle),
             rules: Rules {
                 caller: self.caller(),
                 allowed_effect: self.allowed_effect(),
@@ -120,6 +125,22 @@ impl Hooks for Context {
     fn upload_label(&self) -> Option<UploadLabel> {
         let own = self.notes().upload_label.clone();
         own.or_else(|| self.parent()?.upload_label())
+    }
+
+    /// By where the credential comes from, since that is known before any plugin has run, and
+    /// stays the same when a token is renewed.
+    fn identity_digest(&self) -> u64 {
+        let mut hasher = DefaultHasher::new();
+        if !self.is_anonymous() {
+            self.profile().ok().hash(&mut hasher);
+            let bindings = self.shared().api.manifest.auth.iter().flat_map(|auth| &auth.bindings);
+            let secrets = bindings.map(|binding| binding.secret.as_str());
+            for key in secrets.chain(Binding::TOKEN_ALIASES.iter().copied()).chain(["USERNAME"]) {
+                self.env(&self.env_name(key)).hash(&mut hasher);
+                self.env(&self.env_name(&format!("{key}_FILE"))).hash(&mut hasher);
+            }
+        }
+        hasher.finish()
     }
 
     fn intercept<'a>(

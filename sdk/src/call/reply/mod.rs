@@ -16,7 +16,7 @@ pub use download::Download;
 pub(crate) use forward::{forward, may_save_body, shape, switched_stream, with_response_meta};
 pub(crate) use meta::named_meta;
 pub use outcome::Outcome;
-pub(crate) use outcome::{Payload, Streamed, Streaming};
+pub(crate) use outcome::{Payload, RecordResult, Streamed, Streaming};
 pub use pages::Pages;
 pub(crate) use raw_body::RawBody;
 pub use records::Records;

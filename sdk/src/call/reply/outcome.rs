@@ -36,6 +36,15 @@ pub(crate) enum Streamed {
     Record(Record),
     /// Comes last, if the records are the items of a paged list.
     End(Pagination),
+    /// Comes only from `--each`, after the plugins have seen it as an outcome of its own.
+    Result(Box<RecordResult>),
+}
+
+/// The whole result of the call for one record.
+pub(crate) struct RecordResult {
+    pub(crate) data: Json,
+    pub(crate) meta: Map<String, Value>,
+    pub(crate) pagination: Option<Pagination>,
 }
 
 impl Outcome {

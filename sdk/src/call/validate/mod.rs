@@ -31,7 +31,7 @@ use crate::manifest::{BodyKind, Command, Effect, Location, Param};
 use crate::schema::Kind;
 
 /// Arguments as a caller gave them, before any check.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Input {
     pub(crate) args: Args,
     /// Of the numbers in `args`.

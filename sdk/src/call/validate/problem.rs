@@ -10,7 +10,7 @@ const MOST_SHOWN: usize = 20;
 /// One more than an error shows, so that it can say that there are more.
 pub(super) const MAX_PROBLEMS: usize = MOST_SHOWN + 1;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Problem {
     pub(super) param: String,
     pub(super) kind: ProblemKind,

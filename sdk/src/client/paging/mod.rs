@@ -2,6 +2,7 @@
 
 mod beside;
 mod end;
+mod forecast;
 mod link;
 mod mask;
 mod overlap;
@@ -15,10 +16,12 @@ use serde_json::Value;
 
 pub(crate) use self::beside::Beside;
 use self::end::{Judge, Trail, Verdict};
+use self::forecast::Extent;
+pub(crate) use self::forecast::Spot;
 pub(crate) use self::place::holds;
 use self::read::{Position, Reading};
 use self::token::Bookmark;
-use super::{Client, Plan};
+use super::{Client, Plan, Received};
 use crate::base::json::Mapper;
 use crate::base::{Error, Json, Result};
 use crate::manifest::{Location, Method, Paging};
@@ -79,6 +82,10 @@ pub(crate) struct Pager {
     trail: Trail,
     pages: usize,
     items: usize,
+    /// What the latest page said of the list's length.
+    extent: Extent,
+    /// The most items that a page of this run had.
+    fullest_page: usize,
     /// The first response, if it held no list.
     unlisted: Option<Json>,
     /// The count of all items in the latest header that gave one. It is shown, and ends nothing.
@@ -103,6 +110,8 @@ impl Pager {
             resume: start,
             pages: 0,
             items: 0,
+            extent: Extent::default(),
+            fullest_page: 0,
             unlisted: None,
             total_in_header: None,
         }
@@ -121,6 +130,10 @@ impl Pager {
     /// Where the items are in a page's body.
     pub(crate) fn data_pointer(&self) -> &str {
         &self.plan.route.data
+    }
+
+    pub(crate) fn client(&self) -> &Client {
+        &self.client
     }
 
     pub(crate) fn pages_read(&self) -> usize {
@@ -188,12 +201,20 @@ impl Pager {
     }
 
     pub(crate) async fn next_page(&mut self) -> Result<Option<Page>> {
+        self.next_page_from(None).await
+    }
+
+    /// `fetched` is the response to [`Pager::next_plan`], if that has been sent already.
+    pub(crate) async fn next_page_from(
+        &mut self,
+        mut fetched: Option<Result<Received>>,
+    ) -> Result<Option<Page>> {
         let Some(mut current) = self.next.clone().filter(|_| !self.is_done()) else {
             return Ok(None);
         };
         let mut trail = current.trail.clone();
         let (all, body, following) = loop {
-            let (page, verdict) = self.fetch(&current.position, &mut trail).await?;
+            let (page, verdict) = self.fetch(&current.position, &mut trail, fetched.take()).await?;
             match verdict {
                 Verdict::Continue(position) => break (page.items, page.body, Some(position)),
                 Verdict::Last => break (page.items, page.body, None),
@@ -205,6 +226,7 @@ impl Pager {
             }
         };
         let count = all.count().unwrap_or(0);
+        self.fullest_page = self.fullest_page.max(count);
 
         let skipped = current.skip.min(count);
         let taken = match self.goal {
@@ -230,9 +252,18 @@ impl Pager {
     }
 
     /// Fetches the next page, which is at `position`, and has it judged.
-    async fn fetch(&mut self, position: &Position, trail: &mut Trail) -> Result<(Page, Verdict)> {
+    async fn fetch(
+        &mut self,
+        position: &Position,
+        trail: &mut Trail,
+        fetched: Option<Result<Received>>,
+    ) -> Result<(Page, Verdict)> {
         let plan = self.next_plan();
-        let received = match self.client.fetch(&plan).await {
+        let response = match fetched {
+            Some(response) => response,
+            None => self.client.fetch(&plan).await,
+        };
+        let received = match response {
             Ok(received) => received,
             Err(error) if self.judge.is_past_the_end(trail, &error) => {
                 let nothing = Page { items: Json::array([]), body: Value::Null.into() };
@@ -250,6 +281,7 @@ impl Pager {
             return Err(read::no_list(&plan.route.data));
         };
         let mut reading = Reading::of(&self.paging, &plan, position, &received, items)?;
+        self.extent = Extent { total: reading.total, page_count: reading.page_count };
         let verdict = self.judge.judge(trail, position, &mut reading)?;
         Ok((Page { items: reading.items, body: received.body }, verdict))
     }

@@ -60,6 +60,7 @@ pub(super) struct Reading {
     /// Whether items remain, by `has_more` or by the count of pages.
     pub(super) has_more: Option<bool>,
     pub(super) total: Option<u64>,
+    pub(super) page_count: Option<u64>,
     /// Whether the body is an array, although a key of it should name the next page.
     pub(super) lacks_place_for_next: bool,
 }
@@ -76,6 +77,7 @@ impl Reading {
         let body = &page.body;
         let stated = |pointer: &Option<String>| number(&body.get(pointer.as_ref()?)?);
         let mut has_more = paging.has_more.as_ref().and_then(|pointer| body.get(pointer));
+        let page_count = stated(&paging.page_count);
         let next = match &paging.style {
             PagingStyle::Cursor { param, next } => {
                 body.at(next).and_then(|cursor| marker(&cursor, plan, param))
@@ -93,7 +95,7 @@ impl Reading {
             PagingStyle::Page { param, first } => {
                 let current = sent(plan, param).unwrap_or(*first);
                 let pages_so_far = current.saturating_sub(*first).saturating_add(1);
-                let page_count = stated(&paging.page_count).filter(|count| *count >= pages_so_far);
+                let page_count = page_count.filter(|count| *count >= pages_so_far);
                 has_more = has_more.or(page_count.map(|count| count > pages_so_far));
                 Some(Position::number(current.saturating_add(1)))
             }
@@ -111,7 +113,14 @@ impl Reading {
         };
         let lacks_place_for_next =
             body.is_array() && next_pointer(paging).is_some_and(|it| !starts_with_index(it));
-        Ok(Self { items, next, has_more, total: stated(&paging.total), lacks_place_for_next })
+        Ok(Self {
+            items,
+            next,
+            has_more,
+            total: stated(&paging.total),
+            page_count,
+            lacks_place_for_next,
+        })
     }
 }
 

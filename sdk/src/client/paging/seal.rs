@@ -24,7 +24,7 @@ impl Seal {
     /// The seal for `content` in a token of `plan`.
     pub(in crate::client) fn new(client: &Client, plan: &Plan, content: &str) -> Result<Self> {
         let fingerprint = plan.fingerprint(client)?;
-        if !client.rules.caller.is_tool() {
+        if !client.rules.caller.is_confined() {
             return Ok(Self::Fingerprint(fingerprint[..8].to_owned()));
         }
         let mac = Hmac::<Sha256>::new_from_slice(&key(client)?).map_err(Error::contract)?;

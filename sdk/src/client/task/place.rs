@@ -32,7 +32,7 @@ impl Client {
         let url = url.and_then(|url| parse_address(url.as_str()).ok());
         if let Some(mut url) = url.clone().filter(|url| start.may_receive_secrets(url, self)) {
             url.set_fragment(None);
-            if self.rules.caller.is_tool() {
+            if self.rules.caller.is_confined() {
                 url.set_fragment(Some(&self.seal(&start.route, &url)?.into_text()));
             }
             return Ok(url.into());
@@ -65,7 +65,7 @@ impl Client {
             return Err(refusal("must be at the API's origin"));
         }
         // Or a tool's caller could read any path of the API.
-        if self.rules.caller.is_tool() && !self.seal(start, &url)?.matches(&tag) {
+        if self.rules.caller.is_confined() && !self.seal(start, &url)?.matches(&tag) {
             return Err(refusal("must be an ID that this server gave"));
         }
         Ok(Some(url))

@@ -1,6 +1,7 @@
 //! The commands that come with the SDK. They are ordinary `#[command]` structs.
 
 mod api;
+mod batch;
 mod codegen;
 mod completions;
 mod config;
@@ -20,6 +21,7 @@ pub(crate) fn standard() -> Commands {
     let commands = commands![
         discover::List,
         discover::Explain,
+        batch::Batch,
         codegen::Codegen,
         doctor::Doctor,
         completions::Completions

@@ -5,7 +5,8 @@ use serde_json::Value;
 use super::document;
 use super::fields::NamedFields;
 use super::from_file::FileReader;
-use crate::base::json::{parse_arguments, parse_input_sequence};
+use super::records::PipedRecords;
+use crate::base::json::parse_arguments;
 use crate::base::{Error, Result};
 use crate::call::app::App;
 use crate::call::command::Loaded;
@@ -13,6 +14,7 @@ use crate::call::expected::Expected;
 use crate::call::options::Flags;
 use crate::call::validate::{Input, Problem};
 use crate::client::names_file;
+use crate::engine::Piped;
 use crate::host::{Host, names_stdin};
 use crate::manifest::{Command, Flag, Param};
 
@@ -28,6 +30,7 @@ pub(super) struct JsonSources<'a> {
     /// Whether stdin may be read although no flag names it. A terminal's never is.
     may_read_stdin: bool,
     allows_partial: bool,
+    is_each: bool,
     /// Whether the JSON may be a server's, passed on by a pipe.
     is_piped: bool,
 }
@@ -47,13 +50,16 @@ impl<'a> JsonSources<'a> {
             file,
             may_read_stdin: !host.terminal.stdin && !resumes,
             allows_partial: flags.contains_key(&Flag::AllowPartial),
+            is_each: flags.contains_key(&Flag::Each)
+                && Flag::Each.is_accepted_by(&loaded.definition.command),
             is_piped: file.is_none_or(names_stdin)
                 && !flags.contains_key(&Flag::Input)
                 && !flags.contains_key(&Flag::ExpectCli),
         }
     }
 
-    pub(super) fn add_to(&self, input: &mut Input) -> Result<()> {
+    /// Gives the piped records, if the command is to run once for each of them.
+    pub(super) fn add_to(&self, input: &mut Input) -> Result<Option<Piped>> {
         let named = NamedFields::find(self.app, self.loaded, self.flags)?;
         self.is_stdin_named(&named, input)?;
         let reader =
@@ -61,9 +67,9 @@ impl<'a> JsonSources<'a> {
         for (field, paths) in &named.from_file {
             reader.assign(field, paths, input);
         }
-        self.add_object(&named, input)?;
+        let records = self.add_object(&named, input)?;
         input.set_nested(self.loaded);
-        Ok(())
+        Ok(records)
     }
 
     /// Whether a flag or an upload names stdin. Only one may.
@@ -97,8 +103,9 @@ impl<'a> JsonSources<'a> {
     }
 
     /// Adds the object of arguments, if there is one, and then any piped records.
-    fn add_object(&self, named: &NamedFields<'_>, input: &mut Input) -> Result<()> {
-        let has_flags = !input.spellings.is_empty() || !input.assignments.is_empty();
+    fn add_object(&self, named: &NamedFields<'_>, input: &mut Input) -> Result<Option<Piped>> {
+        let has_flags =
+            self.is_each || !input.spellings.is_empty() || !input.assignments.is_empty();
         let wants_stdin = self.command.stdin_json && !has_flags && input.problems.is_empty();
         match (self.inline, self.file) {
             (Some(_), Some(_)) => {
@@ -112,27 +119,31 @@ impl<'a> JsonSources<'a> {
             }
             (None, None) if wants_stdin && self.may_read_stdin => {
                 let text = self.read("-")?;
-                return if text.trim().is_empty() {
-                    Ok(())
-                } else {
-                    self.merge_document(input, "stdin", "-", text)
-                };
+                if !text.trim().is_empty() {
+                    self.merge_document(input, "stdin", "-", text)?;
+                }
+                return Ok(None);
             }
             (None, None) => {}
         }
         // The object may have named it too, for an upload.
-        let is_stdin_named = self.is_stdin_named(named, input)?;
-        let is_given = |name| input.args.contains_key(name) || input.spellings.contains_key(name);
-        if let Some(param) = self.command.piped_param()
-            && self.may_read_stdin
-            && !is_stdin_named
-            && !is_given(&param.name)
-        {
-            let text = self.read("-")?;
-            input.set(&param.name, self.piped_records(&text)?.into(), &text);
-            input.spellings.insert(param.name.clone(), "stdin".to_owned());
+        let is_stdin_free = !self.is_stdin_named(named, input)? && self.may_read_stdin;
+        let records = || PipedRecords::new(self.host, &self.app.limits, self.allows_partial);
+        if self.is_each {
+            if !is_stdin_free {
+                let flag = format!("--{}", Flag::Each.name_for(self.command));
+                return Err(Error::bad_argument(
+                    flag,
+                    "needs stdin for records from a pipe or a file",
+                ));
+            }
+            return Ok(Some(Box::new(records()?)));
         }
-        Ok(())
+        let is_given = |name| input.args.contains_key(name) || input.spellings.contains_key(name);
+        match self.command.piped_param().filter(|it| is_stdin_free && !is_given(&it.name)) {
+            Some(param) => records()?.give_to(param, self.command, input),
+            None => Ok(None),
+        }
     }
 
     fn read(&self, path: &str) -> Result<String> {
@@ -196,43 +207,10 @@ impl<'a> JsonSources<'a> {
         }
         Ok(())
     }
-
-    /// The records in envelopes, in arrays, or one to a line.
-    fn piped_records(&self, text: &str) -> Result<Vec<Value>> {
-        let refuse = |complaint: &str| Error::bad_argument("stdin", complaint);
-        let values = parse_input_sequence(text, &self.app.limits);
-        let values = values.map_err(|cause| refuse(&format!("is not valid: {cause}")))?;
-        if values.is_empty() {
-            let message = "stdin is empty; the command before this may have failed";
-            let error = Error::validation("missing_required", message);
-            return Err(error.hint("Pipe in an envelope or NDJSON").param("stdin"));
-        }
-        let mut records = Vec::new();
-        for mut value in values {
-            match Line::of(&value) {
-                Line::Failure => return Err(refuse("holds the error of an earlier command")),
-                Line::Notice | Line::Preview => {
-                    return Err(refuse("holds a notice or a preview, not records"));
-                }
-                Line::Success { is_complete: false } if !self.allows_partial => {
-                    return Err(refuse("holds only part of a list").hint(
-                        "Pass --all-pages to the command before this, or --allow-partial to this one",
-                    ));
-                }
-                Line::Success { .. } => value = value["data"].take(),
-                Line::Records => {}
-            }
-            match value {
-                Value::Array(mut items) => records.append(&mut items),
-                record => records.push(record),
-            }
-        }
-        Ok(records)
-    }
 }
 
 /// What a value on stdin is. It is a CLI's own output only if it has no key that such output lacks.
-enum Line {
+pub(super) enum Line {
     Success { is_complete: bool },
     Preview,
     Failure,
@@ -241,7 +219,7 @@ enum Line {
 }
 
 impl Line {
-    fn of(value: &Value) -> Self {
+    pub(super) fn of(value: &Value) -> Self {
         let Some(object) = value.as_object() else { return Self::Records };
         let has_only = |known: &[&str]| object.keys().all(|key| known.contains(&key.as_str()));
         let is_success = value["ok"] == true

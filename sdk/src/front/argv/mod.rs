@@ -13,6 +13,7 @@ mod help_page;
 mod input;
 mod parse;
 mod positionals;
+mod records;
 mod refusal;
 mod resolve;
 mod setting_flags;
@@ -118,9 +119,10 @@ impl CommandLine {
         invocation.options.settings = settings;
         invocation.options.streams_lists = format == Format::Ndjson;
         let view = View::new(format, &flags, &invocation.options, &invocation.command)?;
+        let mut records = None;
         if !invocation.options.describes_input() {
             let sources = input::JsonSources::new(&self.app, &host, &invocation.command, &flags);
-            sources.add_to(&mut invocation.input)?;
+            records = sources.add_to(&mut invocation.input)?;
         }
 
         let session = Session::new(Arc::clone(&self.app), host, self.mock.clone());
@@ -135,7 +137,11 @@ impl CommandLine {
             self.stop()
         };
         self.block_on(is_server, async {
-            let result = session.call(invocation, Presenting::new(view, Printing), stop).await;
+            let sink = Presenting::new(view, Printing);
+            let result = match records {
+                Some(records) => session.call_each(invocation, records, sink, stop).await,
+                None => session.call(invocation, sink, stop).await,
+            };
             signals.cancel_last_resort();
             signals.holds_released().await;
             result

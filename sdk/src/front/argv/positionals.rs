@@ -19,7 +19,10 @@ pub(super) fn left_out(
     named: &NamedFields<'_>,
 ) -> Vec<String> {
     let positionals: Vec<_> = spellings.iter().filter(|it| it.form == Form::Positional).collect();
-    if positionals.iter().all(|it| it.param.setting.is_none()) {
+    // A record is what fills the rest then, so the words are for the first positionals.
+    let names = [Some(Flag::Each.name().to_owned()), Flag::Each.long_name()];
+    let is_each = names.iter().flatten().any(|it| matches.try_contains_id(it).unwrap_or(false));
+    if is_each || positionals.iter().all(|it| it.param.setting.is_none()) {
         return Vec::new();
     }
     let count = |it: &Spelling<'_>| matches.indices_of(&it.text).map_or(0, Iterator::count);

@@ -10,7 +10,7 @@ use crate::base::{Error, Json, Result};
 use crate::call::Context;
 use crate::call::options::Flags;
 use crate::front::tool::ToolCall;
-use crate::front::tool::arguments::{Written, read, split, take, take_text};
+use crate::front::tool::arguments::{Written, read, read_inner, split, take_text};
 use crate::manifest::{Command, Effect, Surface};
 use crate::present::{Envelope, explain};
 
@@ -29,7 +29,7 @@ impl Offer {
             Job::Call => {
                 let command = self.served_command(&take_text(&mut args, "command")?)?;
                 require_matching_tool(tool, command)?;
-                return self.run(&command.name, self.inner_args(args)?, flags, stop).await;
+                return self.run(&command.name, read_inner(args, &app.limits)?, flags, stop).await;
             }
             Job::Search => {
                 let query = take_text(&mut args, "query")?;
@@ -48,16 +48,6 @@ impl Offer {
         let name = self.session.app().registry.real_name(&words)?;
         let unknown = || explain::unknown(&self.manifest, &words, Surface::Mcp);
         self.manifest.command(&name).ok_or_else(unknown)
-    }
-
-    /// The `args` of `call_read` or `call_write`, which some clients send as a string.
-    fn inner_args(&self, mut outer: Written) -> Result<Written> {
-        let inner = take(&mut outer, "args").filter(|inner| !inner.is_null());
-        if let Some((key, _)) = outer.first() {
-            let error = Error::invalid(format!("`{key}` is unknown here"));
-            return Err(error.hint("A command's arguments go in `args`"));
-        }
-        inner.map_or(Ok(Written::new()), |it| read("args", &it.plain(), &self.session.app().limits))
     }
 
     async fn run(

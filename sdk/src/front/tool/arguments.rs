@@ -28,7 +28,17 @@ pub(crate) fn read(source: &str, text: &str, limits: &Limits) -> Result<Written>
     }
 }
 
-pub(crate) fn take(args: &mut Written, key: &str) -> Option<Json> {
+/// The `args` beside a command's name, which some clients send as a string.
+pub(crate) fn read_inner(mut outer: Written, limits: &Limits) -> Result<Written> {
+    let inner = take(&mut outer, "args").filter(|inner| !inner.is_null());
+    if let Some((key, _)) = outer.first() {
+        let error = Error::invalid(format!("`{key}` is unknown here"));
+        return Err(error.hint("A command's arguments go in `args`"));
+    }
+    inner.map_or(Ok(Written::new()), |it| read("args", &it.plain(), limits))
+}
+
+fn take(args: &mut Written, key: &str) -> Option<Json> {
     Some(args.remove(args.iter().position(|(name, _)| name == key)?).1)
 }
 

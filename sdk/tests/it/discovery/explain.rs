@@ -18,7 +18,7 @@ fn it_gives_usage_effect_schemas_and_examples() {
         "effect": "read",
         "needs_confirmation": false,
         "request": "GET /orders",
-        "flags": ["--all-pages", "--max-items", "--next-token"],
+        "flags": ["--all-pages", "--max-items", "--next-token", "--concurrency"],
         "input_schema": null,
         "output_schema": null,
         "examples": ["shop orders list --status open"],

@@ -11,6 +11,7 @@ use proptest::sample::select;
 use proptest::test_runner::RngSeed;
 
 use super::styles::listed;
+use crate::many::late;
 use crate::requests::ways::*;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -175,7 +176,8 @@ impl Model {
             }
             _ => {}
         }
-        reply(200, &[("link", &link)], body.to_string())
+        // So pages that overlap are answered out of order.
+        reply(200, &[("link", &link)], late(7 * end % 5, body.to_string(), || ()))
     }
 }
 
@@ -265,6 +267,32 @@ fn a_list_is_exactly_the_servers_or_says_that_it_is_not() {
         match complete_list(&model.cli(), flags) {
             Some(items) => prop_assert_eq!(items, Vec::from_iter(1..=model.len)),
             None => prop_assert!(model.fault.is_some() || is_ambiguous, "a sound list is in doubt"),
+        }
+    });
+}
+
+#[test]
+fn pages_that_overlap_give_just_what_they_do_one_by_one() {
+    let config = ProptestConfig {
+        cases: 400,
+        rng_seed: RngSeed::Fixed(2),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    };
+    let styles = select(&[Style::Page, Style::Offset][..]);
+    let goals = select(&["--all-pages", "--max-items 7", "--all-pages --output-format ndjson"][..]);
+    proptest!(config, |(model in models(), style in styles, len in 0..30_usize, goal in goals)| {
+        let cli = Model { style, len, states_total: true, ..model }.cli();
+        let mut flags = goal.to_owned();
+        for _ in 0..3 {
+            let [ahead, in_turn] = [4, 1].map(|most| {
+                let run = cli.run(&format!("list {flags} --concurrency {most}"));
+                (run.code, run.stdout, run.stderr.replace(&format!("concurrency {most}"), ""))
+            });
+            prop_assert_eq!(&ahead, &in_turn);
+            let envelope: Value = ahead.1.parse().unwrap_or_default();
+            let Some(token) = envelope["meta"]["pagination"]["next_token"].as_str() else { break };
+            flags = format!("{goal} --next-token {token}");
         }
     });
 }

@@ -1,5 +1,6 @@
 //! Lists that come in pages, in every style, for a route, a handler and route data alike.
 
+mod ahead;
 mod edges;
 mod ends;
 mod links;

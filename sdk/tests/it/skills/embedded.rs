@@ -25,6 +25,7 @@ fn a_cli_with_no_skill_folder_has_a_default_skill() {
     - To log in, ask the user to run `shop auth login` or set `SHOP_TOKEN`.
     - `--pick id,a.b` keeps only those fields. `--flag X...` means repeat the flag, and `(=X)` is a default.
     - (write) changes something; so does (confirm), which needs `--yes`. `--dry-run` previews either.
+    - `--each` runs a command once per piped record, which fills its required arguments. `shop batch` runs stdin's lines of `{"command":"…","args":{…}}`.
     - `shop explain COMMAND` shows its schemas and examples.
 
     | Command | Does |

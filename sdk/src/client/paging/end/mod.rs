@@ -142,6 +142,11 @@ impl Trail {
         Self { began_midway, ..Self::default() }
     }
 
+    /// How many items come before the next page, unless the caller chose where to start.
+    pub(super) fn items_so_far(&self) -> Option<u64> {
+        (!self.began_midway).then_some(self.items)
+    }
+
     /// The doubt that there would be if the list ended here.
     fn shortfall(&self) -> Option<Doubt> {
         let total = self.total.filter(|total| *total > self.items && !self.began_midway)?;

@@ -18,6 +18,20 @@ struct Pay {
     bills: Vec<Bill>,
 }
 
+/// Pay one bill.
+#[command(post = "/bills/{id}/pay")]
+struct Settle {
+    /// The bill.
+    id: u32,
+}
+
+/// Show a bill.
+#[command(get = "/bills/{id}")]
+struct Show {
+    /// The bill.
+    id: u32,
+}
+
 /// Close the books.
 #[command(
     post = "/jobs",
@@ -68,7 +82,7 @@ fn main() -> ExitCode {
     let code = Cli::new("teller", "1.0.0")
         .plugin(Audit::to("audit.jsonl"))
         .plugin(OAuth::device("/").client_id("teller"))
-        .commands(commands![Pay, Close, Save, Watch, Balance, Annotate, Crash])
+        .commands(commands![Pay, Settle, Show, Close, Save, Watch, Balance, Annotate, Crash])
         .run();
     assert!(std::env::var_os("PANIC_AFTERWARDS").is_none());
     code

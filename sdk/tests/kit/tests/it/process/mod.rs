@@ -1,6 +1,8 @@
 //! What only a real process shows: its streams, its crashes and its surroundings.
 
 #[cfg(unix)]
+mod batches;
+#[cfg(unix)]
 mod cleanup;
 #[cfg(unix)]
 mod descriptors;

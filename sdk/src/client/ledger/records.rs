@@ -1,0 +1,200 @@
+//! What has become of each record of a run. A record whose result has been passed on takes no room.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::sync::Arc;
+
+use serde_json::Value;
+
+use super::Ledger;
+use crate::base::error::{Field, RecordReport};
+use crate::base::indexes::Indexes;
+use crate::base::{Error, Json, lock};
+
+#[derive(Default)]
+pub(crate) struct Records {
+    /// Unknown while the records still stream in.
+    pub(crate) total: Option<usize>,
+    /// Whether a failure is a result too, as it is in `batch`.
+    pub(crate) delivers_failures: bool,
+    /// Those that an earlier run has seen to.
+    pub(crate) skipped: Indexes,
+    pub(crate) resumable: Option<Resumable>,
+    delivered: Indexes,
+    undelivered: BTreeMap<usize, Entry>,
+}
+
+/// What a later run needs in order to go on from this one.
+pub(crate) struct Resumable {
+    /// The flag that takes the token, as it is typed.
+    pub(crate) flag: String,
+    pub(crate) input_digest: String,
+    /// Whether a write that may have happened can safely be sent again.
+    pub(crate) has_key: bool,
+}
+
+/// The value of `--resume-records`, such as `0-41,43@9f86d081`.
+#[derive(Clone, Debug)]
+pub(crate) struct ResumeToken {
+    pub(crate) skipped: Indexes,
+    /// With other input, the indexes would stand for other records.
+    pub(crate) input_digest: String,
+}
+
+/// One record, as its work begins.
+pub(crate) struct RecordStart {
+    pub(crate) index: usize,
+    /// What `partial` shows of it.
+    pub(crate) shown: Option<Json>,
+    /// Whether all its work is one write, so that this write's fate is the record's.
+    pub(crate) is_one_write: bool,
+}
+
+struct Entry {
+    record: RecordStart,
+    state: State,
+}
+
+enum State {
+    /// With a ledger of its own writes.
+    Running(Arc<Ledger>),
+    Done(Json),
+    /// Nothing was changed.
+    Failed,
+    /// It may have happened, in whole or in part.
+    Unknown,
+}
+
+impl Records {
+    pub(crate) fn new(total: Option<usize>) -> Self {
+        Self { total, ..Self::default() }
+    }
+
+    pub(crate) fn start(&mut self, record: RecordStart, writes: Arc<Ledger>) {
+        self.undelivered.insert(record.index, Entry { record, state: State::Running(writes) });
+    }
+
+    pub(crate) fn succeed(&mut self, index: usize, data: Json) {
+        if let Some(entry) = self.undelivered.get_mut(&index) {
+            entry.state = State::Done(data);
+        }
+    }
+
+    pub(crate) fn fail(&mut self, index: usize) {
+        if let Some(entry) = self.undelivered.get_mut(&index) {
+            entry.state = entry.state_by_writes().unwrap_or(State::Failed);
+        }
+    }
+
+    /// The record's result has reached the caller, and need not be kept.
+    pub(crate) fn deliver(&mut self, index: usize) {
+        self.undelivered.remove(&index);
+        self.delivered.insert(index);
+    }
+
+    /// Adds the account to `error`, which is that of the record `failed`, or else of the whole call.
+    pub(crate) fn explain(&mut self, mut error: Error, failed: Option<usize>) -> Error {
+        let (mut report, partial) = self.take_report();
+        let sentence = sentence(&report, failed);
+        error = error.noting(sentence);
+        if let Some(resumable) = &self.resumable {
+            report.resume = resumable.token(&report).map(|token| token.to_string());
+            if let Some(token) = report.resume.as_ref().filter(|_| error.get_hint().is_none()) {
+                let flag = &resumable.flag;
+                error = error.hint(format!("To go on, give the same records with {flag} {token}"));
+            }
+        }
+        error.with(Field::Records(Box::new(report))).with(Field::Partial(partial))
+    }
+
+    /// The report, and the entries of `partial`.
+    fn take_report(&mut self) -> (RecordReport, Vec<Json>) {
+        let mut report = RecordReport { total: self.total, ..RecordReport::default() };
+        let mut started = self.delivered.clone();
+        if self.delivers_failures {
+            report.answered = started.clone();
+        } else {
+            report.done = started.clone();
+        }
+        let mut partial = Vec::new();
+        for (index, entry) in std::mem::take(&mut self.undelivered) {
+            match entry.state_by_writes().unwrap_or(entry.state) {
+                // It was still waiting for its turn, or for a rate limit.
+                State::Running(_) if entry.record.is_one_write => continue,
+                State::Running(_) | State::Unknown => report.unknown.insert(index),
+                State::Failed => report.failed.insert(index),
+                State::Done(data) => {
+                    report.done.insert(index);
+                    let mut fields = vec![("index", Value::from(index).into())];
+                    fields.extend(entry.record.shown.map(|record| ("record", record)));
+                    fields.push(("data", data));
+                    partial.push(Json::object(fields));
+                }
+            }
+            started.insert(index);
+        }
+        started.extend(&self.skipped);
+        report.skipped = self.skipped.clone();
+        report.not_started = started.gaps(self.total.or(started.last()).unwrap_or(0));
+        (report, partial)
+    }
+}
+
+/// How far the run came.
+fn sentence(report: &RecordReport, failed: Option<usize>) -> String {
+    let done = report.done.len();
+    let progress = match report.total {
+        Some(total) => format!("{done} of {total} records were done"),
+        None if report.answered.is_empty() => format!("{done} records were done"),
+        None => format!("{} calls were answered", report.answered.len()),
+    };
+    let Some(index) = failed else { return progress };
+    let is_last = report.done.last().is_none_or(|last| last <= index) && report.skipped.is_empty();
+    match (report.done.contains(index), is_last) {
+        (false, true) => format!("{progress}; the next one failed"),
+        (false, false) => format!("{progress}; the one at index {index} failed"),
+        (true, true) => format!("{progress}; the result of the last of those cannot be read"),
+        (true, false) => format!("{progress}; the result at index {index} cannot be read"),
+    }
+}
+
+impl Entry {
+    /// What its writes say of a record that has no result, if any of them may have been applied.
+    fn state_by_writes(&self) -> Option<State> {
+        let State::Running(writes) = &self.state else { return None };
+        let writes = lock(&writes.0);
+        if !writes.in_flight.is_empty() {
+            return Some(State::Unknown);
+        }
+        // Once the server has said yes, the record must not be sent again.
+        let state =
+            if self.record.is_one_write { State::Done(Json::null()) } else { State::Unknown };
+        (writes.done > 0).then_some(state)
+    }
+}
+
+impl Resumable {
+    /// The token that leaves out whatever must not be sent again, if there is any such record.
+    fn token(&self, report: &RecordReport) -> Option<ResumeToken> {
+        let mut skipped = report.skipped.clone();
+        skipped.extend(&report.done);
+        if !self.has_key {
+            skipped.extend(&report.unknown);
+        }
+        (!skipped.is_empty())
+            .then(|| ResumeToken { skipped, input_digest: self.input_digest.clone() })
+    }
+}
+
+impl ResumeToken {
+    pub(crate) fn parse(text: &str) -> Option<Self> {
+        let (skipped, digest) = text.split_once('@')?;
+        Some(Self { skipped: Indexes::parse(skipped)?, input_digest: digest.to_owned() })
+    }
+}
+
+impl fmt::Display for ResumeToken {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}@{}", self.skipped, self.input_digest)
+    }
+}

@@ -1,0 +1,108 @@
+//! A piped command overlaps its records when asked, and takes any number of them.
+
+use super::*;
+
+#[model]
+struct Order {
+    id: String,
+}
+
+/// Bill orders.
+#[command(name = "bill", post = "/orders/{id}/bills", idempotency = "optional")]
+struct Bill {
+    /// Which.
+    #[arg(piped)]
+    orders: Vec<Order>,
+}
+
+/// Bill orders.
+#[command(name = "bill", idempotency = "optional")]
+struct BillByHand {
+    /// Which.
+    #[arg(piped)]
+    orders: Vec<Order>,
+}
+
+impl Run for BillByHand {
+    type Output = Vec<Value>;
+
+    async fn run(self, cx: &Context) -> Result<Vec<Value>> {
+        let bill = |order: Order| cx.post("/orders/{id}/bills").param("id", order.id).into_future();
+        cx.each(self.orders, bill).await
+    }
+}
+
+/// It compiles only if `each` stays `Send` with records that are borrowed.
+fn _borrowed<'a>(cx: &'a Context, orders: &'a [Order]) -> impl Future + Send + 'a {
+    async move {
+        let bill = |order: &'a Order| cx.post("/orders/{id}").param("id", &order.id).send();
+        cx.each(orders.iter().collect(), bill).await
+    }
+}
+
+/// One whose limit on input holds two records.
+fn small(commands: Commands) -> Cli {
+    shop(commands).limits(|limits| limits.input_bytes = 60)
+}
+
+#[test]
+fn records_overlap_when_asked_and_those_in_flight_finish_after_a_failure() {
+    let server = Server::default();
+    for cli in [shop(commands![Bill]), shop(commands![BillByHand])] {
+        let cli = server.behind(cli);
+        for (flags, most) in [("", 1), ("--concurrency 2", 2)] {
+            let run = cli.clone().stdin(records("slow a b")).run(&format!("bill {flags}"));
+            assert_eq!(run.data(), json!([{"id": "slow"}, {"id": "a"}, {"id": "b"}]));
+            assert_eq!(server.most_at_once(), most);
+        }
+
+        let run = cli.stdin(records("gone slow lost d")).run("bill --concurrency 3");
+        let error = failure(&run, 1, "not_found");
+        let done = json!({"index": 1, "record": {"id": "slow"}, "data": {"id": "slow"}});
+        assert_eq!(error["partial"], json!([done]));
+        let fates = ["failed", "unknown", "not_started"].map(|it| error["records"][it].clone());
+        assert_eq!(fates, [0, 2, 3].map(|index| json!([[index, index]])));
+        server.take_log();
+    }
+}
+
+#[test]
+fn a_route_takes_more_than_the_limit_with_the_same_result_and_keys() {
+    let stdin = records("a b a c");
+    let [usual, small] = [shop(commands![Bill]), small(commands![Bill])]
+        .map(|cli| Server::default().behind(cli).stdin(&*stdin));
+    let line = "bill --idempotency-key k --concurrency 4";
+    assert_eq!(small.run(line).stdout, usual.run(line).stdout);
+    assert_eq!(keys(&small), keys(&usual));
+
+    failure(&small.clone().stdin(stdin + "{}").run("bill"), 2, "missing_required");
+    assert_eq!(sent(&small), [""; 0]);
+}
+
+#[test]
+fn a_handler_takes_more_than_the_limit_with_each() {
+    let cli = Server::default().behind(small(commands![BillByHand])).stdin(records("a b c d"));
+    assert_says(&failure(&cli.run("bill"), 2, "invalid_argument")["hint"], "--each");
+    assert_eq!(json_lines(&cli.run("bill --each").stdout)[3]["data"], json!([{"id": "d"}]));
+}
+
+#[test]
+fn a_resumed_route_repeats_no_write_and_keeps_the_keys() {
+    for cli in [shop(commands![Bill]), small(commands![Bill])] {
+        let cli = Server::default().behind(cli).stdin(records("a gone a b"));
+        let line = "bill --idempotency-key k";
+        let token = cli.run(line).error()["records"]["resume"].take();
+        let first = keys(&cli).remove(0);
+        let resumed = format!("{line} --resume-records 1,{}", token.as_str().unwrap());
+        assert_eq!(cli.run(&resumed).data(), json!([{"id": "a"}, {"id": "b"}]));
+        assert_eq!(keys(&cli)[0], format!("{first}.write-2"));
+    }
+}
+
+#[test]
+fn a_handler_with_a_key_takes_its_records_in_turn() {
+    let server = Server::default();
+    let cli = server.behind(shop(commands![BillByHand])).stdin(records("a b"));
+    assert!(cli.run("bill --idempotency-key k --concurrency 2").stderr.contains("not_concurrent"));
+    assert_eq!(server.most_at_once(), 1);
+}
