@@ -24,6 +24,21 @@ struct CreateOne {
     /// What to list it under.
     #[arg(positional)]
     kind: Option<Reason>,
+    /// What to mark it with.
+    #[arg(complete(command = "tags", value = "/name", description = "/name"))]
+    tag: Option<String>,
+}
+
+/// List tags, as a hostile server might.
+#[command(effect = "read", local)]
+struct Tags;
+
+impl Run for Tags {
+    type Output = Value;
+
+    async fn run(self, _: &Context) -> Result<Value> {
+        Ok(json!([{"name": Reason::Hostile}, {"name": "other"}]))
+    }
 }
 
 fn main() -> ExitCode {
@@ -33,6 +48,7 @@ fn main() -> ExitCode {
     Cli::new("skill-shop", "1.0.0")
         .base_url("http://127.0.0.1")
         .skills(skills!("../fixtures/skills"))
+        .commands(commands![Tags])
         .group(&release, "Work with `touch pwned`", refunds)
         .run()
 }

@@ -13,7 +13,7 @@ const HOSTILE: &str = "late $(touch pwned) `touch pwned`; it's \"*\" \\ !!";
 const AT_TERMINAL: &str = "import pty, signal, sys; signal.alarm(80); pty.spawn(sys.argv[1:])";
 
 /// Keys to press, and the arguments that the completed line has.
-fn cases() -> [(&'static str, Value); 9] {
+fn cases() -> [(&'static str, Value); 10] {
     [
         ("or\tre\tcr\t", json!({})),
         ("--json or\tre\tcr\t--rea\tda\t", json!({"reason": "damaged"})),
@@ -21,6 +21,7 @@ fn cases() -> [(&'static str, Value); 9] {
         ("orders refunds create-one --reason re\t", json!({"reason": "repo:read"})),
         ("orders refunds create-one --reason repo:r\t", json!({"reason": "repo:read"})),
         ("orders refunds create-one --reason la\t", json!({"reason": HOSTILE})),
+        ("orders refunds create-one --tag la\t", json!({"tag": HOSTILE})),
         ("orders refunds create-one --reason 'da\t", json!({"reason": "damaged"})),
         ("orders refunds create-one da\t", json!({"kind": "damaged"})),
         ("orders refunds create-one --input-file argu\t", json!({"kind": "repo:read"})),
