@@ -40,7 +40,7 @@ fn a_days_work_and_its_failures() {
     ];
     assert_snapshot!(work.map(|line| forge.run(line).to_string()).concat(), @r#"
     $ forge repos list --pick full_name,private
-    {"ok":true,"source":"forge","data":[{"full_name":"alice/notes","private":true}],"meta":{"count":1,"pagination":{"complete":true,"pages":1,"items":1}}}
+    {"ok":true,"source":"forge","data":[{"full_name":"alice/notes","private":true}],"meta":{"count":1,"pagination":{"complete":true,"pages":1,"items":1},"total":1}}
     $ forge issues create alice notes --title 'Crème & <b>' --body 007
     {"ok":true,"source":"forge","data":{"number":1,"title":"Crème & <b>","state":"open","user":{"login":"alice"},"comments":0,"body":"007"}}
     $ forge comments create alice notes 1 --body Agreed --pick body
@@ -50,7 +50,7 @@ fn a_days_work_and_its_failures() {
     $ forge issues edit alice notes 1 --state closed --pick state
     {"ok":true,"source":"forge","data":{"state":"closed"}}
     $ forge issues list alice notes --state closed
-    {"ok":true,"source":"forge","data":[{"number":1,"title":"Crème & <b>","state":"closed","user":{"login":"alice"},"comments":1,"body":"007"}],"meta":{"count":1,"pagination":{"complete":true,"pages":1,"items":1}}}
+    {"ok":true,"source":"forge","data":[{"number":1,"title":"Crème & <b>","state":"closed","user":{"login":"alice"},"comments":1,"body":"007"}],"meta":{"count":1,"pagination":{"complete":true,"pages":1,"items":1},"total":1}}
     "#);
 
     let impostor = forge.clone().env("FORGE_TOKEN", "0123456789abcdef");
