@@ -63,6 +63,8 @@ pub enum Place {
     Query,
     /// A cookie.
     Cookie,
+    /// None: the CLI's own code signs the request with it, and it is never sent.
+    Signature,
 }
 
 /// An OAuth client's view of its server.
@@ -196,6 +198,16 @@ impl Binding {
             format: "{secret}".to_owned(),
             base64: false,
         }
+    }
+
+    /// The secret called `secret`, which only signs.
+    pub fn signing(secret: impl Into<String>) -> Self {
+        Self { secret: secret.into(), format: String::new(), ..Self::new(Place::Signature, "") }
+    }
+
+    /// Whether the secret itself goes to the server.
+    pub fn is_sent(&self) -> bool {
+        self.place != Place::Signature
     }
 
     /// Sends `format`, with `{secret}` filled in, in place of the bare secret.

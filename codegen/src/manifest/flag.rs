@@ -77,6 +77,7 @@ flags! {
     Each "each" "Run once for each piped record, which fills the required arguments",
     Concurrency "concurrency" <N> "Have up to N calls under way at once, writes too",
     ResumeRecords "resume-records" <TOKEN> "Leave out the records that an earlier run has sent",
+    ShowHeaders "show-headers" "Show the response's headers, in meta.headers",
     Help "help" "Print help",
 }
 
@@ -193,7 +194,7 @@ impl Flag {
             Self::NoValidate => {
                 command.is_imported() && self.is_accepted_by(command) && !command.params.is_empty()
             }
-            Self::Header => command.route.as_ref().is_some_and(|it| !it.also_accepts.is_empty()),
+            Self::Header | Self::ShowHeaders => !command.local,
             Self::NoAwait => command.task.as_ref().is_some_and(|task| task.people_wait),
             Self::Unset => {
                 command.route.as_ref().is_some_and(|it| it.method.updates()) && has_body(command)

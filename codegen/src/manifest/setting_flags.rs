@@ -53,8 +53,12 @@ impl Manifest {
         if is_taken || flag == "version" {
             return Err(format!("the setting `{key}` cannot be a flag, as --{flag} is taken"));
         }
-        let is_allowed =
-            FRAMEWORK_SETTINGS.contains(&key.as_str()) || self.check_argument_setting(key).is_ok();
+        let mut secrets = self.auth.iter().flat_map(|auth| &auth.bindings);
+        let is_allowed = if FRAMEWORK_SETTINGS.contains(&key.as_str()) {
+            !secrets.any(|binding| binding.secret.eq_ignore_ascii_case(key))
+        } else {
+            self.check_argument_setting(key).is_ok()
+        };
         if !is_allowed || key.starts_with('_') {
             return Err(format!(
                 "the setting `{key}` cannot be a flag: it must be in snake case, and name neither \

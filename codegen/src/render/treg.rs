@@ -24,18 +24,24 @@ pub fn treg(manifest: &Manifest) -> Result<Vec<File>, Error> {
         entries.dedup();
         entries
     };
+    let mut injected = Vec::new();
+    for &it in &bindings {
+        let (location, key, format) = match it.place {
+            Place::Header => ("header", it.name.as_str(), it.format.clone()),
+            Place::Query => ("query", it.name.as_str(), it.format.clone()),
+            Place::Cookie => ("header", "Cookie", format!("{}={}", it.name, it.format)),
+            Place::Signature => {
+                return Err(Error::new("treg sends a secret as it is, so it cannot sign requests"));
+            }
+        };
+        injected.push(json!({"secret": name(it), "injector": "env", "location": location, "name": key, "format": format}));
+    }
+    injected.dedup();
     let spec = json!({
         "name": kebab(&manifest.name),
         "base_url": base_url,
         "secrets": each(&|it| json!({"name": name(it), "env": env(it), "kind": "env"})),
-        "bindings": each(&|it| {
-            let (location, key, format) = match it.place {
-                Place::Header => ("header", it.name.as_str(), it.format.clone()),
-                Place::Query => ("query", it.name.as_str(), it.format.clone()),
-                Place::Cookie => ("header", "Cookie", format!("{}={}", it.name, it.format)),
-            };
-            json!({"secret": name(it), "injector": "env", "location": location, "name": key, "format": format})
-        }),
+        "bindings": injected,
         "cli": {
             "bin": manifest.name,
             "inject": each(&|it| json!({"via": "env", "name": env(it), "secret": name(it)})),

@@ -4,7 +4,7 @@ use agent_cli_codegen::Catalog;
 
 use super::Commands;
 use super::command::{ReadCatalog, Registry};
-use super::context::headers;
+use super::context::{certificate, headers};
 use super::plugin::Installed;
 use crate::base::{Limits, Result};
 use crate::client::Classifier;
@@ -74,6 +74,7 @@ impl App {
             installed.plugin.describe(&mut manifest);
         }
         headers::declare_setting(&mut manifest);
+        certificate::declare_settings(&mut manifest);
         manifest.declare_flag_settings();
         manifest
     }

@@ -39,7 +39,8 @@ impl Echo {
     pub(crate) fn inherited(&self) -> Flags {
         let mut flags = self.0.clone();
         flags.retain(|flag, _| {
-            SERVER_FLAGS.contains(flag) || matches!(flag, Flag::RequestTimeout | Flag::Header)
+            SERVER_FLAGS.contains(flag)
+                || matches!(flag, Flag::RequestTimeout | Flag::Header | Flag::ShowHeaders)
         });
         flags
     }

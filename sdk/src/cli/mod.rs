@@ -260,9 +260,7 @@ impl Cli {
     pub fn plugin(mut self, plugin: impl Plugin) -> Self {
         let id = self.app.plugins.len();
         let order = plugin.order();
-        let commands = plugin.commands();
-        self.app.registry.give_way_to(&commands);
-        self.app.registry.builtins.append(commands, Some(id));
+        self.app.registry.add_from_plugin(plugin.commands(), id);
         self.app.plugins.push(Installed { id, order, plugin: Box::new(plugin) });
         self.app.plugins.sort_by_key(|installed| installed.order);
         self
@@ -279,6 +277,7 @@ impl Cli {
     }
 
     fn edit_builtin(mut self, builtin: &str, name: Option<&str>) -> Self {
+        self.app.registry.give_way_to(|word| name == Some(word) && builtin != word);
         if !self.app.registry.builtins.rename(builtin, name) {
             self.mistakes.push(format!("there is no built-in `{builtin}` to drop or rename"));
         }

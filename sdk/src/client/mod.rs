@@ -5,6 +5,7 @@
 
 mod absence;
 mod answer;
+mod certificate;
 mod content_type;
 mod download;
 mod encode;
@@ -38,21 +39,24 @@ use url::Url;
 
 pub(crate) use absence::{can_send_empty_list, can_send_null};
 pub(crate) use answer::Answer;
+#[cfg(feature = "oauth")]
+pub(crate) use certificate::ToIssuer;
 pub(crate) use download::Target;
 pub(crate) use explanation::Explanation;
 pub(crate) use label::content_type;
 pub(crate) use ledger::Ledger;
 pub(crate) use plan::{Bound, Plan};
+pub(crate) use preview::visible_headers;
 pub(crate) use receive::Received;
 pub(crate) use throttle::Throttle;
 pub(crate) use upload::{UploadLabel, names_file, names_media_type, types_to_choose_from};
-pub(crate) use wire::Destination;
+pub(crate) use wire::{Destination, LastStep};
 
 use crate::base::secrets::Secrets;
 use crate::base::{Error, Json, Limits, Notices, Result};
 use crate::host::{Caller, Host};
 use crate::manifest::{Effect, Manifest};
-use crate::transport::{Request, Response, Transport};
+use crate::transport::{CertificateFiles, Request, Response, Transport};
 
 /// Finds an error in the body of a successful response.
 pub(crate) type Classifier = Arc<dyn Fn(&Json) -> Option<Error> + Send + Sync>;
@@ -120,6 +124,19 @@ pub(crate) trait Hooks: Send + Sync {
     fn identity_digest(&self) -> u64 {
         0
     }
+
+    /// The files with which the caller proves itself in a TLS handshake, if it has any.
+    fn client_certificate(&self) -> Result<Option<CertificateFiles>> {
+        Ok(None)
+    }
+
+    /// How a caller gives a certificate, or another one.
+    fn certificate_advice(&self) -> String {
+        String::new()
+    }
+
+    /// Sees the headers of each response from the API, and `None` while one is awaited.
+    fn observe_headers(&self, _: Option<&http::HeaderMap>) {}
 
     /// Takes one hop of a request through the plugins to `destination`.
     fn intercept<'a>(

@@ -3,7 +3,7 @@
 use std::sync::Mutex;
 
 use agent_cli_codegen::secret_name::is_credential_name;
-use http::HeaderMap;
+use http::{HeaderMap, HeaderValue};
 use serde_json::{Map, Value};
 
 use super::{Client, Destination, Plan, payload};
@@ -72,27 +72,26 @@ pub(super) fn visible_url(text: &str) -> String {
             _ => part.to_owned(),
         }
     };
-    match text.split_once('?') {
-        Some((before, query)) => {
-            format!(
-                "{before}?{}",
-                query.split_inclusive(URL_DELIMITERS).map(hide).collect::<String>()
-            )
-        }
-        None => text.to_owned(),
-    }
+    // A fragment may hold a token too, as after an OAuth login.
+    let (before, pairs) = text.split_at(text.find(['?', '#']).unwrap_or(text.len()));
+    format!("{before}{}", pairs.split_inclusive(URL_DELIMITERS).map(hide).collect::<String>())
 }
 
 /// What ends a pair of a query, also where the URL stands in angle brackets.
 const URL_DELIMITERS: [char; 4] = ['?', '&', '#', '>'];
 
-pub(super) fn visible_headers(headers: &HeaderMap) -> Map<String, Value> {
-    let visible = headers.iter().map(|(name, value)| {
-        let text = if value.is_sensitive() || is_credential_name(name.as_str()) {
-            REDACTED.to_owned()
-        } else {
-            visible_url(&String::from_utf8_lossy(value.as_bytes()))
-        };
+/// The values of a header that repeats are joined by commas (RFC 9110, section 5.3).
+pub(crate) fn visible_headers(headers: &HeaderMap) -> Map<String, Value> {
+    let visible = headers.keys().map(|name| {
+        let values = headers.get_all(name);
+        let text =
+            if values.iter().any(HeaderValue::is_sensitive) || is_credential_name(name.as_str()) {
+                REDACTED.to_owned()
+            } else {
+                let texts =
+                    values.iter().map(|it| visible_url(&String::from_utf8_lossy(it.as_bytes())));
+                texts.collect::<Vec<_>>().join(", ")
+            };
         (name.to_string(), text.into())
     });
     visible.collect()

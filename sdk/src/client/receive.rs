@@ -155,7 +155,7 @@ impl Client {
         let challenge = challenge.map(|description| self.secrets.redact(&description));
         let api = &self.api.manifest;
         let error = from_response(&head, body, challenge, api, self.limits().details_bytes);
-        Explanation::apply(&head.extensions, error)
+        Explanation::apply(&head.extensions, self.advise_on_status(error, &head))
     }
 }
 

@@ -12,9 +12,9 @@ use tokio::time::{Instant, timeout};
 use super::Client;
 use super::preview::{visible_headers, visible_url};
 use crate::base::progress::Gauge;
-use crate::base::{Error, Json, Notice, Result, lock};
+use crate::base::{Error, Json, Notice, Result, blocking, lock};
 use crate::host::Stopwatch;
-use crate::transport::{Content, Request, Response};
+use crate::transport::{Content, Request, Response, complete_headers};
 
 /// How often an upload is checked for progress.
 const TICK: Duration = Duration::from_millis(100);
@@ -40,6 +40,12 @@ impl Deadline {
     }
 }
 
+/// Changes a request to the API once every header is set, as a signature must.
+#[derive(Clone)]
+pub(crate) struct LastStep(pub(crate) Arc<ChangeRequest>);
+
+type ChangeRequest = dyn Fn(&mut Request) -> Result<()> + Send + Sync;
+
 /// Where a request goes once the plugins have had it.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Destination<'a> {
@@ -51,7 +57,12 @@ pub(crate) enum Destination<'a> {
 impl Destination<'_> {
     pub(crate) async fn deliver(self, request: Request) -> Result<Response> {
         match self {
-            Self::Server(client) => client.transmit(request).await,
+            Self::Server(client) => {
+                client.hooks.observe_headers(None);
+                let response = client.transmit(request).await?;
+                client.hooks.observe_headers(Some(response.headers()));
+                Ok(response)
+            }
             Self::Preview(client, shown) => {
                 lock(shown).push(client.describe(&request));
                 Ok(Response::new(Content::from("")))
@@ -83,6 +94,14 @@ impl Client {
         if let Ok(agent) = HeaderValue::try_from(format!("{}/{}", cli.name, cli.version)) {
             request.headers_mut().entry(USER_AGENT).or_insert(agent);
         }
+        // A plugin may have turned the request to another origin since it was given the step.
+        if let Some(LastStep(step)) = request.extensions_mut().remove()
+            && self.trusts_uri(request.uri())
+        {
+            complete_headers(&mut request);
+            blocking(|| step(&mut request))?;
+        }
+        let is_held_back = self.offer_certificate(&mut request)?;
         if self.rules.traces {
             let notice = Notice::new(
                 "request",
@@ -92,7 +111,9 @@ impl Client {
         }
         let deadline = request.extensions().get::<Deadline>().cloned().unwrap_or_default();
         let started = Instant::now();
-        let (response, sent_at) = self.send_in_time(request).await?;
+        let sent = self.send_in_time(request).await;
+        let (response, sent_at) =
+            sent.map_err(|error| self.advise_on_refusal(error, is_held_back))?;
         if self.rules.traces {
             let message = format!("{} in {} ms", response.status(), started.elapsed().as_millis());
             let headers = visible_headers(response.headers());

@@ -41,7 +41,7 @@ pub(super) fn admit(cx: &Context, mut input: Input) -> Result<Args> {
     ask_for_missing(cx, &mut input)?;
     validate(cx, &mut input)?;
     cx.settle_digits(std::mem::take(&mut input.digits));
-    cx.profile()?;
+    cx.settings().callers_choice()?;
     check_headers(cx)?;
     rehearse(cx, &input.args).map_err(|error| input.respell(error))?;
     stay_within_parent(cx)?;

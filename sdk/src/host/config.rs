@@ -21,7 +21,22 @@ pub(super) struct Config {
     other: serde_json::Map<String, serde_json::Value>,
 }
 
+/// The key for the profile that `profile use` has chosen.
+const DEFAULT_KEY: &str = "default_profile";
+
 impl Config {
+    /// A value that is no text was put there by a user while the key was free, and means nothing.
+    pub(super) fn default_profile(&self) -> Option<&str> {
+        self.other.get(DEFAULT_KEY)?.as_str()
+    }
+
+    pub(super) fn set_default_profile(&mut self, name: Option<&str>) {
+        match name {
+            Some(name) => self.other.insert(DEFAULT_KEY.to_owned(), name.into()),
+            None => self.other.shift_remove(DEFAULT_KEY),
+        };
+    }
+
     pub(super) fn load(path: &Path) -> Result<Self> {
         let parsed = match files::read(path) {
             Ok(Some(text)) => from_stored(&text),

@@ -23,7 +23,7 @@ pub(crate) use clock::{Clock, SystemClock};
 pub(crate) use env_file::load_env_file;
 pub(crate) use lines::Lines;
 pub(crate) use precedence::Source;
-pub(crate) use profile::{CallSettings, PROFILE_RULE, Profile, is_profile_name};
+pub(crate) use profile::{CallSettings, ChosenBy, PROFILE_RULE, Profile, is_profile_name};
 pub(crate) use prompt::{Choice, Echo};
 pub(crate) use settings::{Folders, Settings};
 pub(crate) use signals::Signals;

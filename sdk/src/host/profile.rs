@@ -1,24 +1,36 @@
 //! The profile of one call: its name, and what is stored for it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
 use super::Settings;
 use super::config::{Config, Values};
 use crate::base::files::{Lock, Stamp};
-use crate::base::{Error, Result};
+use crate::base::{Error, Result, blocking};
 
 const DEFAULT_PROFILE: &str = "default";
 
 pub(crate) const PROFILE_RULE: &str = "must be up to 64 letters, digits, `-` and `_`";
 
 pub(crate) fn is_profile_name(name: &str) -> bool {
-    name.len() <= 64 && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '-' || c == '_')
+    (1..=64).contains(&name.len())
+        && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '-' || c == '_')
 }
 
 /// Settings for one call alone, by key. They beat every other source.
 pub(crate) type CallSettings = BTreeMap<String, String>;
+
+/// What has made a profile the one in use.
+#[derive(Clone, Copy)]
+pub(crate) enum ChosenBy {
+    Flag,
+    Variable,
+    /// `profile use`.
+    Stored,
+    /// Nothing names another.
+    Default,
+}
 
 pub(crate) struct Profile {
     pub(super) settings: Arc<Settings>,
@@ -34,13 +46,63 @@ impl Profile {
         Self { settings, named, given, config: OnceLock::new() }
     }
 
+    /// The profile that a call with only `--profile name` would have.
+    pub(crate) fn other(&self, name: &str) -> Self {
+        let named = Some(name.to_owned());
+        let config = self.config.clone();
+        Self { settings: Arc::clone(&self.settings), named, given: CallSettings::new(), config }
+    }
+
     pub(crate) fn name(&self) -> Result<String> {
-        let variable = self.settings.cli.env_name("profile");
-        match self.named.clone().or_else(|| self.settings.host.env(&variable)) {
-            Some(name) if is_profile_name(&name) => Ok(name),
-            Some(_) => Err(Error::bad_argument(variable, PROFILE_RULE)),
-            None => Ok(DEFAULT_PROFILE.to_owned()),
+        Ok(self.choice()?.0)
+    }
+
+    /// The name that the flag or the variable gives. No file is read for it.
+    pub(crate) fn callers_choice(&self) -> Result<Option<(String, ChosenBy)>> {
+        if let Some(name) = &self.named {
+            return Ok(Some((name.clone(), ChosenBy::Flag)));
         }
+        let variable = self.settings.cli.env_name("profile");
+        match self.settings.host.env(&variable) {
+            Some(name) if is_profile_name(&name) => Ok(Some((name, ChosenBy::Variable))),
+            Some(_) => Err(Error::bad_argument(variable, PROFILE_RULE)),
+            None => Ok(None),
+        }
+    }
+
+    /// The name, and what has chosen it.
+    pub(crate) fn choice(&self) -> Result<(String, ChosenBy)> {
+        if let Some(choice) = self.callers_choice()? {
+            return Ok(choice);
+        }
+        match self.stored_default()? {
+            Some(name) if is_profile_name(name) => Ok((name.to_owned(), ChosenBy::Stored)),
+            Some(_) => {
+                let path = self.settings.config_path()?;
+                let message = format!("`default_profile` in {} {PROFILE_RULE}", path.display());
+                Err(Error::config("invalid_config", message).hint("Correct or remove that key"))
+            }
+            None => Ok((DEFAULT_PROFILE.to_owned(), ChosenBy::Default)),
+        }
+    }
+
+    fn stored_default(&self) -> Result<Option<&str>> {
+        if let Some(fixed) = self.settings.default_profile.get() {
+            return Ok(fixed.as_deref());
+        }
+        let name = match self.config() {
+            Ok((_, config)) => config.default_profile().map(str::to_owned),
+            // A call that is set up by variables needs no home folder that it may read.
+            Err(_) if !self.has_file() => None,
+            Err(error) => return Err(error),
+        };
+        Ok(self.settings.default_profile.get_or_init(|| name).as_deref())
+    }
+
+    /// Has later runs use this profile unless they name another.
+    pub(crate) async fn make_default(&self) -> Result<()> {
+        let name = Some(self.name()?).filter(|name| name != DEFAULT_PROFILE);
+        self.edit_config(|config| config.set_default_profile(name.as_deref())).await
     }
 
     /// The profile's own value, whatever the environment says.
@@ -54,15 +116,27 @@ impl Profile {
         Self::new(Arc::clone(&self.settings), self.named.clone(), CallSettings::new()).stored(key)
     }
 
-    /// The names of all profiles that have a setting.
-    pub(crate) fn known_names(&self) -> Result<Vec<String>> {
-        Ok(self.config()?.1.profiles.keys().cloned().collect())
+    /// The names of all profiles that [exist](Profile::exists).
+    pub(crate) fn known_names(&self) -> Result<BTreeSet<String>> {
+        let mut names: BTreeSet<_> = self.config()?.1.profiles.keys().cloned().collect();
+        names.insert(DEFAULT_PROFILE.to_owned());
+        if let Ok(folder) = self.settings.credentials_dir() {
+            for file in blocking(|| std::fs::read_dir(folder)).into_iter().flatten().flatten() {
+                let file = file.file_name().to_string_lossy().into_owned();
+                let name = file.strip_suffix(".json").or(file.strip_suffix(".lock"));
+                names.extend(name.map(str::to_owned));
+            }
+        }
+        names.retain(|name| is_profile_name(name));
+        Ok(names)
     }
 
     /// A profile exists once it has had a setting or a login.
     pub(crate) fn exists(&self) -> Result<bool> {
         let name = self.name()?;
-        Ok(name == DEFAULT_PROFILE || self.known_names()?.contains(&name) || self.has_had_login())
+        Ok(name == DEFAULT_PROFILE
+            || self.config()?.1.profiles.contains_key(&name)
+            || self.has_had_login())
     }
 
     /// A login in another store than the file still leaves its lock.
@@ -86,10 +160,15 @@ impl Profile {
 
     /// Changes the stored values under a lock, so that no other change is lost.
     pub(crate) async fn edit<T>(&self, change: impl FnOnce(&mut Values) -> T) -> Result<T> {
+        let name = self.name()?;
+        self.edit_config(|config| change(config.profiles.entry(name).or_default())).await
+    }
+
+    async fn edit_config<T>(&self, change: impl FnOnce(&mut Config) -> T) -> Result<T> {
         let path = self.settings.config_path()?;
         let _lock = Lock::beside(&path).await?;
         let mut config = Config::load(&path)?;
-        let result = change(config.profiles.entry(self.name()?).or_default());
+        let result = change(&mut config);
         config.save(&path).map(|()| result)
     }
 

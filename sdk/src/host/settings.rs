@@ -1,7 +1,7 @@
 //! Where a CLI keeps its settings and logins, and the settings as they were last read.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use super::Host;
 use super::config::Config;
@@ -24,11 +24,14 @@ pub(crate) struct Settings {
     pub(super) cli: Arc<Manifest>,
     folders: Folders,
     last_read: Mutex<Option<(Stamp, Arc<Config>)>>,
+    /// What `profile use` had chosen when that was first asked. A later choice, made in some other
+    /// terminal, must not move a running session to another server.
+    pub(super) default_profile: OnceLock<Option<String>>,
 }
 
 impl Settings {
     pub(crate) fn new(host: Arc<Host>, cli: Arc<Manifest>, folders: Folders) -> Self {
-        Self { host, cli, folders, last_read: Mutex::default() }
+        Self { host, cli, folders, last_read: Mutex::default(), default_profile: OnceLock::new() }
     }
 
     /// The folder for the CLI's own files. It may not exist yet.

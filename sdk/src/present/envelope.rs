@@ -27,6 +27,7 @@ impl<'a> Envelope<'a> {
 
     pub(crate) fn of_call(cx: &'a Context, data: &'a Json) -> Self {
         Self { identity: cx.identity(), is_dry_run: cx.is_dry_run(), ..Self::new(cx.name(), data) }
+            .with("headers", cx.shown_headers())
     }
 
     /// For a call's whole result, as opposed to one of its records.
@@ -55,7 +56,9 @@ impl<'a> Envelope<'a> {
 
     pub(crate) fn failure(error: &Error) -> String {
         // Not by way of a `Value`, which would round a long number in `details`.
-        format!(r#"{{"ok":false,"error":{}}}"#, Json::new(error).unwrap_or_else(|_| Json::null()))
+        let report = Json::new(error).unwrap_or_else(|_| Json::null());
+        let meta = error.headers().map(|headers| format!(r#","meta":{{"headers":{headers}}}"#));
+        format!(r#"{{"ok":false,"error":{report}{}}}"#, meta.unwrap_or_default())
     }
 }
 

@@ -10,7 +10,7 @@ use super::progress::Board;
 use super::text::style;
 use crate::base::progress::{Gauge, ProgressLine};
 use crate::base::text::harmless;
-use crate::base::{Error, Reporter};
+use crate::base::{Error, Json, Reporter};
 use crate::host::{Caller, Host};
 
 pub(crate) fn print_error(host: &Host, caller: Caller, error: &Error) {
@@ -57,6 +57,9 @@ pub(crate) fn print_error(host: &Host, caller: Caller, error: &Error) {
         error.field("writes").and_then(|it| it["in_flight"].as_array()).into_iter().flatten()
     {
         add("in flight", &plain(request));
+    }
+    for (name, value) in error.headers().map(Json::fields).unwrap_or_default() {
+        add("header", &format!("{name}: {}", value.plain()));
     }
     if let Some(hint) = error.get_hint() {
         add("hint", hint);

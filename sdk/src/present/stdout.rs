@@ -46,6 +46,9 @@ async fn print(cx: &Context, view: &View, medium: Medium, outcome: Outcome) -> R
         return Ok(code);
     }
     let is_stream = matches!(payload, Payload::Stream(_));
+    let has_envelope = medium != Medium::File
+        && view.format == Format::Json
+        && !matches!(payload, Payload::Text(_));
     let is_ndjson =
         view.format == Format::Ndjson || (medium == Medium::File && view.is_bare_json());
     let mut out = Output {
@@ -59,6 +62,11 @@ async fn print(cx: &Context, view: &View, medium: Medium, outcome: Outcome) -> R
     match writer.write(payload).await {
         Ok(()) => {
             out.marks_unfinished = false;
+            if let Some(headers) = cx.shown_headers().filter(|_| !has_envelope || !out.has_written)
+            {
+                let notice = Notice::new("headers", "The response's headers:");
+                cx.notices().send(notice.with("headers", serde_json::json!(headers)));
+            }
             let shows_envelope = medium != Medium::File && view.shows_envelope();
             send_notices(cx, view, &meta, pagination.as_ref().filter(|_| !shows_envelope));
         }

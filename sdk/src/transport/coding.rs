@@ -14,7 +14,7 @@ use http::{HeaderMap, HeaderName, HeaderValue};
 use tokio::io::{AsyncBufReadExt, AsyncReadExt};
 use tokio_util::io::{ReaderStream, StreamReader};
 
-use super::{Content, Response};
+use super::{Content, Request, Response};
 use crate::base::{Error, Result};
 
 const CHUNK_BYTES: usize = 64 << 10;
@@ -59,19 +59,22 @@ const CODINGS: &[Coding] = &[
     Coding { names: &["compress", "x-compress"], decoder: None, extensions: &["z"], subtypes: &[] },
 ];
 
-/// Says which coding the response may have. The result is for [`undo`].
-pub(super) fn ask(request: &mut Parts) -> Option<AsStored> {
-    let mut file = request.extensions.remove::<AsStored>();
-    if let Some(file) = &mut file {
-        // A redirect may have led to a more telling name.
-        file.names.push(request.uri.path().to_owned());
-    }
+/// Says which coding the response may have.
+pub(super) fn ask(request: &mut Request) {
     // A range counts compressed bytes, and a part of those cannot be undone. And a file that was
     // compressed for the journey could not be told from one that is stored so.
-    let is_exact = file.is_some() || request.headers.contains_key(RANGE);
+    let is_file = request.extensions().get::<AsStored>().is_some();
+    let is_exact = is_file || request.headers().contains_key(RANGE);
     let coding = HeaderValue::from_static(if is_exact { "identity" } else { "gzip" });
-    request.headers.entry(ACCEPT_ENCODING).or_insert(coding);
-    file
+    request.headers_mut().entry(ACCEPT_ENCODING).or_insert(coding);
+}
+
+/// The file that `request` is for, which [`undo`] must know.
+pub(super) fn take_file(request: &mut Parts) -> Option<AsStored> {
+    let mut file = request.extensions.remove::<AsStored>()?;
+    // A redirect may have led to a more telling name.
+    file.names.push(request.uri.path().to_owned());
+    Some(file)
 }
 
 /// `response` as it was before its codings, with headers to match. An archive keeps its own.

@@ -2,6 +2,8 @@
 
 mod address;
 mod body;
+mod certificate;
+mod client_auth;
 mod coding;
 mod content;
 mod network;
@@ -13,9 +15,11 @@ use futures_util::future::BoxFuture;
 pub(crate) use address::{beside_base, is_loopback, parse_address, resolve, to_uri};
 pub(crate) use body::Part;
 pub use body::{Body, Upload};
+pub(crate) use certificate::{CertificateFiles, PemFile};
+pub(crate) use client_auth::{AskedForCertificate, is_certificate_refusal};
 pub(crate) use coding::{AsStored, has_extension};
 pub use content::Content;
-pub(crate) use network::Network;
+pub(crate) use network::{Network, complete_headers};
 pub(crate) use proxy::proxy_secrets;
 
 use crate::base::Result;

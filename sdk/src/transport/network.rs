@@ -1,18 +1,23 @@
 //! The real transport, and the names of the ways in which it fails.
 
-use std::error::Error as _;
+use std::collections::HashMap;
+use std::error::Error as StdError;
 use std::io;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use futures_util::future::BoxFuture;
 use futures_util::{StreamExt, TryStreamExt, stream};
-use http::header::CONTENT_LENGTH;
+use http::HeaderValue;
+use http::header::{ACCEPT, CONTENT_LENGTH};
 use reqwest::Client;
 
+use super::certificate::{Certificate, CertificateFiles};
+use super::client_auth::{self, AskedForCertificate, Offer};
 use super::proxy::Proxies;
 use super::tls::Trust;
 use super::{Content, Request, Response, Transport, coding};
-use crate::base::{Error, Result};
+use crate::base::files::Stamp;
+use crate::base::{Error, Result, lock};
 use crate::host::Host;
 
 /// The pool is set up by the first request, so that an offline command does not pay for it.
@@ -36,48 +41,102 @@ impl Transport for Network {
     }
 }
 
+/// Adds the headers that follow from the rest of the request, unless it has them.
+pub(crate) fn complete_headers(request: &mut Request) {
+    coding::ask(request);
+    request.headers_mut().entry(ACCEPT).or_insert(HeaderValue::from_static("*/*"));
+    let len = request.body().len();
+    // Some servers refuse a write without a length, even an empty one.
+    if len > 0 || matches!(request.method().as_str(), "POST" | "PUT" | "PATCH") {
+        request.headers_mut().insert(CONTENT_LENGTH, len.into());
+    }
+}
+
 /// The connections that a session's calls share.
 struct Pool {
-    client: Client,
+    anonymous: Connections,
+    /// A connection keeps the identity of its handshake, so each certificate has its own. They are
+    /// replaced when its files change.
+    certified: Mutex<HashMap<CertificateFiles, ([Stamp; 2], Connections)>>,
     proxies: Proxies,
     trust: Arc<Trust>,
 }
 
-impl Pool {
-    fn new(host: &Host) -> Result<Self> {
-        let trust = Arc::new(Trust::new(host));
+/// Connections that all offer one certificate, or none.
+#[derive(Clone)]
+struct Connections {
+    client: Client,
+    certificate: Option<Certificate>,
+}
+
+impl Connections {
+    fn new(
+        trust: &Arc<Trust>,
+        proxies: &Proxies,
+        certificate: Option<Certificate>,
+    ) -> Result<Self> {
         let builder = Client::builder()
-            .tls_backend_preconfigured(trust.client_config()?)
+            .tls_backend_preconfigured(trust.client_config(Offer(certificate.clone()))?)
             // Both happen above the plugins, where the write policy is known.
             .redirect(reqwest::redirect::Policy::none())
             .retry(reqwest::retry::never())
             .no_gzip()
             .no_proxy();
-        let proxies = Proxies::of(host);
         let client = proxies.add_to(builder).build();
         let client = client.map_err(|cause| Error::config("invalid_config", cause))?;
-        Ok(Self { client, proxies, trust })
+        Ok(Self { client, certificate })
+    }
+}
+
+impl Pool {
+    fn new(host: &Host) -> Result<Self> {
+        let trust = Arc::new(Trust::new(host));
+        let proxies = Proxies::of(host);
+        let anonymous = Connections::new(&trust, &proxies, None)?;
+        Ok(Self { anonymous, certified: Mutex::default(), proxies, trust })
     }
 
-    async fn exchange(&self, request: Request) -> Result<Response> {
+    fn connections(&self, files: Option<CertificateFiles>) -> Result<Connections> {
+        let Some(files) = files else { return Ok(self.anonymous.clone()) };
+        let stamps = files.stamps();
+        if let Some((read, connections)) = lock(&self.certified).get(&files)
+            && *read == stamps
+        {
+            return Ok(connections.clone());
+        }
+        let connections = Connections::new(&self.trust, &self.proxies, Some(files.load()?))?;
+        lock(&self.certified).insert(files, (stamps, connections.clone()));
+        Ok(connections)
+    }
+
+    async fn exchange(&self, mut request: Request) -> Result<Response> {
+        complete_headers(&mut request);
         let (mut head, body) = request.into_parts();
         let server = head.uri.authority().map(ToString::to_string).unwrap_or_default();
         let proxy_variable = self.proxies.variable_for(&head.uri)?;
         if head.uri.scheme_str() == Some("https") {
             self.trust.prefetch();
         }
-        let file = coding::ask(&mut head);
-        // Some servers refuse a write without a length, even an empty one.
-        if !body.is_empty() || matches!(head.method.as_str(), "POST" | "PUT" | "PATCH") {
-            head.headers.insert(CONTENT_LENGTH, body.len().into());
-        }
+        let Connections { client, certificate } = self.connections(head.extensions.remove())?;
+        let file = coding::take_file(&mut head);
         let body = match body.bytes() {
             Some(bytes) => reqwest::Body::from(bytes.to_vec()),
             None => reqwest::Body::wrap_stream(stream::iter(body.shared_chunks())),
         };
         let request = http::Request::from_parts(head, body).try_into();
         let request = request.map_err(|cause| classify(cause, &server))?;
-        let answer = self.client.execute(request).await;
+        let (answer, was_asked) = client_auth::watch(client.execute(request)).await;
+        if was_asked
+            && let Err(error) = &answer
+            && let Some(refusal) = client_auth::refusal(
+                causes(error),
+                error.is_connect(),
+                &server,
+                certificate.as_ref(),
+            )
+        {
+            return Err(refusal);
+        }
         let mut answer =
             answer.map_err(|cause| suspect_proxy(classify(cause, &server), proxy_variable))?;
 
@@ -88,6 +147,10 @@ impl Pool {
         let mut response = Response::new(Content { chunks, len });
         *response.status_mut() = status;
         *response.headers_mut() = headers;
+        if was_asked {
+            let was_offered = certificate.is_some();
+            response.extensions_mut().insert(AskedForCertificate { was_offered });
+        }
         coding::undo(response, file).await
     }
 }
@@ -109,16 +172,18 @@ fn is_out_of_files(error: &io::Error) -> bool {
     error.raw_os_error().is_some_and(|code| codes.contains(&code))
 }
 
+fn causes(error: &reqwest::Error) -> impl Iterator<Item = &(dyn StdError + 'static)> {
+    std::iter::successors(error.source(), |&cause| match cause.downcast_ref::<io::Error>() {
+        // An I/O error's `source` skips the error that it wraps.
+        Some(wrapper) => wrapper.get_ref().map(|inner| inner as _),
+        None => cause.source(),
+    })
+}
+
 fn classify(error: reqwest::Error, server: &str) -> Error {
     // The URL's query may hold a key.
     let error = error.without_url();
-    let causes = || {
-        std::iter::successors(error.source(), |&cause| match cause.downcast_ref::<io::Error>() {
-            // An I/O error's `source` skips the error that it wraps.
-            Some(wrapper) => wrapper.get_ref().map(|inner| inner as _),
-            None => cause.source(),
-        })
-    };
+    let causes = || causes(&error);
     let cause = causes().last().map_or_else(|| error.to_string(), ToString::to_string);
     // A resolver that cannot open its own files only says that the name is unknown.
     let lacks_files = causes().filter_map(|cause| cause.downcast_ref()).any(is_out_of_files)

@@ -14,6 +14,7 @@ use rustls::{
 };
 use rustls_native_certs::{CertificateResult, load_certs_from_paths};
 
+use super::client_auth::Offer;
 use crate::base::{Error, Result, blocking};
 use crate::host::Host;
 
@@ -48,13 +49,13 @@ impl Trust {
         }
     }
 
-    pub(super) fn client_config(self: &Arc<Self>) -> Result<ClientConfig> {
+    pub(super) fn client_config(self: &Arc<Self>, offer: Offer) -> Result<ClientConfig> {
         let mut config = ClientConfig::builder_with_provider(Arc::clone(&self.provider))
             .with_safe_default_protocol_versions()
             .map_err(|cause| Error::network("ssl_error", cause))?
             .dangerous()
             .with_custom_certificate_verifier(Arc::clone(self) as _)
-            .with_no_client_auth();
+            .with_client_cert_resolver(Arc::new(offer));
         config.alpn_protocols = vec![b"h2".to_vec(), b"http/1.1".to_vec()];
         Ok(config)
     }

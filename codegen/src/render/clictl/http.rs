@@ -115,5 +115,6 @@ pub(super) fn auth(manifest: &Manifest) -> Result<Option<Auth>, Error> {
         Place::Header => Auth { env, key: "header", value: format!("{name}: {value}") },
         Place::Cookie => Auth { env, key: "header", value: format!("Cookie: {name}={value}") },
         Place::Query => Auth { env, key: "param", value: name.clone() },
+        Place::Signature => return Err(Error::new("clictl's http protocol cannot sign requests")),
     }))
 }

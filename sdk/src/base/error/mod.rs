@@ -57,6 +57,8 @@ struct Report {
     rendered: OnceLock<Map<String, Value>>,
     /// What is wrong with `param`, as the rest of a sentence that its name starts.
     complaint: Option<String>,
+    /// Those of the last response, for `meta`, if the caller has asked for them.
+    headers: Option<Json>,
     /// The signal that ended the call.
     signal: Option<u8>,
     is_cut_short: bool,
@@ -359,6 +361,15 @@ impl Error {
             None => format!("{spelling} is invalid: {self}"),
         };
         self.param(spelling)
+    }
+
+    pub(crate) fn with_headers(mut self, headers: Option<Json>) -> Self {
+        self.0.headers = headers;
+        self
+    }
+
+    pub(crate) fn headers(&self) -> Option<&Json> {
+        self.0.headers.as_ref()
     }
 
     pub(crate) fn not_retryable(mut self) -> Self {

@@ -1,6 +1,6 @@
 //! The commands of a CLI, by name. Nothing is built for one until it is asked for.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use agent_cli_codegen::Catalog;
 
@@ -83,11 +83,11 @@ impl Registry {
     /// Renames each of the framework's built-ins whose word is not reserved, if the author or the
     /// catalog has that word. So a built-in that a release adds never takes a command's place.
     pub(crate) fn give_way(&mut self) {
-        self.give_way_to(&Commands::default());
+        self.give_way_to(|_| false);
     }
 
-    /// The same, and also for the commands of a plugin that are about to be added.
-    pub(crate) fn give_way_to(&mut self, newcomers: &Commands) {
+    /// The same, also for the words that a plugin or a rename is about to claim.
+    pub(crate) fn give_way_to(&mut self, is_claimed: impl Fn(&str) -> bool) {
         let own = self
             .builtins
             .entries
@@ -96,16 +96,21 @@ impl Registry {
         let first_words = own.filter_map(|entry| entry.name.split(' ').next());
         let is_taken = |word: &str| {
             self.commands.has(word)
-                || newcomers.has(word)
                 || self.is_in_catalog(word).unwrap_or(false)
                 || matches!(self.aliased(word), Ok(Some(_)))
         };
         // No CLI has `api` unasked, so a rename may have given that word away.
         let yields = |word: &str| word == "api" || !RESERVED_WORDS.contains(&word);
-        let taken = first_words.filter(|word| yields(word) && is_taken(word));
+        let words: BTreeSet<_> = first_words.filter(|word| yields(word)).collect();
+        let taken = words.into_iter().filter(|word| is_claimed(word) || is_taken(word));
         for word in taken.map(str::to_owned).collect::<Vec<_>>() {
             self.builtins.rename(&word, Some(&format!("{YIELDING_PREFIX}{word}")));
         }
+    }
+
+    pub(crate) fn add_from_plugin(&mut self, commands: Commands, plugin: usize) {
+        self.give_way_to(|word| commands.has(word));
+        self.builtins.append(commands, Some(plugin));
     }
 
     pub(crate) fn load(&self, name: &str) -> Result<Option<Loaded>> {

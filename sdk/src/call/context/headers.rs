@@ -1,28 +1,49 @@
-//! The headers that a call's flag and setting add to its requests.
+//! The headers that a call's flag and setting add to its requests, and those of its last response.
+
+use std::sync::Mutex;
+
+use http::HeaderMap;
+use serde_json::Value;
 
 use super::Context;
-use crate::base::{Error, Result};
+use super::settings::declare_yielding;
+use crate::base::{Error, Json, Result, lock};
 use crate::client::headers::{self, ExtraHeaders};
+use crate::client::visible_headers;
 use crate::host::Source;
-use crate::manifest::{Flag, Manifest, Setting};
+use crate::manifest::{Flag, Manifest};
 
 const KEY: &str = "headers";
-/// The key beside an author's own setting `headers`.
-const LONG_KEY: &str = "cli_headers";
 
-/// Declares the setting, once the author and the plugins have declared theirs.
 pub(crate) fn declare_setting(cli: &mut Manifest) {
-    let key = if declares(cli, KEY) { LONG_KEY } else { KEY };
-    cli.settings.push(Setting::new(key, "More headers for the API, a 'Name: value' on each line"));
+    declare_yielding(cli, KEY, "More headers for the API, a 'Name: value' on each line");
 }
 
-fn declares(cli: &Manifest, key: &str) -> bool {
-    cli.settings.iter().any(|setting| setting.key == key)
-}
+/// What `--show-headers` shows, already redacted.
+#[derive(Default)]
+struct LastHeaders(Mutex<Option<Json>>);
 
 impl Context {
-    pub(crate) fn headers_key(&self) -> &'static str {
-        if declares(&self.shared().api.manifest, LONG_KEY) { LONG_KEY } else { KEY }
+    pub(crate) fn headers_key(&self) -> String {
+        self.yielding_key(KEY)
+    }
+
+    /// The headers of the API's last response, if the caller has asked for them.
+    pub(crate) fn shown_headers(&self) -> Option<Json> {
+        if !self.options().shows_headers {
+            return None;
+        }
+        lock(&self.slot::<LastHeaders>().0).clone()
+    }
+
+    /// A response to a nested call is also the last one of the calls that started it.
+    pub(super) fn keep_headers(&self, headers: Option<&HeaderMap>) {
+        let calls = std::iter::successors(Some(self), |cx| cx.parent());
+        for cx in calls.filter(|cx| cx.options().shows_headers) {
+            let visible = headers.map(|headers| Value::from(visible_headers(headers)).into());
+            let redacted = visible.map(|visible| self.secrets().redact_strings(&visible));
+            *lock(&cx.slot::<LastHeaders>().0) = redacted;
+        }
     }
 
     /// A framework flag as it is typed after the running command.
@@ -38,14 +59,12 @@ impl Context {
 
     pub(super) fn find_headers(&self) -> Result<Option<ExtraHeaders>> {
         let cli = &self.shared().api.manifest;
-        let key = self.headers_key();
+        let key = &self.headers_key();
         let from_flag = headers::parse(self.options().headers.as_deref().unwrap_or_default(), cli)
             .map_err(|complaint| Error::bad_argument(self.flag_name(Flag::Header), complaint))?;
-        // A call that is set up by variables needs no home folder that it may read.
-        let lines = match self.settings().setting(key) {
-            Err(_) if !self.settings().has_file() => None,
-            Ok(Some((_, Source::Profile))) if self.settings().leaves_profile()? => None,
-            found => found?.map(|(lines, _)| lines),
+        let lines = match self.optional_setting(key)? {
+            Some((_, Source::Profile)) if self.settings().leaves_profile()? => None,
+            found => found.map(|(lines, _)| lines),
         };
         let from_setting = headers::parse(&lines.unwrap_or_default(), cli);
         let from_setting = from_setting.map_err(|complaint| {

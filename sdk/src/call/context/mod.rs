@@ -1,5 +1,6 @@
 //! The facade through which handlers and plugins reach the layers below.
 
+pub(crate) mod certificate;
 mod cleanup;
 mod each;
 pub(super) mod headers;
@@ -242,7 +243,7 @@ impl Context {
             if self.parent().is_none() && (!self.options().is_for_record || error.is_cut_short()) {
                 error = self.0.ledger.explain(error);
             }
-            self.secrets().redact_error(error)
+            self.secrets().redact_error(error).with_headers(self.shown_headers())
         });
         let observers = std::mem::take(&mut self.notes().observers);
         for observer in observers.into_iter().rev() {

@@ -15,7 +15,7 @@ use crate::call::plugin::Next;
 use crate::client::headers::ExtraHeaders;
 use crate::client::{Client, Destination, Hooks, IdempotencyKey, Rules, UploadLabel};
 use crate::manifest::{Binding, Method};
-use crate::transport::{Request, Response};
+use crate::transport::{CertificateFiles, Request, Response};
 
 macro_rules! methods {
     ($($name:ident $method:ident)*) => {$(
@@ -51,7 +51,8 @@ impl Context {
     }
 
     /// Sends a plugin's own request, such as one for a token. It has the CLI's proxy, trust,
-    /// timeout and trace, and no plugins, retries, redirects or write policy.
+    /// timeout and trace, and no plugins, retries, redirects or write policy. It offers the client
+    /// certificate only at the [API's origin](Context::is_api_origin).
     pub async fn send_direct(&self, request: Request) -> Result<Response> {
         // It is not the command's request, so it says nothing of that one's fate.
         self.client().transmit(request).await.map_err(|error| error.maybe_applied(false))
@@ -141,6 +142,18 @@ impl Hooks for Context {
             }
         }
         hasher.finish()
+    }
+
+    fn client_certificate(&self) -> Result<Option<CertificateFiles>> {
+        self.certificate_files()
+    }
+
+    fn certificate_advice(&self) -> String {
+        self.how_to_give_certificate()
+    }
+
+    fn observe_headers(&self, headers: Option<&http::HeaderMap>) {
+        self.keep_headers(headers);
     }
 
     fn intercept<'a>(

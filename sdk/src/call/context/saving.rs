@@ -33,7 +33,7 @@ impl Context {
         let value = value.to_string();
         async move {
             self.allow_change(key)?;
-            self.store_setting(key, &value, key).await
+            self.store_setting(key, &value, key).await.map(drop)
         }
     }
 
@@ -44,15 +44,25 @@ impl Context {
         self.unset_setting(key).await
     }
 
-    /// An error calls the value `param`.
-    pub(crate) async fn store_setting(&self, key: &str, value: &str, param: &str) -> Result<()> {
+    /// Gives the value as it is stored. An error calls it `param`.
+    pub(crate) async fn store_setting(
+        &self,
+        key: &str,
+        value: &str,
+        param: &str,
+    ) -> Result<String> {
         self.check_setting(key, value, param)?;
+        let value = if self.names_pem_file(key) {
+            self.pem_path_to_store(key, value, param)?
+        } else {
+            value.to_owned()
+        };
         // A helper is a program, so no variable can name one.
         let found = self.settings().setting(key)?.filter(|_| !key.ends_with("_helper"));
         if self.is_dry_run() {
-            return Ok(());
+            return Ok(value);
         }
-        self.settings().edit(|profile| profile.insert(key.to_owned(), value.to_owned())).await?;
+        self.settings().edit(|profile| profile.insert(key.to_owned(), value.clone())).await?;
         let is_overridden = match found {
             Some((_, Source::EnvFile)) => true,
             Some((_, Source::Exported)) => !self.settings().is_named(),
@@ -62,7 +72,7 @@ impl Context {
             let variable = self.env_name(key);
             self.notice("overridden", format!("{variable} is set, and wins over the profile"));
         }
-        Ok(())
+        Ok(value)
     }
 
     pub(crate) async fn unset_setting(&self, key: &str) -> Result<bool> {

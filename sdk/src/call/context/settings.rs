@@ -10,14 +10,33 @@ use super::Context;
 use crate::base::text::nearest;
 use crate::base::{Error, Result, lock};
 use crate::host::{Profile, Source};
+use crate::manifest::{Manifest, Setting};
 use crate::transport::parse_address;
 
 /// The exported variables of which a call has said that it ignores them.
 #[derive(Default)]
 struct Ignored(Mutex<HashSet<String>>);
 
+/// Declares a setting of the framework, once the author and the plugins have declared theirs. If
+/// its variable is one of theirs, it gets a longer key.
+pub(super) fn declare_yielding(cli: &mut Manifest, key: &str, description: &str) {
+    let mut secrets = cli.auth.iter().flat_map(|auth| &auth.bindings);
+    let is_taken = declares(cli, key) || secrets.any(|it| it.secret.eq_ignore_ascii_case(key));
+    let key = if is_taken { longer(key) } else { key.to_owned() };
+    cli.settings.push(Setting::new(key, description));
+}
+
+fn declares(cli: &Manifest, key: &str) -> bool {
+    cli.settings.iter().any(|setting| setting.key == key)
+}
+
+fn longer(key: &str) -> String {
+    format!("cli_{key}")
+}
+
 impl Context {
-    /// The profile in use: `--profile`, or else its environment variable, or else `default`.
+    /// The profile in use: `--profile`, or else its environment variable, or else the one that
+    /// `profile use` has chosen, or else `default`.
     pub fn profile(&self) -> Result<String> {
         self.settings().name()
     }
@@ -40,6 +59,33 @@ impl Context {
 
     pub(crate) fn settings(&self) -> &Profile {
         &self.0.profile
+    }
+
+    /// The key that [`declare_yielding`] has given to the setting `usual`.
+    pub(super) fn yielding_key(&self, usual: &str) -> String {
+        let long = longer(usual);
+        if declares(&self.shared().api.manifest, &long) { long } else { usual.to_owned() }
+    }
+
+    /// A setting that every request looks for. A call that is set up by variables needs no home
+    /// folder that it may read.
+    pub(super) fn optional_setting(&self, key: &str) -> Result<Option<(String, Source)>> {
+        match self.settings().setting(key) {
+            Err(_) if !self.settings().has_file() => Ok(None),
+            found => found,
+        }
+    }
+
+    /// Whether the profile's helper and certificate serve this call. Like a login, they are only
+    /// for the profile's own address.
+    pub(crate) fn is_at_profiles_server(&self) -> Result<bool> {
+        if self.settings().leaves_profile()? {
+            return Ok(false);
+        }
+        match self.settings().stored("base_url")?.and_then(|url| parse_address(&url).ok()) {
+            Some(own) => Ok(own.origin() == self.base()?.origin()),
+            None => Ok(true),
+        }
     }
 
     /// What a message calls the place that the value of the setting `key` has come from.

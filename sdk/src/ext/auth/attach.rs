@@ -8,7 +8,7 @@ use http::{HeaderName, HeaderValue};
 use super::cache::current;
 use super::refusal::{explain, refuses_token};
 use super::resolve::Credential;
-use super::{Auth, choice};
+use super::{Auth, choice, signing};
 use crate::base::secrets::REDACTED;
 use crate::base::text::percent_encode;
 use crate::base::{Error, Result};
@@ -49,7 +49,7 @@ pub(super) async fn send(
 /// Refuses a secret that has a character which its place in the request cannot carry. Those mostly
 /// come from copying it out of a document, and cannot be seen.
 pub(super) fn require_sendable(auth: &Auth, credential: &Credential) -> Result<()> {
-    for binding in &auth.scheme.bindings {
+    for binding in auth.scheme.bindings.iter().filter(|binding| binding.is_sent()) {
         let Some(secret) = credential.secrets.get(&binding.secret) else { continue };
         let is_encoded = binding.base64 || binding.place == Place::Query;
         for (index, character) in secret.chars().enumerate() {
@@ -92,6 +92,7 @@ fn signed(
             bind(&mut request, binding, secret)?;
         }
     }
+    signing::arrange(cx, auth, credential, &mut request);
     Ok(request)
 }
 
@@ -111,27 +112,32 @@ fn bind(request: &mut Request, binding: &Binding, secret: &str) -> Result<()> {
             (COOKIE, format!("{}{}={value}", others.unwrap_or_default(), binding.name))
         }
         Place::Query => {
-            let mut url = parse_address(&request.uri().to_string()).map_err(|_| invalid())?;
-            let key = format!("{}=", percent_encode(&binding.name));
-            // A link from the server may have it already.
-            let others = url
-                .query()
-                .unwrap_or_default()
-                .split('&')
-                .filter(|it| !it.is_empty() && !it.starts_with(&key));
-            let query: String = others.map(|pair| format!("{pair}&")).collect();
-            url.set_query(Some(&format!("{query}{key}{}", percent_encode(&value))));
-            *request.uri_mut() = to_uri(&url)?;
+            set_query_pair(request, &binding.name, Some(&value))?;
             // RFC 6750, section 2.3.
             if binding.name == "access_token" {
                 request.headers_mut().append(CACHE_CONTROL, HeaderValue::from_static("no-store"));
             }
             return Ok(());
         }
+        Place::Signature => return Ok(()),
         _ => return Err(invalid()),
     };
     let mut value = HeaderValue::try_from(value).map_err(|_| invalid())?;
     value.set_sensitive(true);
     request.headers_mut().insert(name, value);
+    Ok(())
+}
+
+/// Makes `value` the only one for `name` in the query, or with `None` leaves none. A link from the
+/// server may have the name already.
+pub(super) fn set_query_pair(request: &mut Request, name: &str, value: Option<&str>) -> Result<()> {
+    let mut url = parse_address(&request.uri().to_string()).map_err(Error::invalid)?;
+    let key = format!("{}=", percent_encode(name));
+    let added = value.map(|value| format!("{key}{}", percent_encode(value)));
+    let pairs = url.query().unwrap_or_default().split('&');
+    let others = pairs.filter(|pair| !pair.is_empty() && !pair.starts_with(&key));
+    let query = others.chain(added.as_deref()).collect::<Vec<_>>().join("&");
+    url.set_query(Some(query.as_str()).filter(|query| !query.is_empty()));
+    *request.uri_mut() = to_uri(&url)?;
     Ok(())
 }

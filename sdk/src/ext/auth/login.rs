@@ -154,6 +154,8 @@ impl Saved {
         let text = (*self != Self::default()).then(|| to_stored(self)).transpose()?;
         blocking(|| auth.active_store().save(cx, text.as_deref()))?;
         lock.touch();
+        let origin = self.login.as_ref().map(|login| login.origin.as_str());
+        let _only_a_list_reads_it = super::summary::save(cx, auth, origin);
         save_file(&rescue_path(cx)?, None)
     }
 

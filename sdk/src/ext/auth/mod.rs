@@ -7,6 +7,7 @@ mod attach;
 mod cache;
 mod choice;
 mod commands;
+mod digest;
 #[cfg(feature = "keychain")]
 mod keychain;
 mod login;
@@ -14,8 +15,10 @@ mod login;
 mod oauth;
 mod refusal;
 mod resolve;
+mod signing;
 mod status;
 mod store;
+mod summary;
 mod variables;
 
 /// Without the feature there is no OAuth token to renew or revoke.
@@ -36,11 +39,16 @@ mod oauth {
 }
 
 pub(crate) use choice::other_credentials;
+pub use digest::Digest;
 #[cfg(feature = "keychain")]
 pub use keychain::Keychain;
 #[cfg(feature = "oauth")]
 pub use oauth::OAuth;
+pub use signing::Signing;
 pub use store::{FileStore, Store};
+pub(crate) use summary::{StoredLogin, has_helper, stored_login};
+
+use std::sync::Arc;
 
 use crate::base::Result;
 use crate::call::plugin::{Next, NextCommand};
@@ -69,6 +77,7 @@ type Source = Box<dyn Fn(&Context, &str) -> Result<Option<String>> + Send + Sync
 pub struct Auth {
     scheme: AuthScheme,
     sources: Vec<(String, Source)>,
+    signers: Vec<signing::Signer>,
     store: Option<Box<dyn Store>>,
 }
 
@@ -99,10 +108,54 @@ impl Auth {
         Binding::new(Place::Cookie, name).into()
     }
 
+    /// Has `sign` sign each request with the secrets of these names. They come from the same
+    /// sources as any other, and are never sent.
+    ///
+    /// `sign` runs last, for each attempt, page and redirect that a credential may go with. It does
+    /// not run for a preview, nor while the user lacks a secret.
+    ///
+    /// ```
+    /// use agent_cli_sdk::auth::{Digest, Signing};
+    /// use agent_cli_sdk::prelude::*;
+    ///
+    /// fn sign(_: &Context, request: &mut Signing<'_>) -> Result<()> {
+    ///     let text = format!("{} {}", request.method(), request.path_and_query());
+    ///     let signature = Digest::hmac_sha256(request.secret("SECRET")?, text)?;
+    ///     request.set_header("X-Signature", signature.hex())
+    /// }
+    ///
+    /// // From ACME_KEY_ID, which is sent, and ACME_SECRET, which only signs.
+    /// let auth = Auth::header("X-Key-Id", "{secret}")
+    ///     .secret("KEY_ID")
+    ///     .and(Auth::signer(&["SECRET"], sign));
+    /// ```
+    pub fn signer(
+        secrets: &[&str],
+        sign: impl Fn(&Context, &mut Signing<'_>) -> Result<()> + Send + Sync + 'static,
+    ) -> Self {
+        let secrets: Vec<_> = secrets.iter().map(|name| name.to_ascii_uppercase()).collect();
+        let scheme = AuthScheme::new(secrets.iter().map(Binding::signing));
+        Self { signers: vec![signing::Signer { secrets, hook: Arc::new(sign) }], ..scheme.into() }
+    }
+
+    /// No secret, for an API that knows its users by their client certificates alone. Every CLI
+    /// can offer one; this adds `auth status`, which then reports on it.
+    ///
+    /// ```
+    /// # use agent_cli_sdk::prelude::*;
+    /// let cli = cli!().plugin(Auth::certificate().whoami("/me", "/name"));
+    /// ```
+    pub fn certificate() -> Self {
+        AuthScheme::default().into()
+    }
+
     /// Gives the secret another name than `TOKEN`. That is its variable, after the CLI's prefix.
     pub fn secret(mut self, name: &str) -> Self {
         for binding in &mut self.scheme.bindings {
             binding.secret = name.to_ascii_uppercase();
+        }
+        for signer in &mut self.signers {
+            signer.secrets = vec![name.to_ascii_uppercase()];
         }
         self.scheme.credentials.clear();
         self
@@ -123,6 +176,7 @@ impl Auth {
     fn with_bindings_of(mut self, mut other: Self) -> Self {
         self.scheme.bindings.append(&mut other.scheme.bindings);
         self.sources.append(&mut other.sources);
+        self.signers.append(&mut other.signers);
         self.store = other.store.or(self.store);
         self.scheme.whoami = other.scheme.whoami.or(self.scheme.whoami);
         self
@@ -208,17 +262,24 @@ impl From<Binding> for Auth {
 
 impl From<AuthScheme> for Auth {
     fn from(scheme: AuthScheme) -> Self {
-        Self { scheme, sources: Vec::new(), store: None }
+        Self { scheme, sources: Vec::new(), signers: Vec::new(), store: None }
     }
 }
 
 impl Plugin for Auth {
     fn commands(&self) -> Commands {
+        if self.scheme.bindings.is_empty() {
+            return Commands::default().group(
+                "auth",
+                "Show who you are",
+                crate::commands![status::Status],
+            );
+        }
         commands::group(crate::commands![commands::Login])
     }
 
     fn describe(&self, manifest: &mut Manifest) {
-        manifest.auth = Some(self.scheme.clone());
+        manifest.auth = Some(self.scheme.clone()).filter(|scheme| !scheme.bindings.is_empty());
         let helper = |name| {
             Setting::new(
                 resolve::helper_key(name),

@@ -120,6 +120,9 @@ pub(super) fn how_to_log_in(cx: &Context, auth: &Auth) -> String {
 
 /// How to come by the secrets called `names`.
 pub(super) fn how_to_supply(cx: &Context, auth: &Auth, names: &[String]) -> String {
+    if names.is_empty() {
+        return cx.how_to_give_certificate();
+    }
     let variable = |name: &String| {
         if auth.takes_password(name) {
             format!("{} and {}", cx.env_name("username"), cx.env_name("password"))

@@ -11,7 +11,6 @@ use crate::base::{Error, Result, blocking};
 use crate::call::Context;
 use crate::host::Source;
 use crate::manifest::{Binding, Flow};
-use crate::transport::parse_address;
 
 /// Long enough to unlock a password manager.
 const HELPER_PATIENCE: Duration = Duration::from_secs(120);
@@ -197,14 +196,7 @@ fn login_of_chosen_profile(cx: &Context, auth: &Auth) -> Result<Option<Login>> {
 /// to run, and like a login it serves only the profile's own address.
 fn helper(cx: &Context, name: &str) -> Result<Option<String>> {
     let Some(line) = cx.settings().stored(&helper_key(name))? else { return Ok(None) };
-    if cx.settings().leaves_profile()? {
-        return Ok(None);
-    }
-    let own_address = cx.settings().stored("base_url")?.and_then(|url| parse_address(&url).ok());
-    match own_address {
-        Some(own) if own.origin() != cx.base()?.origin() => Ok(None),
-        _ => Ok(Some(line)),
-    }
+    Ok(cx.is_at_profiles_server()?.then_some(line))
 }
 
 pub(super) fn helper_key(name: &str) -> String {

@@ -35,6 +35,9 @@ pub(super) struct LoginStatus {
     renewable: Option<bool>,
     #[serde(skip_serializing_if = "Option::is_none")]
     note: Option<String>,
+    /// The file of the client certificate.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    certificate: Option<String>,
     /// The credentials that only some commands send.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     others: Vec<OtherCredential>,
@@ -65,6 +68,30 @@ impl LoginStatus {
     fn record(&mut self, cx: &Context, failure: &Error) {
         self.logged_in &= failure.category() != Category::Authentication;
         self.note = Some(cx.redact(&failure.to_string()));
+    }
+
+    /// Adds the client certificate, which may be all that the server wants.
+    async fn weigh_certificate(&mut self, cx: &Context, auth: &Auth) -> Result<()> {
+        let is_only_credential = auth.scheme.bindings.is_empty();
+        self.logged_in &= !is_only_credential;
+        let Some(files) = cx.certificate_files()? else { return Ok(()) };
+        if cx.base()?.scheme() != "https" {
+            return Ok(());
+        }
+        let flaw = files.load()?.flaw();
+        self.certificate = Some(files.chain.path.display().to_string());
+        if is_only_credential {
+            self.logged_in = flaw.is_none();
+            self.note = flaw.map(|flaw| format!("The client certificate {flaw}"));
+            self.source = Some(files.chain.named_by);
+        } else if self.source.is_none()
+            && let Ok(Some(user)) = ask_who(cx, auth).await
+        {
+            self.logged_in = true;
+            self.user = Some(user);
+            self.source = Some(files.chain.named_by);
+        }
+        Ok(())
     }
 
     /// Takes in what [`ask_who`] gave.
@@ -117,7 +144,10 @@ impl Run for Status {
                 session
             }
         };
-        if session.logged_in && session.note.is_none() {
+        let had_no_secret = !session.logged_in;
+        session.weigh_certificate(cx, auth).await?;
+        // Without a secret, only the `whoami` route can have made it a login.
+        if session.logged_in && session.note.is_none() && !had_no_secret {
             session.record_answer(cx, ask_who(cx, auth).await);
         }
         if !session.logged_in {

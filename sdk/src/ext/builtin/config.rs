@@ -2,6 +2,7 @@
 
 use crate::base::secrets::REDACTED;
 use crate::base::{Error, Result};
+use crate::call::context::certificate::is_pem_content;
 use crate::call::context::saving::ADDRESSES;
 use crate::call::{Commands, Context, Run};
 use crate::client::headers;
@@ -38,10 +39,9 @@ pub(super) fn entries(cx: &Context) -> Result<Vec<Entry>> {
     let entry = |setting: &crate::manifest::Setting| {
         let key = setting.key.clone();
         let (value, source) = value_of(cx, &key)?;
-        // Such a URL is refused when it is used, but its password must not show before that.
-        let may_hold_password = |url: &str| url.contains('@') && parse_address(url).is_err();
         let value = match value {
-            Some(url) if ADDRESSES.contains(&key.as_str()) && may_hold_password(&url) => {
+            Some(url) if ADDRESSES.contains(&key.as_str()) => Some(without_password(url)),
+            Some(text) if cx.names_pem_file(&key) && is_pem_content(&text) => {
                 Some(REDACTED.to_owned())
             }
             Some(lines) if key == cx.headers_key() => Some(without_secrets(&lines)),
@@ -50,6 +50,11 @@ pub(super) fn entries(cx: &Context) -> Result<Vec<Entry>> {
         Ok(Entry { key, value, source, description: setting.description.clone() })
     };
     manifest.settings.iter().map(entry).collect()
+}
+
+/// A URL with a password is refused when it is used, but that must not show before then.
+pub(super) fn without_password(url: String) -> String {
+    if url.contains('@') && parse_address(&url).is_err() { REDACTED.to_owned() } else { url }
 }
 
 fn without_secrets(header_lines: &str) -> String {
@@ -128,9 +133,9 @@ impl Run for Set {
 
     async fn run(self, cx: &Context) -> Result<Entry> {
         let before = entry(cx, &self.key)?;
-        cx.store_setting(&before.key, &self.value, "VALUE").await?;
+        let value = cx.store_setting(&before.key, &self.value, "VALUE").await?;
         let has_headers = before.key == cx.headers_key();
-        let shown = if has_headers { without_secrets(&self.value) } else { self.value };
+        let shown = if has_headers { without_secrets(&value) } else { value };
         Ok(Entry { value: Some(shown), source: Source::Profile, ..before })
     }
 }

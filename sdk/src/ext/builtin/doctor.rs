@@ -8,6 +8,7 @@ use crate::base::{Category, Error, Result};
 use crate::call::{Context, Run};
 use crate::ext::auth::{Auth, other_credentials};
 use crate::ext::skills::install::Status;
+use crate::transport::is_certificate_refusal;
 use crate::{command, model};
 
 #[model]
@@ -46,6 +47,9 @@ impl Run for Doctor {
         let mut findings = settings(cx)
             .unwrap_or_else(|error| vec![failed("settings", &error, "Repair the setting")]);
         if findings.iter().all(|finding| finding.status == Verdict::Ok) {
+            findings.extend(certificate(cx));
+        }
+        if findings.iter().all(|finding| finding.status != Verdict::Fail) {
             findings.extend(connection(cx).await);
             findings.extend(further_credentials(cx).await);
         }
@@ -80,6 +84,27 @@ fn settings(cx: &Context) -> Result<Vec<Finding>> {
     Ok(findings)
 }
 
+/// What can be told of the client certificate before a server has seen it.
+fn certificate(cx: &Context) -> Option<Finding> {
+    let check = "certificate";
+    let fail = |error: Error| failed(check, &error, &cx.how_to_give_certificate());
+    let files = match cx.certificate_files() {
+        Ok(files) => files?,
+        Err(error) => return Some(fail(error)),
+    };
+    let path = files.chain.path.display();
+    let warn = |detail, fix: &str| finding(check, Verdict::Warn, detail, Some(fix.to_owned()));
+    if cx.base().is_ok_and(|url| url.scheme() != "https") {
+        return Some(warn(format!("{path} is not offered without TLS"), "Use https://"));
+    }
+    // Only the server knows whether it minds a flaw.
+    Some(match files.load().map(|certificate| certificate.flaw()) {
+        Ok(None) => fine(check, format!("{path} matches its key")),
+        Ok(Some(flaw)) => warn(format!("{path} {flaw}"), "Ask for a new certificate"),
+        Err(error) => fail(error),
+    })
+}
+
 /// One request, sent as any command's would be, shows how far a call gets.
 async fn connection(cx: &Context) -> Vec<Finding> {
     let whoami = Auth::of(cx).ok().and_then(Auth::whoami_path);
@@ -89,6 +114,10 @@ async fn connection(cx: &Context) -> Vec<Finding> {
         Some(error) if error.subtype() == "ssl_error" => {
             let fix = "Name your certificate authority's file in SSL_CERT_FILE";
             return vec![fine("reachable", "The server answers"), failed("tls", error, fix)];
+        }
+        Some(error) if is_certificate_refusal(error) => {
+            let refused = failed("certificate", error, "Check the base URL");
+            return vec![fine("reachable", "The server answers"), refused];
         }
         Some(error) if error.category() == Category::Network => {
             return vec![failed(

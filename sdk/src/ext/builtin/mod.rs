@@ -9,6 +9,7 @@ mod discover;
 mod doctor;
 #[cfg(feature = "mcp")]
 mod mcp;
+mod profile;
 mod skills;
 
 pub use api::Api;
@@ -27,7 +28,8 @@ pub(crate) fn standard() -> Commands {
         completions::Completions
     ]
     .group("skills", "Read, generate and install the agent skill", skills::commands())
-    .group("config", "Change the settings of a profile", config::commands());
+    .group("config", "Change the settings of a profile", config::commands())
+    .group("profile", "List the profiles, and choose one", profile::commands());
     #[cfg(feature = "mcp")]
     let commands = commands.group("mcp", "Serve these commands over MCP", mcp::commands());
     commands

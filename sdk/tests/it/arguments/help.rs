@@ -116,7 +116,11 @@ fn authors_tools_are_listed_only_on_request() {
         assert!(!shop.run(&format!("help {group}")).stdout.contains(tool));
         assert!(shop.run(&format!("help {group} --all")).stdout.contains(tool));
     }
-    assert!(shop.run("help").stdout.contains("Account and setup:\n  settings "));
+    let help = shop.run("help").stdout;
+    let mut sections = help.split("\n\n");
+    assert!(
+        sections.any(|it| it.starts_with("Account and setup:") && it.contains("\n  settings "))
+    );
     assert!(shop.run("generate --help").stdout.starts_with("Generate"));
 }
 

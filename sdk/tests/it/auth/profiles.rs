@@ -65,7 +65,7 @@ fn set_get_list_and_unset() {
     $ acme config set region eu
     {"ok":true,"source":"acme","data":{"key":"region","value":"eu","source":"profile","description":"Where the shop is"}}
     $ acme config list
-    {"ok":true,"source":"acme","data":[{"key":"base_url","value":"https://api.test","source":"default","description":"The API's address"},{"key":"region","value":"eu","source":"profile","description":"Where the shop is"},{"key":"headers","value":null,"source":"unset","description":"More headers for the API, a 'Name: value' on each line"}],"meta":{"count":3}}
+    {"ok":true,"source":"acme","data":[{"key":"base_url","value":"https://api.test","source":"default","description":"The API's address"},{"key":"region","value":"eu","source":"profile","description":"Where the shop is"},{"key":"headers","value":null,"source":"unset","description":"More headers for the API, a 'Name: value' on each line"},{"key":"client_cert","value":null,"source":"unset","description":"A PEM file with the certificate for mutual TLS"},{"key":"client_key","value":null,"source":"unset","description":"A PEM file with its key, if that file lacks it"}],"meta":{"count":5}}
     $ acme config unset region
     {"ok":true,"source":"acme","data":{"key":"region","was_set":true}}
     $ acme config get region

@@ -42,6 +42,25 @@ fn a_config_is_used_and_is_still_written_the_same() {
 }
 
 #[test]
+fn a_default_profile_is_added_to_an_earlier_config_and_is_used() {
+    let acme = served(cli());
+    write(state(&acme, "config.json"), fixture("config-v1.json"));
+    acme.run("profile use staging").data();
+    assert_eq!(read(state(&acme, "config.json")), fixture("config-default-profile-v1.json"));
+    assert_eq!(sent(&acme, "me").uri(), "https://staging.test/me");
+    acme.run("profile use default").data();
+    assert_eq!(read(state(&acme, "config.json")), fixture("config-v1.json"));
+}
+
+#[test]
+fn the_summary_of_a_login_is_read_and_is_still_written_the_same() {
+    let acme = acme(Auth::bearer().store(agent_cli_sdk::auth::FileStore));
+    log_in(&acme, "key-from-v1");
+    assert_eq!(read(state(&acme, "credentials/default.summary")), fixture("login-summary-v1.json"));
+    assert_eq!(acme.run("profile list").data()[0]["login"], "stored");
+}
+
+#[test]
 fn an_install_record_lets_a_sync_replace_the_skill() {
     let acme = served(cli());
     let skill = acme.home().join(".agents/skills/acme");

@@ -198,3 +198,23 @@ fn under_a_harness_the_keychain_is_a_file_with_one_line_of_ascii() {
     write(&entry, include_str!("../../fixtures/stored/credentials-static-v1.json"));
     assert_eq!(acme.run("auth status").data()["logged_in"], true);
 }
+
+#[test]
+fn a_list_of_profiles_never_opens_the_store() {
+    let memory = Memory::default();
+    let acme = acme(Auth::bearer().store(memory.clone()));
+    let login = || {
+        memory.fails_to_load.store(true, SeqCst);
+        let login = acme.run("profile list").data()[0]["login"].take();
+        memory.fails_to_load.store(false, SeqCst);
+        login
+    };
+    assert_eq!(login(), "none");
+    log_in(&acme, "abc");
+    assert_eq!(login(), "stored");
+    // As an earlier release left it.
+    std::fs::remove_file(state(&acme, "credentials/default.summary")).unwrap();
+    assert_eq!(login(), "unknown");
+    acme.run("auth logout").data();
+    assert_eq!(login(), "none");
+}

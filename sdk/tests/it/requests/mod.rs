@@ -15,6 +15,7 @@ mod pipes;
 mod responses;
 mod retries;
 mod shared_tasks;
+mod shown_headers;
 mod streams;
 mod tasks;
 mod urls;

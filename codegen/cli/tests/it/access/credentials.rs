@@ -142,7 +142,7 @@ fn a_key_that_goes_with_a_certificate_is_still_sent() {
     let schemes = format!("{BEARER}, tls: {{type: mutualTLS}}");
     let import =
         import(&secured(&schemes, "  /orders: {get: {security: [{bearer: [], tls: []}]}}"));
-    assert!(import.warnings[0].message.contains("client certificate"));
+    assert!(import.warnings[0].message.contains("`client_cert`"));
     let shop = shop(&import, &[("SHOP_TOKEN", "tok-12345")]);
     assert_eq!(sent(&shop, "orders list", "authorization"), "Bearer tok-12345");
 }
@@ -237,4 +237,27 @@ fn auth_in_the_settings_stands_for_every_scheme() {
     let shop =
         shop(&import_with(&two_schemes(), "auth = 'header:X-Key'"), &[("SHOP_TOKEN", "tok-12345")]);
     assert_eq!(sent(&shop, "sessions list", "x-key"), "tok-12345");
+}
+
+#[test]
+fn a_projects_own_signer_signs_imported_commands() {
+    use agent_cli_sdk::auth::{Auth, Digest};
+    use agent_cli_sdk::testing::{Harness, response};
+
+    let schemes = "id: {type: apiKey, in: header, name: X-Key-Id}, \
+                   proof: {type: apiKey, in: header, name: X-Signature}";
+    let document = secured(schemes, "  /orders: {get: {security: [{id: [], proof: []}]}}");
+    let import = import_with(&document, "auth = 'none'");
+    let signer = Auth::signer(&["SECRET"], |_, request| {
+        let signature = Digest::hmac_sha256(request.secret("SECRET")?, request.path_and_query())?;
+        request.set_header("X-Signature", signature.base64())
+    });
+    let auth = Auth::header("X-Key-Id", "{secret}").secret("KEY_ID").and(signer);
+    let cli = crate::support::cli(&import.manifest).plugin(auth);
+    cli.check().unwrap();
+    let shop = Harness::new(cli).mock(|_| Ok(response(200, "{}")));
+    let shop = shop.env("SHOP_KEY_ID", "key-7").env("SHOP_SECRET", "only-signs");
+    let expected = Digest::hmac_sha256("only-signs", "/orders").unwrap().base64();
+    assert_eq!(sent(&shop, "orders list", "x-signature"), expected);
+    assert_eq!(sent(&shop, "orders list", "x-key-id"), "key-7");
 }

@@ -58,7 +58,9 @@ pub(super) fn lack(name: &str, json: &Value, derived: &str) -> Finding {
 }
 
 pub(super) fn needs_certificate() -> Finding {
-    Finding::new("Mutual TLS needs a client certificate, which an import cannot supply")
+    Finding::new(
+        "Mutual TLS needs a client certificate; users name theirs in the settings `client_cert` and `client_key`",
+    )
 }
 
 /// The settings that send the secret `name` as `kind`.

@@ -7,6 +7,7 @@ use url::Url;
 use super::OAuth;
 use crate::base::{Error, Result};
 use crate::call::Context;
+use crate::client::ToIssuer;
 use crate::ext::auth::login::{Client, Saved};
 use crate::manifest::Flow;
 use crate::transport::{
@@ -27,6 +28,8 @@ pub(super) struct Server {
     refresh_endpoint: Option<String>,
     authorization_response_iss_parameter_supported: Option<bool>,
     token_endpoint_auth_methods_supported: Vec<String>,
+    /// The endpoints for a client that has a certificate (RFC 8705, section 5).
+    mtls_endpoint_aliases: Option<Box<Self>>,
 }
 
 impl Server {
@@ -88,9 +91,23 @@ impl Server {
                     format!("{url} describes {named}, and not {issuer}"),
                 ));
             }
-            return Ok(server);
+            let has_certificate = cx.certificate_files()?.is_some();
+            return Ok(if has_certificate { server.for_mutual_tls() } else { server });
         }
         Err(Error::config("invalid_config", format!("{issuer} publishes no OAuth metadata")))
+    }
+
+    fn for_mutual_tls(mut self) -> Self {
+        let aliases = *self.mtls_endpoint_aliases.take().unwrap_or_default();
+        Self {
+            device_authorization_endpoint: aliases
+                .device_authorization_endpoint
+                .or(self.device_authorization_endpoint),
+            token_endpoint: aliases.token_endpoint.or(self.token_endpoint),
+            registration_endpoint: aliases.registration_endpoint.or(self.registration_endpoint),
+            revocation_endpoint: aliases.revocation_endpoint.or(self.revocation_endpoint),
+            ..self
+        }
     }
 
     /// Whether a browser's answer with this `iss` may be this server's own (RFC 9207, section 2.4).
@@ -137,9 +154,13 @@ impl Server {
 
 /// A GET that follows redirects, each to an address that is fit for OAuth.
 async fn get(cx: &Context, mut url: Url) -> Result<Response> {
+    let issuer = url.origin();
     for _ in 0..=cx.limits().redirects {
         let mut request = Request::default();
         *request.uri_mut() = to_uri(&url)?;
+        if url.origin() == issuer {
+            request.extensions_mut().insert(ToIssuer);
+        }
         let response = cx.send_direct(request).await?;
         let location = response.headers().get(LOCATION).and_then(|it| it.to_str().ok());
         match location.and_then(|location| resolve(&url, location).ok()) {

@@ -20,6 +20,7 @@ use url::form_urlencoded;
 use super::{OAuth, reply};
 use crate::base::{Error, Result};
 use crate::call::Context;
+use crate::client::ToIssuer;
 use crate::ext::auth::login::{Client, Grant, Login, Saved, now};
 use crate::ext::auth::refusal::how_to_log_in;
 use crate::host::Source;
@@ -126,7 +127,9 @@ pub(super) async fn reply_to(cx: &Context, request: HttpRequest) -> Result<(Stat
     {
         cx.conceal(credential);
     }
-    let (head, content) = cx.send_direct(request.map(Body::from)).await?.into_parts();
+    let mut request = request.map(Body::from);
+    request.extensions_mut().insert(ToIssuer);
+    let (head, content) = cx.send_direct(request).await?.into_parts();
     let bytes = content.bytes(cx).await?;
     let body = reply::parse(&bytes);
     for secret in SECRET_FIELDS.iter().filter_map(|key| body[key].as_str()) {

@@ -6,6 +6,7 @@ use std::path::Path;
 use serde_json::{Value, json};
 
 use crate::base::{Error, Result};
+use crate::call::context::certificate::is_pem_content;
 use crate::call::{Context, Run};
 use crate::host::Source;
 use crate::manifest::Flag;
@@ -88,8 +89,10 @@ fn command_line(cx: &Context) -> Result<(String, Vec<String>)> {
         args.extend([Flag::EnvFile.to_string(), absolute(cx, path)?]);
     }
     for setting in &cx.app().about.setting_flags {
-        let value = cx.options().settings.get(&setting.key);
-        args.extend(value.map(|value| format!("--{}={value}", setting.long_flag())));
+        if let Some(value) = cx.options().settings.get(&setting.key) {
+            let value = from_any_folder(cx, &setting.key, value)?;
+            args.push(format!("--{}={value}", setting.long_flag()));
+        }
     }
     // Desktop clients do not have the shell's PATH.
     let exe = std::env::current_exe().ok().filter(|_| cx.host().is_process);
@@ -106,7 +109,7 @@ fn variables(cx: &Context) -> Result<BTreeMap<String, String>> {
             (entry.value, cx.settings().setting(&entry.key)?)
             && !entry.key.ends_with("_helper")
         {
-            variables.insert(cx.env_name(&entry.key), value);
+            variables.insert(cx.env_name(&entry.key), from_any_folder(cx, &entry.key, &value)?);
         }
     }
 
@@ -117,6 +120,13 @@ fn variables(cx: &Context) -> Result<BTreeMap<String, String>> {
             paths.push(cx.env_name(&key));
         }
     }
+    let pem_files =
+        [cx.certificate_setting(), cx.private_key_setting()].map(|key| cx.env_name(&key));
+    // The exported ones are among the settings above.
+    let needs_folder = |name: &String| {
+        cx.host().env_file.get(name).is_some_and(|it| !it.starts_with('~') && !is_pem_content(it))
+    };
+    paths.extend(pem_files.into_iter().filter(needs_folder));
     for name in paths {
         let Some(path) = cx.env(&name) else { continue };
         if !cx.host().env_file.contains_key(&name) {
@@ -130,6 +140,16 @@ fn variables(cx: &Context) -> Result<BTreeMap<String, String>> {
         }
     }
     Ok(variables)
+}
+
+/// The value of the setting `key`, as a whole path if it is one.
+fn from_any_folder(cx: &Context, key: &str, value: &str) -> Result<String> {
+    if !cx.names_pem_file(key) {
+        return Ok(value.to_owned());
+    }
+    // It refuses a key that stands in place of its path.
+    cx.certificate_files()?;
+    absolute(cx, &cx.expand_home(value).to_string_lossy())
 }
 
 fn absolute(cx: &Context, path: &str) -> Result<String> {

@@ -2,7 +2,7 @@
 
 use agent_cli_codegen::manifest::Effect;
 use agent_cli_sdk::serde_json::json;
-use agent_cli_testkit::{Daemon, Sandbox, data, free_address};
+use agent_cli_testkit::{Daemon, Sandbox, data, free_address, succeed};
 
 use super::imported::Imported;
 use super::{column, program};
@@ -21,14 +21,17 @@ pub struct Etcd {
 
 impl Etcd {
     pub fn start() -> Self {
-        let etcd = program("etcd", "etcd");
+        Self::start_with(program("etcd", "etcd"), "http", "")
+    }
+
+    fn start_with(etcd: Sandbox, scheme: &str, flags: &str) -> Self {
         let address = free_address();
-        let origin = format!("http://{address}");
+        let origin = format!("{scheme}://{address}");
         let peer = format!("http://{}", free_address());
         let mut command = etcd.command(&format!(
             "--listen-client-urls {origin} --advertise-client-urls {origin} \
              --listen-peer-urls {peer} --initial-advertise-peer-urls {peer} \
-             --initial-cluster default={peer}"
+             --initial-cluster default={peer} {flags}"
         ));
         let daemon = Daemon::start(&mut command, &etcd.path("log"), address);
         Self { origin, _daemon: daemon, _folder: etcd }
@@ -82,4 +85,52 @@ fn a_watch_gives_each_change_as_it_happens() {
         cli.run(&format!("kv put --key {TEA} --value {value}")).data();
         assert_eq!(column(&watch.record()["result"]["events"], "/kv/value"), [value]);
     }
+}
+
+/// An authority, and from it etcd's certificate and a user's, as openssl writes them.
+fn issue_certificates(folder: &Sandbox) {
+    // etcd's gateway is a client of etcd, so that certificate serves both ways.
+    let purposes = "subjectAltName=IP:127.0.0.1\nextendedKeyUsage=serverAuth,clientAuth";
+    std::fs::write(folder.path("server.ext"), purposes).unwrap();
+    let openssl = folder.with_binary(agent_cli_testkit::tool("openssl"));
+    for line in [
+        "req -x509 -newkey rsa:2048 -nodes -keyout ca.key -out ca.crt -subj /CN=authority",
+        "req -newkey rsa:2048 -nodes -keyout server.key -out server.csr -subj /O=etcd",
+        "x509 -req -in server.csr -CA ca.crt -CAkey ca.key -extfile server.ext -out server.crt",
+        "ecparam -genkey -name prime256v1 -out user.key",
+        "req -new -key user.key -out user.csr -subj /O=users",
+        "x509 -req -in user.csr -CA ca.crt -CAkey ca.key -out user.crt",
+        "req -x509 -key user.key -out stranger.crt -subj /O=strangers",
+        "pkey -in user.key -aes256 -passout pass:sesame -out encrypted.key",
+        "pkcs12 -export -in user.crt -inkey user.key -passout pass:sesame -out user.p12",
+        "pkcs12 -nodes -in user.p12 -passin pass:sesame -out converted.pem",
+    ] {
+        succeed(&mut openssl.command(line));
+    }
+}
+
+#[test]
+#[ignore = "needs etcd, its document and openssl"]
+fn a_client_certificate_is_the_only_credential() {
+    let folder = program("etcd", "etcd");
+    issue_certificates(&folder);
+    let flags =
+        "--client-cert-auth --trusted-ca-file ca.crt --cert-file server.crt --key-file server.key";
+    let etcd = Etcd::start_with(folder.clone(), "https", flags);
+    let path = |name: &str| folder.path(name).display().to_string();
+    let mut cli = etcd.cli();
+    let tool = cli.tool.clone().env("SSL_CERT_FILE", path("ca.crt"));
+    let mut put = |files: &[&str]| {
+        let variables = ["SHOP_CLIENT_CERT", "SHOP_CLIENT_KEY"].into_iter().zip(files);
+        cli.tool = variables.fold(tool.clone(), |tool, (name, file)| tool.env(name, path(file)));
+        cli.run(&format!("kv put --key {TEA} --value {GREEN}"))
+    };
+
+    assert_eq!(put(&["user.crt", "user.key"]).data()["header"]["revision"], "2");
+    assert_eq!(put(&[]).error()["subtype"], "certificate_required");
+    assert_eq!(put(&["stranger.crt", "user.key"]).error()["subtype"], "certificate_rejected");
+    assert!(put(&["user.crt", "encrypted.key"]).stderr.contains("is encrypted"));
+    assert!(put(&["user.crt", "server.key"]).stderr.contains("does not match"));
+    assert!(put(&["user.p12"]).stderr.contains("PKCS#12"));
+    assert_eq!(put(&["converted.pem"]).data()["header"]["revision"], "3");
 }

@@ -1,12 +1,15 @@
 //! A real process and real sockets, wherever the transport matters.
 
+mod client_certificates;
 #[cfg(unix)]
 mod descriptors;
 mod faults;
 mod http2;
+mod mutual_tls;
 mod origins;
 mod proxies;
 mod server;
+mod signatures;
 mod streams;
 pub mod tls;
 mod tokens;

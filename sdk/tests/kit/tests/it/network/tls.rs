@@ -13,7 +13,7 @@ use super::origins::{assert_got_no_secret, moving_to};
 use super::server::{Script, Server};
 use super::{courier, failure};
 
-pub struct Authority(CertifiedIssuer<'static, KeyPair>);
+pub struct Authority(pub(super) CertifiedIssuer<'static, KeyPair>);
 
 impl Authority {
     pub fn new() -> Self {
