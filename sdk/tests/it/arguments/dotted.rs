@@ -124,7 +124,7 @@ fn help_and_explain_mention_them() {
         assert!(help.contains(mention), "{help}");
     }
     let flags = parcels().run("explain depot").data()["flags"].to_string();
-    assert_eq!(flags, r#"["--unset","--from-file","--address.KEY"]"#);
+    assert_eq!(flags, r#"["--each","--concurrency","--unset","--from-file","--address.KEY"]"#);
     cli().check().unwrap();
 }
 

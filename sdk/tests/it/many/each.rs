@@ -8,6 +8,7 @@ fn reads_overlap_and_keep_their_order() {
     let ids = format!("slow {}", numbers(40));
     let cli = cli.stdin(records(&ids));
     for (flags, most) in [("", 8), ("--concurrency 3", 3), ("--concurrency 1", 1)] {
+        server.wait_for(most);
         assert_eq!(answers(&cli.run(&format!("get --each {flags}"))), ids);
         assert_eq!(server.most_at_once(), most);
     }

@@ -5,7 +5,9 @@ mod each;
 mod pipes;
 mod rate_limit;
 
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
 
 use agent_cli_sdk::http::{Content, Request, Response};
 use agent_cli_sdk::prelude::*;
@@ -16,7 +18,21 @@ use crate::requests::ways::*;
 
 /// A body that comes after other work has had `turns` turns, and calls `then` at that moment.
 pub fn late(turns: usize, body: String, then: impl FnOnce() + Send + 'static) -> Content {
+    held_until(|| true, turns, body, then)
+}
+
+/// The same, with turns that begin only once it `is_free`. It gives up waiting for that in the end.
+fn held_until(
+    is_free: impl Fn() -> bool + Send + 'static,
+    turns: usize,
+    body: String,
+    then: impl FnOnce() + Send + 'static,
+) -> Content {
     Content::from_stream(stream::once(async move {
+        let began = Instant::now();
+        while !is_free() && began.elapsed() < Duration::from_secs(20) {
+            tokio::time::sleep(Duration::from_millis(1)).await;
+        }
         for _ in 0..turns {
             tokio::task::yield_now().await;
         }
@@ -59,7 +75,11 @@ struct Cancel {
 /// Answers with the order's ID, late, and the order `slow` later still. `gone` is a 404, and `lost`
 /// a 500. It logs `+ID` as a request comes and `-ID` as it is answered.
 #[derive(Clone, Default)]
-struct Server(Arc<Mutex<Vec<String>>>);
+struct Server {
+    log: Arc<Mutex<Vec<String>>>,
+    /// How many more requests must come before any is answered.
+    awaited: Arc<AtomicUsize>,
+}
 
 impl Server {
     fn behind(&self, cli: Cli) -> Harness {
@@ -75,14 +95,23 @@ impl Server {
             "slow" => (200, 500),
             _ => (200, 10),
         };
-        let log = Arc::clone(&self.0);
+        let log = Arc::clone(&self.log);
         log.lock().unwrap().push(format!("+{id}"));
         let body = json!({"id": id}).to_string();
-        reply(status, &[], late(turns, body, move || log.lock().unwrap().push(format!("-{id}"))))
+        let awaited = Arc::clone(&self.awaited);
+        awaited.store(awaited.load(Ordering::Relaxed).saturating_sub(1), Ordering::Relaxed);
+        let is_free = move || awaited.load(Ordering::Relaxed) == 0;
+        let answered = move || log.lock().unwrap().push(format!("-{id}"));
+        reply(status, &[], held_until(is_free, turns, body, answered))
+    }
+
+    /// Input that streams comes from another thread, which may be late.
+    fn wait_for(&self, requests: i32) {
+        self.awaited.store(requests as usize, Ordering::Relaxed);
     }
 
     fn take_log(&self) -> Vec<String> {
-        std::mem::take(&mut self.0.lock().unwrap())
+        std::mem::take(&mut self.log.lock().unwrap())
     }
 
     /// The most requests that were under way together since the last look.

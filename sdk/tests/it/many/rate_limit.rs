@@ -1,7 +1,5 @@
 //! Calls that overlap slow down together.
 
-use std::sync::atomic::{AtomicUsize, Ordering};
-
 use super::*;
 
 #[test]
@@ -18,7 +16,7 @@ fn after_a_refusal_one_request_goes_first_and_the_rest_follow_slowly() {
     let run = cli.clone().stdin(records(&numbers(12))).run("note --each --concurrency 8");
     assert_eq!(answers(&run), numbers(12));
     assert_eq!(sent(&cli).len(), 8 + 12);
-    assert_eq!(server.0.lock().unwrap()[..4], ["+0", "-0", "+1", "+2"]);
+    assert_eq!(server.log.lock().unwrap()[..4], ["+0", "-0", "+1", "+2"]);
     assert!((2..=5).contains(&server.most_at_once()));
 }
 
