@@ -89,7 +89,7 @@ impl Screen {
     }
 
     /// Adds `data` as a command without a formatter shows it: a list as a table, and an object as
-    /// a record.
+    /// a record. `null` and an empty object add nothing.
     pub fn data(&mut self, data: &(impl Serialize + ?Sized)) -> &mut Self {
         self.blocks.push(Block::Data(Json::new(data)));
         self

@@ -3,8 +3,10 @@
 /// The names of a record's own ID.
 const OWN_IDS: &[&str] = &["id", "_id", "uid", "uuid", "guid"];
 /// The last words of fields that another command may need.
-const ID_WORDS: &[&str] =
-    &["id", "ids", "uid", "uids", "uuid", "guid", "key", "slug", "sku", "arn", "sha", "token"];
+const ID_WORDS: &[&str] = &[
+    "id", "ids", "uid", "uids", "uuid", "guid", "key", "slug", "sku", "arn", "sha", "token",
+    "command",
+];
 /// What people know a record by, best first.
 pub(super) const LABELS: &[&str] =
     &["name", "title", "login", "username", "label", "subject", "email", "slug", "key", "id"];

@@ -249,6 +249,6 @@ fn identifier(columns: &[Column<'_>], room: usize) -> Option<usize> {
         columns.iter().position(|it| it.filled > 0 && !it.name.contains('.') && test(it))
     };
     find(&|it| field_name::is_own_id(it.name))
-        .or_else(|| find(&|it| field_name::is_id(it.name)))
+        .or_else(|| find(&|it| field_name::is_id(it.name) && it.widest <= room))
         .or_else(|| find(&|it| it.name.eq_ignore_ascii_case("name") && it.widest <= room / 2))
 }

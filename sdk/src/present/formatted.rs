@@ -53,7 +53,11 @@ impl Formatted {
                 }
                 Block::Data(data) => {
                     end_line(out, &mut pending)?;
-                    text::by_shape(out, &data?, &Place::apart(look))?;
+                    let data = data?;
+                    // As a whole result, these would read "Done."
+                    if !matches!(data.as_str(), "null" | "{}") {
+                        text::by_shape(out, &data, &Place::apart(look))?;
+                    }
                 }
             }
         }

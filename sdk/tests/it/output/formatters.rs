@@ -77,6 +77,18 @@ fn report(keys: &[Key], screen: &mut Screen) {
     }
 }
 
+/// Search documents.
+#[command(get = "/documents", data = "/hits", meta(facets = "/facetDistribution"))]
+struct Find;
+
+/// Copy keys.
+#[command(post = "/exports", task(id = "/id", poll = "/exports/{task}", status = "/state", render = copied))]
+struct Duplicate;
+
+fn copied(report: &Value, screen: &mut Screen) {
+    screen.line("Copied").data(&report["result"]).data(&report["warnings"]);
+}
+
 #[model]
 struct Finished {
     rows: u32,
@@ -96,7 +108,8 @@ fn finished(export: &Finished) -> String {
 }
 
 fn shop() -> Harness {
-    let cli = offline().commands(commands![List, Get, Stale, Search, Report, Export]);
+    let cli =
+        offline().commands(commands![List, Get, Stale, Search, Report, Find, Duplicate, Export]);
     cli.check().unwrap();
     let keys = json!([
         {"name": "Search from the shop's front page", "uid": "key_1", "uses": 1200, "owner": {"name": "Ada"}},
@@ -132,6 +145,9 @@ fn columns_are_checked_against_the_output_type() {
 #[test]
 fn meta_follows_the_data() {
     assert_snapshot!(transcripts(&plain_terminal(shop(), 80), &["search", "search --pick uid"]));
+    let body = json!({"hits": [{"id": 1}], "facetDistribution": {"drama": 12}});
+    let found = shop().on("GET /documents", 200, body).run("find --no-json").stdout;
+    assert_eq!(found, "ID\n1\n\nfacets\n  drama  12\n");
 }
 
 #[test]
@@ -152,5 +168,6 @@ fn a_tasks_result_has_a_formatter_of_its_own() {
     assert_eq!(text("--await"), "Exported 2 rows\n");
     assert_eq!(text("--resume-task 7"), "Exported 2 rows\n");
     assert_eq!(text("--await --pick rows"), "rows  2\n");
+    assert_eq!(shop().run("duplicate --await --no-json").stdout, "Copied\nrows  2\n");
     assert_eq!(shop().run("export --await").data(), json!({"rows": 2}));
 }
