@@ -135,6 +135,12 @@ impl Options {
         if self.no_validate { Strictness::ServerJudges } else { Strictness::Schema }
     }
 
+    /// How many of the call's own requests may overlap, unless that is left to the scheduler.
+    pub(crate) fn requests_at_once(&self) -> Option<usize> {
+        // Or chance would decide whose headers are the last.
+        self.concurrency.or(self.shows_headers.then_some(1))
+    }
+
     /// Those for one record of `--each`. The outer call confirms, overlaps the records and prints.
     pub(crate) fn for_record(&self, key: Option<String>) -> Self {
         Self {

@@ -39,7 +39,7 @@ impl LookAhead {
 
     fn start(&mut self, cx: &Context, pager: &Pager) {
         let usual = (USUAL_BYTES / self.last_page_bytes.max(1)).min(USUAL_CONCURRENCY);
-        let concurrency = cx.options().concurrency.unwrap_or(usual);
+        let concurrency = cx.options().requests_at_once().unwrap_or(usual);
         let Some(pages) = pager.forecast().filter(|_| concurrency > 1) else { return };
         let client = pager.client().clone();
         let job = move |(spot, plan): (Spot, Plan)| {

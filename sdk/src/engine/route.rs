@@ -159,7 +159,7 @@ fn send_records<'a>(
         Some(Job { is_write, work: tracker.clone().track(start, send, Json::clone).boxed() })
     };
     let jobs = stream::iter(plans(cx, args).enumerate().filter_map(job));
-    Ok(tally.until_failure(jobs, cx.options().concurrency).boxed())
+    Ok(tally.until_failure(jobs, cx.options().requests_at_once()).boxed())
 }
 
 fn account_of_records(cx: &Context, args: &Args) -> Result<Records> {

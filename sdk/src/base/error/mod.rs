@@ -364,7 +364,8 @@ impl Error {
     }
 
     pub(crate) fn with_headers(mut self, headers: Option<Json>) -> Self {
-        self.0.headers = headers;
+        // The error of a record of `--each` has those of its own call already.
+        self.0.headers = headers.or(self.0.headers.take());
         self
     }
 

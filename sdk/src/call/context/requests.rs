@@ -136,7 +136,8 @@ impl Hooks for Context {
             self.profile().ok().hash(&mut hasher);
             let bindings = self.shared().api.manifest.auth.iter().flat_map(|auth| &auth.bindings);
             let secrets = bindings.map(|binding| binding.secret.as_str());
-            for key in secrets.chain(Binding::TOKEN_ALIASES.iter().copied()).chain(["USERNAME"]) {
+            let others = ["USERNAME", "CLIENT_ID", "CLIENT_CERT"];
+            for key in secrets.chain(Binding::TOKEN_ALIASES.iter().copied()).chain(others) {
                 self.env(&self.env_name(key)).hash(&mut hasher);
                 self.env(&self.env_name(&format!("{key}_FILE"))).hash(&mut hasher);
             }

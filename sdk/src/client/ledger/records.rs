@@ -98,10 +98,10 @@ impl Records {
         let sentence = sentence(&report, failed);
         error = error.noting(sentence);
         if let Some(resumable) = &self.resumable {
-            report.resume = resumable.token(&report).map(|token| token.to_string());
-            if let Some(token) = report.resume.as_ref().filter(|_| error.get_hint().is_none()) {
-                let flag = &resumable.flag;
-                error = error.hint(format!("To go on, give the same records with {flag} {token}"));
+            let token = resumable.token(&report);
+            report.resume = token.as_ref().map(ResumeToken::to_string);
+            if let Some(token) = token.filter(|_| error.get_hint().is_none()) {
+                error = error.hint(resumable.advice(token, &report.failed));
             }
         }
         error.with(Field::Records(Box::new(report))).with(Field::Partial(partial))
@@ -183,6 +183,16 @@ impl Resumable {
         }
         (!skipped.is_empty())
             .then(|| ResumeToken { skipped, input_digest: self.input_digest.clone() })
+    }
+
+    /// A record may fail each time, so whoever follows hints must be offered a way past it.
+    fn advice(&self, mut token: ResumeToken, failed: &Indexes) -> String {
+        let advice = format!("To go on, give the same records with {} {token}", self.flag);
+        if failed.is_empty() {
+            return advice;
+        }
+        token.skipped.extend(failed);
+        format!("{advice}, or with {token} to leave out what failed")
     }
 }
 

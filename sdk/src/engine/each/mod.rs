@@ -159,7 +159,10 @@ impl Sink for ForOuter<'_> {
     type Delivered = RecordResult;
 
     async fn deliver(self, cx: &Context, outcome: Outcome) -> Result<RecordResult> {
-        let Outcome { payload, meta, pagination } = outcome;
+        let Outcome { payload, mut meta, pagination } = outcome;
+        if let Some(headers) = cx.shown_headers() {
+            meta.insert("headers".to_owned(), headers.decode()?);
+        }
         if let Some(identity) = cx.identity() {
             self.0.set_identity(identity);
         }

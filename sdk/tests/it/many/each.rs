@@ -112,6 +112,18 @@ fn results_take_any_format() {
     );
 }
 
+#[test]
+fn each_result_and_a_failure_have_the_headers_of_their_own_call() {
+    let cli = Harness::new(shop(commands![Get])).mock(|request| {
+        let path = request.uri().path();
+        Ok(reply(if path.ends_with("gone") { 404 } else { 200 }, &[("x-path", path)], "{}"))
+    });
+    let run = cli.stdin(records("a b gone")).run("get --each --show-headers");
+    let lines = json_lines(&format!("{}{}", run.stdout, run.stderr));
+    let paths = Vec::from_iter(lines.iter().map(|line| &line["meta"]["headers"]["x-path"]));
+    assert_eq!(paths, ["/v1/orders/a", "/v1/orders/b", "/v1/orders/gone"]);
+}
+
 /// List an order's lines.
 #[command(get = "/orders/{id}/lines", data = "/items", paginate(cursor = "at", next = "/next"))]
 struct Lines {
@@ -149,6 +161,7 @@ fn after_a_failure_the_error_accounts_for_each_record_and_the_rest_can_follow() 
 
     let other = cli.clone().stdin(records("gone c lost e f g"));
     failure(&other.run(&format!("note --each --resume-records {token}")), 2, "invalid_argument");
+    assert_says(&error["hint"], &token.replace("0,2-3@", "0-3@"));
     // The record that failed is tried again, unless its index is added.
     let again = last_error(&cli.run(&format!("note --each --resume-records {token}")));
     assert_eq!(again["records"]["skipped"], json!([[0, 0], [2, 3]]));
