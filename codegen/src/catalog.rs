@@ -100,6 +100,23 @@ impl Catalog {
         })
     }
 
+    /// The header, the commands that return a secret, and the types of their results.
+    #[doc(hidden)]
+    pub fn secret_outline(&self) -> Result<Manifest, Error> {
+        let mut commands: Vec<Command> = Vec::new();
+        let lines = self.starting_at("command ").lines();
+        // Only a line with this key can be one of them, and parsing them all would take long.
+        for line in lines.take_while(|line| line.starts_with("command ")) {
+            if let Some((key, json)) = line.split_once('\t')
+                && json.contains("\"secrets\":")
+            {
+                commands.extend(self.get(key)?);
+            }
+        }
+        let types = self.types(commands.iter().flat_map(Command::results))?;
+        Ok(Manifest { commands, types, ..self.header()? })
+    }
+
     /// Everything.
     pub fn manifest(&self) -> Result<Manifest, Error> {
         let outline = self.outline()?;

@@ -11,6 +11,7 @@ mod errors;
 mod expand;
 mod field;
 mod field_types;
+mod model_field;
 mod options;
 mod path_template;
 mod valid;
@@ -31,6 +32,7 @@ pub fn command(args: TokenStream, item: TokenStream) -> TokenStream {
     };
     let mut errors = Errors::default();
     let options = CommandOptions::parse(args.into(), &mut errors);
+    model_field::refuse(&mut item, &mut errors);
     let fields = field::take_all(&mut item, &mut errors);
     // What failed to parse is missing, and would only cause further errors.
     if errors.is_empty() {
@@ -55,6 +57,7 @@ pub fn args(options: TokenStream, item: TokenStream) -> TokenStream {
     if !options.is_empty() {
         errors.add(proc_macro2::TokenStream::from(options), "`#[args]` takes no options");
     }
+    model_field::refuse(&mut item, &mut errors);
     let fields = field::take_all(&mut item, &mut errors);
     if errors.is_empty() {
         valid::check_group(&item, &fields, &mut errors);
@@ -84,6 +87,7 @@ pub fn model(args: TokenStream, item: TokenStream) -> TokenStream {
             }
         }
     }
+    model_field::expand(&mut item, &mut errors);
     let type_checks = field_types::check(&mut item, &[]);
     derives::add(&mut item, &["Serialize", "Deserialize", "JsonSchema"]);
     let errors = errors.into_tokens();

@@ -71,6 +71,18 @@ pub use agent_cli_macros::command;
 ///     Paid,
 /// }
 /// ```
+///
+/// A field marked `#[field(secret)]` reads `[REDACTED]` in every result, unless the caller passes
+/// `--reveal` or the command has `secrets = "issued"`.
+///
+/// ```
+/// #[agent_cli_sdk::model]
+/// struct Key {
+///     name: String,
+///     #[field(secret)]
+///     key: String,
+/// }
+/// ```
 pub use agent_cli_macros::model;
 #[cfg(feature = "chrono")]
 pub use chrono;
@@ -144,7 +156,7 @@ pub mod __private {
     pub use crate::ext::file_changes::FileChanges;
     pub use crate::manifest::{
         BodyKind, Category, Command, Completion, Effect, ErrorRule, Idempotency, Location, Method,
-        Paging, PagingStyle, Param, Returns, Route, Style, Surface, Task,
+        Paging, PagingStyle, Param, Returns, Route, Secrets, Style, Surface, Task,
     };
     pub use crate::schema::Length;
 

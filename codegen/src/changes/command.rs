@@ -80,6 +80,9 @@ pub(super) fn compare<'a>(old: &'a Command, new: &'a Command, graph: &mut Graph<
         old.idempotency.is_some() && new.idempotency.is_none(),
         "--idempotency-key is gone",
     );
+    let masks = |it: &Command| it.secrets == Some(crate::manifest::Secrets::Masked);
+    let has_new_field = new.secret_fields.iter().any(|it| !old.secret_fields.contains(it));
+    found.add_if(masks(new) && (!masks(old) || has_new_field), "secret fields now need --reveal");
     found.add_if(old.anonymous && !new.anonymous, "it now needs credentials");
     found.add_if(
         old.effect == Effect::Read && new.effect != Effect::Read,

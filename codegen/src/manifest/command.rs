@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::{Credential, Flag, Param, Route, Surface, Task, is_default};
+use super::{Credential, Flag, Param, Route, Secrets, Surface, Task, is_default};
 use crate::schema::{Extra, Field, Kind, Schema};
 use crate::text::{Names, kebab};
 
@@ -47,6 +47,13 @@ pub struct Command {
     /// are none, it shows those that fit.
     #[serde(skip_serializing_if = "is_default")]
     pub columns: Vec<String>,
+    /// What becomes of the secret fields in its result, if that has any.
+    #[serde(skip_serializing_if = "is_default")]
+    pub secrets: Option<Secrets>,
+    /// Fields of its result that are secret although their type does not say so. Each is a name, or
+    /// a dotted path, and counts at any depth.
+    #[serde(skip_serializing_if = "is_default")]
+    pub secret_fields: Vec<String>,
     /// The request that it sends, unless it is hand-written.
     #[serde(skip_serializing_if = "is_default")]
     pub route: Option<Route>,

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::fmt;
 
-use super::{Command, Effect, Location, Returns, YIELDING_PREFIX};
+use super::{Command, Effect, Location, Returns, Secrets, YIELDING_PREFIX};
 use crate::schema::Types;
 
 macro_rules! flags {
@@ -78,6 +78,7 @@ flags! {
     Concurrency "concurrency" <N> "Have up to N calls under way at once, writes too",
     ResumeRecords "resume-records" <TOKEN> "Leave out the records that an earlier run has sent",
     ShowHeaders "show-headers" "Show the response's headers, in meta.headers",
+    Reveal "reveal" "Show the fields that are marked secret",
     Help "help" "Print help",
 }
 
@@ -200,6 +201,7 @@ impl Flag {
                 command.route.as_ref().is_some_and(|it| it.method.updates()) && has_body(command)
             }
             Self::FromFile => has_body(command),
+            Self::Reveal => command.secrets == Some(Secrets::Masked),
             Self::Yes => command.needs_confirmation(),
             Self::DryRun => command.effect != Effect::Read,
             Self::Input | Self::InputFile | Self::InputSchema | Self::InputExample => {

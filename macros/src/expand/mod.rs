@@ -59,6 +59,10 @@ fn manifest_entry(options: &CommandOptions) -> Builder {
     command.set_some(quote!(idempotency), options.idempotency.variant());
     command.set(quote!(stdin_json), options.input.is_set());
     command.set(quote!(columns), strings(text::columns(options).iter()));
+    command.set_some(quote!(secrets), options.secrets.variant());
+    if let Some(list) = options.secret_fields.value() {
+        command.set(quote!(secret_fields), strings(list.value().split(',').map(str::trim)));
+    }
     command.set(quote!(examples), strings(options.examples.values()));
     command.set_some(quote!(deprecated), options.deprecated.value().map(value::string));
     command.set(quote!(anonymous), options.anonymous.is_set());

@@ -3,7 +3,9 @@
 use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote};
 
-use crate::options::{BodyKind, Category, Effect, Idempotency, Location, Method, Style, Surface};
+use crate::options::{
+    BodyKind, Category, Effect, Idempotency, Location, Method, Secrets, Style, Surface,
+};
 
 /// A block that calls a constructor and then assigns fields. The manifest's structs may gain
 /// fields, so an author's crate cannot write them as literals.
@@ -75,4 +77,14 @@ macro_rules! mirror_manifest_enums {
     )*};
 }
 
-mirror_manifest_enums!(BodyKind, Category, Effect, Idempotency, Location, Method, Style, Surface);
+mirror_manifest_enums!(
+    BodyKind,
+    Category,
+    Effect,
+    Idempotency,
+    Location,
+    Method,
+    Secrets,
+    Style,
+    Surface
+);

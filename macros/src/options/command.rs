@@ -37,6 +37,8 @@ pub(crate) struct CommandOptions {
     pub(crate) text: Slot<Expr>,
     pub(crate) render: Slot<Expr>,
     pub(crate) columns: Slot<LitStr>,
+    pub(crate) secrets: Slot<Chosen<Secrets>>,
+    pub(crate) secret_fields: Slot<LitStr>,
     pub(crate) examples: Slot<LitStr>,
     pub(crate) deprecated: Slot<LitStr>,
     pub(crate) anonymous: Slot<()>,
@@ -77,6 +79,8 @@ impl Options for CommandOptions {
         ("text", |it, input| input.once(&mut it.text, Input::code)),
         ("render", |it, input| input.once(&mut it.render, Input::code)),
         ("columns", |it, input| input.once(&mut it.columns, Input::text)),
+        ("secrets", |it, input| input.once(&mut it.secrets, Input::choice)),
+        ("secret_fields", |it, input| input.once(&mut it.secret_fields, Input::text)),
         ("example", |it, input| input.repeated(&mut it.examples, Input::text)),
         ("deprecated", |it, input| input.once(&mut it.deprecated, Input::text)),
         ("anonymous", |it, input| input.once(&mut it.anonymous, Input::switch)),
@@ -271,6 +275,16 @@ pub(crate) enum Idempotency {
 
 impl Choice for Idempotency {
     const NAMES: &[(&str, Self)] = &[("optional", Self::Optional), ("required", Self::Required)];
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Secrets {
+    Masked,
+    Issued,
+}
+
+impl Choice for Secrets {
+    const NAMES: &[(&str, Self)] = &[("masked", Self::Masked), ("issued", Self::Issued)];
 }
 
 /// What a command reads from stdin when it is given no arguments.

@@ -12,7 +12,7 @@ mod slot;
 pub(crate) use arg::{ArgOptions, CompleteOptions, Location, Style};
 pub(crate) use command::{
     BodyKind, CommandOptions, Effect, Endpoint, Idempotency, Method, PagingOptions, PagingStyle,
-    Surface, SurfaceOptions, TaskOptions,
+    Secrets, Surface, SurfaceOptions, TaskOptions,
 };
 pub(crate) use error_rule::{Category, ErrorOptions};
 pub(crate) use parse::Reader;

@@ -57,6 +57,11 @@ impl App {
         self.with_commands(Catalog::outline)
     }
 
+    /// The manifest with only those commands of a catalog that return a secret.
+    pub(crate) fn secret_outline(&self) -> Result<Manifest> {
+        self.with_commands(Catalog::secret_outline)
+    }
+
     pub(crate) fn manifest(&self) -> Result<Manifest> {
         self.with_commands(Catalog::manifest)
     }

@@ -40,7 +40,10 @@ impl Echo {
         let mut flags = self.0.clone();
         flags.retain(|flag, _| {
             SERVER_FLAGS.contains(flag)
-                || matches!(flag, Flag::RequestTimeout | Flag::Header | Flag::ShowHeaders)
+                || matches!(
+                    flag,
+                    Flag::RequestTimeout | Flag::Header | Flag::ShowHeaders | Flag::Reveal
+                )
         });
         flags
     }

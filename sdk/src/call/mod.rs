@@ -8,6 +8,7 @@ pub(crate) mod convert;
 pub(crate) mod expected;
 mod hints;
 mod invocation;
+pub(crate) mod mask;
 pub(crate) mod options;
 pub(crate) mod place;
 pub(crate) mod plugin;

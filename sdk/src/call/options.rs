@@ -24,6 +24,8 @@ pub(crate) struct Options {
     pub(crate) debug: bool,
     pub(crate) shows_headers: bool,
     pub(crate) no_validate: bool,
+    /// Whether secret fields are shown.
+    pub(crate) reveals: bool,
     pub(crate) input_schema: bool,
     pub(crate) input_example: bool,
     pub(crate) list_goal: Goal,
@@ -90,6 +92,7 @@ impl Options {
             Flag::Debug => self.debug = true,
             Flag::ShowHeaders => self.shows_headers = true,
             Flag::NoValidate => self.no_validate = true,
+            Flag::Reveal => self.reveals = true,
             Flag::InputSchema => self.input_schema = true,
             Flag::InputExample => self.input_example = true,
             Flag::AllPages if self.list_goal == Goal::OnePage => self.list_goal = Goal::Everything,

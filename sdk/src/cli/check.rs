@@ -12,7 +12,9 @@ use crate::call::options::Options;
 use crate::call::validate::{Checker, Relations, Strictness};
 use crate::ext::skills::Bundle;
 use crate::front::argv::Headings;
-use crate::manifest::{Command, Flag, Location, Manifest, Param, Returns, Setting, split_name};
+use crate::manifest::{
+    Command, Flag, Location, Manifest, Param, Returns, SecretFinder, Setting, split_name,
+};
 use crate::present::missing_field;
 use crate::schema::Kind;
 use crate::transport::parse_address;
@@ -61,6 +63,7 @@ fn whole(app: &App, found: &mut Vec<String>) -> Result<()> {
         task(command, &mut own);
         own.extend(command.meta_mistake());
         columns(&loaded, &mut own);
+        secrets(&loaded, &mut own);
         access(&manifest, command, &mut own);
         for example in &command.examples {
             if let Err(error) = parses(app, &loaded, example) {
@@ -211,6 +214,32 @@ fn columns(loaded: &Loaded, found: &mut Vec<String>) {
         if let Some(hint) = missing_field(path, &command.output, &loaded.types) {
             found.push(format!("`columns` names `{path}`, which the data does not have. {hint}"));
         }
+    }
+}
+
+fn secrets(loaded: &Loaded, found: &mut Vec<String>) {
+    let command = &loaded.definition.command;
+    if loaded.definition.typed.is_none() {
+        return;
+    }
+    let finder = SecretFinder::new(&loaded.types);
+    found.extend(loaded.undeclared_secret().map(str::to_owned));
+    if command.secrets.is_some() && !finder.is_returned_by(command) {
+        found.push("it has `secrets`, but returns no field marked `#[field(secret)]`".to_owned());
+    }
+    if command.secret_fields.iter().any(|path| path.is_empty() || path.starts_with('/')) {
+        found.push("`secret_fields` takes names or dotted paths".to_owned());
+    }
+    // A choice between a type and any JSON is any JSON, and so has lost that type's marks.
+    let in_use = loaded.types.used_by(command.schemas());
+    let mut unused = loaded.types.0.keys().filter(|name| !in_use.0.contains_key(*name));
+    if let Some(name) = unused.find(|name| finder.is_holder(name))
+        && command.secret_fields.is_empty()
+    {
+        found.push(format!(
+            "the secret in `{name}` is beside a variant that takes any JSON, where it cannot be \
+             found; name it in `secret_fields`"
+        ));
     }
 }
 

@@ -3,6 +3,7 @@
 use agent_cli_codegen::text::shorten;
 
 use super::negotiate::gives_address;
+use super::secret_fields;
 use super::{from_settings, route, task, uploads};
 use crate::base::text::nearest;
 use crate::base::{Error, Result};
@@ -31,6 +32,7 @@ pub(super) fn require_surface(cx: &Context) -> Result<()> {
 
 /// The arguments, valid and with their defaults. This also settles the call's effect.
 pub(super) fn admit(cx: &Context, mut input: Input) -> Result<Args> {
+    secret_fields::check_call(cx)?;
     let has_reader = cx.app().plugins.iter().any(|it| it.plugin.reads_args());
     input.unpack_lists(cx.loaded(), has_reader || cx.is_dry_run());
     input.arrange(cx.loaded());
@@ -40,6 +42,7 @@ pub(super) fn admit(cx: &Context, mut input: Input) -> Result<Args> {
     check_relations(cx, &relations, &mut input);
     ask_for_missing(cx, &mut input)?;
     validate(cx, &mut input)?;
+    secret_fields::refuse_mask(cx, &input)?;
     cx.settle_digits(std::mem::take(&mut input.digits));
     cx.settings().callers_choice()?;
     check_headers(cx)?;

@@ -11,6 +11,7 @@ mod negotiate;
 mod nested;
 mod pipeline;
 mod route;
+mod secret_fields;
 mod task;
 mod uploads;
 

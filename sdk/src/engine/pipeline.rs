@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use futures_util::FutureExt;
 use serde_json::{Map, json};
 
-use super::{Sink, confirm, gates, gather, list, route, task};
+use super::{Sink, confirm, gates, gather, list, route, secret_fields, task};
 use crate::base::{Json, Result};
 use crate::call::command::Action;
 use crate::call::context::Report;
@@ -74,7 +74,8 @@ async fn through_plugins(cx: &Context, args: Args) -> Result<Outcome> {
         });
         performed.boxed()
     };
-    let mut outcome = NextCommand::new(cx, &innermost).run(args).await?;
+    let outcome = NextCommand::new(cx, &innermost).run(args).await?;
+    let mut outcome = secret_fields::mask(cx, outcome)?;
     outcome.pagination = pagination.get().cloned();
     if let Payload::Raw(body) = outcome.payload {
         outcome.payload = body.settle(cx).await?;
@@ -122,7 +123,8 @@ async fn preview(cx: &Context, args: Args) -> Result<Outcome> {
         Action::Handler { preview, .. } => {
             let preview = preview(definition.fields(&args, cx.digits()), cx.clone()).await?;
             if !preview.is_null() {
-                data.push(("preview", cx.secrets().redact_json(&preview.into())));
+                let preview = secret_fields::mask_preview(cx, preview.into());
+                data.push(("preview", cx.secrets().redact_json(&preview)));
             }
             cx.take_previews()
         }

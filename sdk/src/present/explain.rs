@@ -70,9 +70,9 @@ pub(crate) fn explain(app: &App, words: &str, surface: Surface, is_full: bool) -
         Flag::Each,
         Flag::Concurrency,
     ];
-    let for_fields = [Flag::Unset, Flag::FromFile, Flag::ContentType, Flag::FileName];
+    let occasional = [Flag::Unset, Flag::FromFile, Flag::ContentType, Flag::FileName, Flag::Reveal];
     let framework = special.into_iter().filter(|it| it.is_shown_for(command));
-    let framework = framework.chain(for_fields.into_iter().filter(|it| it.is_shown_for(command)));
+    let framework = framework.chain(occasional.into_iter().filter(|it| it.is_shown_for(command)));
     let mut flags: Vec<_> = framework.map(|it| format!("--{}", it.name_for(command))).collect();
     flags.extend(command.params.iter().filter_map(|it| Place::of(it, &types).other_flag(command)));
     let mut explanation = json!({
@@ -84,6 +84,7 @@ pub(crate) fn explain(app: &App, words: &str, surface: Surface, is_full: bool) -
         "argument_rules": command.relation_sentences(Param::spelling),
         "effect": command.effect,
         "needs_confirmation": command.needs_confirmation(),
+        "secrets": command.secrets,
         "deprecated": command.deprecated,
         "credentials": command.credentials,
         "scopes": command.scopes,

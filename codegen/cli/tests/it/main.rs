@@ -19,6 +19,7 @@ mod requests;
 mod responses;
 mod rules;
 mod run;
+mod secret_fields;
 mod settings;
 mod support;
 mod upgrade;

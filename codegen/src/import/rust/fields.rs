@@ -30,6 +30,8 @@ pub(super) fn command_options(command: &Command, route: &Route) -> Vec<String> {
         route: _,
         task: _,
         columns: _,
+        secrets: _,
+        secret_fields: _,
         deprecated: _,
         anonymous: _,
         credentials: _,

@@ -107,7 +107,12 @@ pub fn to_rust(command: &Command, types: &Types) -> Result<RustCommand, Error> {
         endpoint: comment(&endpoint(command)),
         enums,
         docs,
-        options: [options(command, route), fields::command_options(command, route)].concat(),
+        options: [
+            options(command, route),
+            response::secrets(command, types),
+            fields::command_options(command, route),
+        ]
+        .concat(),
         name,
         fields,
     };

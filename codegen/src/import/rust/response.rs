@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use crate::manifest::{Command, ErrorRule, Route, Task};
+use crate::schema::Types;
 use crate::text::plain;
 
 pub(super) fn options(command: &Command, route: &Route) -> Vec<String> {
@@ -18,6 +19,18 @@ pub(super) fn options(command: &Command, route: &Route) -> Vec<String> {
     options.extend(command.task.iter().map(task));
     if !command.columns.is_empty() {
         options.push(format!("columns = {:?}", command.columns.join(",")));
+    }
+    options
+}
+
+/// The struct's result is untyped, so its secrets are named.
+pub(super) fn secrets(command: &Command, types: &Types) -> Vec<String> {
+    let Some(secrets) = command.secrets else { return Vec::new() };
+    let mut names = command.marked_fields(types);
+    names.extend(command.secret_fields.iter().cloned());
+    let mut options = vec![format!("secrets = {:?}", secrets.as_str())];
+    if !names.is_empty() {
+        options.push(format!("secret_fields = {:?}", Vec::from_iter(names).join(",")));
     }
     options
 }

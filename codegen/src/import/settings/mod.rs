@@ -15,6 +15,7 @@ mod relations;
 mod responses;
 mod retype;
 mod rules;
+mod secret_fields;
 mod selection;
 mod setting_flags;
 
@@ -246,6 +247,7 @@ impl Settings {
         self.apply_credentials(manifest)?;
         self.review_from_settings(manifest, findings)?;
         self.apply_setting_flags(manifest, findings)?;
+        secret_fields::review(manifest, findings);
         relations::review(manifest, findings)?;
         self.review_servers(manifest, findings)
     }

@@ -14,7 +14,7 @@ use super::responses::{Answers, ErrorKeys, Several, TaskKeys};
 use super::retype::{self, TypeName};
 use super::{bodies, checks};
 use crate::manifest::{
-    BodyKind, Command, Effect, Idempotency, Location, Param, Returns, Style, Surface,
+    BodyKind, Command, Effect, Idempotency, Location, Param, Returns, Secrets, Style, Surface,
 };
 use crate::schema::{Length, Types};
 use crate::text::one_line;
@@ -36,6 +36,8 @@ pub(in crate::import) struct CommandRule {
     #[serde(alias = "example")]
     examples: Option<Texts>,
     columns: Option<Texts>,
+    secrets: Option<Secrets>,
+    secret_fields: Option<Texts>,
     deprecated: Option<OrFalse<String>>,
     idempotency: Option<OrFalse<Idempotency>>,
     input: Option<Input>,
@@ -148,6 +150,17 @@ impl CommandRule {
         set(&mut command.idempotency, &self.idempotency.clone().map(|it| it.0));
         if let Some(columns) = &self.columns {
             command.columns = checks::columns(columns.as_slice())?;
+        }
+        set(&mut command.secrets, &self.secrets.map(Some));
+        // Rules add up, so that a later one cannot unmask a field by a slip.
+        let lists = self.secret_fields.iter().flat_map(Texts::as_slice);
+        for path in lists.flat_map(|list| list.split(',')).map(|path| path.trim().to_owned()) {
+            if path.is_empty() || path.starts_with('/') {
+                return Err("`secret_fields` takes names or dotted paths".to_owned());
+            }
+            if !command.secret_fields.contains(&path) {
+                command.secret_fields.push(path);
+            }
         }
         command.stdin_json |= self.input.is_some();
         if let Some(content_type) = &self.content_type {

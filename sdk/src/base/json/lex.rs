@@ -5,7 +5,7 @@ use std::ops::Range;
 
 /// The places of the tokens of `text`: strings with their quotes, bare words such as numbers, and
 /// single marks of punctuation.
-fn tokens(text: &str) -> impl Iterator<Item = Range<usize>> {
+pub(crate) fn tokens(text: &str) -> impl Iterator<Item = Range<usize>> {
     let is_bare =
         |byte: &u8| !byte.is_ascii() || byte.is_ascii_alphanumeric() || b"+-.".contains(byte);
     let bytes = text.as_bytes();

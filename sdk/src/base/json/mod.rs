@@ -30,9 +30,9 @@ pub(crate) use digits::Digits;
 #[cfg(feature = "mcp")]
 pub(crate) use digits::would_round;
 pub(crate) use input::parse_input;
-pub(crate) use lex::Scalar;
 #[cfg(feature = "jq")]
 pub(crate) use lex::depth;
+pub(crate) use lex::{Scalar, tokens};
 pub(crate) use members::{each_member, unquote};
 pub(crate) use nesting::Nesting;
 pub(crate) use packed::{parse_arguments, unpack};

@@ -10,7 +10,7 @@ use super::{Args, Formatter};
 use crate::base::json::{Digits, Mapper};
 use crate::base::{Json, Result};
 use crate::call::{Context, Outcome};
-use crate::manifest::{Command, Effect};
+use crate::manifest::{Command, Effect, SecretFinder};
 use crate::schema::{Schema, Types};
 
 type Handler<T> = fn(Json, Context) -> BoxFuture<'static, Result<T>>;
@@ -105,10 +105,16 @@ impl Schemas {
         Schema::from_json(self.output.subschema_for::<T>().as_value())
     }
 
-    /// The types that `commands` refer to.
+    /// The types that `commands` refer to. Only now is it known which of them return a secret.
     pub(crate) fn into_types<'a>(self, commands: impl Iterator<Item = &'a mut Command>) -> Types {
         let mut types = named(&self.output);
-        let params = commands.flat_map(|command| &mut command.params);
+        let finder = SecretFinder::new(&types);
+        let mut params = Vec::new();
+        for command in commands {
+            finder.mask_if_read(command);
+            params.extend(&mut command.params);
+        }
+        let params = params.into_iter();
         types.merge(self.input_types(), "Input", params.map(|param| &mut param.schema));
         types
     }

@@ -4,7 +4,7 @@ use agent_cli_codegen::usage::signature;
 
 use super::Definition;
 use crate::base::{Error, Result};
-use crate::manifest::Surface;
+use crate::manifest::{Effect, SecretFinder, Surface};
 use crate::schema::Types;
 
 /// A longer signature lists only the arguments that a caller cannot do without.
@@ -12,7 +12,7 @@ const LONGEST_SIGNATURE: usize = 400;
 
 pub(crate) struct Loaded {
     pub(crate) definition: Definition,
-    /// At least the types of its arguments.
+    /// At least the types of its arguments, and those of its results if they hold a secret.
     pub(crate) types: Types,
     /// The index of the plugin that added it.
     pub(crate) owner: Option<usize>,
@@ -30,6 +30,20 @@ impl Loaded {
             return Ok(());
         }
         Err(Error::invalid(format!("`{}` is not available {}", command.name, surface.place())))
+    }
+
+    /// The mistake of a write that returns a secret, and does not say what becomes of it. Either
+    /// guess could do harm.
+    pub(crate) fn undeclared_secret(&self) -> Option<&'static str> {
+        let command = &self.definition.command;
+        let is_undeclared = self.definition.typed.is_some()
+            && command.effect != Effect::Read
+            && command.secrets.is_none()
+            && SecretFinder::new(&self.types).is_returned_by(command);
+        is_undeclared.then_some(
+            "it writes and returns a secret field, so it needs `secrets = \"issued\"` to show a \
+             new secret, or `secrets = \"masked\"`",
+        )
     }
 
     /// How `cli` calls it, on one line.

@@ -70,7 +70,8 @@ impl Registry {
             return Ok(catalog.group(name).map_err(Error::contract)?.map(Found::Group));
         };
         let inputs = command.params.iter().map(|param| &param.schema);
-        let types = catalog.types(inputs).map_err(Error::contract)?;
+        let results = command.results().filter(|_| command.secrets.is_some());
+        let types = catalog.types(inputs.chain(results)).map_err(Error::contract)?;
         let definition = Definition { command, ..Definition::default() };
         Ok(Some(Found::Command(Box::new(Loaded {
             definition,

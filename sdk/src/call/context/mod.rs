@@ -5,6 +5,7 @@ mod cleanup;
 mod each;
 pub(super) mod headers;
 mod machine;
+mod masks;
 mod progress;
 mod prompt;
 mod requests;
@@ -28,6 +29,7 @@ pub(crate) use tasks::Wait;
 
 use super::app::App;
 use super::command::Loaded;
+use super::mask::Mask;
 use super::options::Options;
 use super::validate::Input;
 use super::{Args, Invocation, Plugin, Shared};
@@ -60,6 +62,7 @@ struct Inner {
     narrowed_effect: OnceLock<Effect>,
     base_url: OnceLock<Result<url::Url>>,
     extra_headers: OnceLock<Result<Option<ExtraHeaders>>>,
+    adopted_mask: OnceLock<Arc<Mask>>,
     notes: Mutex<Notes>,
     cleanups: Mutex<cleanup::Pending>,
 }
@@ -112,6 +115,7 @@ impl Context {
             narrowed_effect: OnceLock::new(),
             base_url: OnceLock::new(),
             extra_headers: OnceLock::new(),
+            adopted_mask: OnceLock::new(),
             notes: Mutex::new(notes),
             cleanups: Mutex::default(),
             shared,
@@ -237,13 +241,14 @@ impl Context {
     /// Makes the error of a finished call safe to show and to act on, and tells the observers.
     pub(crate) fn finish<T>(&self, result: Result<T>) -> Result<T> {
         self.skip_cleanups(Report::after(&result));
+        self.hand_secrets_up();
         let result = result.map_err(|mut error| {
             // A nested call's error is not final, and its writes are counted with its parent's.
             // Nor is a record's, unless it is cut short, when only its observers hear of it.
             if self.parent().is_none() && (!self.options().is_for_record || error.is_cut_short()) {
                 error = self.0.ledger.explain(error);
             }
-            self.secrets().redact_error(error).with_headers(self.shown_headers())
+            self.secrets().redact_error(self.mask_error(error)).with_headers(self.shown_headers())
         });
         let observers = std::mem::take(&mut self.notes().observers);
         for observer in observers.into_iter().rev() {

@@ -4,6 +4,7 @@
 use super::Input;
 use super::body::whole_body;
 use crate::base::json::{Digits, unpack};
+use crate::base::secrets::REDACTED;
 use crate::call::command::Loaded;
 use crate::manifest::{Location, Param, Returns};
 use crate::schema::{Kind, Schema};
@@ -15,7 +16,8 @@ impl Input {
         for (name, value) in &mut self.args {
             let Some(list) = self.digits.take_packed(name) else { continue };
             let param = loaded.definition.command.param(name);
-            if !all_are_read && param.is_some_and(|param| can_stay_packed(loaded, param)) {
+            let is_read = all_are_read || list.as_str().contains(REDACTED);
+            if !is_read && param.is_some_and(|param| can_stay_packed(loaded, param)) {
                 self.digits.insert(name, Digits::Packed(list));
             } else {
                 let (items, digits) = unpack(list.as_str());

@@ -1,10 +1,13 @@
 //! `api METHOD PATH`, for endpoints that have no command yet.
 
+use std::sync::Arc;
+
+use percent_encoding::percent_decode_str;
 use serde_json::Value;
 
 use crate::base::{Error, Json, Result};
 use crate::call::{Call, Context, Outcome, Run};
-use crate::manifest::{Effect, Method};
+use crate::manifest::{Command, Effect, Method, Secrets};
 use crate::{command, model};
 
 #[model]
@@ -50,6 +53,33 @@ impl Api {
         }
     }
 
+    /// Whether `command` is for this endpoint, as a lenient server would read the path.
+    fn is_endpoint_of(&self, command: &Command) -> bool {
+        let Some(route) = command.route.as_ref().filter(|it| it.method == self.method()) else {
+            return false;
+        };
+        let own = segments(&self.path);
+        let theirs = segments(&route.path);
+        own.len() == theirs.len()
+            && own.iter().zip(&theirs).all(|(own, theirs)| own == theirs || theirs.contains('{'))
+    }
+
+    /// Many spellings of a path lead to one record, so a read masks the secret fields of all
+    /// commands by their names. A write may issue a secret, so it does only if its command would.
+    fn mask_secrets(&self, cx: &Context) -> Result<()> {
+        let secrets = cx.secrets_of_cli()?;
+        let mut twins = secrets.commands.iter().filter(|command| self.is_endpoint_of(command));
+        let masks = if self.effect() == Effect::Read {
+            !secrets.commands.is_empty()
+        } else {
+            twins.clone().next().is_some() && twins.all(|it| it.secrets == Some(Secrets::Masked))
+        };
+        if masks {
+            cx.adopt_mask(Arc::clone(&secrets.mask));
+        }
+        Ok(())
+    }
+
     fn call(self, cx: &Context) -> Result<Call<()>> {
         if self.path.starts_with("//") {
             return Err(Error::invalid("PATH must stay under the base URL").param("PATH"));
@@ -65,10 +95,17 @@ impl Api {
     }
 }
 
+fn segments(path: &str) -> Vec<String> {
+    let path = path.split(['?', '#']).next().unwrap_or_default();
+    let segments = path.split('/').filter(|segment| !segment.is_empty());
+    segments.map(|it| percent_decode_str(it).decode_utf8_lossy().to_lowercase()).collect()
+}
+
 impl Run for Api {
     type Output = Outcome;
 
     async fn run(self, cx: &Context) -> Result<Outcome> {
+        self.mask_secrets(cx)?;
         self.call(cx)?.forward().await
     }
 

@@ -5,6 +5,7 @@ mod files;
 mod formatters;
 mod json;
 mod records;
+mod secret_fields;
 mod shaping;
 mod tables;
 mod text;

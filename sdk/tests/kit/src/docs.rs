@@ -20,6 +20,7 @@ pages! {
     patterns "docs/patterns.md",
     plugins "docs/plugins.md",
     sdks "docs/sdks.md",
+    secrets "docs/secrets.md",
     skills "docs/skills.md",
     specs "docs/specs.md",
     stored_files "docs/stored-files.md",

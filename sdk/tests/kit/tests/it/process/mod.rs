@@ -8,6 +8,7 @@ mod cleanup;
 mod descriptors;
 mod design;
 mod downloads;
+mod keys;
 mod mounted;
 mod panics;
 #[cfg(unix)]
