@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use agent_cli_codegen::media::MediaType;
+use agent_cli_codegen::media::{Media, MediaType};
 use url::Url;
 
 use super::content_type::{ANY_BYTES, for_file, is_type_of};
@@ -84,21 +84,30 @@ pub(super) fn whole_file(whole: &Bound, route: &Route, client: &Client) -> Resul
     // Where a file is only the alternative, the route's own type is that of the usual body.
     let is_usual = route.body == BodyKind::Raw && offered.is_empty() && file.stated_type.is_none();
     let fixed = route.headers.get("content-type").filter(|_| is_usual).cloned();
-    let content_type = fixed.unwrap_or_else(|| file.content_type(offered));
+    let content_type = fixed.unwrap_or_else(|| file.content_type(&offered));
     Ok((Body { parts: vec![file.content], progress: None }, content_type))
 }
 
-fn offered_types<'a>(param: &'a Param, route: &'a Route) -> &'a [String] {
-    let is_whole = param.location == Some(Location::WholeBody);
-    if is_whole && param.content_types.is_empty() {
-        &route.content_types
-    } else {
-        &param.content_types
+fn offered_types(param: &Param, route: &Route) -> Vec<String> {
+    if param.location != Some(Location::WholeBody) || !param.content_types.is_empty() {
+        return param.content_types.clone();
     }
+    let mut offered = route.content_types.clone();
+    // Beside other formats for records, the usual JSON is one more. Beside any other file it is
+    // rather a description of that file.
+    let is_for_records = |name: &String| {
+        let media = MediaType::new(name);
+        media.kind() == Media::JsonLines || media.essence() == "text/csv"
+    };
+    if route.body == BodyKind::Json && offered.iter().any(is_for_records) {
+        let usual = route.headers.get("content-type").map_or("application/json", String::as_str);
+        offered.push(usual.to_owned());
+    }
+    offered
 }
 
 /// The types that `param` takes, if there are several and none of them is for any bytes.
-pub(crate) fn types_to_choose_from<'a>(param: &'a Param, route: &'a Route) -> Option<&'a [String]> {
+pub(crate) fn types_to_choose_from(param: &Param, route: &Route) -> Option<Vec<String>> {
     let offered = offered_types(param, route);
     let takes_any =
         offered.iter().any(|it| [ANY_BYTES, "*/*"].contains(&MediaType::new(it).essence()));

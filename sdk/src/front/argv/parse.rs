@@ -57,7 +57,8 @@ pub(crate) fn parse(
     }
 
     let mut input = Input { on_command_line: true, ..Input::default() };
-    let reader = values::Reader { loaded, limits: &app.limits, is_unchecked };
+    let has_separator = words.iter().any(|word| word == "--");
+    let reader = values::Reader { loaded, limits: &app.limits, is_unchecked, has_separator };
     reader.read(&matches, &spellings, &mut input);
     for field in &named.unset {
         reader.unset(field, &mut input);

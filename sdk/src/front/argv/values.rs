@@ -18,6 +18,8 @@ pub(super) struct Reader<'a> {
     pub(super) limits: &'a Limits,
     /// Whether `--no-validate` is given.
     pub(super) is_unchecked: bool,
+    /// Whether the line has `--`, after which words are often passed on to another program.
+    pub(super) has_separator: bool,
 }
 
 /// All that was typed for one place, under any of its spellings.
@@ -91,9 +93,10 @@ impl<'a> Reader<'a> {
         let Typed { place, spelling, texts } = typed;
         let types = &self.loaded.types;
         let schema = place.schema_beside(given);
-        if !self.is_unchecked
-            && let Some(slip) = Slip::find(texts, place, &schema, self.loaded)
-        {
+        let is_verbatim = self.is_unchecked
+            || self.loaded.definition.command.local
+            || (self.has_separator && spelling.form == Form::Positional);
+        if !is_verbatim && let Some(slip) = Slip::find(texts, place, &schema, self.loaded) {
             return Err(slip.problem(texts, place, &spelling.text, self.loaded));
         }
         let value = match texts[..] {

@@ -1,9 +1,10 @@
 //! Text that would be sent as it is, although it stands for something else.
 
+use agent_cli_sdk::prelude::*;
 use insta::assert_snapshot;
 
 use super::parcels::{assert_sends, parcels, sent};
-use super::shop::{refusal, refusals};
+use super::shop::{answering, offline, refusal, refusals};
 
 /// Each line, with the text in it.
 const SLIPS: &[(&str, &str)] = &[
@@ -57,4 +58,18 @@ fn text_that_only_looks_similar_is_sent() {
             ),
         ],
     );
+}
+
+/// Run a program on the server.
+#[command(post = "/runs")]
+struct Exec {
+    #[arg(positional)]
+    words: Vec<String>,
+}
+
+#[test]
+fn words_after_two_dashes_are_taken_as_they_are() {
+    let cli = answering(offline().commands(commands![Exec]), "{}");
+    assert_eq!(refusal(&cli, "exec []")["param"], "WORDS");
+    assert_eq!(sent(&cli, "exec -- echo []"), r#"{"words":["echo","[]"]}"#);
 }

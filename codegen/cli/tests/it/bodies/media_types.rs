@@ -73,6 +73,18 @@ fn a_list_of_records_is_no_patch_although_that_type_is_listed() {
 }
 
 #[test]
+fn a_file_of_records_may_also_be_the_usual_json() {
+    let file = "{schema: {type: string, format: binary}}";
+    let shop = posting(&format!(
+        "application/json: {{schema: {{type: array}}}}, application/x-ndjson: {file}, text/csv: {file}"
+    ));
+    for (name, expected) in [("docs.json", "application/json"), ("docs.csv", "text/csv")] {
+        std::fs::write(shop.path(name), "[]").unwrap();
+        assert_eq!(sent(&shop, &format!("things send --file {name}")).0, expected);
+    }
+}
+
+#[test]
 fn a_whole_file_has_the_type_that_fits_it() {
     for (offered, file, expected) in [
         ("image/png image/jpeg", "b.jpg", "image/jpeg"),
