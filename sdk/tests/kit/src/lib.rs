@@ -11,9 +11,13 @@ pub mod gitea;
 mod outside;
 mod sandbox;
 mod server;
+#[cfg(unix)]
+mod terminal;
 pub mod tokens;
 
 pub use daemon::{Daemon, free_address};
 pub use outside::{data, succeed, tool, tools};
 pub use sandbox::Sandbox;
 pub use server::serve;
+#[cfg(unix)]
+pub use terminal::Terminal;

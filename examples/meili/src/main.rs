@@ -1,0 +1,5 @@
+//! The `meili` binary.
+
+fn main() -> std::process::ExitCode {
+    meili::cli().run()
+}
