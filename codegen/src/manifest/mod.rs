@@ -9,6 +9,7 @@ mod flag;
 mod from_settings;
 mod meta;
 mod nested;
+mod packages;
 mod param;
 mod relation;
 mod route;
@@ -29,6 +30,7 @@ pub use error_rule::ErrorRule;
 pub use flag::Flag;
 #[cfg(feature = "import")]
 pub(crate) use from_settings::FRAMEWORK_KEYS;
+pub use packages::Packages;
 pub use param::{Location, Param, Style};
 pub use relation::Relation;
 pub use route::{BodyKind, Method, Paging, PagingStyle, Route, Step};
@@ -107,6 +109,9 @@ pub struct Manifest {
     /// The settings that every command also takes as a flag.
     #[serde(default, skip_serializing_if = "is_default")]
     pub setting_flags: Vec<Setting>,
+    /// What the SDKs are published as.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub packages: Packages,
     /// The groups, parents first.
     #[serde(default, skip_serializing_if = "is_default")]
     pub groups: Vec<Group>,
@@ -177,6 +182,7 @@ impl Manifest {
             auth: None,
             settings: Vec::new(),
             setting_flags: Vec::new(),
+            packages: Packages::default(),
             groups: Vec::new(),
             commands: Vec::new(),
             types: Types::default(),

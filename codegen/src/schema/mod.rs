@@ -160,6 +160,11 @@ pub enum Extra {
 }
 
 impl Schema {
+    /// Whether its text stands for bytes, in base64.
+    pub fn is_base64(&self) -> bool {
+        matches!(self.format.as_deref(), Some("byte" | "base64"))
+    }
+
     /// Text of any length.
     pub fn string() -> Self {
         Kind::String { length: Length::default(), pattern: None }.into()

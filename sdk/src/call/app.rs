@@ -20,7 +20,6 @@ pub(crate) struct App {
     pub(crate) limits: Limits,
     pub(crate) classify: Option<Classifier>,
     pub(crate) folders: Folders,
-    pub(crate) repository: String,
     pub(crate) health_route: Option<String>,
     /// What the builder set for the layers above this one, by its type.
     pub(crate) extensions: http::Extensions,
@@ -36,7 +35,6 @@ impl App {
             limits: Limits::default(),
             classify: None,
             folders: Folders::default(),
-            repository: String::new(),
             health_route: None,
             extensions: http::Extensions::new(),
         }

@@ -121,6 +121,10 @@ impl Context {
         for flag in [Flag::Input, Flag::InputFile, Flag::Unset, Flag::FromFile] {
             flags.remove(&flag);
         }
+        // An SDK that starts a process for each call adds these two.
+        if flags.remove(&Flag::ExpectCli).is_some() {
+            flags.remove(&Flag::Json);
+        }
         if !as_json.is_empty() {
             flags.insert(Flag::Input, self.digits().write_fields(&as_json).as_str().to_owned());
         }

@@ -12,6 +12,7 @@ use super::validate::Input;
 use crate::base::{Json, Result, lock};
 use crate::client::{Api, Throttle};
 use crate::host::{Host, Settings};
+use crate::manifest::Manifest;
 use crate::transport::{Network, Transport, proxy_secrets};
 
 /// Runs a command on behalf of another. The engine supplies it, as it is the layer above.
@@ -28,7 +29,7 @@ pub(crate) struct Shared {
     pub(super) settings: Arc<Settings>,
     pub(super) proxy_secrets: Vec<String>,
     pub(super) run_nested: RunNested,
-    commands: Mutex<HashMap<String, Arc<Loaded>>>,
+    commands: Arc<Mutex<HashMap<String, Arc<Loaded>>>>,
     slots: Mutex<http::Extensions>,
 }
 
@@ -48,13 +49,36 @@ impl Shared {
             throttle: Arc::default(),
             settings: Arc::new(settings),
             proxy_secrets: proxy_secrets(&host),
-            commands: Mutex::default(),
+            commands: Arc::default(),
             slots: Mutex::default(),
             app,
             host,
             mock,
             run_nested,
         }
+    }
+
+    /// The same connections, rate limits and commands for other variables, with nothing else that
+    /// was cached.
+    pub(crate) fn for_host(&self, host: Arc<Host>) -> Self {
+        Self {
+            settings: Arc::new(self.settings.for_host(Arc::clone(&host))),
+            slots: Mutex::default(),
+            host,
+            app: Arc::clone(&self.app),
+            mock: self.mock.clone(),
+            transport: Arc::clone(&self.transport),
+            api: Arc::clone(&self.api),
+            throttle: Arc::clone(&self.throttle),
+            proxy_secrets: self.proxy_secrets.clone(),
+            run_nested: self.run_nested,
+            commands: Arc::clone(&self.commands),
+        }
+    }
+
+    /// The manifest without its commands.
+    pub(crate) fn header(&self) -> &Manifest {
+        &self.api.manifest
     }
 
     /// The command with these words. It is built once, at its first call.

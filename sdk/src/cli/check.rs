@@ -39,6 +39,7 @@ fn whole(app: &App, found: &mut Vec<String>) -> Result<()> {
         }
     }
     settings(&manifest, found);
+    found.extend(manifest.packages.check().err());
     for name in app.registry.hidden_by_builtins() {
         found.push(format!(
             "the built-in `{name}` hides a command of the catalog; rename or drop it"

@@ -23,14 +23,15 @@ use crate::front::argv::Headings;
 use crate::manifest::{ErrorRule, Manifest, Setting, StatusRule};
 use crate::present::Format;
 
-/// Starts a [`Cli`] with the name, version and description in `Cargo.toml`, and the skills in the
-/// `skills` folder beside it.
+/// Starts a [`Cli`] with the name, version, description, repository and licence in `Cargo.toml`,
+/// and the skills in the `skills` folder beside it.
 #[macro_export]
 macro_rules! cli {
     () => {
         $crate::Cli::new(env!("CARGO_PKG_NAME"), env!("CARGO_PKG_VERSION"))
             .description(env!("CARGO_PKG_DESCRIPTION"))
             .repository(env!("CARGO_PKG_REPOSITORY"))
+            .license(env!("CARGO_PKG_LICENSE"))
             .skills($crate::skills!())
     };
 }
@@ -81,9 +82,36 @@ impl Cli {
         self
     }
 
-    /// Says where the source is, for specs that point to the skill there.
+    /// Says where the source is, for the SDKs' packages and for specs that point to the skill there.
     pub fn repository(mut self, url: impl Into<String>) -> Self {
-        self.app.repository = url.into();
+        self.app.about.packages.repository = Some(url.into()).filter(|url| !url.is_empty());
+        self
+    }
+
+    /// Sets the licence of the SDKs' packages, as an SPDX expression.
+    pub fn license(mut self, license: impl Into<String>) -> Self {
+        self.app.about.packages.license = Some(license.into()).filter(|it| !it.is_empty());
+        self
+    }
+
+    /// Names the TypeScript SDK's package, in place of the CLI's name and `-sdk`.
+    ///
+    /// ```
+    /// let cli = agent_cli_sdk::cli!().npm_package("@acme/sdk");
+    /// ```
+    pub fn npm_package(mut self, name: impl Into<String>) -> Self {
+        self.app.about.packages.npm = Some(name.into());
+        self
+    }
+
+    /// Names the Python SDK's package, in place of the CLI's name and `-sdk`.
+    ///
+    /// ```
+    /// // Imported as `acme_client`.
+    /// let cli = agent_cli_sdk::cli!().python_package("acme-client");
+    /// ```
+    pub fn python_package(mut self, name: impl Into<String>) -> Self {
+        self.app.about.packages.python = Some(name.into());
         self
     }
 

@@ -77,8 +77,8 @@ impl Cli {
         cx: &Context,
         args: impl IntoIterator<Item = impl Into<OsString>>,
     ) -> Result<Exit> {
-        // A tool has no streams to lend, and the other CLI would know nothing of its limits.
-        if cx.caller().is_tool() {
+        // A tool or an SDK has no streams to lend, and the other CLI would not know its limits.
+        if !cx.caller().has_streams() {
             return Err(Error::contract("Only a `local` command can run another CLI"));
         }
         let mock = cx.shared().mock.clone();

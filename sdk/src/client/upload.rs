@@ -65,9 +65,9 @@ impl Attachment {
 }
 
 impl Client {
-    /// Whether `path` is stdin or a pipe. A tool's caller has neither to offer.
+    /// Whether `path` is stdin or a pipe. Only a command line has those to offer.
     pub(crate) fn reads_as_pipe(&self, path: &str) -> bool {
-        !self.rules.caller.is_tool() && self.host.is_pipe(path)
+        self.rules.caller.has_streams() && self.host.is_pipe(path)
     }
 }
 

@@ -32,6 +32,7 @@ use crate::call::context::Report;
 use crate::call::validate::Input;
 use crate::call::{Context, Invocation, Outcome, Shared};
 use crate::host::{CallSettings, Host};
+use crate::manifest::Manifest;
 use crate::transport::Transport;
 
 /// Where a call's result goes. Delivering it is part of the call, since a stream or a download can
@@ -73,6 +74,25 @@ impl Session {
 
     pub(crate) fn app(&self) -> &App {
         &self.shared.app
+    }
+
+    /// A session for one of an SDK's clients. It shares no credential and no setting.
+    pub(crate) fn for_client(&self, host: Host, settings: CallSettings) -> Self {
+        Self { shared: Arc::new(self.shared.for_host(Arc::new(host))), settings }
+    }
+
+    pub(crate) fn host(&self) -> &Host {
+        &self.shared.host
+    }
+
+    /// The manifest without its commands.
+    pub(crate) fn header(&self) -> &Manifest {
+        self.shared.header()
+    }
+
+    /// The command with these words, which a caller has named.
+    pub(crate) fn find_command(&self, name: &str) -> Result<Option<Arc<Loaded>>> {
+        self.shared.command(name)
     }
 
     /// The command with these words, which the author's own code has named.

@@ -4,4 +4,5 @@ pub(crate) mod argv;
 pub(crate) mod batch;
 #[cfg(feature = "mcp")]
 pub(crate) mod mcp;
+mod sdk;
 mod tool;

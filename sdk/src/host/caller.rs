@@ -8,6 +8,8 @@ pub(crate) enum Caller {
     Person,
     /// A script or an agent, on the command line.
     Program,
+    /// A program that calls through a generated SDK. It has no stdin to offer.
+    Sdk,
     /// A line of `batch`. It calls as a tool does, but with all the rights of the command line.
     Batch,
     /// An MCP client on this machine. It has no stdin to offer, and sees no stderr.
@@ -25,6 +27,11 @@ impl Caller {
     /// Whether it may do only what it is offered, and so must not be able to forge a token.
     pub(crate) fn is_confined(self) -> bool {
         matches!(self, Self::LocalTool | Self::RemoteTool)
+    }
+
+    /// Whether the process's stdin and stdout are this call's.
+    pub(crate) fn has_streams(self) -> bool {
+        matches!(self, Self::Person | Self::Program)
     }
 
     pub(crate) fn allow_local_files(self) -> Result<()> {

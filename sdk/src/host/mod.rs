@@ -36,8 +36,11 @@ pub(crate) struct Host {
     pub(crate) is_process: bool,
     /// Variables that win over the process's.
     pub(crate) vars: BTreeMap<String, String>,
-    /// The variables of `--env-file`, which win over all others.
+    /// The variables of `--env-file` or of an SDK client's options, which win over all others.
     pub(crate) env_file: BTreeMap<String, String>,
+    /// Whether the caller has brought its own credentials, in `env_file`. This machine's profiles,
+    /// logins and other sources of credentials are then out of its reach.
+    pub(crate) is_tenant: bool,
     /// What relative paths start from; empty for the process's working folder.
     pub(crate) cwd: PathBuf,
     pub(crate) terminal: Terminal,
@@ -62,6 +65,7 @@ impl Host {
             is_process: false,
             vars: BTreeMap::new(),
             env_file: BTreeMap::new(),
+            is_tenant: false,
             cwd: PathBuf::new(),
             terminal: Terminal::default(),
             streams: Arc::new(streams),

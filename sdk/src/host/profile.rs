@@ -87,6 +87,9 @@ impl Profile {
     }
 
     fn stored_default(&self) -> Result<Option<&str>> {
+        if self.settings.host.is_tenant {
+            return Ok(None);
+        }
         if let Some(fixed) = self.settings.default_profile.get() {
             return Ok(fixed.as_deref());
         }
@@ -107,6 +110,9 @@ impl Profile {
 
     /// The profile's own value, whatever the environment says.
     pub(crate) fn stored(&self, key: &str) -> Result<Option<String>> {
+        if self.settings.host.is_tenant {
+            return Ok(None);
+        }
         let (_, config) = self.config()?;
         Ok(config.profiles.get(&self.name()?).and_then(|values| values.get(key)).cloned())
     }
@@ -145,6 +151,7 @@ impl Profile {
     }
 
     pub(crate) fn credentials_path(&self) -> Result<PathBuf> {
+        self.refuse_tenant()?;
         Ok(self.settings.credentials_dir()?.join(format!("{}.json", self.name()?)))
     }
 
@@ -165,11 +172,20 @@ impl Profile {
     }
 
     async fn edit_config<T>(&self, change: impl FnOnce(&mut Config) -> T) -> Result<T> {
+        self.refuse_tenant()?;
         let path = self.settings.config_path()?;
         let _lock = Lock::beside(&path).await?;
         let mut config = Config::load(&path)?;
         let result = change(&mut config);
         config.save(&path).map(|()| result)
+    }
+
+    fn refuse_tenant(&self) -> Result<()> {
+        if self.settings.host.is_tenant {
+            let message = "A client with its own token has no profile on this machine";
+            return Err(Error::policy("access_denied", message));
+        }
+        Ok(())
     }
 
     fn config(&self) -> Result<&(Stamp, Arc<Config>)> {

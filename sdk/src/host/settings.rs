@@ -26,12 +26,20 @@ pub(crate) struct Settings {
     last_read: Mutex<Option<(Stamp, Arc<Config>)>>,
     /// What `profile use` had chosen when that was first asked. A later choice, made in some other
     /// terminal, must not move a running session to another server.
-    pub(super) default_profile: OnceLock<Option<String>>,
+    pub(super) default_profile: Arc<OnceLock<Option<String>>>,
 }
 
 impl Settings {
     pub(crate) fn new(host: Arc<Host>, cli: Arc<Manifest>, folders: Folders) -> Self {
-        Self { host, cli, folders, last_read: Mutex::default(), default_profile: OnceLock::new() }
+        Self { host, cli, folders, last_read: Mutex::default(), default_profile: Arc::default() }
+    }
+
+    /// The same CLI's, with the same default profile, for other variables.
+    pub(crate) fn for_host(&self, host: Arc<Host>) -> Self {
+        Self {
+            default_profile: Arc::clone(&self.default_profile),
+            ..Self::new(host, Arc::clone(&self.cli), self.folders.clone())
+        }
     }
 
     /// The folder for the CLI's own files. It may not exist yet.

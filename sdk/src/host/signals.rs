@@ -5,6 +5,7 @@
 //! one is noticed even while the call's thread is blocked.
 
 use std::pin::pin;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, Once, OnceLock};
 use std::time::Duration;
 
@@ -31,6 +32,7 @@ pub(crate) struct Signals {
     /// Whether they are the process's. A test has none.
     are_real: bool,
     caught: Once,
+    ignores_interrupts: AtomicBool,
     /// The number of the first signal.
     received: OnceLock<u8>,
     arrived: CancellationToken,
@@ -47,6 +49,7 @@ impl Signals {
         Arc::new(Self {
             are_real,
             caught: Once::new(),
+            ignores_interrupts: AtomicBool::new(false),
             received: OnceLock::new(),
             arrived: CancellationToken::new(),
             last_resort: Mutex::default(),
@@ -61,6 +64,13 @@ impl Signals {
             // If this fails, signals go on acting as usual.
             self.caught.call_once(|| drop(Arc::clone(self).start_watching()));
         }
+    }
+
+    /// Catches signals, and does nothing on Ctrl-C. A terminal sends that to the parent too, which
+    /// may want its calls to finish first.
+    pub(crate) fn leave_interrupts_to_parent(self: &Arc<Self>) {
+        self.ignores_interrupts.store(true, Relaxed);
+        self.catch();
     }
 
     /// Catches signals, and delays the exit after one until `work` is through. It is for work
@@ -123,7 +133,10 @@ impl Signals {
             let mut listeners = listen()?;
             // The caller goes on only once no signal can slip past.
             drop(ready);
-            let first = next(&mut listeners).await;
+            let mut first = next(&mut listeners).await;
+            while first == INTERRUPT && self.ignores_interrupts.load(Relaxed) {
+                first = next(&mut listeners).await;
+            }
             let is_first = self.received.set(first).is_ok();
             self.arrived.cancel();
             // A second signal means "now".

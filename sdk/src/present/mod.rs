@@ -11,6 +11,7 @@ mod formatted;
 mod jq;
 pub(crate) mod look;
 mod place;
+mod program;
 mod progress;
 mod record;
 mod rows;
@@ -24,6 +25,7 @@ mod view;
 mod writer;
 
 pub(crate) use envelope::Envelope;
+pub(crate) use program::{write_bare, write_for_program};
 pub(crate) use sink::{Presenting, ViewSink};
 pub(crate) use stderr::{Stderr, print_error};
 pub(crate) use stdout::{Printing, print_text};

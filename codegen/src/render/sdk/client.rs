@@ -1,10 +1,12 @@
 //! A client as both SDK languages see it: nested groups of methods.
 
+use super::counts::counted;
 use super::model::Model;
-use super::types::{Member, Type};
+use super::types::{Member, Native, Type};
 use crate::manifest::{
     Command, Effect, Idempotency, Manifest, Param, Returns, Surface, Task, split_name,
 };
+use crate::schema::{Kind, Schema, Types};
 use crate::text::{join_paragraphs, plain};
 
 /// The client itself, or one of its groups.
@@ -79,9 +81,11 @@ impl<'a> Method<'a> {
         model: &mut Model<'_>,
     ) -> Self {
         model.is_input = true;
+        model.is_output = false;
         let params = command.ordered_params().into_iter();
-        let args = params.map(|param| (param, argument(command, param, model))).collect();
+        let args = params.map(|it| (it, argument(command, it, &manifest.types, model))).collect();
         model.is_input = false;
+        model.is_output = true;
         let output = match (task, command.returns) {
             (Some(task), _) => Some(&task.output),
             (None, Returns::Pages) => manifest.types.items(&command.output),
@@ -89,6 +93,7 @@ impl<'a> Method<'a> {
         };
         let output =
             output.map_or(Type::Any, |it| model.lower(it, &format!("{} data", command.name)));
+        let output = counted(output, split_name(&command.name).1);
         let docs = join_paragraphs([
             command.summary.as_str(),
             command.description.as_str(),
@@ -117,14 +122,29 @@ impl<'a> Method<'a> {
     }
 }
 
-fn argument(command: &Command, param: &Param, model: &mut Model<'_>) -> Member {
+fn argument(command: &Command, param: &Param, types: &Types, model: &mut Model<'_>) -> Member {
+    let mut of = model.lower(&param.schema, &format!("{} {}", command.name, param.flag));
+    if let Some(native) = native(types.items(&param.schema).unwrap_or(&param.schema)) {
+        of = of.replacing(&Type::String, &Type::TextOr(native));
+    }
     let default = param.shown_default().map(|default| format!(" Default: `{}`.", plain(default)));
     let setting = param.setting.as_ref().map(|key| format!(" By default the setting `{key}`."));
     Member {
         key: param.name.clone(),
         docs: param.schema.description.clone() + &setting.or(default).unwrap_or_default(),
-        of: model.lower(&param.schema, &format!("{} {}", command.name, param.flag)),
+        of,
         is_required: param.must_be_given(),
         deprecated: param.deprecated.clone(),
+    }
+}
+
+fn native(schema: &Schema) -> Option<Native> {
+    if schema.kind == Kind::File {
+        return Some(Native::File);
+    }
+    match schema.format.as_deref()? {
+        "date-time" => Some(Native::DateTime),
+        "date" => Some(Native::Date),
+        _ => schema.is_base64().then_some(Native::Bytes),
     }
 }

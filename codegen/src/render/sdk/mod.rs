@@ -1,6 +1,7 @@
 //! The SDKs. They run the binary, so its handlers, plugins, login and write policy all apply.
 
 mod client;
+mod counts;
 mod model;
 mod python;
 mod types;

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use heck::ToUpperCamelCase;
 
+use super::counts::counted;
 use super::types::{Declaration, Member, Shape, Type, break_alias_cycles, distinct};
 use crate::manifest::{Manifest, Surface};
 use crate::schema::{Bound, Extra, Field, Kind, Range, Schema, Types};
@@ -20,6 +21,8 @@ pub(super) struct Model<'a> {
     hoisted: HashMap<String, String>,
     /// Whether a caller writes the type at hand, and so leaves out what only the server sets.
     pub(super) is_input: bool,
+    /// Whether a caller reads it.
+    pub(super) is_output: bool,
 }
 
 impl<'a> Model<'a> {
@@ -29,6 +32,10 @@ impl<'a> Model<'a> {
             .names_used_by(manifest.listed_on(Surface::Sdk).flat_map(|command| command.schemas()));
         let params = manifest.listed_on(Surface::Sdk).flat_map(|command| &command.params);
         let inputs = types.names_used_by(params.map(|param| &param.schema));
+        let results = manifest.listed_on(Surface::Sdk).flat_map(|command| {
+            command.task.iter().map(|task| &task.output).chain([&command.output])
+        });
+        let outputs = types.names_used_by(results);
         let mut model = Self {
             declarations: Vec::new(),
             types,
@@ -36,6 +43,7 @@ impl<'a> Model<'a> {
             identifiers: HashMap::new(),
             hoisted: HashMap::new(),
             is_input: false,
+            is_output: false,
         };
         for &name in &used {
             let identifier = model.name(name);
@@ -45,6 +53,7 @@ impl<'a> Model<'a> {
             let Some(schema) = types.0.get(name) else { continue };
             let Some(identifier) = model.identifiers.get(name).cloned() else { continue };
             model.is_input = inputs.contains(name);
+            model.is_output = outputs.contains(name);
             model.declare(identifier, schema);
         }
         break_alias_cycles(&mut model.declarations);
@@ -170,10 +179,11 @@ impl<'a> Model<'a> {
     }
 
     fn member(&mut self, field: &Field, owner: &str) -> Member {
+        let of = self.lower(&field.schema, &format!("{owner} {}", field.name));
         Member {
             key: field.name.clone(),
             docs: docs(&field.schema),
-            of: self.lower(&field.schema, &format!("{owner} {}", field.name)),
+            of: if self.is_output { counted(of, &field.name) } else { of },
             is_required: field.required && !(self.is_input && field.schema.read_only),
             deprecated: field.schema.deprecated.then(String::new),
         }

@@ -16,12 +16,23 @@ pub(super) enum Type {
     },
     Number,
     String,
+    /// An argument that is sent as text, and may also be given as the language's own value.
+    TextOr(Native),
     Literal(Vec<Value>),
     List(Box<Self>),
     Tuple(Vec<Self>),
     Map(Box<Self>),
     Union(Vec<Self>),
     Named(String),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Native {
+    /// The content of a file, in place of its path.
+    File,
+    Bytes,
+    DateTime,
+    Date,
 }
 
 pub(super) struct Declaration {
@@ -68,6 +79,18 @@ impl Type {
         }
         kept.sort_by_key(|choice| *choice == Self::Null);
         if kept.len() > 1 { Self::Union(kept) } else { kept.pop().unwrap_or(Self::Never) }
+    }
+
+    /// This type with `replacement` for each `leaf` that it is, may be or is a list of.
+    pub(super) fn replacing(self, leaf: &Self, replacement: &Self) -> Self {
+        match self {
+            Self::List(item) => Self::List(Box::new(item.replacing(leaf, replacement))),
+            Self::Union(choices) => {
+                Self::union(choices.into_iter().map(|it| it.replacing(leaf, replacement)))
+            }
+            found if found == *leaf => replacement.clone(),
+            other => other,
+        }
     }
 
     /// The declared types that this one is, or is a choice among.

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::client::{Method, Namespace};
 use super::model::Model;
-use super::types::{Declaration, Member, Shape, Type};
+use super::types::{Declaration, Member, Native, Shape, Type};
 use super::{doc_lines, either, package_version, with_deprecation};
 use crate::Error;
 use crate::manifest::{Manifest, Returns};
@@ -20,6 +20,10 @@ const RESERVED: &[&str] = &[
     "Client",
     "ClientOptions",
     "CliError",
+    "CliFile",
+    "CliNotice",
+    "CliProgress",
+    "CliUpload",
     "ErrorType",
     "Int64",
     "Meta",
@@ -32,6 +36,7 @@ const RESERVED: &[&str] = &[
     "Result",
     "SavedFile",
     "TaskOptions",
+    "Uint8Array",
 ];
 
 struct Package<'a> {
@@ -56,19 +61,26 @@ crate::templates! {
     TypeFile "typescript/types.ts" => "src/types.ts",
     Commands "typescript/commands.ts" => "src/commands.ts",
     Envelope "typescript/envelope.ts" => "src/envelope.ts",
-    Process "typescript/process.ts" => "src/process.ts",
+    Arguments "typescript/arguments.ts" => "src/arguments.ts",
+    Numbers "typescript/numbers.ts" => "src/numbers.ts",
+    Options "typescript/options.ts" => "src/options.ts",
+    Run "typescript/run.ts" => "src/run.ts",
+    Child "typescript/child.ts" => "src/child.ts",
+    Pool "typescript/pool.ts" => "src/pool.ts",
 }
 
 /// An npm package for Node 20 and later, with no runtime dependency.
 pub fn typescript(manifest: &Manifest) -> Result<Vec<File>, Error> {
+    manifest.packages.check().map_err(Error::new)?;
     let mut model = Model::new(manifest, RESERVED);
     let root = Namespace::root(manifest, &mut model);
     let sample = root.first_read().map(|method| method.sample(identifier, "{ /* … */ }"));
     let uses_types = uses_types(&root);
     let members = members(root, &mut model, 1);
+    let name = manifest.packages.npm.clone();
     files(&Package {
         manifest,
-        name: format!("{}-sdk", kebab(&manifest.name)),
+        name: name.unwrap_or_else(|| format!("{}-sdk", kebab(&manifest.name))),
         version: package_version(manifest),
         members,
         uses_types,
@@ -93,14 +105,9 @@ fn members(namespace: Namespace<'_>, model: &mut Model<'_>, depth: usize) -> Str
     let mut names =
         Names::reserving(["constructor", "then"].into_iter().chain((depth == 1).then_some("cli")));
     let mut source = String::new();
-    let mut add = |word: &str, docs: &str, value: String| {
-        let name = names.claim(&identifier(word), "");
-        let member = if depth == 1 {
-            format!("readonly {name} = {value};\n")
-        } else {
-            format!("{name}: {value},")
-        };
-        source += &format!("{}{indent}{member}\n", comment(docs, &indent));
+    let mut add = |docs: &str, member: String| {
+        let gap = if depth == 1 { "\n" } else { "" };
+        source += &format!("{}{indent}{member}\n{gap}", comment(docs, &indent));
     };
     let mut args = String::new();
     for method in &namespace.methods {
@@ -110,12 +117,31 @@ fn members(namespace: Namespace<'_>, model: &mut Model<'_>, depth: usize) -> Str
         if !method.waits {
             args = declare_args(method, model);
         }
-        add(&method.word, &docs, binding(method, &args));
+        let name = names.claim(&identifier(&method.word), "");
+        let value = binding(method, &args);
+        if depth == 1 {
+            add(&docs, format!("readonly {name} = {value};"));
+        } else {
+            add(&docs, format!("{name}: {value},"));
+        }
     }
     for group in namespace.groups {
-        let word = group.word().to_owned();
+        let name = names.claim(&identifier(group.word()), "");
         let summary = group.summary;
-        add(&word, summary, format!("{{\n{}{indent}}}", members(group, model, depth + 1)));
+        if depth == 1 {
+            let inner = members(group, model, depth + 2);
+            let made = format!("this.cli.group({}, () => ({{\n{inner}    }}))", literal(&name));
+            add(summary, format!("get {name}() {{\n    return {made};\n  }}"));
+        } else {
+            add(summary, format!("{name}: {{\n{}{indent}}},", members(group, model, depth + 1)));
+        }
+    }
+    // A command or a group of that name keeps it.
+    if depth == 1 && names.claim("close", "") == "close" {
+        add(
+            "Ends the binary once its calls are through, unless another client uses it too.",
+            "close(): Promise<void> {\n    return this.cli.close();\n  }".to_owned(),
+        );
     }
     source
 }
@@ -177,7 +203,9 @@ fn annotation(of: &Type, module: &str) -> String {
         Type::Boolean => "boolean".to_owned(),
         Type::Integer { is_wide: true } => format!("{module}Int64"),
         Type::Integer { .. } | Type::Number => "number".to_owned(),
-        Type::String => "string".to_owned(),
+        Type::TextOr(Native::File) => format!("{module}CliFile"),
+        Type::TextOr(Native::Bytes) => "string | Uint8Array".to_owned(),
+        Type::String | Type::TextOr(Native::DateTime | Native::Date) => "string".to_owned(),
         Type::Literal(values) => either(values.iter().map(constant)),
         Type::List(item) => match annotation(item, module) {
             simple if !simple.contains(' ') => format!("{simple}[]"),

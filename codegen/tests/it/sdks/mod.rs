@@ -25,9 +25,11 @@ fn typescript_has_precise_types_and_distinct_names() {
 fn python_has_precise_types_and_distinct_names() {
     let files = render::python(&hostile()).unwrap();
     assert_snapshot!("types.py", source(&files, "/types.py"));
-    let client = source(&files, "/_client.py");
-    let (blocking, _asynchronous) = client.split_once("\n\nclass Async").unwrap();
-    assert_snapshot!("client.py", blocking);
+    let blocking_part =
+        |file: &File| file.text().split("\n\nclass Async").next().unwrap().to_owned();
+    let has_methods = |it: &&File| it.path.contains("/_group_") || it.path.ends_with("/_client.py");
+    let clients: Vec<_> = files.iter().filter(has_methods).map(blocking_part).collect();
+    assert_snapshot!("client.py", clients.join("\n"));
 }
 
 #[test]
@@ -51,4 +53,43 @@ fn packages_get_a_name_and_version_that_their_installers_accept() {
     [tool.flit.module]
     name = "_2fa_tool_sdk"
     "#);
+}
+
+#[test]
+fn the_author_names_the_packages() {
+    let mut manifest = hostile();
+    manifest.packages.npm = Some("@acme/sdk".into());
+    manifest.packages.python = Some("Acme.client".into());
+    manifest.packages.license = Some("MIT OR Apache-2.0".into());
+    manifest.packages.repository = Some("https://example.com/acme".into());
+
+    let npm = source(&render::typescript(&manifest).unwrap(), "package.json");
+    let npm: serde_json::Value = npm.parse().unwrap();
+    assert_eq!(
+        [&npm["name"], &npm["license"], &npm["repository"]["url"]],
+        ["@acme/sdk", "MIT OR Apache-2.0", "https://example.com/acme"]
+    );
+    let project = source(&render::python(&manifest).unwrap(), "pyproject.toml");
+    for line in [
+        r#"name = "Acme.client""#,
+        r#"name = "acme_client""#,
+        r#"license = { text = "MIT OR Apache-2.0" }"#,
+        r#"urls = { Repository = "https://example.com/acme" }"#,
+    ] {
+        assert!(project.lines().any(|it| it == line), "{project}");
+    }
+
+    manifest.packages.npm = Some("acme/sdk".into());
+    let error = render::typescript(&manifest).unwrap_err();
+    assert_snapshot!(error, @"`acme/sdk` is no name for npm, such as `acme` or `@acme/sdk`");
+}
+
+#[test]
+fn a_command_called_close_keeps_its_name() {
+    let mut manifest = Manifest::new("door", "1.0.0");
+    manifest.commands.push(agent_cli_codegen::manifest::Command::new("close"));
+    let client = source(&render::typescript(&manifest).unwrap(), "/client.ts");
+    assert!(client.contains("readonly close = ") && !client.contains("close()"), "{client}");
+    let client = source(&render::python(&manifest).unwrap(), "/_client.py");
+    assert_eq!(client.matches("def close(\n").count(), client.matches("def close").count());
 }

@@ -72,6 +72,9 @@ impl Context {
         if names_stdin(path) && self.caller().is_tool() {
             return Err(Error::invalid("A tool call has no stdin"));
         }
+        if names_stdin(path) && self.caller() == Caller::Sdk {
+            return Err(Error::invalid("An SDK's call has no stdin"));
+        }
         self.host().read_input(path, self.limits())
     }
 

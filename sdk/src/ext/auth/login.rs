@@ -209,6 +209,9 @@ impl Saved {
 
 /// The stored text. A rescued one is newer than the store's.
 fn read(cx: &Context, auth: &Auth) -> Result<Option<String>> {
+    if cx.host().is_tenant {
+        return Ok(None);
+    }
     if let Ok(path) = rescue_path(cx)
         && let Some(text) = load_file(&path)?
     {

@@ -119,8 +119,13 @@ impl Credential {
 
 /// The secret from the first source that has it, the store aside.
 async fn supplied(cx: &Context, auth: &Auth, name: &str) -> Result<Option<SourcedSecret>> {
-    if let Some(variable) = Variable::find(cx, auth, name, Source::EnvFile)? {
-        return variable.read(cx).map(Some);
+    let named = Variable::find(cx, auth, name, Source::EnvFile)?;
+    let named = named.map(|variable| variable.read(cx)).transpose()?;
+    if cx.host().is_tenant {
+        return Ok(named.map(|it| SourcedSecret { source: "the client's options".into(), ..it }));
+    }
+    if named.is_some() {
+        return Ok(named);
     }
     if let Some(variable) = Variable::find(cx, auth, name, Source::Exported)? {
         if !has_named_credential(cx, auth, name)? {

@@ -159,8 +159,10 @@ impl Codegen {
 
 fn skill_spec(cx: &Context, manifest: &Manifest, repo: Option<&str>) -> Result<Vec<File>> {
     let on_github = || {
-        cx.app()
+        manifest
+            .packages
             .repository
+            .as_deref()?
             .strip_prefix("https://github.com/")
             .map(|it| it.trim_end_matches('/').trim_end_matches(".git"))
     };

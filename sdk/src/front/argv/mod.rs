@@ -33,6 +33,7 @@ pub(crate) use headings::Headings;
 pub(crate) use parse::parse;
 
 use self::resolve::Intent;
+use super::sdk;
 use crate::base::{Error, Result, panic};
 use crate::call::app::App;
 use crate::call::command::Loaded;
@@ -45,6 +46,9 @@ use crate::transport::Transport;
 
 /// What a main thread has. The limits on nesting count on it.
 pub(crate) const STACK_BYTES: usize = 8 << 20;
+
+/// An SDK's calls take a thread for each handler. At tokio's own limit, they would stall the rest.
+const MOST_THREADS: usize = 1 << 20;
 
 /// One run of a CLI.
 pub(crate) struct CommandLine {
@@ -78,7 +82,10 @@ impl CommandLine {
             if let Some(expected) = flags.get(&Flag::ExpectCli) {
                 expect::check(&self.app.about, expected)?;
             }
-            self.dispatch(&words, format)
+            match words.first().and_then(|word| word.strip_prefix(sdk::FLAG)) {
+                Some(version) => self.serve_sdk(version),
+                None => self.dispatch(&words, format),
+            }
         };
         let shows_place = || flags.contains_key(&Flag::Debug) || self.host.wants_backtraces();
         panic::catch(shows_place, run).flatten().unwrap_or_else(|error| {
@@ -148,6 +155,11 @@ impl CommandLine {
         })?
     }
 
+    fn serve_sdk(&self, version: &str) -> Result<u8> {
+        let session = Session::new(Arc::clone(&self.app), self.host.clone(), self.mock.clone());
+        self.block_on(true, sdk::serve(session, version))?
+    }
+
     /// Waits until a signal or the author's program ends the call early.
     async fn stop(&self) -> Error {
         let signals = &self.host.signals;
@@ -161,6 +173,7 @@ impl CommandLine {
         let runtime = if is_server {
             Builder::new_multi_thread()
                 .worker_threads(1)
+                .max_blocking_threads(MOST_THREADS)
                 .thread_stack_size(STACK_BYTES)
                 .enable_all()
                 .build()

@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use heck::ToSnakeCase;
 use serde_json::Value;
 
-use super::super::types::{Declaration, Member, Shape, Type};
+use super::super::types::{Declaration, Member, Native, Shape, Type};
 use super::super::{doc_lines, either, with_deprecation};
 use crate::render::literal;
 use crate::text::kebab;
@@ -37,13 +37,13 @@ impl Imports {
         name.to_owned()
     }
 
+    pub(super) fn has(&self, name: &str) -> bool {
+        self.0.borrow().contains(name)
+    }
+
     /// Those of the space-separated `names` that were used, with commas between.
     pub(super) fn among(&self, names: &str) -> String {
-        names
-            .split(' ')
-            .filter(|name| self.0.borrow().contains(*name))
-            .collect::<Vec<_>>()
-            .join(", ")
+        names.split(' ').filter(|name| self.has(name)).collect::<Vec<_>>().join(", ")
     }
 }
 
@@ -58,7 +58,7 @@ impl Scope<'_> {
 
     /// The path of a local file.
     pub(super) fn path(&self) -> String {
-        format!("{0} | PathLike[{0}]", self.builtin("str"))
+        format!("{0} | {1}[{0}]", self.builtin("str"), self.imports.add("PathLike"))
     }
 
     pub(super) fn annotation(&self, of: &Type) -> String {
@@ -70,6 +70,20 @@ impl Scope<'_> {
             Type::Integer { .. } => self.builtin("int"),
             Type::Number => self.builtin("float"),
             Type::String => self.builtin("str"),
+            Type::TextOr(native) => {
+                let text_or = |other: String| format!("{} | {other}", self.builtin("str"));
+                let of_time = |class| format!("{}.{class}", self.imports.add("_datetime"));
+                match native {
+                    Native::File => self.imports.add("File"),
+                    Native::Bytes => text_or(self.builtin("bytes")),
+                    Native::DateTime => text_or(of_time("datetime")),
+                    Native::Date => text_or(of_time("date")),
+                }
+            }
+            // To a type checker, a `list[str]` is no list of anything wider.
+            Type::List(item) if matches!(**item, Type::TextOr(_)) => {
+                format!("{}[{}]", self.imports.add("Sequence"), self.annotation(item))
+            }
             Type::Literal(values) => {
                 match values.iter().map(constant).collect::<Option<Vec<_>>>() {
                     Some(constants) => {

@@ -1,16 +1,20 @@
 // The installed TypeScript SDK against the real binary and a fresh shop.
 
 import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { readFileSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readFileSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
-import type { IncomingMessage } from "node:http";
+import type { IncomingHttpHeaders, IncomingMessage } from "node:http";
 import type { AddressInfo } from "node:net";
-import { dirname } from "node:path";
+import { dirname, resolve } from "node:path";
+import { text } from "node:stream/consumers";
 import { test } from "node:test";
+import type { TestContext } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 
-import { CliError, Client, decimal } from "acme-sdk";
-import type { Order } from "acme-sdk";
+import { CliError, Client, decimal, upload } from "acme-sdk";
+import type { CliProgress, Order } from "acme-sdk";
 
 const bin = process.env.ACME_BIN!;
 const client = new Client({ bin });
@@ -19,6 +23,44 @@ async function all<T>(items: AsyncIterable<T>): Promise<T[]> {
   const found: T[] = [];
   for await (const item of items) found.push(item);
   return found;
+}
+
+const order = { id: "ord_1", status: "open", cents: 1, customer: { name: "A", email: "a@b.co" }, note: null };
+
+interface Request {
+  url: string;
+  headers: IncomingHttpHeaders;
+  body: string;
+}
+
+/** A server that gives whatever `answer` returns. */
+async function api(context: TestContext, answer: (request: Request) => string | Promise<string> = () => JSON.stringify(order)) {
+  const requests: Request[] = [];
+  const server = createServer(async (incoming, response) => {
+    const request = { url: incoming.url ?? "", headers: incoming.headers, body: await text(incoming) };
+    requests.push(request);
+    response.end(await answer(request));
+  });
+  context.after(() => server.close().closeAllConnections());
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  return { baseUrl: `http://127.0.0.1:${(server.address() as AddressInfo).port}`, requests };
+}
+
+/** The real binary behind a script that notes each process's ID. */
+function watch() {
+  const script = resolve(mkdtempSync("watched-"), "acme");
+  writeFileSync(script, `#!/bin/sh\necho $$ >> "$0.pids"; echo banner; exec '${bin}' "$@"`, { mode: 0o700 });
+  const pids = () => readFileSync(`${script}.pids`, "utf8").trim().split("\n");
+  // `Z` for a zombie, and nothing once it has been reaped.
+  const state = (pid: string) => spawnSync("ps", ["-o", "stat=", "-p", pid], { encoding: "utf8" }).stdout.trim().slice(0, 1);
+  return { bin: script, states: () => pids().map(state), kill: () => process.kill(Number(pids().at(-1)), "SIGKILL") };
+}
+
+async function eventually(condition: () => boolean): Promise<void> {
+  for (let tries = 0; !condition(); tries += 1) {
+    assert.ok(tries < 3000, "it never happened");
+    await sleep(10);
+  }
 }
 
 test("a call returns data and meta, and finds the binary on PATH", async () => {
@@ -34,13 +76,28 @@ test("text reaches the API as it is, and null differs from leaving out", async (
   assert.equal((await client.orders.update({ id: "ord_1", note: null })).data.note, null);
 });
 
-test("numbers reach the binary with their digits", async () => {
-  writeFileSync("recorder", `#!/bin/sh\n/bin/cat > seen; exec '${bin}' "$@" < seen`, { mode: 0o700 });
+test("numbers reach the API with their digits", async (context) => {
+  const { baseUrl, requests } = await api(context);
   const numbers = [[-0.000000015, "-0.000000015"], [decimal("123456789012345.123456"), "123456789012345.123456"]] as const;
-  for (const [limit, digits] of numbers) {
-    await assert.rejects(new Client({ bin: "./recorder" }).orders.list({ limit }), { param: "limit" });
-    assert.equal(readFileSync("seen", "utf8"), `{"limit":${digits}}`);
+  for (const [number, digits] of numbers) {
+    await new Client({ bin, baseUrl }).orders.update({ id: "a", note: number as never }, { noValidate: true });
+    assert.equal(requests.at(-1)?.body, `{"note":${digits}}`);
   }
+});
+
+test("an option that is null or sets no limit is left out", async (context) => {
+  const { baseUrl, requests } = await api(context);
+  const args = { email: "a@b.co", items: [{ sku: "mug", quantity: 1 }] };
+  await new Client({ bin, baseUrl }).orders.create(args, { idempotencyKey: null, timeoutMs: Infinity });
+  assert.notEqual(requests[0]?.headers["idempotency-key"], "null");
+  assert.equal((await all(client.orders.list({}, { nextToken: null, maxItems: null, timeoutMs: 2 ** 40 }))).length, 45);
+});
+
+test("a long string of escapes beside a 64-bit integer", async (context) => {
+  const note = '"\\'.repeat(7_500_000);
+  const { baseUrl } = await api(context, () => JSON.stringify({ ...order, note }).replace(":1,", ":9007199254740993,"));
+  const { data } = await new Client({ bin, baseUrl }).orders.get({ id: "a" });
+  assert.deepEqual([data.note === note, data.cents], [true, 9007199254740993n]);
 });
 
 test("errors are typed", async () => {
@@ -65,17 +122,26 @@ test("pages", async () => {
 
 test("iterating a list that lacks items fails after the last one", async (context) => {
   const body = JSON.stringify({ items: [{ sku: "a", name: "A", cents: 1, photos: 0 }], total: 1000 });
-  const server = createServer((request, response) => response.end(request.url?.includes("page=") ? '{"items":[]}' : body));
-  context.after(() => server.close());
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  const short = new Client({ bin, env: { ACME_BASE_URL: `http://127.0.0.1:${(server.address() as AddressInfo).port}` } });
+  const { baseUrl } = await api(context, ({ url }) => (url.includes("page=") ? '{"items":[]}' : body));
+  const short = new Client({ bin, env: { ACME_BASE_URL: baseUrl } });
   await assert.rejects(all(short.products.list()), { subtype: "incomplete_list", message: /counts 1000/ });
+});
+
+test("iterating pages that go round fails as allPages does", async (context) => {
+  const following: Record<string, string> = { "": "a", a: "b", b: "c", c: "a" };
+  const { baseUrl } = await api(context, ({ url }) => {
+    const id = /cursor=(.)/.exec(url)?.[1] ?? "";
+    return JSON.stringify({ orders: [{ ...order, id }], next_cursor: following[id] });
+  });
+  for (const allPages of [false, true]) {
+    const message = /^The server repeats a page, so the list would never end/;
+    await assert.rejects(all(new Client({ bin, baseUrl }).orders.list({}, { allPages })), { type: "api", message });
+  }
 });
 
 test("a stream, to its end or left early", async () => {
   const events = await all(client.orders.watch({ count: 2 }).withMeta());
   assert.deepEqual(events.map((it) => [it.data.order_id, it.meta.event]), [["ord_1", "order"], ["ord_2", "order"]]);
-  // Node would not exit if this left the binary running.
   for await (const event of client.orders.watch({ count: 1e6 })) if (event.status === "paid") break;
 });
 
@@ -86,6 +152,18 @@ test("an upload and a download", async () => {
   const saved = await client.invoices.download({ id: "inv_1" }, { outputFile: "-one.pdf" });
   assert.equal(saved.data.content_type, "application/pdf");
   assert.match(readFileSync(saved.data.path, "utf8"), /^%PDF/);
+});
+
+test("an upload and a download as bytes, with progress", async () => {
+  const seen: CliProgress[] = [];
+  const photo = upload("é.png", new Uint8Array(600_000).fill(10));
+  const { data } = await client.products.addPhoto({ sku: "mug", photo }, { onProgress: (it) => seen.push(it) });
+  assert.deepEqual([data.file_name, data.bytes / 1000], ["é.png", 600]);
+  assert.deepEqual([seen.at(-1)?.unit, seen.at(-1)?.done], ["bytes", seen.at(-1)?.total]);
+  const unnamed = await client.products.addPhoto({ sku: "mug", photo: Buffer.from("abc") });
+  assert.deepEqual(unnamed.data, { file_name: "upload", bytes: 3 });
+  const pdf = await client.invoices.download({ id: "inv_1" });
+  assert.deepEqual([Buffer.from(pdf.data).toString("latin1", 0, 4), pdf.meta.content_type], ["%PDF", "application/pdf"]);
 });
 
 test("a write needs confirmation, a dry run does not, and a key makes a repeat harmless", async () => {
@@ -113,7 +191,7 @@ test("no integer is rounded", async () => {
   await assert.rejects(client.products.reprice({ sku: "cap", cents: 2 ** 53 }), { hint: "Pass a bigint" });
 });
 
-test("a timeout and a cancellation stop the binary", async (context) => {
+test("a timeout and a cancellation stop the call", async (context) => {
   const silent = createServer().listen(0, "127.0.0.1");
   context.after(() => silent.close());
   await once(silent, "listening");
@@ -139,6 +217,74 @@ test("a missing or mismatched binary is a clear error", async () => {
   await assert.rejects(total("./older"), { subtype: "out_of_date" });
 });
 
+test("tenants share a child, their calls overlap, and each sends its own token", async (context) => {
+  const watched = watch();
+  const tokens = Array.from({ length: 64 }, (_, number) => `tenant-${number}`);
+  const { baseUrl, requests } = await api(context, async () => {
+    await eventually(() => requests.length === tokens.length);
+    return JSON.stringify(order);
+  });
+  const tenants = tokens.map((token) => ({ token, client: new Client({ bin: watched.bin, baseUrl, token }) }));
+  await Promise.all(tenants.map((it) => it.client.orders.get({ id: it.token })));
+  for (const { url, headers } of requests) assert.equal(headers.authorization, url.replace("/orders/", "Bearer "));
+  await Promise.all(tenants.map((it) => it.client.close()));
+  assert.deepEqual(watched.states(), [""]);
+});
+
+test("a missing token is an error, and the exported one stays with the exported address", async (context) => {
+  for (const token of ["", " ", undefined]) assert.throws(() => new Client({ token }), { name: "CliError", param: "token" });
+  assert.throws(() => new Client({ secrets: undefined }), { param: "secrets" });
+  const { baseUrl, requests } = await api(context);
+  const notices: string[] = [];
+  await new Client({ bin, baseUrl, onNotice: (it) => notices.push(it.type) }).orders.get({ id: "a" });
+  assert.deepEqual([requests[0]?.headers.authorization, notices], [undefined, ["ignored"]]);
+});
+
+test("a call has the variables and folder of its moment", async () => {
+  const watched = watch();
+  const [token, folder] = [process.env.ACME_TOKEN, process.cwd()];
+  {
+    await using moving = new Client({ bin: watched.bin });
+    const earlier = moving.orders.get({ id: "ord_1" });
+    process.env.ACME_TOKEN = "wrong";
+    const refused = assert.rejects(moving.orders.get({ id: "ord_1" }), { type: "authentication" });
+    process.env.ACME_TOKEN = token;
+    process.chdir(dirname(watched.bin));
+    const saved = moving.invoices.download({ id: "inv_1" }, { outputFile: "here.pdf" });
+    process.chdir(folder);
+    await Promise.all([earlier, refused, saved]);
+  }
+  assert.match(readFileSync(resolve(watched.bin, "../here.pdf"), "utf8"), /^%PDF/);
+  await eventually(() => watched.states().join() === ",,");
+});
+
+test("a child that dies is replaced, and its write is never repeated", async (context) => {
+  const watched = watch();
+  const { baseUrl, requests } = await api(context, () => {
+    if (requests.length <= 2) watched.kill();
+    return JSON.stringify(order);
+  });
+  const unlucky = new Client({ bin: watched.bin, baseUrl });
+  await assert.rejects(unlucky.orders.update({ id: "a", note: "once" }), { subtype: "unknown_result", retryable: false });
+  await unlucky.orders.get({ id: "a" });
+  watched.kill();
+  await unlucky.orders.update({ id: "a", note: "not begun" });
+  await unlucky.close();
+  assert.deepEqual(requests.map((it) => it.body), ['{"note":"once"}', "", "", '{"note":"not begun"}']);
+  assert.deepEqual(watched.states(), ["", "", "", ""]);
+});
+
+test("a program ends with a stream half read, or is killed, and leaves nothing", async () => {
+  for (const [ending, status] of [["", 0], ["process.kill(process.pid, 'SIGKILL')", null]] as const) {
+    const watched = watch();
+    const program = `import { Client } from "acme-sdk";
+      const stream = new Client({ bin: process.argv[1] }).orders.watch({ count: 1e6 });
+      await stream[Symbol.asyncIterator]().next(); ${ending}`;
+    assert.equal(spawnSync(process.execPath, ["--input-type=module", "-e", program, watched.bin]).status, status);
+    await eventually(() => /^Z?$/.test(watched.states().join()));
+  }
+});
+
 export async function wronglyTyped(): Promise<void> {
   // @ts-expect-error There is no such status.
   await client.orders.list({ status: "lost" });
@@ -148,8 +294,8 @@ export async function wronglyTyped(): Promise<void> {
   await client.orders.get();
   // @ts-expect-error The key is missing.
   await client.orders.refund({ id: "ord_2", cents: 1 }, { yes: true });
-  // @ts-expect-error The file is missing.
-  await client.invoices.download({ id: "inv_1" });
+  // @ts-expect-error Bytes have no path.
+  assert.ok((await client.invoices.download({ id: "inv_1" })).data.path);
   // @ts-expect-error It has no pages.
   await client.orders.get({ id: "ord_1" }, { allPages: true });
   // @ts-expect-error A preview is no order.

@@ -11,6 +11,7 @@ mod downloads;
 mod keys;
 mod mounted;
 mod panics;
+mod sdk_child;
 #[cfg(unix)]
 mod signals;
 mod streams;

@@ -1,0 +1,54 @@
+//! What the author says of the packages that the SDKs are published as.
+
+use serde::{Deserialize, Serialize};
+
+use super::is_default;
+
+/// The names and origin of the SDKs' packages. Whatever is not set is left out, or follows the
+/// CLI's name.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Packages {
+    /// The name on npm, with its scope if it has one.
+    #[serde(skip_serializing_if = "is_default")]
+    pub npm: Option<String>,
+    /// The name on PyPI. The module has `_` for each `-` and `.` in it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub python: Option<String>,
+    /// An SPDX expression.
+    #[serde(skip_serializing_if = "is_default")]
+    pub license: Option<String>,
+    /// The URL of the source.
+    #[serde(skip_serializing_if = "is_default")]
+    pub repository: Option<String>,
+}
+
+impl Packages {
+    /// Refuses a name that its installer would, with a sentence that says why.
+    pub fn check(&self) -> Result<(), String> {
+        if let Some(name) = self.npm.as_deref().filter(|name| !is_npm_name(name)) {
+            return Err(format!("`{name}` is no name for npm, such as `acme` or `@acme/sdk`"));
+        }
+        if let Some(name) = self.python.as_deref().filter(|name| !is_word(name)) {
+            return Err(format!("`{name}` is no name for a Python package, such as `acme-client`"));
+        }
+        Ok(())
+    }
+}
+
+fn is_npm_name(name: &str) -> bool {
+    let is_valid = match name.strip_prefix('@').and_then(|scoped| scoped.split_once('/')) {
+        Some((scope, name)) => is_word(scope) && is_word(name),
+        None => is_word(name),
+    };
+    is_valid && !name.contains(char::is_uppercase)
+}
+
+/// Letters and digits, with `-`, `_` and `.` between them.
+fn is_word(name: &str) -> bool {
+    let is_plain = |c: char| c.is_ascii_alphanumeric();
+    name.starts_with(is_plain)
+        && name.ends_with(is_plain)
+        && name.chars().all(|c| is_plain(c) || "-_.".contains(c))
+}
