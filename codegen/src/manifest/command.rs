@@ -85,6 +85,9 @@ pub struct Command {
     /// Whether it works on this machine and not on the API.
     #[serde(skip_serializing_if = "is_default")]
     pub local: bool,
+    /// Whether its caller chooses the endpoint, as with `api`. A policy allows it only by name.
+    #[serde(skip_serializing_if = "is_default")]
+    pub any_endpoint: bool,
     /// Whether it is never listed or suggested.
     #[serde(skip_serializing_if = "is_default")]
     pub hidden: bool,

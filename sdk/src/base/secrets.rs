@@ -35,12 +35,20 @@ struct Known {
 impl Secrets {
     pub(crate) fn conceal(&self, secret: &str) {
         let mut known = lock(&self.0);
-        // A message is put on one line, and a form has `+` for a space.
-        for spelling in [secret.to_owned(), one_line(secret), secret.replace(' ', "+")] {
+        for spelling in spellings(secret) {
             if !spelling.is_empty() && known.secrets.insert(spelling) {
                 known.finder = None;
             }
         }
+    }
+
+    /// Undoes [`Secrets::conceal`], for text that has turned out to be no secret.
+    pub(crate) fn disclose(&self, text: &str) {
+        let mut known = lock(&self.0);
+        for spelling in spellings(text) {
+            known.secrets.remove(&spelling);
+        }
+        known.finder = None;
     }
 
     /// Conceals every string and number in `value`.
@@ -140,6 +148,11 @@ impl Secrets {
         }
         Ok(known.finder.clone())
     }
+}
+
+/// A message is put on one line, and a form has `+` for a space.
+fn spellings(secret: &str) -> [String; 3] {
+    [secret.to_owned(), one_line(secret), secret.replace(' ', "+")]
 }
 
 /// The places of secrets in `text`, as they are or behind up to `escapings` layers of escapes.

@@ -4,7 +4,7 @@ use agent_cli_codegen::Catalog;
 
 use super::Commands;
 use super::command::{ReadCatalog, Registry};
-use super::context::{certificate, headers};
+use super::context::{certificate, headers, policy};
 use super::plugin::Installed;
 use crate::base::{Limits, Result};
 use crate::client::Classifier;
@@ -78,6 +78,7 @@ impl App {
         }
         headers::declare_setting(&mut manifest);
         certificate::declare_settings(&mut manifest);
+        policy::declare_settings(&mut manifest);
         manifest.declare_flag_settings();
         manifest
     }

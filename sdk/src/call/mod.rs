@@ -10,6 +10,7 @@ mod hints;
 mod invocation;
 pub(crate) mod mask;
 pub(crate) mod options;
+pub(crate) mod permissions;
 pub(crate) mod place;
 pub(crate) mod plugin;
 pub(crate) mod reply;

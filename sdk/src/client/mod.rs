@@ -114,6 +114,16 @@ pub(crate) trait Hooks: Send + Sync {
         Ok(None)
     }
 
+    /// The error for a URL of the caller's own choice, if a policy keeps them from some of the API.
+    fn refusal_of(&self, _subject: &str) -> Option<crate::base::Error> {
+        None
+    }
+
+    /// Where the key is kept that signs such a caller's tokens.
+    fn key_path(&self) -> Option<std::path::PathBuf> {
+        None
+    }
+
     /// What the caller has said of one upload, if anything.
     fn upload_label(&self) -> Option<UploadLabel> {
         None

@@ -3,8 +3,8 @@
 use agent_cli_codegen::text::shorten;
 
 use super::negotiate::gives_address;
-use super::secret_fields;
 use super::{from_settings, route, task, uploads};
+use super::{policy, secret_fields};
 use crate::base::text::nearest;
 use crate::base::{Error, Result};
 use crate::call::sensitive::each_secret;
@@ -32,6 +32,7 @@ pub(super) fn require_surface(cx: &Context) -> Result<()> {
 
 /// The arguments, valid and with their defaults. This also settles the call's effect.
 pub(super) fn admit(cx: &Context, mut input: Input) -> Result<Args> {
+    policy::check_call(cx)?;
     secret_fields::check_call(cx)?;
     let has_reader = cx.app().plugins.iter().any(|it| it.plugin.reads_args());
     input.unpack_lists(cx.loaded(), has_reader || cx.is_dry_run());
@@ -47,6 +48,7 @@ pub(super) fn admit(cx: &Context, mut input: Input) -> Result<Args> {
     cx.settings().callers_choice()?;
     check_headers(cx)?;
     rehearse(cx, &input.args).map_err(|error| input.respell(error))?;
+    policy::check_effect(cx)?;
     stay_within_parent(cx)?;
     warn_of_own_server(cx);
     Ok(input.args)

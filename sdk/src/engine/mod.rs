@@ -10,6 +10,7 @@ mod list;
 mod negotiate;
 mod nested;
 mod pipeline;
+mod policy;
 mod route;
 mod secret_fields;
 mod task;

@@ -15,7 +15,7 @@ use crate::manifest::Flag;
 
 /// Refuses a call that would show a secret to a model, or might lose one.
 pub(super) fn check_call(cx: &Context) -> Result<()> {
-    let serves_mcp = || cx.app().registry.builtin("mcp serve") == Some(&cx.command().name);
+    let serves_mcp = || cx.app().registry.is_builtin(&cx.command().name, "mcp serve");
     if cx.options().reveals && (cx.caller().is_confined() || serves_mcp()) {
         let message = format!("{} does not work over MCP", cx.flag_name(Flag::Reveal));
         return Err(Error::policy("access_denied", message));

@@ -131,11 +131,11 @@ impl Host {
 }
 
 /// Two spellings of one URL are the same.
-fn is_same(one: &str, other: &str) -> bool {
+pub(super) fn is_same(one: &str, other: &str) -> bool {
     let normal = |text: &str| Url::parse(text).map_or_else(|_| text.to_owned(), String::from);
     one == other || normal(one).trim_end_matches('/') == normal(other).trim_end_matches('/')
 }
 
-fn is_same_origin(one: &str, other: &str) -> bool {
+pub(super) fn is_same_origin(one: &str, other: &str) -> bool {
     matches!((Url::parse(one), Url::parse(other)), (Ok(one), Ok(other)) if one.origin() == other.origin())
 }

@@ -22,7 +22,7 @@ pub(crate) struct Folders {
 pub(crate) struct Settings {
     pub(super) host: Arc<Host>,
     pub(super) cli: Arc<Manifest>,
-    folders: Folders,
+    pub(super) folders: Folders,
     last_read: Mutex<Option<(Stamp, Arc<Config>)>>,
     /// What `profile use` had chosen when that was first asked. A later choice, made in some other
     /// terminal, must not move a running session to another server.

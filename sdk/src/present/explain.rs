@@ -18,8 +18,11 @@ const LONGEST_SCHEMA: usize = 2500;
 
 #[model]
 pub(crate) struct Listing {
-    command: String,
+    pub(crate) command: String,
     summary: String,
+    /// Whether the policy refuses it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) refused: bool,
 }
 
 pub(crate) fn matches<'a>(
@@ -30,7 +33,7 @@ pub(crate) fn matches<'a>(
 }
 
 pub(crate) fn listing(command: &Command) -> Listing {
-    Listing { command: command.name.clone(), summary: command.summary.clone() }
+    Listing { command: command.name.clone(), summary: command.summary.clone(), refused: false }
 }
 
 pub(crate) fn explain(app: &App, words: &str, surface: Surface, is_full: bool) -> Result<Value> {

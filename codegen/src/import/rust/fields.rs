@@ -43,6 +43,7 @@ pub(super) fn command_options(command: &Command, route: &Route) -> Vec<String> {
         imported: _,
         renamed_from: _,
         local: _,
+        any_endpoint: _,
     } = command;
     // Written or refused by the other parts.
     let Route {

@@ -69,6 +69,10 @@ impl Block<'_> {
         self.commands.iter().any(|command| command.idempotency.is_some())
     }
 
+    fn has_masks(&self) -> bool {
+        self.commands.iter().any(|command| crate::manifest::Flag::Reveal.is_shown_for(command))
+    }
+
     fn has_bodies(&self) -> bool {
         self.commands.iter().any(|command| Flag::FromFile.is_shown_for(command))
     }

@@ -46,7 +46,7 @@ fn open_options(access: Access) -> fs::OpenOptions {
     options
 }
 
-fn create_parent(path: &Path, access: Access) -> io::Result<()> {
+pub(crate) fn create_parent(path: &Path, access: Access) -> io::Result<()> {
     let mut builder = fs::DirBuilder::new();
     builder.recursive(true);
     if access == Access::Private {

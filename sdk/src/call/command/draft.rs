@@ -49,6 +49,7 @@ impl<'a> Draft<'a> {
             param.wire = None;
         }
         self.definition.command.returns = T::Output::RETURNS;
+        self.definition.command.any_endpoint = T::ANY_ENDPOINT;
         self.definition.command.output = T::Output::schema(self.schemas);
         if let Some(typed) = &mut self.definition.typed {
             typed.effect = |fields| decode::<T>(fields).map(|command| command.effect());

@@ -120,6 +120,9 @@ pub trait Run: HandWritten + Sized + Send {
     /// What it returns: a model, or another [`Output`].
     type Output: Output;
 
+    #[doc(hidden)]
+    const ANY_ENDPOINT: bool = false;
+
     /// Does the work. The arguments have been validated, and the caller has confirmed if need be.
     fn run(self, cx: &Context) -> impl Future<Output = Result<Self::Output>> + Send;
 

@@ -125,6 +125,11 @@ impl Registry {
         Some(&entry.name)
     }
 
+    /// Whether the command `name` is that built-in, and no command of the author's in its place.
+    pub(crate) fn is_builtin(&self, name: &str, usual: &str) -> bool {
+        self.builtin(usual) == Some(name) && !self.commands.has_command(name)
+    }
+
     /// The first word that the built-ins at or below `name` have unless they are renamed.
     pub(crate) fn usual_word(&self, name: &str) -> Option<&str> {
         let entry = self.builtins.entries.iter().find(|it| manifest::is_within(&it.name, name))?;

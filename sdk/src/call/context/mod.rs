@@ -6,6 +6,7 @@ mod each;
 pub(super) mod headers;
 mod machine;
 mod masks;
+pub(super) mod policy;
 mod progress;
 mod prompt;
 mod requests;
@@ -31,6 +32,7 @@ use super::app::App;
 use super::command::Loaded;
 use super::mask::Mask;
 use super::options::Options;
+use super::permissions::Permissions;
 use super::validate::Input;
 use super::{Args, Invocation, Plugin, Shared};
 use crate::base::json::Digits;
@@ -63,6 +65,7 @@ struct Inner {
     base_url: OnceLock<Result<url::Url>>,
     extra_headers: OnceLock<Result<Option<ExtraHeaders>>>,
     adopted_mask: OnceLock<Arc<Mask>>,
+    permissions: OnceLock<Result<Permissions>>,
     notes: Mutex<Notes>,
     cleanups: Mutex<cleanup::Pending>,
 }
@@ -116,6 +119,7 @@ impl Context {
             base_url: OnceLock::new(),
             extra_headers: OnceLock::new(),
             adopted_mask: OnceLock::new(),
+            permissions: OnceLock::new(),
             notes: Mutex::new(notes),
             cleanups: Mutex::default(),
             shared,

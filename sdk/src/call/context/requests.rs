@@ -113,6 +113,14 @@ impl Context {
 }
 
 impl Hooks for Context {
+    fn refusal_of(&self, subject: &str) -> Option<crate::base::Error> {
+        Some(self.path_restriction()?.error(subject))
+    }
+
+    fn key_path(&self) -> Option<std::path::PathBuf> {
+        self.settings().policy_key_path()
+    }
+
     fn base_url(&self) -> Result<Url> {
         self.base()
     }

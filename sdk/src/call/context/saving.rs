@@ -17,7 +17,8 @@ impl Context {
     /// and a dry run stores nothing.
     ///
     /// The CLI must declare `key`, and the command must not be a read. A remote MCP caller is
-    /// refused, and so is a local one for the framework's own settings, such as `base_url`.
+    /// refused, and so is a local one for the framework's own settings, such as `base_url`. A policy
+    /// can only be narrowed.
     ///
     /// ```
     /// # use agent_cli_sdk::prelude::*;
@@ -52,6 +53,10 @@ impl Context {
         param: &str,
     ) -> Result<String> {
         self.check_setting(key, value, param)?;
+        if let Some(rule) = self.policy_rule(key) {
+            return self.narrow_policy(rule, Some(value), param).await.map(|()| value.to_owned());
+        }
+        self.require_permission_to_change(key)?;
         let value = if self.names_pem_file(key) {
             self.pem_path_to_store(key, value, param)?
         } else {
@@ -76,6 +81,10 @@ impl Context {
     }
 
     pub(crate) async fn unset_setting(&self, key: &str) -> Result<bool> {
+        if let Some(rule) = self.policy_rule(key) {
+            return self.narrow_policy(rule, None, key).await.map(|()| false);
+        }
+        self.require_permission_to_change(key)?;
         let is_set = self.settings().current(key)?.is_some();
         if !is_set || self.is_dry_run() {
             return Ok(is_set);

@@ -32,7 +32,7 @@ impl Client {
         let url = url.and_then(|url| parse_address(url.as_str()).ok());
         if let Some(mut url) = url.clone().filter(|url| start.may_receive_secrets(url, self)) {
             url.set_fragment(None);
-            if self.rules.caller.is_confined() {
+            if self.signs_tokens() {
                 url.set_fragment(Some(&self.seal(&start.route, &url)?.into_text()));
             }
             return Ok(url.into());
@@ -64,9 +64,10 @@ impl Client {
         if !root_of(start).may_receive_secrets(&url, self) {
             return Err(refusal("must be at the API's origin"));
         }
-        // Or a tool's caller could read any path of the API.
-        if self.rules.caller.is_confined() && !self.seal(start, &url)?.matches(&tag) {
-            return Err(refusal("must be an ID that this server gave"));
+        // Or a restricted caller could read any path of the API.
+        if self.signs_tokens() && !self.seal(start, &url)?.matches(&tag) {
+            let by_policy = self.hooks.refusal_of("A task's URL that this CLI did not give");
+            return Err(by_policy.unwrap_or_else(|| refusal("must be an ID that this server gave")));
         }
         Ok(Some(url))
     }

@@ -52,6 +52,8 @@ pub(super) async fn run<S: Sink>(
     piped: Piped,
     mut sink: S,
 ) -> Result<S::Delivered> {
+    // Each record is judged too, but there may be none, and the file is opened here.
+    super::policy::check_call(cx)?;
     let each = Arc::new(Each::new(cx, loaded, input)?);
     let (account, records) = if cx.command().effect == Effect::Read {
         let each = Arc::clone(&each);

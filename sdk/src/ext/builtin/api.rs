@@ -80,6 +80,20 @@ impl Api {
         Ok(())
     }
 
+    /// Refuses the endpoint of a command that is denied, or that writes although it is a GET.
+    fn respect_policy(&self, cx: &Context) -> Result<()> {
+        let permissions = cx.permissions()?;
+        if permissions.any_layer().is_none() {
+            return Ok(());
+        }
+        for command in cx.app().outline()?.commands.iter().filter(|it| self.is_endpoint_of(it)) {
+            if let Some(refusal) = permissions.denial(command, command.effect) {
+                return Err(refusal.error(format!("The endpoint of `{}`", command.name)));
+            }
+        }
+        Ok(())
+    }
+
     fn call(self, cx: &Context) -> Result<Call<()>> {
         if self.path.starts_with("//") {
             return Err(Error::invalid("PATH must stay under the base URL").param("PATH"));
@@ -104,7 +118,10 @@ fn segments(path: &str) -> Vec<String> {
 impl Run for Api {
     type Output = Outcome;
 
+    const ANY_ENDPOINT: bool = true;
+
     async fn run(self, cx: &Context) -> Result<Outcome> {
+        self.respect_policy(cx)?;
         self.mask_secrets(cx)?;
         self.call(cx)?.forward().await
     }

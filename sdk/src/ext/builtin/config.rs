@@ -21,6 +21,7 @@ pub(super) enum Source {
     Flag,
     Environment,
     Profile,
+    Policy,
     Default,
     Unset,
 }
@@ -66,6 +67,9 @@ fn without_secrets(header_lines: &str) -> String {
 }
 
 fn value_of(cx: &Context, key: &str) -> Result<(Option<String>, Source)> {
+    if let Some(rule) = cx.policy_rule(key) {
+        return value_of_rule(cx, rule);
+    }
     // A helper is a program, so only the profile can name one.
     let found = if key.ends_with("_helper") {
         cx.settings().stored(key)?.map(|value| (value, host::Source::Profile))
@@ -80,6 +84,21 @@ fn value_of(cx: &Context, key: &str) -> Result<(Option<String>, Source)> {
         (None, Some(value)) => (Some(value), Source::Default),
         (None, None) => (None, Source::Unset),
     })
+}
+
+/// Every source of a rule holds, so all are shown, under the name of the most lasting.
+fn value_of_rule(cx: &Context, rule: host::Rule) -> Result<(Option<String>, Source)> {
+    let policy = cx.settings().policy()?;
+    let mut layers = policy.layers.iter().filter(|layer| layer.rules.text(rule).is_some());
+    let mut values: Vec<_> = layers.clone().filter_map(|layer| layer.rules.text(rule)).collect();
+    values.dedup();
+    let source = match layers.next().map(|layer| layer.source) {
+        None => return Ok((None, Source::Unset)),
+        Some(host::Source::Profile) => Source::Policy,
+        Some(host::Source::Call) => Source::Flag,
+        Some(host::Source::EnvFile | host::Source::Exported) => Source::Environment,
+    };
+    Ok((Some(values.join(" and ")), source))
 }
 
 fn entry(cx: &Context, key: &str) -> Result<Entry> {
@@ -134,6 +153,9 @@ impl Run for Set {
     async fn run(self, cx: &Context) -> Result<Entry> {
         let before = entry(cx, &self.key)?;
         let value = cx.store_setting(&before.key, &self.value, "VALUE").await?;
+        if cx.policy_rule(&before.key).is_some() {
+            return entry(cx, &before.key);
+        }
         let has_headers = before.key == cx.headers_key();
         let shown = if has_headers { without_secrets(&value) } else { value };
         Ok(Entry { value: Some(shown), source: Source::Profile, ..before })

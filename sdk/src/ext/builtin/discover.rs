@@ -1,5 +1,7 @@
 //! `commands` and `explain`: any command can be found and understood in two calls.
 
+use std::collections::HashSet;
+
 use serde_json::Value;
 
 use crate::base::{Error, Result};
@@ -22,10 +24,19 @@ impl Run for List {
     async fn run(self, cx: &Context) -> Result<Vec<Listing>> {
         let manifest = cx.app().outline()?;
         let listed = manifest.listed_on(Surface::Cli);
-        if !self.words.is_empty() {
-            return Ok(matches(listed, &self.words.join(" ")));
+        let mut listings = if self.words.is_empty() {
+            listed.filter(|it| !is_builtin(cx, it)).map(listing).collect()
+        } else {
+            matches(listed, &self.words.join(" "))
+        };
+        let permissions = cx.permissions()?;
+        let refused =
+            manifest.commands.iter().filter(|it| permissions.refusal_in_advance(it).is_some());
+        let refused: HashSet<_> = refused.map(|command| &command.name).collect();
+        for listing in &mut listings {
+            listing.refused = refused.contains(&listing.command);
         }
-        Ok(listed.filter(|it| !is_builtin(cx, it)).map(listing).collect())
+        Ok(listings)
     }
 }
 
@@ -54,7 +65,12 @@ impl Run for Explain {
                 None => error,
             });
         }
-        explain(cx.app(), &self.command.join(" "), Surface::Cli, self.full)
+        let mut explanation = explain(cx.app(), &self.command.join(" "), Surface::Cli, self.full)?;
+        let name = explanation["command"].as_str().unwrap_or_default();
+        if let Some(refusal) = cx.permissions()?.refusal_by_name(name) {
+            explanation["refused_by"] = refusal.to_string().into();
+        }
+        Ok(explanation)
     }
 }
 

@@ -53,6 +53,7 @@ impl Run for Doctor {
             findings.extend(connection(cx).await);
             findings.extend(further_credentials(cx).await);
         }
+        findings.extend(idle_patterns(cx));
         findings.extend(skills(cx).await);
         for finding in &mut findings {
             finding.detail = cx.redact(&finding.detail);
@@ -103,6 +104,19 @@ fn certificate(cx: &Context) -> Option<Finding> {
         Ok(Some(flaw)) => warn(format!("{path} {flaw}"), "Ask for a new certificate"),
         Err(error) => fail(error),
     })
+}
+
+/// A pattern with a typo denies nothing. A policy that cannot be read is among the settings.
+fn idle_patterns(cx: &Context) -> Vec<Finding> {
+    let Ok(permissions) = cx.permissions() else { return Vec::new() };
+    let mut findings = Vec::new();
+    for layer in &permissions.policy.layers {
+        for sentence in permissions.idle_patterns(&layer.rules).unwrap_or_default() {
+            let fix = format!("Correct it in {}", layer.place);
+            findings.push(finding("policy", Verdict::Warn, sentence, Some(fix)));
+        }
+    }
+    findings
 }
 
 /// One request, sent as any command's would be, shows how far a call gets.

@@ -1,5 +1,7 @@
 //! What help says, which follows from the manifest and the table of framework flags.
 
+use std::sync::Arc;
+
 use agent_cli_codegen::text::{join_paragraphs, one_line, plain, split_summary};
 use agent_cli_codegen::usage::{element, is_switch, labels, limits, value_name, variants};
 
@@ -10,6 +12,7 @@ use super::setting_flags;
 use crate::base::Result;
 use crate::call::app::App;
 use crate::call::command::Loaded;
+use crate::call::permissions::Permissions;
 use crate::call::place::Place;
 use crate::host::Host;
 use crate::manifest::{Command, Flag, Group, Param, join_name, split_name};
@@ -33,14 +36,24 @@ impl Extent {
     }
 }
 
-pub(super) fn of_group(app: &App, host: &Host, group: &Group, extent: Extent) -> Result<String> {
+pub(super) fn of_group(
+    app: &Arc<App>,
+    host: &Host,
+    group: &Group,
+    extent: Extent,
+) -> Result<String> {
     let line = format!("{} {}", app.program(), group.name);
     let line = line.trim_end();
     let mut page = HelpPage::new(host);
     page.docs(&join_paragraphs([group.summary.as_str(), &aliases(&group.aliases)]));
     page.labelled(USAGE, &format!("{line} <COMMAND>"));
 
-    let mut sections = headings::arrange(app, app.registry.children(&group.name)?);
+    let permissions = Permissions::for_help(app, host);
+    let mut children = app.registry.children(&group.name)?;
+    for child in children.iter_mut().filter(|it| permissions.refusal_by_name(&it.name).is_some()) {
+        child.summary.insert_str(0, "(refused) ");
+    }
+    let mut sections = headings::arrange(app, children);
     let is_folded = |title: &str| title == AUTHORS_TOOLS && extent == Extent::Usual;
     let folded = sections.extract_if(.., |(title, _)| is_folded(title));
     let folded: Vec<_> = folded.flat_map(|(_, children)| children).collect();
@@ -62,11 +75,14 @@ pub(super) fn of_group(app: &App, host: &Host, group: &Group, extent: Extent) ->
     Ok(page.finish())
 }
 
-pub(super) fn of_command(app: &App, host: &Host, loaded: &Loaded, extent: Extent) -> String {
+pub(super) fn of_command(app: &Arc<App>, host: &Host, loaded: &Loaded, extent: Extent) -> String {
     let (command, types) = (&loaded.definition.command, &loaded.types);
     let line = format!("{} {}", app.program(), command.name);
     let mut page = HelpPage::new(host);
     page.docs(&about(command));
+    if let Some(refusal) = Permissions::for_help(app, host).refusal_in_advance(command) {
+        page.lines(&format!("It is refused by {refusal}."));
+    }
     let usage = match page.width() {
         Some(width) => {
             let room = width.saturating_sub(format!("{USAGE} {line} ").len());

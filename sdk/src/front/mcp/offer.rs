@@ -4,6 +4,7 @@ use agent_cli_codegen::tools::{MOST_TOOLS, Tool, effect, needs_local_file, tools
 
 use crate::base::{Error, Result};
 use crate::call::options::Flags;
+use crate::call::permissions::Permissions;
 use crate::engine::Session;
 use crate::host::Caller;
 use crate::manifest::{Command, Effect, Manifest, Surface, is_within};
@@ -16,6 +17,7 @@ pub(crate) struct Selection {
     pub(crate) caller: Caller,
     /// The framework flags that hold for every call.
     pub(crate) flags: Flags,
+    pub(crate) permissions: Permissions,
 }
 
 pub(super) struct Offer {
@@ -33,6 +35,7 @@ impl Selection {
             self.only.is_empty() || self.only.iter().any(|it| is_within(&command.name, it));
         is_named
             && command.is_listed_on(Surface::Mcp)
+            && self.permissions.refusal_in_advance(command).is_none()
             && (self.caller != Caller::RemoteTool || !needs_local_file(command))
             && (!self.read_only || effect(command) == Effect::Read)
     }

@@ -6,6 +6,7 @@ mod device;
 mod doctor;
 mod env_file;
 mod leaks;
+mod policy;
 mod precedence;
 mod profile_commands;
 mod profiles;

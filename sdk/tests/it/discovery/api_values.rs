@@ -167,3 +167,9 @@ fn a_command_that_writes_fails_or_hangs_gives_no_offers_and_no_error() {
         assert_eq!((run.code, &*run.stdout, &*run.stderr, shop.requests().len()), (0, "", "", 0));
     }
 }
+
+#[test]
+fn a_command_that_the_policy_refuses_is_not_asked_for_values() {
+    let denying = |shop: Harness| shop.env("SHOP_DENY", "indexes");
+    assert_eq!(tab_with(denying, "fish", "shop keys boo"), (String::new(), Vec::new()));
+}

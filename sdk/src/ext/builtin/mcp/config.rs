@@ -108,9 +108,15 @@ fn variables(cx: &Context) -> Result<BTreeMap<String, String>> {
         if let (Some(value), Some((_, Source::Exported))) =
             (entry.value, cx.settings().setting(&entry.key)?)
             && !entry.key.ends_with("_helper")
+            && cx.policy_rule(&entry.key).is_none()
         {
             variables.insert(cx.env_name(&entry.key), from_any_folder(cx, &entry.key, &value)?);
         }
+    }
+    // The server must be as restricted as this shell, whichever address it goes to.
+    for key in crate::host::Rule::ALL.iter().flat_map(|rule| rule.keys(&manifest)) {
+        let name = cx.env_name(key);
+        variables.extend(cx.host().exported(&name).map(|value| (name, value)));
     }
 
     let mut paths = vec![cx.env_name("home"), "XDG_CONFIG_HOME".into(), "SSL_CERT_FILE".into()];

@@ -40,6 +40,7 @@ impl Run for Serve {
             only: self.only,
             caller: if self.http.is_some() { Caller::RemoteTool } else { Caller::LocalTool },
             flags: cx.options().echo.inherited(),
+            permissions: cx.permissions()?.clone(),
         };
         let server = Server::new(&Session::of(cx), selection)?;
         match &self.http {

@@ -121,3 +121,15 @@ fn config_names_this_very_binary_and_the_profile() {
     env."NOTES_BASE_URL" = "http://127.0.0.1:1"
     "#);
 }
+
+#[test]
+fn a_policy_narrows_what_is_listed_and_binds_a_running_server() {
+    let probe = probe().env("NOTES_READ_ONLY", "true").env("NOTES_DENY", "files");
+    let mut client = Client::connect(&probe, "");
+    assert_eq!(client.tool_names(), "notes_list notes_get notes_tail");
+
+    assert_eq!(probe.run("config set deny '* get'").code, 0);
+    let call = json!({"name": "notes_get", "arguments": {"id": "1"}});
+    assert!(client.request("tools/call", call).to_string().contains("access_denied"));
+    assert!(probe.run("mcp config").stdout.contains("NOTES_DENY"));
+}
