@@ -65,6 +65,8 @@ class Options(TypedDict, total=False):
     """Makes a repeat harmless, on commands that take a key."""
     no_validate: bool
     """Skips the checks against the schema, and lets the server judge."""
+    reveal: bool
+    """Shows the fields that are marked secret."""
     show_headers: bool
     """Puts the response's headers in `meta`."""
     reveal: bool

@@ -26,6 +26,8 @@ export interface CallOptions {
   idempotencyKey?: string | null;
   /** Skips the checks against the schema, and lets the server judge. */
   noValidate?: boolean;
+  /** Shows the fields that are marked secret. */
+  reveal?: boolean;
   /** Puts the response's headers in `meta`. */
   showHeaders?: boolean;
   /** Shows the fields that are marked secret. */

@@ -84,8 +84,8 @@ impl Rules {
     pub(crate) fn set(&mut self, rule: Rule, text: &str) -> Result<(), &'static str> {
         match rule {
             Rule::ReadOnly => self.read_only = truth(text).ok_or("must be true or false")?,
-            Rule::Allow => self.allow = Some(patterns(text).collect()),
-            Rule::Deny => self.deny = patterns(text).collect(),
+            Rule::Allow => self.allow = Some(patterns(text)?),
+            Rule::Deny => self.deny = patterns(text)?,
         }
         Ok(())
     }
@@ -116,13 +116,16 @@ impl Rules {
             Ok(None) => Err("it is a link to nothing".to_owned()),
             Err(cause) => Err(cause.to_string()),
         };
-        let mut rules = parsed.map_err(|cause| {
+        parsed.and_then(Self::tidied).map_err(|cause| {
             unusable(format!("Cannot use the policy in {}: {cause}", path.display()))
-        })?;
-        for list in rules.allow.iter_mut().chain([&mut rules.deny]) {
-            *list = list.iter().flat_map(|text| patterns(text)).collect();
+        })
+    }
+
+    fn tidied(mut self) -> Result<Self, String> {
+        for list in self.allow.iter_mut().chain([&mut self.deny]) {
+            *list = patterns(&list.join(",")).map_err(|complaint| format!("a list {complaint}"))?;
         }
-        Ok(rules)
+        Ok(self)
     }
 }
 
@@ -135,9 +138,13 @@ fn truth(text: &str) -> Option<bool> {
 }
 
 /// In lower case and with single spaces, as the names of commands are.
-fn patterns(text: &str) -> impl Iterator<Item = String> {
+fn patterns(text: &str) -> Result<Vec<String>, &'static str> {
+    // With quotes, brackets or another separator in it, a pattern would quietly deny nothing.
+    if !text.chars().all(|c| c.is_alphanumeric() || c.is_whitespace() || "*,-_.".contains(c)) {
+        return Err("must be names of commands, with `*` for anything and commas between them");
+    }
     let tidy = |pattern: &str| agent_cli_codegen::text::one_line(pattern).to_lowercase();
-    text.split([',', '\n']).map(tidy).filter(|pattern| !pattern.is_empty())
+    Ok(text.split([',', '\n']).map(tidy).filter(|pattern| !pattern.is_empty()).collect())
 }
 
 fn unusable(message: String) -> Error {

@@ -217,6 +217,9 @@ fn a_rule_that_is_written_into_a_profile_holds_in_all() {
 #[test]
 fn a_policy_that_cannot_be_read_refuses() {
     assert_refused(&shop().env("SHOP_READ_ONLY", "ture"), &["orders list"]);
+    for list in [r#"["orders delete"]"#, "save;orders delete"] {
+        assert_refused(&shop().env("SHOP_DENY", list), &["orders list"]);
+    }
     let shop = stored(&["read_only true"]);
     for text in ["", "[]", r#"{"format":1,"readonly":true}"#, r#"{"format":1,"deny":7}"#] {
         std::fs::write(shop.path("state/policy.json"), text).unwrap();
