@@ -20,6 +20,44 @@ pub fn signature(command: &Command, types: &Types) -> String {
     words.join(" ")
 }
 
+/// The same in the notation that people know from other programs, with only the flags that are
+/// required: `<ID> --cents <INT> [OPTIONS]`.
+pub fn synopsis(command: &Command, types: &Types) -> String {
+    let mut words = Vec::new();
+    for param in command.ordered_params() {
+        if param.position.is_some() || must_be_typed(param) {
+            words.push(term(param, types));
+        }
+    }
+    if command.idempotency == Some(Idempotency::Required) {
+        words.push("--idempotency-key <KEY>".to_owned());
+    }
+    if command.returns == Returns::File {
+        words.push("--output-file <PATH>".to_owned());
+    }
+    words.push("[OPTIONS]".to_owned());
+    words.join(" ")
+}
+
+/// An argument as help names it, such as `<ID>`, `[QUERY]` or `--tag <TEXT>...`.
+pub fn term(param: &Param, types: &Types) -> String {
+    let name = param.spelling();
+    let term = if param.position.is_some() {
+        if must_be_typed(param) { format!("<{name}>") } else { format!("[{name}]") }
+    } else if is_switch(param, types) {
+        name
+    } else if variants(&param.schema, types).is_empty() {
+        format!("{name} <{}>", value_name(&param.schema, types))
+    } else {
+        format!("{name} <CHOICE>")
+    };
+    if types.items(&param.schema).is_some() { term + "..." } else { term }
+}
+
+fn must_be_typed(param: &Param) -> bool {
+    param.must_be_given() && !param.piped
+}
+
 fn argument(param: &Param, types: &Types) -> String {
     let items = types.items(&param.schema);
     let is_enum = !variants(&param.schema, types).is_empty();
@@ -40,7 +78,7 @@ fn argument(param: &Param, types: &Types) -> String {
     } else if let Some(default) = param.shown_default().filter(|_| !is_switch(param, types)) {
         text = format!("{text} (={})", one_line(&plain(default)));
     }
-    if param.must_be_given() && !param.piped { text } else { format!("[{text}]") }
+    if must_be_typed(param) { text } else { format!("[{text}]") }
 }
 
 /// Whether `param` is a flag that needs no value.

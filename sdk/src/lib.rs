@@ -94,7 +94,7 @@ pub use uuid;
 pub use {schemars, serde, serde_json};
 
 pub use crate::base::{Category, Error, Json, Limits, Result, Statuses, quote};
-pub use crate::call::command::Command;
+pub use crate::call::command::{Command, TaskRule};
 pub use crate::call::{
     Args, Call, Cleanup, Commands, Context, Download, Exit, Identity, Outcome, Output, Pages,
     Plugin, Progress, Prompt, Records, Reply, Run, Text,

@@ -73,7 +73,7 @@ flags! {
     FromFile "from-file" <FIELD=PATH> [repeatable] "Read this field from a file, or - for stdin",
     ContentType "content-type" <TYPE> "The upload's media type, such as text/csv",
     FileName "file-name" <NAME> "The upload's name, if not that of its path",
-    NoAwait "no-await" "Start the task, and do not wait for it",
+    NoAwait "no-await" "Do not wait for the task. With JSON, only --await waits",
     Each "each" "Run once for each piped record, which fills the required arguments",
     Concurrency "concurrency" <N> "Have up to N calls under way at once, writes too",
     ResumeRecords "resume-records" <TOKEN> "Leave out the records that an earlier run has sent",
@@ -158,7 +158,8 @@ impl Flag {
     pub fn is_prominent_for(self, command: &Command) -> bool {
         match self {
             Self::Yes | Self::DryRun | Self::IdempotencyKey => true,
-            Self::AllPages | Self::MaxItems | Self::Await | Self::NoAwait => true,
+            Self::AllPages | Self::MaxItems | Self::NoAwait => true,
+            Self::Await => !Self::NoAwait.is_shown_for(command),
             Self::Unset | Self::ContentType => true,
             Self::OutputFile => command.returns == Returns::File,
             Self::Concurrency => is_batch(command),

@@ -3,7 +3,7 @@
 use agent_cli_sdk::prelude::*;
 
 use crate::index::{InIndex, NamedIndex};
-use crate::tasks::{outcome, queued};
+use crate::tasks::queued;
 
 pub(crate) fn commands() -> Commands {
     commands![List, Get, Add, Delete, Clear]
@@ -44,7 +44,7 @@ struct Get {
 }
 
 /// Add documents, and replace those that have the same primary key.
-#[command(post = "/indexes/{index}/documents", body = "raw", task(from = queued, render = outcome),
+#[command(post = "/indexes/{index}/documents", body = "raw", task = queued,
           example = "movies.csv", example = "- --content-type ndjson")]
 struct Add {
     /// A JSON, NDJSON or CSV file, or - for stdin.
@@ -59,14 +59,14 @@ struct Add {
 }
 
 /// Delete a document.
-#[command(delete = "/indexes/{index}/documents/{id}", task(from = queued, render = outcome), alias = "rm")]
+#[command(delete = "/indexes/{index}/documents/{id}", task = queued, alias = "rm")]
 struct Delete {
     #[arg(flatten)]
     document: Document,
 }
 
 /// Delete all documents of an index, and keep its settings.
-#[command(delete = "/indexes/{index}/documents", task(from = queued, render = outcome))]
+#[command(delete = "/indexes/{index}/documents", task = queued)]
 struct Clear {
     #[arg(flatten)]
     target: NamedIndex,

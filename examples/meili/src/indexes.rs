@@ -4,7 +4,7 @@ use agent_cli_sdk::prelude::*;
 
 use crate::index::{InIndex, NamedIndex};
 use crate::reindex::Reindex;
-use crate::tasks::{outcome, queued};
+use crate::tasks::queued;
 
 pub(crate) fn commands() -> Commands {
     commands![List, Stats, Create, Delete, Reindex]
@@ -38,7 +38,7 @@ struct Stats {
 }
 
 /// Create an index.
-#[command(post = "/indexes", task(from = queued, render = outcome), example = "movies --primary-key id")]
+#[command(post = "/indexes", task = queued, example = "movies --primary-key id")]
 struct Create {
     /// Its name, of letters, digits, `-` and `_`.
     #[arg(positional, body = "uid", pattern = "^[A-Za-z0-9_-]+$")]
@@ -49,7 +49,7 @@ struct Create {
 }
 
 /// Delete an index and all its documents.
-#[command(delete = "/indexes/{index}", task(from = queued, render = outcome), alias = "rm")]
+#[command(delete = "/indexes/{index}", task = queued, alias = "rm")]
 struct Delete {
     #[arg(flatten)]
     target: NamedIndex,

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use agent_cli_sdk::prelude::*;
 
 use crate::index::{InIndex, NamedIndex};
-use crate::tasks::{outcome, queued};
+use crate::tasks::queued;
 
 pub(crate) fn commands() -> Commands {
     commands![Get, Update, Reset]
@@ -21,7 +21,7 @@ struct Get {
 /// Change some settings, and keep the others.
 ///
 /// A list is replaced whole. `--unset` puts one setting back to its default, at any depth.
-#[command(patch = "/indexes/{index}/settings", task(from = queued, render = outcome),
+#[command(patch = "/indexes/{index}/settings", task = queued,
           example = "--filterable-attributes genre --filterable-attributes year",
           example = "--typo-tolerance.min-word-size-for-typos.one-typo 4 --unset stop-words",
           example = "--synonyms.film movie")]
@@ -104,7 +104,7 @@ struct Pagination {
 }
 
 /// Put all settings of an index back to their defaults.
-#[command(delete = "/indexes/{index}/settings", task(from = queued, render = outcome))]
+#[command(delete = "/indexes/{index}/settings", task = queued)]
 struct Reset {
     #[arg(flatten)]
     target: NamedIndex,

@@ -1,5 +1,6 @@
 //! Tasks. The server queues every write to an index as one.
 
+use agent_cli_sdk::TaskRule;
 use agent_cli_sdk::manifest::Task;
 use agent_cli_sdk::prelude::*;
 use agent_cli_sdk::text::{Screen, Style};
@@ -8,14 +9,15 @@ pub(crate) fn commands() -> Commands {
     commands![List, Get, Wait, Cancel]
 }
 
-/// How a queued write is followed to its end.
-pub(crate) fn queued() -> Task {
+/// How a queued write is followed to its end, and shown.
+pub(crate) fn queued() -> TaskRule {
     let task = Task::new("/taskUid", "/tasks/{task}", "/status");
-    task.done("succeeded").failed("failed").failed("canceled").people_wait()
+    let task = task.done("succeeded").failed("failed").failed("canceled").people_wait();
+    TaskRule::from(task).render(outcome)
 }
 
 /// What a task that has succeeded did, in a sentence.
-pub(crate) fn outcome(task: &Value, screen: &mut Screen) {
+fn outcome(task: &Value, screen: &mut Screen) {
     let index = task["indexUid"].as_str().unwrap_or_default();
     let details = &task["details"];
     let sentence = match task["type"].as_str().unwrap_or_default() {
@@ -96,7 +98,7 @@ impl Run for Wait {
 }
 
 /// Cancel tasks that have not ended.
-#[command(post = "/tasks/cancel", confirm, task(from = queued, render = outcome))]
+#[command(post = "/tasks/cancel", confirm, task = queued)]
 struct Cancel {
     /// Their numbers.
     #[arg(positional, query, explode = false, min_length = 1)]

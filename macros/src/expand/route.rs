@@ -121,12 +121,11 @@ fn error_rule(options: &ErrorOptions) -> Builder {
 
 /// The calls that give a draft its task.
 pub(super) fn task(options: &TaskOptions) -> TokenStream {
-    let mut task = Builder::new(match options.from.value() {
-        Some(rule) => {
-            quote_spanned!(rule.span()=> { let __rule: __sdk::Task = #rule(); __rule })
-        }
-        None => quote!(__sdk::Task::default()),
-    });
+    let rule = match options.from.value() {
+        Some(rule) => quote_spanned!(rule.span()=> ::core::convert::Into::into(#rule())),
+        None => quote!(::core::convert::Into::into(__sdk::Task::default())),
+    };
+    let mut task = Builder::new(quote!(__shared));
     let texts = [
         (quote!(id), &options.id),
         (quote!(poll), &options.poll),
@@ -151,5 +150,5 @@ pub(super) fn task(options: &TaskOptions) -> TokenStream {
         task.set(quote!(people_wait), value.as_ref().is_none_or(|it| it.value));
     }
     let output = options.output.value().map(|it| quote_spanned!(it.span()=> .task_output::<#it>()));
-    quote!(.task(#task) #output)
+    quote!(.task(#rule, |__shared| #task) #output)
 }

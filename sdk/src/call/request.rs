@@ -180,8 +180,8 @@ impl Call<()> {
     /// # Ok(())
     /// # }
     /// ```
-    pub async fn wait_for(self, task: Task) -> Result<Json> {
-        self.cx.start_and_wait(&task, &self.plan?).await
+    pub async fn wait_for(self, task: impl Into<Task>) -> Result<Json> {
+        self.cx.start_and_wait(&task.into(), &self.plan?).await
     }
 
     /// Sends it, for a handler that returns the response as a file.

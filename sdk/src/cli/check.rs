@@ -279,7 +279,8 @@ fn access(manifest: &Manifest, command: &Command, found: &mut Vec<String>) {
 fn parses(app: &App, loaded: &Loaded, example: &str) -> Result<()> {
     let command = &loaded.definition.command;
     let words = shlex::split(example).ok_or_else(|| Error::invalid("a quote is not closed"))?;
-    let (mut input, flags, _) = crate::front::argv::parse(app, loaded, &words)?;
+    let (mut input, flags, _) =
+        crate::front::argv::parse(app, loaded, &words, crate::host::Caller::Program)?;
     if let Some(json) = flags.get(&Flag::Input) {
         input.args.append(&mut serde_json::from_str(json).map_err(Error::invalid)?);
     }

@@ -1,6 +1,7 @@
 //! What a call must pass before any plugin or handler runs, and so before anything is sent.
 
 use agent_cli_codegen::text::shorten;
+use serde_json::Value;
 
 use super::negotiate::gives_address;
 use super::{from_settings, route, task, uploads};
@@ -43,6 +44,7 @@ pub(super) fn admit(cx: &Context, mut input: Input) -> Result<Args> {
     check_relations(cx, &relations, &mut input);
     ask_for_missing(cx, &mut input)?;
     validate(cx, &mut input)?;
+    warn_of_commas(cx, &input);
     secret_fields::refuse_mask(cx, &input)?;
     cx.settle_digits(std::mem::take(&mut input.digits));
     cx.settings().callers_choice()?;
@@ -66,6 +68,28 @@ fn conceal_and_warn(cx: &Context, input: &mut Input) {
         });
         if let Some(advice) = &param.deprecated {
             cx.notice("deprecated", format!("{} is deprecated: {advice}", input.spelling(param)));
+        }
+    }
+}
+
+/// Many programs split `--tag a,b`. Here it is one item, since an item may have a comma.
+fn warn_of_commas(cx: &Context, input: &Input) {
+    if cx.caller() != Caller::Person || !input.on_command_line {
+        return;
+    }
+    let is_word = |word: &str| {
+        !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "_-.:".contains(c))
+    };
+    for param in cx.command().params.iter().filter(|it| !it.is_sent_as_text()) {
+        let spelling = input.spellings.get(&param.name).filter(|it| **it == param.spelling());
+        if let Some(flag) = spelling.filter(|_| param.position.is_none())
+            && let Some(Value::Array(items)) = input.args.get(&param.name)
+            && let [Value::String(item)] = items.as_slice()
+            && item.contains(',')
+            && item.split(',').all(is_word)
+        {
+            let message = format!("{flag} is not split at commas. Repeat it for each value");
+            cx.notice("one_item", message);
         }
     }
 }
@@ -129,7 +153,7 @@ fn validate(cx: &Context, input: &mut Input) -> Result<()> {
     uploads::check(cx, &files, input)?;
     input.problems.append(&mut missing_flags(cx));
     from_settings::offer(cx, input);
-    let verdict = input.verdict(|| cx.loaded().usage_hint(cx.app().program()));
+    let verdict = input.verdict(|| cx.loaded().usage_hint(cx.app().program(), cx.caller()));
     verdict.map_err(|error| with_way_round(cx, input, error))?;
     if !options.no_validate {
         warn_of_undeclared_keys(cx, &input.args);

@@ -22,6 +22,7 @@ mod table;
 mod terminal_text;
 mod text;
 mod view;
+pub(crate) mod wrap;
 mod writer;
 
 pub(crate) use envelope::Envelope;

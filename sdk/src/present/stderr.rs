@@ -5,9 +5,9 @@ use std::sync::Arc;
 use agent_cli_codegen::text::plain;
 use serde_json::{Value, json};
 
-use super::Envelope;
 use super::progress::Board;
 use super::text::style;
+use super::{Envelope, wrap};
 use crate::base::progress::{Gauge, ProgressLine};
 use crate::base::text::harmless;
 use crate::base::{Error, Json, Reporter};
@@ -19,10 +19,16 @@ pub(crate) fn print_error(host: &Host, caller: Caller, error: &Error) {
     }
     let base = style(host, host.terminal.stderr);
     let label = base.clone().red().bold().apply_to("error:");
-    let mut text = format!("{label} {}\n", harmless(&error.to_string()));
+    let columns = host.terminal.width.filter(|_| host.terminal.stderr).unwrap_or(usize::MAX);
+    let start = "error: ".len();
+    let message = wrap::sentences(&harmless(&error.to_string()), start, columns);
+    let mut text = format!("{label} {message}\n");
     let mut add = |label: &str, value: &str| {
+        // A sentence starts with a capital. Anything else, such as a command, is there to be copied.
+        let columns = if value.starts_with(char::is_uppercase) { columns } else { usize::MAX };
+        let value = wrap::sentences(&harmless(value), label.len() + "  : ".len(), columns);
         let label = base.clone().cyan().apply_to(format!("{label}:"));
-        text.push_str(&format!("  {label} {}\n", harmless(value)));
+        text.push_str(&format!("  {label} {value}\n"));
     };
     if let Some(status) = error.get_code() {
         add("status", &status.to_string());

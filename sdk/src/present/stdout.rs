@@ -10,7 +10,7 @@ use super::{Format, View, ViewSink};
 use crate::base::{Error, Notice, Result};
 use crate::call::reply::Payload;
 use crate::call::{Context, Outcome};
-use crate::client::paging::Pagination;
+use crate::client::paging::{Goal, Pagination};
 use crate::host::{Host, Stdout};
 use crate::manifest::Effect;
 
@@ -95,7 +95,13 @@ fn send_notices(
     unprinted: Option<&Pagination>,
 ) {
     if let Some(token) = unprinted.and_then(|it| it.next_token.as_deref()) {
-        let message = format!("More items remain. Pass --all-pages, or --next-token {token}");
+        // A token can fill three lines, and nobody types it to see a second page.
+        let is_glance = view.format == Format::Text
+            && cx.host().terminal.stdout
+            && cx.options().next_token.is_none()
+            && cx.options().list_goal == Goal::OnePage;
+        let other = if is_glance { "--max-items N" } else { &format!("--next-token {token}") };
+        let message = format!("More items remain. Pass --all-pages, or {other}");
         cx.notices().send(Notice::new("more_pages", message).with("next_token", token));
     }
     if view.format == Format::Text {

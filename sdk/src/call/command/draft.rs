@@ -6,7 +6,9 @@ use serde::de::DeserializeOwned;
 
 use super::definition::Typed;
 use super::params::FieldNames;
-use super::{Action, Declared, Definition, Formatter, Model, Run, Schemas, binding, params};
+use super::{
+    Action, Declared, Definition, Formatter, Model, Run, Schemas, TaskRule, binding, params,
+};
 use crate::base::json::Mismatch;
 use crate::base::{Error, Json, Result};
 use crate::call::Output;
@@ -94,7 +96,10 @@ impl<'a> Draft<'a> {
         self
     }
 
-    pub fn task(mut self, task: Task) -> Self {
+    pub fn task(mut self, rule: TaskRule, adjust: fn(Task) -> Task) -> Self {
+        let usual_result = rule.task.result.clone();
+        let task = adjust(rule.task);
+        self.definition.task_formatter = rule.formatter.filter(|_| task.result == usual_result);
         self.definition.command.task = Some(task);
         self
     }

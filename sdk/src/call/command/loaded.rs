@@ -1,9 +1,10 @@
 //! One command, built and ready to run.
 
-use agent_cli_codegen::usage::signature;
+use agent_cli_codegen::usage::{signature, synopsis};
 
 use super::Definition;
 use crate::base::{Error, Result};
+use crate::host::Caller;
 use crate::manifest::{Effect, SecretFinder, Surface};
 use crate::schema::Types;
 
@@ -48,23 +49,24 @@ impl Loaded {
 
     /// How `cli` calls it, on one line.
     pub(crate) fn usage(&self, cli: &str) -> String {
-        self.usage_within(cli, LONGEST_SIGNATURE)
-    }
-
-    /// The same, with `[OPTIONS]` for the optional flags if the signature is longer than `longest`.
-    pub(crate) fn usage_within(&self, cli: &str, longest: usize) -> String {
         let mut command = self.definition.command.clone();
         let mut arguments = signature(&command, &self.types);
         let count = command.params.len();
         command.params.retain(|param| param.required || param.position.is_some());
-        if arguments.len() > longest && command.params.len() < count {
+        if arguments.len() > LONGEST_SIGNATURE && command.params.len() < count {
             arguments = format!("{} [OPTIONS]", signature(&command, &self.types));
         }
         format!("{cli} {} {}", command.name, arguments.trim_start()).trim_end().to_owned()
     }
 
-    /// The hint for a caller who got the arguments wrong.
-    pub(crate) fn usage_hint(&self, cli: &str) -> String {
-        format!("Usage: {}", self.usage(cli))
+    /// The hint for a caller who got the arguments wrong. A program gets every argument, which
+    /// saves it a call.
+    pub(crate) fn usage_hint(&self, cli: &str, caller: Caller) -> String {
+        if caller != Caller::Person {
+            return format!("Usage: {}", self.usage(cli));
+        }
+        let command = &self.definition.command;
+        let line = format!("{cli} {}", command.name);
+        format!("Usage: {line} {}\nRun `{line} --help` for more", synopsis(command, &self.types))
     }
 }

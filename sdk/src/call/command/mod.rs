@@ -11,6 +11,7 @@ mod list;
 mod loaded;
 mod params;
 mod registry;
+mod task_rule;
 
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -29,6 +30,7 @@ pub(crate) use list::Found;
 pub(crate) use loaded::Loaded;
 pub use params::Arg;
 pub(crate) use registry::{ReadCatalog, Registry};
+pub use task_rule::TaskRule;
 
 use crate::base::{Json, Result};
 use crate::call::{Context, Output};

@@ -7,6 +7,7 @@ use agent_cli_codegen::usage::{element, variants};
 use serde_json::Value;
 
 use super::Context;
+use crate::base::text::harmless;
 use crate::base::{Error, Result};
 use crate::call::convert::convert;
 use crate::call::sensitive::each_secret;
@@ -58,11 +59,13 @@ impl Context {
     /// Asks for `param` in the way that its type calls for. `None` if the input ends.
     pub(crate) fn ask_for(&self, param: &Param) -> Result<Option<Answer>> {
         let types = &self.loaded().types;
+        let name = param.flag.replace('-', " ");
+        let question = capitalised(&name);
         let (summary, _) = split_summary(&param.schema.description);
-        let question = match summary.trim_end_matches('.') {
-            "" => param.spelling(),
-            summary => format!("{summary} ({})", param.spelling()),
-        };
+        let gist = summary.trim_end_matches('.').to_lowercase();
+        if !gist.is_empty() && gist.trim_start_matches("the ") != name {
+            self.host().write_stderr(&format!("{}\n", harmless(&summary)));
+        }
         let variants = variants(&param.schema, types);
         let chosen = if element(&param.schema, types).kind == Kind::Boolean {
             self.host().ask_yes_or_no(&question)?.map(|is_yes| is_yes.to_string())
@@ -130,6 +133,19 @@ impl Context {
         each_secret(param, &mut Value::from(""), types, &mut |_| is_secret = true);
         is_secret
     }
+}
+
+/// `order id` as `Order ID`.
+fn capitalised(name: &str) -> String {
+    let words = name.split(' ').map(|word| match word {
+        "id" | "uid" | "url" => word.to_uppercase(),
+        _ => word.to_owned(),
+    });
+    let mut text = words.collect::<Vec<_>>().join(" ");
+    if let Some(first) = text.get_mut(..1) {
+        first.make_ascii_uppercase();
+    }
+    text
 }
 
 impl<'a> Prompt<'a> {

@@ -38,8 +38,8 @@ impl Context {
     /// cx.wait_for(task, id).await?.decode()
     /// # }
     /// ```
-    pub async fn wait_for(&self, task: Task, started: impl Serialize) -> Result<Json> {
-        let task = &task;
+    pub async fn wait_for(&self, task: impl Into<Task>, started: impl Serialize) -> Result<Json> {
+        let task = &task.into();
         let started = Json::new(&started)?;
         let was_started_here = started.is_container() || started.is_null();
         let id = if was_started_here { id_at(task, &started)? } else { started.plain().into() };

@@ -12,6 +12,8 @@ mod value;
 
 use std::collections::{BTreeMap, HashSet};
 
+use agent_cli_codegen::text::split_summary;
+use agent_cli_codegen::usage::element;
 use serde_json::Value;
 
 pub(crate) use answers::check_answer;
@@ -223,6 +225,11 @@ fn checker_for<'a>(
     checker.refuses_unknown_keys = (is_typed || destroys) && !param.piped;
     checker.hides_values = param.sensitive;
     checker.is_lenient = !is_typed;
+    let element = element(&param.schema, &loaded.types);
+    if matches!(element.kind, Kind::String { pattern: Some(_), .. }) {
+        let (summary, _) = split_summary(&param.schema.description);
+        checker.pattern_hint = (!summary.is_empty()).then(|| summary.to_string());
+    }
     checker.drops_read_only = !is_typed
         && strictness == Strictness::Schema
         && matches!(param.location, Some(Location::Body | Location::WholeBody));

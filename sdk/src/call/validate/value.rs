@@ -27,6 +27,8 @@ pub(crate) struct Checker<'a> {
     pub(crate) is_lenient: bool,
     /// Whether the keys that only the server sets are taken out of the value.
     pub(crate) drops_read_only: bool,
+    /// What helps more than a regular expression does.
+    pub(crate) pattern_hint: Option<String>,
     pub(crate) problems: Vec<Problem>,
     pub(crate) files: Vec<String>,
     types: &'a Types,
@@ -53,6 +55,7 @@ impl<'a> Checker<'a> {
             drops_read_only: false,
             read_only: HashSet::new(),
             spared: 0,
+            pattern_hint: None,
             problems: Vec::new(),
             files: Vec::new(),
             types,
@@ -377,7 +380,11 @@ impl<'a> Checker<'a> {
         let regex = self.patterns.entry(pattern).or_insert_with(|| Regex::new(pattern).ok());
         let fails = regex.as_ref().is_some_and(|regex| !regex.is_match(text));
         if fails && !(self.is_lenient && may_match_elsewhere(text, pattern)) {
+            let earlier = self.problems.len();
             self.complain(ProblemKind::Invalid, format!("must match {pattern}"));
+            if let Some(problem) = self.problems.get_mut(earlier) {
+                problem.hint.clone_from(&self.pattern_hint);
+            }
         }
     }
 

@@ -90,7 +90,7 @@ pub(super) async fn run<S: Sink>(
 
 impl Each {
     fn new(cx: &Context, loaded: Arc<Loaded>, input: Input) -> Result<Self> {
-        input.verdict(|| loaded.usage_hint(cx.app().program()))?;
+        input.verdict(|| loaded.usage_hint(cx.app().program(), cx.caller()))?;
         Ok(Self {
             template: Template::new(cx, input)?,
             reporter: Arc::new(WarnOnce::new(cx.notices().reporter())),

@@ -72,9 +72,25 @@ pub(super) async fn with_token(cx: &Context, auth: &Auth, named: &[String]) -> R
         }
         answer => answer,
     };
+    if is_usual && matches!(answer, Ok(None)) {
+        try_health_route(cx).await?;
+    }
     let mut status = complete(cx, auth, login::Login { origin, secrets, grant: None }).await?;
     status.record_answer(cx, answer);
     Ok(status)
+}
+
+/// Tells a person of a mistyped credential. One with few rights may be refused too, so they decide.
+async fn try_health_route(cx: &Context) -> Result<()> {
+    let Some(path) = cx.app().health_route.as_deref().filter(|_| cx.is_interactive()) else {
+        return Ok(());
+    };
+    let Some(error) = cx.get(path).download().await.err().filter(is_refusal) else { return Ok(()) };
+    cx.notice("refused", cx.redact(&format!("GET {path} refused it: {error}")));
+    match cx.host().ask_yes_or_no("Store it anyway?")? {
+        Some(true) => Ok(()),
+        Some(false) | None => Err(error.noting("The credential was not stored")),
+    }
 }
 
 /// Reads each secret from a hidden prompt, or from a line of stdin.
@@ -83,7 +99,9 @@ fn read_secrets(cx: &Context, auth: &Auth, named: &[String]) -> Result<BTreeMap<
     let mut lines = Vec::new();
     if cx.host().terminal.stdin {
         for name in &names {
-            let answer = cx.host().ask(&cx.env_name(name), Echo::Hidden)?;
+            let what = if auth.takes_password(name) { "USER:PASSWORD" } else { name };
+            let question = format!("Paste your {}", what.replace('_', " "));
+            let answer = cx.host().ask(&question, Echo::Hidden)?;
             lines.extend(answer.map(|secret| secret.trim().to_owned()));
         }
     } else {
@@ -106,7 +124,7 @@ fn read_secrets(cx: &Context, auth: &Auth, named: &[String]) -> Result<BTreeMap<
 }
 
 /// Store a credential.
-#[command(local)]
+#[command(local, render = LoginStatus::show)]
 pub(super) struct Login {
     /// Read it from stdin, or from a hidden prompt.
     with_token: bool,
@@ -137,8 +155,21 @@ struct LoggedOut {
     revoked: bool,
 }
 
+impl LoggedOut {
+    fn sentence(&self) -> String {
+        let sentence = if self.revoked {
+            "Logged out, and revoked the token."
+        } else if self.was_logged_in {
+            "Logged out."
+        } else {
+            "No login was stored."
+        };
+        sentence.to_owned()
+    }
+}
+
 /// Forget the stored login, and revoke it where the server can.
-#[command(local)]
+#[command(local, text = LoggedOut::sentence)]
 struct Logout;
 
 impl Run for Logout {

@@ -152,6 +152,9 @@ pub(super) fn how_to_supply(cx: &Context, auth: &Auth, names: &[String]) -> Stri
     if names != auth.scheme.asked_for(&[]) {
         login.extend(names.iter().map(|name| format!(" --credential {name}")));
     }
+    if cx.is_interactive() && auth.scheme.oauth.is_none() {
+        return format!("Run `{login}`, or set {}", variables(names));
+    }
     let is_basic = auth.bindings_of(names).all(|binding| binding.base64);
     let what = if is_basic { "USER:PASSWORD" } else { "the credential" };
     format!("Set {}, or pipe {what} to `{login} --with-token`", variables(names))

@@ -10,6 +10,7 @@ use super::refusal::how_to_log_in;
 use super::resolve::Credential;
 use super::{Auth, choice};
 use crate::base::{Category, Error, Result};
+use crate::call::screen::{Screen, Style};
 use crate::call::{Context, Run};
 use crate::manifest::{Flow, Whoami};
 use crate::{command, model};
@@ -62,6 +63,20 @@ impl LoginStatus {
             session.scopes = Some(grant.scopes);
         }
         Ok(session)
+    }
+
+    /// A verdict, and then the other fields as a record.
+    pub(super) fn show(&self, screen: &mut Screen) {
+        if self.logged_in {
+            let user = self.user.as_ref().map(|user| format!(" as {user}")).unwrap_or_default();
+            screen.write(Style::Success.on("✓ ")).line(format!("Logged in{user}"));
+        } else {
+            screen.write(Style::Failure.on("✗ ")).line("Not logged in");
+        }
+        if let Ok(Value::Object(mut details)) = serde_json::to_value(self) {
+            details.retain(|key, _| key != "logged_in" && (key != "user" || !self.logged_in));
+            screen.data(&details);
+        }
     }
 
     /// Only a refusal shows that a login is over; a server that is down does not.
@@ -125,7 +140,7 @@ fn timestamp(seconds: u64) -> String {
 }
 
 /// Show who is logged in, and from which source.
-#[command(effect = "read", local)]
+#[command(effect = "read", local, render = LoginStatus::show)]
 pub(super) struct Status;
 
 impl Run for Status {

@@ -1,6 +1,7 @@
 //! `config`: the settings of the profile in use.
 
 use crate::base::secrets::REDACTED;
+use crate::base::text::nearest;
 use crate::base::{Error, Result};
 use crate::call::context::certificate::is_pem_content;
 use crate::call::context::saving::ADDRESSES;
@@ -112,10 +113,13 @@ fn entry(cx: &Context, key: &str) -> Result<Entry> {
         Some(login) => format!(
             "A credential does not belong on a command line; pipe it to `{login} --with-token`"
         ),
-        None => format!(
-            "Choose one of: {}",
-            entries.iter().map(|it| &*it.key).collect::<Vec<_>>().join(", ")
-        ),
+        None => {
+            let keys: Vec<_> = entries.iter().map(|it| &*it.key).collect();
+            match nearest(&key, &keys) {
+                Some(similar) => format!("Did you mean `{similar}`?"),
+                None => format!("Choose one of: {}", keys.join(", ")),
+            }
+        }
     };
     Err(Error::invalid(format!("There is no setting `{key}`")).hint(hint).param("KEY"))
 }
@@ -137,7 +141,7 @@ impl Run for Get {
 }
 
 /// Store a setting in the profile.
-#[command(local, example = "base_url https://staging.example.com --profile staging")]
+#[command(local, text = stored, example = "base_url https://staging.example.com --profile staging")]
 struct Set {
     /// The setting.
     #[arg(positional)]
@@ -162,8 +166,12 @@ impl Run for Set {
     }
 }
 
+fn stored(entry: &Entry) -> String {
+    format!("Set {} to {}", entry.key, entry.value.as_deref().unwrap_or_default())
+}
+
 /// Remove a setting from the profile.
-#[command(local)]
+#[command(local, text = removed)]
 struct Unset {
     /// The setting.
     #[arg(positional)]
@@ -174,6 +182,10 @@ struct Unset {
 struct Removal {
     key: String,
     was_set: bool,
+}
+
+fn removed(Removal { key, was_set }: &Removal) -> String {
+    if *was_set { format!("Unset {key}") } else { format!("The profile has no {key}") }
 }
 
 impl Run for Unset {
@@ -187,7 +199,7 @@ impl Run for Unset {
 }
 
 /// List the settings, and where each comes from.
-#[command(effect = "read", local)]
+#[command(effect = "read", local, columns = "key,value,source")]
 struct List;
 
 impl Run for List {

@@ -101,7 +101,7 @@ impl Run for List {
 }
 
 /// Choose the profile for calls that name none.
-#[command(local, example = "staging")]
+#[command(local, text = chosen, example = "staging")]
 struct Use {
     /// The profile.
     #[arg(positional)]
@@ -111,6 +111,10 @@ struct Use {
 #[model]
 struct Chosen {
     default_profile: String,
+}
+
+fn chosen(choice: &Chosen) -> String {
+    format!("The default profile is now {}.", choice.default_profile)
 }
 
 impl Run for Use {

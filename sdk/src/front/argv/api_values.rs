@@ -62,7 +62,9 @@ pub(super) async fn offers(
     // one. So if it has no offers, it is read again with one more word.
     let mut asked = Vec::new();
     for _ in 0..=params.iter().filter(|it| it.position.is_some() && it.setting.is_some()).count() {
-        let Ok((input, flags, settings)) = parse(cx.app(), loaded, &words) else { break };
+        let Ok((input, flags, settings)) = parse(cx.app(), loaded, &words, Caller::Program) else {
+            break;
+        };
         words.push(LATER.to_owned());
         let at_cursor = |it: &&Param| input.args.get(&it.name).is_some_and(|it| holds(it, CURSOR));
         let Some(param) = params.iter().find(at_cursor).filter(|it| !asked.contains(it)) else {

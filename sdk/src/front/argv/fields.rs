@@ -7,6 +7,7 @@ use crate::call::app::App;
 use crate::call::command::Loaded;
 use crate::call::options::Flags;
 use crate::call::place::{Miss, Place};
+use crate::host::Caller;
 use crate::manifest::{Flag, Param};
 
 #[derive(Default)]
@@ -23,7 +24,12 @@ pub(super) struct NamedField<'a> {
 }
 
 impl<'a> NamedFields<'a> {
-    pub(super) fn find(app: &App, loaded: &'a Loaded, flags: &'a Flags) -> Result<Self> {
+    pub(super) fn find(
+        app: &App,
+        loaded: &'a Loaded,
+        flags: &'a Flags,
+        caller: Caller,
+    ) -> Result<Self> {
         let command = &loaded.definition.command;
         let lines = |flag: Flag| {
             flags
@@ -42,7 +48,7 @@ impl<'a> NamedFields<'a> {
                     Err(Error::bad_argument(flag, complaint).hint(match miss {
                         Miss::Typo(meant) => format!("Did you mean `{meant}`?"),
                         Miss::Other(advice) => advice,
-                        Miss::Unknown => loaded.usage_hint(app.program()),
+                        Miss::Unknown => loaded.usage_hint(app.program(), caller),
                     }))
                 }
             }

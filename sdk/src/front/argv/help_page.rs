@@ -4,6 +4,7 @@ use crate::base::text::harmless;
 use crate::call::screen::Style;
 use crate::host::Host;
 use crate::present::look::{Look, pad, width};
+use crate::present::wrap;
 
 /// Longer lines are hard to read.
 const WIDEST: usize = 120;
@@ -14,6 +15,14 @@ const GAP: usize = 2;
 pub(super) struct Term {
     pub(super) label: String,
     pub(super) about: String,
+}
+
+impl Term {
+    /// Long flags line up, whether or not they have a letter.
+    pub(super) fn flag(short: Option<char>, long: &str, about: String) -> Self {
+        let short = short.map(|letter| format!("-{letter},")).unwrap_or_default();
+        Self { label: format!("{short:3} {long}"), about }
+    }
 }
 
 /// All its text is made harmless, since imported documents are not to steer the terminal.
@@ -27,10 +36,6 @@ impl HelpPage {
         let mut look = Look::of_stdout(host);
         look.width = look.width.map(|width| width.min(WIDEST));
         Self { look, text: String::new() }
-    }
-
-    pub(super) fn width(&self) -> Option<usize> {
-        self.look.width
     }
 
     /// An author's paragraphs, which are filled to the terminal's width.
@@ -65,10 +70,19 @@ impl HelpPage {
         self.look.hang(&mut self.text, INDENT, None, &harmless(text));
     }
 
-    /// A line that is never wrapped, so that it can be copied.
+    /// A remark on the list above it.
+    pub(super) fn aside(&mut self, text: &str) {
+        self.start_block();
+        pad(&mut self.text, INDENT);
+        self.look.hang(&mut self.text, INDENT, Some(Style::Dim), text);
+    }
+
+    /// A command, which can be copied even if it is wrapped.
     pub(super) fn code(&mut self, line: &str) {
         pad(&mut self.text, INDENT);
-        self.text.extend([&harmless(line), "\n"]);
+        let columns = self.look.width.unwrap_or(usize::MAX);
+        self.text += &wrap::command(&harmless(line), INDENT, columns);
+        self.text.push('\n');
     }
 
     /// Lists of terms under their headings, all aligned. An empty list is left out.

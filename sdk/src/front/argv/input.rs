@@ -15,7 +15,7 @@ use crate::call::options::Flags;
 use crate::call::validate::{Input, Problem};
 use crate::client::names_file;
 use crate::engine::Piped;
-use crate::host::{Host, names_stdin};
+use crate::host::{Caller, Host, names_stdin};
 use crate::manifest::{Command, Flag, Param};
 
 /// Where a command line says that more arguments are.
@@ -60,7 +60,7 @@ impl<'a> JsonSources<'a> {
 
     /// Gives the piped records, if the command is to run once for each of them.
     pub(super) fn add_to(&self, input: &mut Input) -> Result<Option<Piped>> {
-        let named = NamedFields::find(self.app, self.loaded, self.flags)?;
+        let named = NamedFields::find(self.app, self.loaded, self.flags, Caller::Program)?;
         self.is_stdin_named(&named, input)?;
         let reader =
             FileReader { host: self.host, types: &self.loaded.types, limits: &self.app.limits };

@@ -9,6 +9,7 @@ mod from_file;
 mod grammar;
 mod headings;
 mod help;
+mod help_arguments;
 mod help_page;
 mod input;
 mod parse;
@@ -112,13 +113,13 @@ impl CommandLine {
     }
 
     fn call(&self, loaded: Loaded, words: &[String], format: Format) -> Result<u8> {
-        let (input, flags, settings) = parse(&self.app, &loaded, words)?;
+        let caller = caller_of(format);
+        let (input, flags, settings) = parse(&self.app, &loaded, words, caller)?;
         let mut host = self.host.clone();
         if let Some(path) = flags.get(&Flag::EnvFile) {
             load_env_file(&mut host, path, &self.app.limits)?;
         }
         let is_server = loaded.is_server;
-        let caller = caller_of(format);
         let is_traced = flags.contains_key(&Flag::Debug);
         let reporter = Arc::new(Stderr::new(host.clone(), caller, is_traced));
         let mut invocation =

@@ -13,7 +13,7 @@ use crate::call::app::App;
 use crate::call::command::Loaded;
 use crate::call::options::Flags;
 use crate::call::validate::{Input, Problem};
-use crate::host::CallSettings;
+use crate::host::{CallSettings, Caller};
 use crate::manifest::Flag;
 
 /// It reads no file. What is inside an argument is only noted, for [`Input::set_nested`].
@@ -21,6 +21,7 @@ pub(crate) fn parse(
     app: &App,
     loaded: &Loaded,
     words: &[String],
+    caller: Caller,
 ) -> Result<(Input, Flags, CallSettings)> {
     let (command, types) = (&loaded.definition.command, &loaded.types);
     let mut all = grammar::spellings(command, types);
@@ -44,12 +45,12 @@ pub(crate) fn parse(
             .args(framework.iter().map(|(flag, name)| grammar::framework_arg(*flag, name, command)))
             .args(setting_flags::args(app, command))
             .try_get_matches_from(words)
-            .map_err(|error| refusal(app, loaded, &all, words, &error))
+            .map_err(|error| refusal(app, loaded, &all, words, &error, caller))
     };
     let mut matches = split(&spellings)?;
     let mut flag_problems = Vec::new();
     let flags = framework_flags(&matches, &framework, &mut flag_problems);
-    let named = NamedFields::find(app, loaded, &flags)?;
+    let named = NamedFields::find(app, loaded, &flags, caller)?;
     let left_out = positionals::left_out(&spellings, &matches, &named);
     if !left_out.is_empty() {
         spellings.retain(|spelling| !left_out.contains(&spelling.text));

@@ -11,6 +11,7 @@ use crate::base::text::nearest;
 use crate::call::app::App;
 use crate::call::command::Loaded;
 use crate::call::place::{Miss, Place};
+use crate::host::Caller;
 use crate::manifest::{Command, Flag};
 
 /// The error for `words`, which clap refused with `error`.
@@ -20,11 +21,15 @@ pub(super) fn refusal(
     spellings: &[Spelling<'_>],
     words: &[String],
     error: &clap::Error,
+    caller: Caller,
 ) -> Error {
     let argument = error.get(ContextKind::InvalidArg).map(ToString::to_string).unwrap_or_default();
-    let usage = loaded.usage_hint(app.program());
+    let usage = loaded.usage_hint(app.program(), caller);
     if error.kind() == ErrorKind::UnknownArgument {
         let unexpected = UnexpectedWord::locate(&argument, words);
+        let is_surplus = !unexpected.is_flag && caller == Caller::Person;
+        let advice = "Quote a value that has spaces, and repeat a flag for each of its values";
+        let usage = if is_surplus { format!("{advice}\n{usage}") } else { usage };
         return unexpected.error(loaded, spellings, usage);
     }
 
@@ -92,6 +97,10 @@ impl<'a> UnexpectedWord<'a> {
     }
 
     fn hint(&self, command: &Command, spellings: &[Spelling<'_>], usage: String) -> String {
+        if let Some(flag) = self.habit().filter(|flag| flag.is_accepted_by(command)) {
+            let value = flag.value_name().unwrap_or_default();
+            return format!("Did you mean `{flag} {value}`?");
+        }
         let similar = self.similar_flag(command);
         if self.word.starts_with("--")
             && let Some(similar) = &similar
@@ -109,6 +118,15 @@ impl<'a> UnexpectedWord<'a> {
             return format!("Did you mean `{similar}`? {usage}");
         }
         usage
+    }
+
+    /// The flag that does here what this word does in other CLIs, such as `gh`.
+    fn habit(&self) -> Option<Flag> {
+        match self.word {
+            "-q" if self.is_flag => Some(Flag::Jq),
+            "-L" | "--limit" if self.is_flag => Some(Flag::MaxItems),
+            _ => (self.previous == "--json" && !self.is_flag).then_some(Flag::Pick),
+        }
     }
 
     /// The hint for a flag that aims inside an argument.

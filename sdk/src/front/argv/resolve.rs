@@ -100,12 +100,28 @@ fn unknown(app: &App, parent: &str, word: &str) -> Result<Error> {
         return Ok(unknown_flag(line, word));
     }
     let children = app.registry.children(parent)?;
-    let hint = match nearest(word, children.iter().map(|child| split_name(&child.name).1)) {
-        Some(name) => format!("Did you mean `{line} {name}`?"),
+    let similar = nearest(word, children.iter().map(|child| split_name(&child.name).1));
+    let meant = match similar {
+        Some(name) => Some(join_name(parent, name)),
+        None if word == "version" && parent.is_empty() => Some("--version".to_owned()),
+        None => only_namesake_inside(app, &children, word)?,
+    };
+    let hint = match meant {
+        Some(words) => format!("Did you mean `{} {words}`?", app.program()),
         None => choices(app, parent)?,
     };
     let word = shorten(word, 100);
     Ok(Error::invalid(format!("`{line}` has no command `{word}`")).hint(hint))
+}
+
+/// The command called `word` in one of `groups`, as `auth login` is for `login`.
+fn only_namesake_inside(app: &App, groups: &[Group], word: &str) -> Result<Option<String>> {
+    let mut names = Vec::new();
+    for group in groups {
+        let inside = app.registry.children(&group.name)?.into_iter().map(|child| child.name);
+        names.extend(inside.filter(|name| split_name(name).1 == word));
+    }
+    Ok(names.pop().filter(|_| names.is_empty()))
 }
 
 /// `line` leads to a group, and so takes only framework flags.

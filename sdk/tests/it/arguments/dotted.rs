@@ -120,7 +120,7 @@ fn a_secret_inside_an_argument_is_never_shown() {
 #[test]
 fn help_and_explain_mention_them() {
     let help = parcels().run("update --help").stdout;
-    for mention in ["--to.KEY", "--labels.KEY", "--no-tags", "<YYYY-MM-DDThh:mm:ssZ>"] {
+    for mention in ["--to.KEY", "--labels.KEY", "zip-code", "--no-FLAG", "<YYYY-MM-DDThh:mm:ssZ>"] {
         assert!(help.contains(mention), "{help}");
     }
     let flags = parcels().run("explain depot").data()["flags"].to_string();

@@ -102,7 +102,7 @@ fn a_groups_setting_fills_routes_and_handlers_but_names_nothing_to_destroy() {
     assert_eq!(url("show films k1"), "https://api.test/indexes/films/keys/k1?limit=20");
     assert_eq!(cli.run("locate").data(), json!(["books", 20, false]));
     assert_eq!(cli.run("locate --input-schema").data()["schema"]["required"], Value::Null);
-    assert!(cli.run("show --help").stdout.contains("[<index-uid> (=setting index)] <key>"));
+    assert!(cli.run("show --help").stdout.contains("[INDEX_UID] <KEY>"));
     assert_eq!(refusal(&cli, "remove --yes")["message"], "INDEX_UID is required");
 }
 

@@ -12,6 +12,7 @@ mod help;
 mod input;
 mod long_lists;
 mod parcels;
+mod people;
 mod policy;
 mod properties;
 mod relations;

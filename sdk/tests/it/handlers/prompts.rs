@@ -76,7 +76,7 @@ fn without_a_person_the_error_names_the_argument() {
 
 #[test]
 fn an_empty_menu_and_an_unknown_argument_are_errors() {
-    let meili = meili(json!([])).answers(["1"]);
+    let meili = meili(json!([])).terminal(120).answers(["1"]);
     let run = meili.run("setup");
     assert!(run.code == 2 && run.stderr.contains("There is nothing to choose from"), "{run}");
     let run = meili.run("typo");

@@ -1,5 +1,6 @@
 //! One task rule for many commands.
 
+use agent_cli_sdk::TaskRule;
 use agent_cli_sdk::manifest::Task;
 use agent_cli_sdk::prelude::*;
 use agent_cli_sdk::testing::Harness;
@@ -118,4 +119,26 @@ fn a_mistake_in_a_shared_rule_is_found() {
          `adrift`: its task has `done`, and so needs `status`\n\
          `adrift`: a task that follows a 202 needs a route"
     );
+}
+
+#[test]
+fn a_rules_formatter_serves_the_commands_that_keep_its_result() {
+    fn told() -> TaskRule {
+        TaskRule::from(indexing()).text(|report: &Value| format!("It {}", report["status"]))
+    }
+    /// Share it.
+    #[command(post = "/indexes", task = told)]
+    struct Shared;
+    /// Have one's own.
+    #[command(post = "/indexes", task(from = told, text = Value::to_string))]
+    struct Own;
+    /// Take a part.
+    #[command(post = "/indexes", task(from = told, result = "/status"))]
+    struct Part;
+
+    let cli = Harness::new(shop(commands![Shared, Own, Part]))
+        .on("POST /v1/indexes", 202, json!({"taskUid": 1}))
+        .on("GET /v1/tasks/1", 200, json!({"status": "succeeded"}));
+    let shown = ["shared", "own", "part"].map(|name| cli.run(&format!("{name} --no-json")).stdout);
+    assert_eq!(shown, ["It \"succeeded\"\n", "{\"status\":\"succeeded\"}\n", "succeeded\n"]);
 }

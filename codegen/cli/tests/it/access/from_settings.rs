@@ -86,7 +86,7 @@ fn every_description_shows_it_as_optional() {
     let explained = shop.run("explain repos get").data();
     assert_eq!(explained["usage"], "shop repos get [<org> (=setting org)] <repo>");
     assert_eq!(explained["input_schema"]["required"], json!(["repo"]));
-    assert!(shop.run("repos get --help").stdout.contains("[setting: org]"));
+    assert!(shop.run("repos get --help").stdout.contains("default: the `org` setting"));
 
     let manifest = import_with(&document(), SETTINGS).manifest;
     let get = manifest.command("repos get").unwrap();

@@ -49,7 +49,7 @@ fn a_tag_takes_the_value_of_any_variant_and_chooses_it() {
         "--by must be one of card, bank, not `cash`"
     );
     assert_eq!(refusal(&shop, "things send --by bank"), "--iban is required");
-    assert!(shop.run("things send --help").stdout.contains("Method [values: card, bank]"));
+    assert!(shop.run("things send --help").stdout.contains("Method (values: card, bank)"));
     let shown = shop.run(r#"things send --body '{"by":"card","number":"4242424242"}' --dry-run"#);
     assert_eq!(shown.data()["request"]["body"], json!({"by": "card", "number": "[REDACTED]"}));
     assert!(!shown.stdout.contains("4242"));

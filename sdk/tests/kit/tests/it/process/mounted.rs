@@ -22,7 +22,7 @@ fn requests_and_the_programs_own_tasks_run_on_one_runtime() {
 #[test]
 fn help_hints_and_the_mcp_entry_have_the_whole_command_line() {
     let corp = corp();
-    assert!(corp.run("shop get --help").stdout.contains("Usage: corp shop get <id>"));
+    assert!(corp.run("shop get --help").stdout.contains("Usage: corp shop get <ID>"));
     assert_eq!(corp.run("shop gett").error()["hint"], "Did you mean `corp shop get`?");
     assert_eq!(
         corp.run("shop get 2").error()["hint"],

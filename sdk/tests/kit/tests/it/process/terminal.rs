@@ -59,7 +59,7 @@ fn a_signal_at_a_prompt_restores_the_terminal_and_cleans_up() {
 fn a_login_is_asked_for_in_the_same_way() {
     let search = Search::start();
     let mut terminal = Terminal::run(&plain(&search), "auth login", 80);
-    terminal.answer("? INDEXER_TOKEN:", "ZZZ");
+    terminal.answer("? Paste your token:", "ZZZ");
     assert!(!terminal.expect("***").contains('Z'));
     send(terminal.child(), Signal::INT);
     assert_eq!(terminal.end(), Some(130));
