@@ -3,6 +3,7 @@ spec: "1.0"
 name: {{ self::literal(name) }}
 description: {{ self::literal(description) }}
 version: {{ self::literal(manifest.version) }}
+category: developer
 {%- match protocol %}
 {%- when Protocol::Stdio %}
 protocol: mcp
@@ -18,6 +19,13 @@ sandbox:
     allow:
 {%- for variable in variables %}
       - {{ self::literal(variable) }}
+{%- endfor %}
+{%- if !credentials.is_empty() %}
+auth:
+  env:
+{%- endif %}
+{%- for variable in credentials %}
+    - {{ self::literal(variable) }}
 {%- endfor %}
 {%- when Protocol::Endpoint(url) %}
 protocol: mcp
@@ -82,6 +90,9 @@ actions:
 {%- endif %}
 {%- if let Some(value) = param.default %}
         default: {{ self::literal(value) }}
+{%- endif %}
+{%- if let Some(example) = param.example %}
+        example: {{ self::literal(example) }}
 {%- endif %}
 {%- if !param.values.is_empty() %}
         values:

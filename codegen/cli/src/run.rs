@@ -89,7 +89,9 @@ impl Run for RunDocument {
             .description(&manifest.description)
             .imported(Catalog::from(&manifest).as_str().to_owned())
             // It would name this tool as the server.
-            .without("mcp config");
+            .without("mcp config")
+            .without("mcp install")
+            .without("mcp uninstall");
         // It would get around a choice of operations.
         if settings.include.is_empty() && settings.exclude.is_empty() {
             cli = cli.api_command();

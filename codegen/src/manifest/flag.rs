@@ -79,6 +79,7 @@ flags! {
     ResumeRecords "resume-records" <TOKEN> "Leave out the records that an earlier run has sent",
     ShowHeaders "show-headers" "Show the response's headers, in meta.headers",
     Reveal "reveal" "Show the fields that are marked secret",
+    MaxBytes "max-bytes" <N> "Cut the result to N bytes, and say how to get the rest",
     Help "help" "Print help",
 }
 
@@ -208,7 +209,9 @@ impl Flag {
             Self::Input | Self::InputFile | Self::InputSchema | Self::InputExample => {
                 !command.params.is_empty() && !command.local
             }
-            Self::OutputFile | Self::RequestTimeout | Self::Debug => !command.local,
+            Self::OutputFile | Self::RequestTimeout | Self::Debug | Self::MaxBytes => {
+                !command.local
+            }
             _ => self.is_accepted_by(command),
         }
     }

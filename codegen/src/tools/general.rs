@@ -54,6 +54,18 @@ fn caller(name: &str, description: &str, commands: &[&Command]) -> Option<Tool> 
     })
 }
 
+pub(super) fn read_more(name: String) -> Tool {
+    let max_bytes = flag_input(Flag::MaxBytes, false, &mut Names::default());
+    Tool {
+        name,
+        description: "Get what was cut from a result, without repeating its call.".to_owned(),
+        effect: Effect::Read,
+        may_overwrite: false,
+        job: Job::More,
+        inputs: vec![input("token", "From meta.truncated", Schema::string()), max_bytes],
+    }
+}
+
 fn command_input() -> Input {
     input("command", "The command's words, as search_commands gives them", Schema::string())
 }

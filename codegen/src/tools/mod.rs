@@ -12,6 +12,10 @@ use crate::text::{Names, join_paragraphs, sha256, shorten};
 
 /// With more commands than this, a few general tools stand in for them all.
 pub const MOST_TOOLS: usize = 40;
+/// The most bytes in the answer of a tool, unless the call or the server names another number.
+pub const USUAL_MAX_BYTES: usize = 24_000;
+/// The tool that gives what a budget has left out.
+const READ_MORE: &str = "read_more";
 const LONGEST_NAME: usize = 64;
 
 /// One MCP tool.
@@ -42,6 +46,8 @@ pub enum Job {
     Explain,
     /// Run `command` with `args`, if the tool's effect allows.
     Call,
+    /// Give the part of an earlier result that `token` stands for.
+    More,
 }
 
 /// One argument of a [`Tool`].
@@ -75,6 +81,31 @@ pub fn tools<'a>(commands: impl IntoIterator<Item = &'a Command>, types: &Types)
     let mut names = Names::default();
     let tool = |command: &Command| own_tool(claim_name(&command.name, &mut names), command, types);
     commands.into_iter().map(tool).collect()
+}
+
+/// What a server lists: the tools for `commands`, and one that reads the rest of a cut result.
+pub fn served_tools<'a>(
+    commands: impl IntoIterator<Item = &'a Command>,
+    types: &Types,
+) -> Vec<Tool> {
+    let mut tools = tools(commands, types);
+    let mut names = Names::default();
+    for tool in &tools {
+        names.claim(&tool.name, "_");
+    }
+    tools.push(general::read_more(names.claim(READ_MORE, "_")));
+    tools
+}
+
+/// Whether `null` for `param` is sent. Otherwise it stands for leaving the argument out, as many
+/// clients mean it. A Rust `Option` allows `null` without the API's saying so, so there it counts
+/// only in an update.
+pub fn sends_null(command: &Command, param: &Param, types: &Types) -> bool {
+    let updates = command.route.as_ref().is_some_and(|route| route.method.updates());
+    let schema = types.resolve(&param.schema);
+    let is_nullable =
+        param.schema.nullable || schema.nullable || (updates && schema.kind == Kind::Any);
+    param.location == Some(Location::Body) && is_nullable && (updates || command.is_imported())
 }
 
 /// What `command` may do as a tool. A download writes a local file, so it is no read: clients let
@@ -155,9 +186,7 @@ fn own_tool(name: String, command: &Command, types: &Types) -> Tool {
         if let Some(advice) = &param.deprecated {
             schema.description = format!("{} Deprecated: {advice}", schema.description);
         }
-        // Only an update tells `null` from leaving an argument out.
-        schema.nullable &= param.location == Some(Location::Body)
-            && command.route.as_ref().is_some_and(|it| it.method.updates());
+        schema.nullable = sends_null(command, param, types);
         inputs.push(Input {
             key: claim_key(param, &mut keys),
             role: Role::Param(param.name.clone()),
@@ -196,6 +225,8 @@ fn offers(command: &Command, flag: Flag) -> bool {
             command.effect == Effect::Read
                 && !matches!(command.returns, Returns::File | Returns::Text)
         }
+        Flag::Jq => !matches!(command.returns, Returns::File | Returns::Text),
+        Flag::MaxBytes => command.returns != Returns::File,
         // A tool has one answer, so a stream needs an end.
         Flag::MaxItems => command.returns == Returns::Pages || command.may_stream(),
         // A download needs it to replace a file.
@@ -214,12 +245,16 @@ fn offers(command: &Command, flag: Flag) -> bool {
 fn flag_input(flag: Flag, required: bool, keys: &mut Names) -> Input {
     let kind = match flag.value_name() {
         None => Kind::Boolean,
-        Some(_) if flag == Flag::MaxItems => Kind::Integer(Range::default()),
+        Some(_) if matches!(flag, Flag::MaxItems | Flag::MaxBytes) => {
+            Kind::Integer(Range::default())
+        }
         Some(_) => Schema::string().kind,
     };
     let description = match flag {
         Flag::Yes => "Set only once the user has agreed to this call",
         Flag::MaxItems => "Return up to this many items",
+        // Nearly every tool has these, so the server's instructions describe them once.
+        Flag::Jq | Flag::MaxBytes => "",
         _ => flag.help(),
     };
     Input {

@@ -35,6 +35,9 @@ pub struct Limits {
     pub details_bytes: usize,
     /// `--await`: 900 s.
     pub task_wait: Duration,
+    /// How long after its start an MCP call stops waiting for a task, and gives its ID: 50 s.
+    /// Clients commonly give up at 60 s.
+    pub tool_wait: Duration,
     /// Each clean-up that a handler registers: 30 s.
     pub cleanup_wait: Duration,
 }
@@ -51,6 +54,7 @@ impl Default for Limits {
             redirects: 10,
             details_bytes: 4096,
             task_wait: Duration::from_secs(900),
+            tool_wait: Duration::from_secs(50),
             cleanup_wait: Duration::from_secs(30),
         }
     }

@@ -1,5 +1,6 @@
 //! What every layer uses: errors, JSON text, limits, files, secrets and notices.
 
+pub(crate) mod cut_marks;
 pub(crate) mod error;
 pub(crate) mod files;
 pub(crate) mod indexes;

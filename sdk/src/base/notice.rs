@@ -33,6 +33,11 @@ pub(crate) trait Reporter: Send + Sync {
         let _ = gauge;
         None
     }
+
+    /// Hears what a person would be asked, when a call ends unconfirmed before it did anything.
+    fn unconfirmed(&self, question: &dyn Fn() -> Option<String>) {
+        let _ = question;
+    }
 }
 
 /// A call's way to its [`Reporter`]. Every notice loses the call's secrets on that way.

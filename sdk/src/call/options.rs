@@ -3,7 +3,7 @@
 //! They are text only until [`Options::parse`]. Nothing after that reads a flag.
 
 use std::collections::BTreeMap;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::hints::Echo;
 use super::validate::{Problem, Strictness};
@@ -55,6 +55,9 @@ pub(crate) struct Options {
     pub(crate) is_for_record: bool,
     pub(crate) concurrency: Option<usize>,
     pub(crate) resume_records: Option<ResumeToken>,
+    pub(crate) max_bytes: Option<usize>,
+    /// When to stop waiting for a task, for a caller that would otherwise give up on the call.
+    pub(crate) answer_by: Option<Instant>,
     pub(crate) echo: Echo,
 }
 
@@ -116,6 +119,7 @@ impl Options {
                 let token = ResumeToken::parse(value);
                 self.resume_records = Some(token.ok_or("must be `records.resume` of an error")?);
             }
+            Flag::MaxBytes => self.max_bytes = Some(byte_count(value)?),
             Flag::Header => self.headers = text(),
             Flag::ContentType if !is_printable(value) || !names_media_type(value) => {
                 return Err("must be a media type such as text/csv, or an extension such as csv");
@@ -154,6 +158,7 @@ impl Options {
             resume_records: None,
             streams_lists: false,
             output_file: None,
+            max_bytes: None,
             echo: self.echo.for_record(key.clone()),
             idempotency_key: key.or_else(|| self.idempotency_key.clone()),
             ..self.clone()
@@ -175,6 +180,11 @@ impl Options {
 
 pub(crate) fn item_count(text: &str) -> Result<usize, &'static str> {
     text.parse().ok().filter(|count| *count > 0).ok_or("must be a whole number above 0")
+}
+
+/// A smaller budget could not say what it has left out.
+pub(crate) fn byte_count(text: &str) -> Result<usize, &'static str> {
+    text.parse().ok().filter(|count| *count >= 500).ok_or("must be a whole number, at least 500")
 }
 
 /// Each call may need a connection of its own, and a process may seldom open over 1,024 files.

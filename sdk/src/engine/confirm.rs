@@ -4,7 +4,7 @@ use agent_cli_codegen::text::{one_line, shorten};
 use console::{Alignment, measure_text_width, pad_str};
 
 use crate::base::text::harmless;
-use crate::base::{Error, Json, Result};
+use crate::base::{Category, Error, Json, Result};
 use crate::call::{Args, Context};
 use crate::manifest::Effect;
 
@@ -35,6 +35,21 @@ pub(super) fn require(cx: &Context, args: &Args) -> Result<()> {
         Some(true) => Ok(()),
         Some(false) | None => Err(refusal("was not confirmed")),
     }
+}
+
+/// Lets a front end that can reach the user ask, and then call again. That is safe only for the
+/// outermost call, since a handler may have written before it called another command.
+pub(super) fn report_refusal(cx: &Context, args: &Args, error: &Error) {
+    if error.category() != Category::Confirmation || cx.parent().is_some() {
+        return;
+    }
+    cx.notices().reporter().unconfirmed(&|| {
+        let mut question = summary(cx, args).ok()?;
+        if let Some(path) = &cx.options().output_file {
+            question += &format!("It writes {}, in place of any file there.\n", printable(path));
+        }
+        Some(question + "Go ahead?")
+    });
 }
 
 fn summary(cx: &Context, args: &Args) -> Result<String> {

@@ -1,5 +1,7 @@
 //! Fetches as much of a paged list as the caller asked for, as one list or item by item.
 
+use std::sync::Arc;
+
 use futures_util::{StreamExt, TryStreamExt, stream};
 use serde_json::{Map, Value};
 
@@ -9,14 +11,15 @@ use crate::base::progress::Gauge;
 use crate::base::{Error, Json, Result};
 use crate::call::reply::{Payload, RawBody, Streamed, Streaming, may_save_body, named_meta};
 use crate::call::{Args, Context, Download, Outcome};
-use crate::client::paging::{Beside, Goal, Page, Pager, Pagination};
+use crate::client::paging::{Beside, Goal, Marks, Page, Pager, Pagination};
 use crate::manifest::{Effect, Flag};
 
 /// Any other result passes as it is.
 pub(super) async fn fetch(cx: &Context, args: Args, mut outcome: Outcome) -> Result<Outcome> {
     let Payload::Pages(pager) = outcome.payload else { return Ok(outcome) };
     let pager = as_asked(cx, *pager)?;
-    let mut listing = Listing { cx: cx.clone(), args, pager, ahead: LookAhead::default() };
+    let marks = cx.options().max_bytes.map(|_| Marks::new(&pager));
+    let mut listing = Listing { cx: cx.clone(), args, pager, ahead: LookAhead::default(), marks };
     if cx.options().streams_lists {
         return Ok(Outcome { payload: Payload::Stream(listing.stream()), ..outcome });
     }
@@ -35,7 +38,9 @@ pub(super) async fn fetch(cx: &Context, args: Args, mut outcome: Outcome) -> Res
     if let Some(total) = listing.pager.total() {
         outcome.meta.entry("total").or_insert(total.into());
     }
-    Ok(Outcome { payload, pagination: Some(listing.finish()?), ..outcome })
+    let mut pagination = listing.finish()?;
+    pagination.marks = listing.marks.map(Arc::new);
+    Ok(Outcome { payload, pagination: Some(pagination), ..outcome })
 }
 
 /// `pager` as `--all-pages`, `--max-items` and `--next-token` have it.
@@ -49,6 +54,7 @@ struct Listing {
     args: Args,
     pager: Pager,
     ahead: LookAhead,
+    marks: Option<Marks>,
 }
 
 impl Listing {
@@ -70,6 +76,9 @@ impl Listing {
             }
             if self.pager.pages_read() == 1 && self.pager.is_done() {
                 return Ok(self.only_page(page));
+            }
+            if let Some(marks) = &mut self.marks {
+                marks.add(&self.pager);
             }
             list.extend(&page.items);
             progress.advance(page.items.count().unwrap_or(0) as u64);

@@ -6,7 +6,7 @@ use futures_util::FutureExt;
 use serde_json::{Map, json};
 
 use super::{Sink, confirm, gates, gather, list, route, secret_fields, task};
-use crate::base::{Json, Result};
+use crate::base::{Error, Json, Result, cut_marks};
 use crate::call::command::Action;
 use crate::call::context::Report;
 use crate::call::plugin::NextCommand;
@@ -20,6 +20,7 @@ pub(super) async fn run<S: Sink>(cx: &Context, input: Input, mut sink: S) -> Res
     if cx.options().describes_input() {
         return sink.deliver(cx, describe_input(cx)?).await;
     }
+    refuse_cut_values(cx, &input.args)?;
     let args = gates::admit(cx, input)?;
     // A person is asked while there is no file to clean up.
     // A program hears of a bad path first, so that it need not ask its user twice.
@@ -29,9 +30,10 @@ pub(super) async fn run<S: Sink>(cx: &Context, input: Input, mut sink: S) -> Res
     if has_something_to_lose(cx) {
         cx.host().signals.catch();
     }
-    sink.open(cx)?;
+    let report = |error: &Error| confirm::report_refusal(cx, &args, error);
+    sink.open(cx).inspect_err(report)?;
     if !cx.is_interactive() {
-        confirm::require(cx, &args)?;
+        confirm::require(cx, &args).inspect_err(report)?;
     }
     let outcome = through_plugins(cx, args).await?;
     let outcome = gather::as_declared(cx, outcome).await?;
@@ -41,6 +43,19 @@ pub(super) async fn run<S: Sink>(cx: &Context, input: Input, mut sink: S) -> Res
         cx.run_cleanups(Report::InNotice).await;
     }
     sink.deliver(cx, outcome).await
+}
+
+/// Written back, a value that a budget has cut would replace the whole one.
+fn refuse_cut_values(cx: &Context, args: &Args) -> Result<()> {
+    if cx.command().effect == Effect::Read {
+        return Ok(());
+    }
+    let mut args = args.iter();
+    let cut = args.find(|(name, value)| *name == cut_marks::KEY || cut_marks::is_marked(value));
+    let Some((name, _)) = cut else { return Ok(()) };
+    let message = "The arguments hold a value that was cut to fit a budget; nothing was done";
+    let error = Error::invalid(message).param(name);
+    Err(error.hint("Read the whole value first, as its `meta.truncated` says"))
 }
 
 /// Whether a signal would leave behind a write, a task, a file or lines that look complete.

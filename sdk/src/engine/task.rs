@@ -5,7 +5,8 @@ use std::time::Duration;
 use agent_cli_codegen::text::placeholders;
 
 use super::route;
-use crate::base::{Category, Json, Result};
+use crate::base::error::Field;
+use crate::base::{Category, Error, Json, Result};
 use crate::call::context::Wait;
 use crate::call::reply::{Payload, shape, suggest, with_response_meta};
 use crate::call::{Args, Context, Download, Outcome};
@@ -63,7 +64,13 @@ pub(super) async fn wait(
     let resume = resume_command(cx, task, args, id);
     let was_started_here = cx.options().resume_task.is_none();
     let wait = Wait { task, id, poll, pause, was_started_here, resume: Some(resume.clone()) };
-    let ending = cx.ending_of(wait).await.map_err(|error| {
+    let Some(ending) = in_time(cx, cx.ending_of(wait)).await else {
+        cx.ledger().end_task(id);
+        let error = Error::network("timeout", format!("Task {id} is still running"));
+        let hint = "To wait longer, call again with --resume-task set to `task_id`";
+        return Err(error.with(Field::TaskId(id.to_owned())).hint(hint));
+    };
+    let ending = ending.map_err(|error| {
         if was_started_here {
             error.advising(resume)
         } else if error.is_retryable() || error.category() == Category::Network {
@@ -84,6 +91,14 @@ pub(super) async fn wait(
             })
         }
         Ending::Failed(error) => Err(error),
+    }
+}
+
+/// `None` if the caller needs its answer before `work` ends.
+async fn in_time<T>(cx: &Context, work: impl Future<Output = T>) -> Option<T> {
+    match cx.options().answer_by {
+        Some(deadline) => tokio::time::timeout_at(deadline.into(), work).await.ok(),
+        None => Some(work.await),
     }
 }
 

@@ -40,6 +40,12 @@ impl<'a> Envelope<'a> {
         Self::of_call(cx, data).with("pagination", pagination).with_meta(meta)
     }
 
+    /// The same with other data, such as a filter has made of it.
+    pub(crate) fn with_data(mut self, data: &'a Json) -> Self {
+        self.meta.shift_remove("count");
+        Self { data, ..self }.with("count", data.count())
+    }
+
     /// Sets a key of `meta`, if there is a value for it.
     pub(crate) fn with(mut self, key: &str, value: Option<impl Serialize>) -> Self {
         self.meta.extend(value.map(|value| (key.to_owned(), json!(value))));

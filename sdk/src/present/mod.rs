@@ -1,5 +1,6 @@
 //! Results, errors and progress as callers see them. No other layer formats output.
 
+mod budget;
 mod cell;
 mod csv;
 mod envelope;
@@ -8,7 +9,7 @@ mod field_name;
 mod fit;
 mod formatted;
 #[cfg(feature = "jq")]
-mod jq;
+pub(crate) mod jq;
 pub(crate) mod look;
 mod place;
 mod program;
@@ -25,6 +26,7 @@ mod view;
 pub(crate) mod wrap;
 mod writer;
 
+pub(crate) use budget::Budget;
 pub(crate) use envelope::Envelope;
 pub(crate) use program::{write_bare, write_for_program};
 pub(crate) use sink::{Presenting, ViewSink};

@@ -44,6 +44,11 @@ impl<S> Presenting<S> {
     pub(crate) fn new(view: View, front: S) -> Self {
         Self { view, front, output: Output::Front }
     }
+
+    #[cfg(feature = "mcp")]
+    pub(crate) fn front_mut(&mut self) -> &mut S {
+        &mut self.front
+    }
 }
 
 impl<S: ViewSink> Sink for Presenting<S> {

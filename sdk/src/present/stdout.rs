@@ -11,6 +11,7 @@ use crate::base::{Error, Notice, Result};
 use crate::call::reply::Payload;
 use crate::call::{Context, Outcome};
 use crate::client::paging::{Goal, Pagination};
+use crate::engine::gather;
 use crate::host::{Host, Stdout};
 use crate::manifest::Effect;
 
@@ -32,12 +33,25 @@ impl ViewSink for Printing {
 
     async fn show(self, cx: &Context, view: &View, outcome: Outcome) -> Result<u8> {
         let medium = if cx.host().terminal.stdout { Medium::Terminal } else { Medium::Pipe };
-        print(cx, view, medium, outcome).await
+        print(cx, view, medium, gathered_for_budget(cx, outcome).await?).await
     }
 
     async fn show_bare(self, cx: &Context, view: &View, outcome: Outcome) -> Result<u8> {
         print(cx, view, Medium::File, outcome).await
     }
+}
+
+/// One budget holds for a whole stream, so its records become a list. The results for piped records
+/// are calls of their own, and each has the budget to itself.
+async fn gathered_for_budget(cx: &Context, outcome: Outcome) -> Result<Outcome> {
+    let is_for_records = cx.options().each || cx.command().piped_param().is_some();
+    let is_stream = matches!(outcome.payload, Payload::Stream(_));
+    if cx.options().max_bytes.is_none() || is_for_records || !is_stream {
+        return Ok(outcome);
+    }
+    let gathered = gather(cx, outcome.payload, Some(usize::MAX)).await?;
+    let outcome = Outcome { payload: Payload::Json(gathered.data), ..outcome };
+    Ok(outcome.meta("complete", gathered.is_complete))
 }
 
 async fn print(cx: &Context, view: &View, medium: Medium, outcome: Outcome) -> Result<u8> {

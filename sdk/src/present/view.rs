@@ -1,5 +1,6 @@
 //! The framework flags that say how a result is printed.
 
+use super::Envelope;
 use crate::base::json::Pick;
 use crate::base::text::nearest;
 use crate::base::{Error, Json, Result};
@@ -78,6 +79,12 @@ impl View {
                 .hint("Pipe it to jq")
                 .param("--jq"));
         }
+        let is_bare = options.output_file.as_deref() == Some("-");
+        if options.max_bytes.is_some() && (format != Format::Json || is_bare) {
+            let error =
+                Error::bad_argument("--max-bytes", "needs the envelope, to say what it cut");
+            return Err(error.hint("Use it with --json, and without --output-file -"));
+        }
         Ok(Self {
             format,
             pick: pick(flags, options, loaded)?,
@@ -113,6 +120,20 @@ impl View {
         if !unmatched.is_empty() {
             cx.notice("unmatched_pick", format!("--pick found no {}", unmatched.join(", ")));
         }
+    }
+
+    /// What `--jq` makes of `envelope`, as data; `None` without a filter.
+    #[cfg_attr(not(feature = "jq"), expect(unused_variables, reason = "there is no filter"))]
+    pub(crate) async fn filtered(
+        &self,
+        cx: &Context,
+        envelope: &Envelope<'_>,
+    ) -> Result<Option<Json>> {
+        #[cfg(feature = "jq")]
+        if let Some(jq) = &self.jq {
+            return jq.data(cx, envelope.to_string()).await.map(Some);
+        }
+        Ok(None)
     }
 
     pub(crate) fn picked(&self, data: &Json) -> Result<Json> {

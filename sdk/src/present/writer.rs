@@ -6,7 +6,7 @@ use futures_util::{FutureExt, StreamExt, TryStreamExt};
 use serde_json::{Map, Value};
 
 use super::text::Text;
-use super::{Envelope, Format, View, csv, rows};
+use super::{Budget, Envelope, Format, View, csv, rows};
 use crate::base::progress::Gauge;
 use crate::base::text::harmless;
 use crate::base::{Error, Json};
@@ -59,7 +59,7 @@ impl<'a, W: Write> Writer<'a, W> {
         let written = match payload {
             Payload::Json(data) => self.whole(&data),
             Payload::Stream(records) => self.stream(records).await,
-            Payload::Text(text) => self.text(&text),
+            Payload::Text(text) => self.whole_text(&text),
             Payload::File(download) if self.medium == Medium::File => self.bytes(download).await,
             Payload::File(_) | Payload::Pages(_) | Payload::Raw(_) | Payload::Exit(_) => {
                 Err(Error::contract("This result cannot be written here").into())
@@ -74,7 +74,7 @@ impl<'a, W: Write> Writer<'a, W> {
             return Ok(self.out.write_all(data.as_str().as_bytes())?);
         }
         match self.view.format {
-            Format::Json => self.envelope(&Envelope::of_result(
+            Format::Json => self.envelope(Envelope::of_result(
                 self.cx,
                 &data,
                 self.pagination.as_ref(),
@@ -127,7 +127,7 @@ impl<'a, W: Write> Writer<'a, W> {
             Format::Json => {
                 let envelope = Envelope::of_call(self.cx, &data).with_meta(self.meta);
                 self.envelope(
-                    &envelope.with("event", record.event).with("event_id", record.event_id),
+                    envelope.with("event", record.event).with("event_id", record.event_id),
                 )
             }
             Format::Text => self.for_people().record(self.out, &data),
@@ -154,7 +154,7 @@ impl<'a, W: Write> Writer<'a, W> {
         match format {
             Format::Json => {
                 let data = self.view.picked(&data)?;
-                self.envelope(&Envelope::of_result(self.cx, &data, pagination.as_ref(), &meta))
+                self.envelope(Envelope::of_result(self.cx, &data, pagination.as_ref(), &meta))
             }
             // With no rows, it would settle on a header with no columns.
             Format::Csv if data.is_null() || data.count() == Some(0) => Ok(()),
@@ -173,12 +173,36 @@ impl<'a, W: Write> Writer<'a, W> {
         Ok(())
     }
 
-    fn envelope(&mut self, envelope: &Envelope<'_>) -> Result<(), Stop> {
+    fn envelope(&mut self, envelope: Envelope<'_>) -> Result<(), Stop> {
+        let budget = self.budget();
         #[cfg(feature = "jq")]
         if let Some(jq) = &self.view.jq {
-            return self.text(&jq.run(envelope.to_string(), self.cx.limits())?);
+            let lines = jq.run(envelope.to_string(), self.cx.limits())?;
+            let Some(budget) = budget.filter(|budget| !budget.holds(lines.trim_end_matches('\n')))
+            else {
+                return self.text(&lines);
+            };
+            // Bare lines have no place to say that they were cut.
+            let data = jq.data_here(envelope.to_string(), self.cx.limits())?;
+            let envelope = envelope.with_data(&data).to_string();
+            return self.line(&budget.fit_result(self.cx, envelope, None));
         }
-        Ok(writeln!(self.out, "{envelope}")?)
+        let Some(budget) = budget else { return Ok(writeln!(self.out, "{envelope}")?) };
+        self.line(&budget.fit_result(self.cx, envelope.to_string(), self.pagination.as_ref()))
+    }
+
+    /// Text that is over the budget becomes the data of an envelope, which can say so.
+    fn whole_text(&mut self, text: &str) -> Result<(), Stop> {
+        let line = text.strip_suffix('\n').unwrap_or(text);
+        if self.budget().is_some_and(|budget| !budget.holds(line)) {
+            return self.whole(&Json::new(text)?);
+        }
+        self.text(text)
+    }
+
+    /// A file gets everything.
+    fn budget(&self) -> Option<Budget> {
+        Budget::of(self.cx).filter(|_| self.medium != Medium::File)
     }
 
     fn csv(&mut self, records: &Json, header: &mut Option<rows::Columns>) -> Result<(), Stop> {

@@ -1,5 +1,6 @@
 //! Specs for clictl, in the layout of its toolboxes.
 
+mod example;
 mod http;
 
 use std::collections::BTreeSet;
@@ -11,7 +12,7 @@ use crate::Error;
 use crate::manifest::{Effect, Manifest, Surface};
 use crate::schema::{Kind, Schema, Types};
 use crate::text::{kebab, one_line, sha256};
-use crate::tools::{Tool, needs_local_file, tools};
+use crate::tools::{Tool, needs_local_file, served_tools};
 use crate::usage::variants;
 
 /// How clictl reaches the CLI.
@@ -44,6 +45,8 @@ struct Spec<'a> {
     protocol: Protocol<'a>,
     serve: Vec<&'a str>,
     variables: Vec<String>,
+    /// The variables of the credential that `mcp serve` reads by itself.
+    credentials: Vec<String>,
     auth: Option<Auth>,
     actions: Vec<Action>,
     hashes: Vec<(&'a str, String)>,
@@ -73,6 +76,7 @@ struct Param {
     is_required: bool,
     description: String,
     default: Option<String>,
+    example: Option<String>,
     values: Vec<String>,
 }
 
@@ -89,6 +93,7 @@ pub fn spec(manifest: &Manifest, protocol: Protocol<'_>) -> Result<Vec<File>, Er
         protocol,
         serve: Vec::new(),
         variables: Vec::new(),
+        credentials: Vec::new(),
         auth: None,
         actions: Vec::new(),
         hashes: Vec::new(),
@@ -100,7 +105,10 @@ pub fn spec(manifest: &Manifest, protocol: Protocol<'_>) -> Result<Vec<File>, Er
                 .ok_or_else(|| Error::new("This CLI has no `mcp serve`"))?;
             spec.serve = serve.split(' ').collect();
             spec.variables = variables(manifest);
-            spec.actions = tools(manifest.listed_on(Surface::Mcp), &manifest.types)
+            let bindings = manifest.auth.iter().flat_map(|auth| auth.usual_bindings());
+            spec.credentials = bindings.map(|it| manifest.env_name(&it.secret)).collect();
+            spec.credentials.dedup();
+            spec.actions = served_tools(manifest.listed_on(Surface::Mcp), &manifest.types)
                 .iter()
                 .map(action)
                 .collect();
@@ -114,7 +122,7 @@ pub fn spec(manifest: &Manifest, protocol: Protocol<'_>) -> Result<Vec<File>, Er
             });
             let served =
                 manifest.listed_on(Surface::Mcp).filter(|command| !needs_local_file(command));
-            spec.actions = tools(served, &manifest.types).iter().map(action).collect();
+            spec.actions = served_tools(served, &manifest.types).iter().map(action).collect();
         }
         Protocol::Http => {
             if manifest.base_url.is_none() {
@@ -178,6 +186,7 @@ fn param(name: &str, schema: &Schema, is_required: bool, types: &Types) -> Param
         is_required,
         description: one_line(&schema.description),
         default: None,
+        example: example::of_nested(schema),
         values: variants(schema, types).iter().map(|variant| variant.label()).collect(),
     }
 }

@@ -34,7 +34,7 @@ fn an_endpoint_spec_sends_the_endpoints_token_and_has_no_downloads() {
     assert_eq!(spec["discover"], true);
     assert_eq!(spec["auth"]["header"], "Authorization: Bearer ${ACME_MCP_TOKEN}");
     let names: Vec<_> = spec["actions"].as_array().unwrap().iter().map(|it| &it["name"]).collect();
-    assert_eq!(names, ["orders_list", "orders_get", "orders_export"]);
+    assert_eq!(names, ["orders_list", "orders_get", "orders_export", "read_more"]);
 }
 
 #[test]

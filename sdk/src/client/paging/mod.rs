@@ -4,12 +4,15 @@ mod beside;
 mod end;
 mod forecast;
 mod link;
+mod marks;
 mod mask;
 mod overlap;
 mod place;
 mod read;
 pub(super) mod seal;
 mod token;
+
+use std::sync::Arc;
 
 use serde::Serialize;
 use serde_json::Value;
@@ -18,6 +21,7 @@ pub(crate) use self::beside::Beside;
 use self::end::{Judge, Trail, Verdict};
 use self::forecast::Extent;
 pub(crate) use self::forecast::Spot;
+pub(crate) use self::marks::Marks;
 pub(crate) use self::place::holds;
 use self::read::{Position, Reading};
 use self::token::Bookmark;
@@ -46,6 +50,9 @@ pub(crate) struct Pagination {
     /// Why the items may not be exactly the server's, however many more pages are read.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) reason: Option<String>,
+    /// Kept only where a budget may cut the list.
+    #[serde(skip)]
+    pub(crate) marks: Option<Arc<Marks>>,
 }
 
 impl Pagination {
@@ -171,6 +178,7 @@ impl Pager {
             items: self.items,
             next_token,
             reason,
+            marks: None,
         })
     }
 

@@ -9,6 +9,7 @@ mod discover;
 mod doctor;
 #[cfg(feature = "mcp")]
 mod mcp;
+mod more;
 mod profile;
 mod skills;
 
@@ -23,6 +24,7 @@ pub(crate) fn standard() -> Commands {
         discover::List,
         discover::Explain,
         batch::Batch,
+        more::More,
         codegen::Codegen,
         doctor::Doctor,
         completions::Completions

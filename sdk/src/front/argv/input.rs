@@ -211,7 +211,11 @@ impl<'a> JsonSources<'a> {
 
 /// What a value on stdin is. It is a CLI's own output only if it has no key that such output lacks.
 pub(super) enum Line {
-    Success { is_complete: bool },
+    Success {
+        is_complete: bool,
+    },
+    /// A budget has cut it, other than between the items of its list.
+    Cut,
     Preview,
     Failure,
     Notice,
@@ -230,7 +234,7 @@ impl Line {
         if is_success && value["dry_run"] == true {
             Self::Preview
         } else if is_success {
-            Self::Success { is_complete: value["meta"]["pagination"]["complete"] != false }
+            Self::of_success(&value["meta"])
         } else if value["ok"] == false
             && value["error"]["type"].is_string()
             && has_only(&["ok", "error"])
@@ -244,6 +248,19 @@ impl Line {
         } else {
             Self::Records
         }
+    }
+
+    fn of_success(meta: &Value) -> Self {
+        let gaps = meta["truncated"]["left_out"].as_array().into_iter().flatten();
+        let part = Some(&meta["part"]).filter(|part| part["unit"].is_string());
+        let mut is_complete = meta["pagination"]["complete"] != false;
+        for piece in gaps.chain(part) {
+            if piece["path"] != "/data" || piece["unit"] != "items" {
+                return Self::Cut;
+            }
+            is_complete = false;
+        }
+        Self::Success { is_complete }
     }
 }
 

@@ -22,7 +22,7 @@ mod values;
 
 use std::ffi::OsString;
 use std::pin::pin;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use futures_util::future::select;
@@ -42,7 +42,9 @@ use crate::call::{Context, Invocation};
 use crate::engine::Session;
 use crate::host::{Caller, Host, load_env_file};
 use crate::manifest::Flag;
-use crate::present::{Format, Presenting, Printing, Stderr, View, print_error, print_text};
+use crate::present::{
+    Budget, Envelope, Format, Presenting, Printing, Stderr, View, print_error, print_text,
+};
 use crate::transport::Transport;
 
 /// What a main thread has. The limits on nesting count on it.
@@ -60,11 +62,20 @@ pub(crate) struct CommandLine {
     /// The author's runtime, if the CLI runs inside one.
     pub(crate) runtime: Option<Handle>,
     pub(crate) cancel: CancellationToken,
+    /// The budget, for an error. Only the parser can tell the flag from an argument of its name.
+    pub(crate) max_bytes: OnceLock<usize>,
 }
 
 impl CommandLine {
     pub(crate) fn new(app: Arc<App>, host: Host) -> Self {
-        Self { app, host, mock: None, runtime: None, cancel: CancellationToken::new() }
+        Self {
+            app,
+            host,
+            mock: None,
+            runtime: None,
+            cancel: CancellationToken::new(),
+            max_bytes: OnceLock::new(),
+        }
     }
 
     /// Runs `args`, which lack the program's name, and returns the exit code. It blocks.
@@ -76,6 +87,11 @@ impl CommandLine {
         let asked = Format::asked(&flags);
         let format = asked.clone().ok().flatten().unwrap_or_else(|| self.usual_format());
         let run = || {
+            #[cfg(feature = "jq")]
+            if self.host.is_process && words == [crate::present::jq::apart::FLAG] {
+                let answer = crate::present::jq::apart::answer(std::io::stdin(), &self.app.limits)?;
+                return print_text(&self.host, &answer).map(|()| 0);
+            }
             asked?;
             if let Some(index) = args.iter().position(|arg| arg.to_str().is_none()) {
                 return Err(Error::invalid(format!("Argument {} is not valid UTF-8", index + 1)));
@@ -90,7 +106,13 @@ impl CommandLine {
         };
         let shows_place = || flags.contains_key(&Flag::Debug) || self.host.wants_backtraces();
         panic::catch(shows_place, run).flatten().unwrap_or_else(|error| {
-            print_error(&self.host, caller_of(format), &error);
+            match self.max_bytes.get().copied() {
+                Some(max_bytes) => {
+                    let budget = Budget::new(&self.app, &self.host, Caller::Program, max_bytes);
+                    self.host.write_stderr(&(budget.fit(Envelope::failure(&error)) + "\n"));
+                }
+                None => print_error(&self.host, caller_of(format), &error),
+            }
             error.exit_code()
         })
     }
@@ -119,6 +141,10 @@ impl CommandLine {
         if let Some(path) = flags.get(&Flag::EnvFile) {
             load_env_file(&mut host, path, &self.app.limits)?;
         }
+        // Only the envelope can say what a budget has cut.
+        let needs_envelope =
+            flags.contains_key(&Flag::MaxBytes) && Format::asked(&flags)?.is_none();
+        let format = if needs_envelope { Format::Json } else { format };
         let is_server = loaded.is_server;
         let is_traced = flags.contains_key(&Flag::Debug);
         let reporter = Arc::new(Stderr::new(host.clone(), caller, is_traced));
@@ -127,6 +153,9 @@ impl CommandLine {
         invocation.options.settings = settings;
         invocation.options.streams_lists = format == Format::Ndjson;
         let view = View::new(format, &flags, &invocation.options, &invocation.command)?;
+        if let Some(max_bytes) = invocation.options.max_bytes {
+            self.max_bytes.get_or_init(|| max_bytes);
+        }
         let mut records = None;
         if !invocation.options.describes_input() {
             let sources = input::JsonSources::new(&self.app, &host, &invocation.command, &flags);

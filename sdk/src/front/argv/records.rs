@@ -110,6 +110,8 @@ impl PipedRecords {
             (key, field.unwrap_or(Value::Null))
         });
         match Line::of(&frame.collect()) {
+            Line::Cut => Err(refuse("holds a result that was cut to fit a budget")
+                .hint("Run the command before this without --max-bytes")),
             Line::Failure => Err(refuse("holds the error of an earlier command")),
             Line::Notice | Line::Preview => Err(refuse("holds a notice or a preview, not records")),
             Line::Success { is_complete: false } if !self.allows_partial => Err(refuse(

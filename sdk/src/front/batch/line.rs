@@ -23,6 +23,8 @@ pub(super) struct Reader {
     session: Session,
     /// The flags of `batch` that hold for every call.
     flags: Flags,
+    /// For each line that has none of its own.
+    max_bytes: Option<usize>,
     /// The commands that lines have named.
     commands: HashMap<String, Arc<Callable>>,
 }
@@ -54,7 +56,12 @@ impl Reader {
             (Flag::Debug, options.debug),
         ];
         flags.extend(switches.iter().filter(|it| it.1).map(|it| (it.0, String::new())));
-        Ok(Self { session: Session::of(cx), flags, commands: HashMap::new() })
+        Ok(Self {
+            session: Session::of(cx),
+            flags,
+            max_bytes: options.max_bytes,
+            commands: HashMap::new(),
+        })
     }
 
     pub(super) fn call(&mut self, line: &str) -> Result<Call> {
@@ -65,6 +72,9 @@ impl Reader {
         let call = read_inner(fields, &app.limits).and_then(|args| {
             let (args, mut flags) = split(&command.tool, args)?;
             flags.extend(self.flags.clone());
+            if let Some(max_bytes) = self.max_bytes {
+                flags.entry(Flag::MaxBytes).or_insert_with(|| max_bytes.to_string());
+            }
             ToolCall::new(&session, Arc::clone(&command.loaded), args, flags, Caller::Batch)
         });
         let mut call = call.map_err(|error| respell(&command.tool, app.program(), error))?;
@@ -108,6 +118,10 @@ impl Callable {
 }
 
 impl Call {
+    pub(super) fn max_bytes(&self) -> Option<usize> {
+        self.call.invocation.options.max_bytes
+    }
+
     /// The envelope of a success. A failure has `writes` if it may have changed anything.
     pub(super) async fn answer(self) -> Result<Json> {
         let ToolCall { invocation, sink } = self.call;

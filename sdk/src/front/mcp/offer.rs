@@ -1,6 +1,6 @@
 //! Which commands a server offers, and as which tools.
 
-use agent_cli_codegen::tools::{MOST_TOOLS, Tool, effect, needs_local_file, tools};
+use agent_cli_codegen::tools::{MOST_TOOLS, Tool, effect, needs_local_file, served_tools};
 
 use crate::base::{Error, Result};
 use crate::call::options::Flags;
@@ -18,12 +18,15 @@ pub(crate) struct Selection {
     /// The framework flags that hold for every call.
     pub(crate) flags: Flags,
     pub(crate) permissions: Permissions,
+    /// The budget of a call that names none.
+    pub(crate) max_bytes: Option<usize>,
 }
 
 pub(super) struct Offer {
     pub(super) session: Session,
     pub(super) caller: Caller,
     pub(super) flags: Flags,
+    pub(super) max_bytes: Option<usize>,
     /// With only the commands that are served.
     pub(super) manifest: Manifest,
     pub(super) tools: Vec<Tool>,
@@ -57,7 +60,8 @@ impl Offer {
             manifest = app.manifest()?;
         }
         manifest.commands.retain(|command| selection.includes(command));
-        let tools = tools(&manifest.commands, &manifest.types);
-        Ok(Self { session, caller: selection.caller, flags: selection.flags, manifest, tools })
+        let tools = served_tools(&manifest.commands, &manifest.types);
+        let Selection { caller, flags, max_bytes, .. } = selection;
+        Ok(Self { session, caller, flags, max_bytes, manifest, tools })
     }
 }

@@ -1,8 +1,11 @@
 //! The rmcp handler: which tools there are, and the frame of their results.
 
+use std::pin::pin;
 use std::sync::{Arc, LazyLock};
+use std::time::Instant;
 
 use agent_cli_codegen::tools::Tool;
+use futures_util::future::{Either, select};
 use rmcp::model::{
     CacheScope, CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock,
     Implementation, ListToolsResult, PaginatedRequestParams, ServerCapabilities, ServerConfig,
@@ -12,14 +15,20 @@ use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler};
 use serde_json::Value;
 
+use super::call::{Answer, Attempt};
+use super::consent::{self, Consent};
 use super::offer::{Offer, Selection};
-use super::verbatim;
-use crate::base::Result;
+use super::{progress, verbatim};
 use crate::base::json::would_round;
+use crate::base::{Error, Result};
 use crate::engine::Session;
-use crate::front::tool::arguments::respell;
 use crate::manifest::Effect;
 use crate::present::Envelope;
+
+/// Said once here, so that no tool need describe `jq` and `max_bytes`.
+const INSTRUCTIONS: &str = "A result is {ok, data, meta} or {ok: false, error}. Follow an error's \
+    hint. `jq` filters that envelope, as in `.data[].id`. A result over `max_bytes` is cut, and \
+    `meta.truncated` says how to get the rest.";
 
 /// Clients from before `structuredContent` may also choke on lines over 1 MiB, so they get a long
 /// result only once.
@@ -54,11 +63,9 @@ impl Server {
 impl ServerHandler for Server {
     fn get_info(&self) -> ServerConfig {
         let about = &self.session.app().about;
-        let instructions =
-            "A result is {ok, data, meta} or {ok: false, error}. Follow an error's hint.";
         ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
             .with_server_info(Implementation::new(&about.name, &about.version))
-            .with_instructions(format!("{}\n{instructions}", about.description).trim_start())
+            .with_instructions(format!("{}\n{INSTRUCTIONS}", about.description).trim_start())
     }
 
     async fn list_tools(
@@ -74,7 +81,7 @@ impl ServerHandler for Server {
 
     async fn call_tool(
         &self,
-        request: CallToolRequestParams,
+        mut request: CallToolRequestParams,
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
         let offer = self.offer()?;
@@ -84,23 +91,59 @@ impl ServerHandler for Server {
                 None,
             ));
         };
-        let stop = context.ct.cancelled();
-        let answer = offer.answer(tool, &verbatim::unwrap(request.arguments), stop).await;
-        let is_error = answer.is_err();
-        let text = answer.unwrap_or_else(|error| {
-            Envelope::failure(&respell(tool, self.session.app().program(), error))
-        });
-
-        let is_old =
-            context.protocol_version().is_none_or(|version| version.as_str() < "2025-06-18");
-        // rmcp holds this as a `Value`. Better none than one whose numbers differ from the text's.
-        let has_structure = (!is_old || text.len() < LONG_RESULT) && !would_round(&text);
-        let structured = has_structure.then(|| text.parse::<Value>().ok()).flatten();
-        let mut result = CallToolResult::success(vec![ContentBlock::text(text)]);
-        result.structured_content = structured;
-        result.is_error = Some(is_error);
-        Ok(result.into())
+        let arguments = verbatim::unwrap(request.arguments.take());
+        let asks_user = consent::can_be_asked(&context);
+        let (show_progress, notify) = progress::watch(&context);
+        let mut attempt = Attempt {
+            tool,
+            arguments: &arguments,
+            is_confirmed: asks_user.then_some(false),
+            show_progress,
+            started: Instant::now(),
+            cancel: &context.ct,
+        };
+        let work = async {
+            loop {
+                let mut answer = offer.answer(&attempt).await;
+                if attempt.is_confirmed == Some(false)
+                    && let Some(question) = answer.question.take()
+                {
+                    match consent::ask(&context, &request, &arguments, question).await? {
+                        Consent::Given => {
+                            attempt.is_confirmed = Some(true);
+                            continue;
+                        }
+                        Consent::Refused => answer.envelope = Envelope::failure(&declined()),
+                        Consent::Pending(asking) => return Ok(asking.into()),
+                    }
+                }
+                return Ok(frame(answer, &context).into());
+            }
+        };
+        match select(pin!(work), pin!(notify)).await {
+            Either::Left((response, _)) => response,
+            Either::Right((never, _)) => match never {},
+        }
     }
+}
+
+fn declined() -> Error {
+    Error::confirmation("high_risk_write", "The user did not confirm this call; nothing was done")
+        .hint("Do not try it again unless the user asks")
+}
+
+fn frame(answer: Answer, context: &RequestContext<RoleServer>) -> CallToolResult {
+    let Answer { envelope, is_error, max_bytes, .. } = answer;
+    let is_old = context.protocol_version().is_none_or(|version| version.as_str() < "2025-06-18");
+    // A client may show its model both copies.
+    let fits_twice = envelope.len() <= max_bytes / 2 && (!is_old || envelope.len() < LONG_RESULT);
+    // rmcp holds this as a `Value`. Better none than one whose numbers differ from the text's.
+    let has_structure = fits_twice && !would_round(&envelope);
+    let structured = has_structure.then(|| envelope.parse::<Value>().ok()).flatten();
+    let mut result = CallToolResult::success(vec![ContentBlock::text(envelope)]);
+    result.structured_content = structured;
+    result.is_error = Some(is_error);
+    result
 }
 
 /// Every annotation is set, since the defaults assume the worst.

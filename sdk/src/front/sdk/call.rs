@@ -36,6 +36,7 @@ const COMMAND_LINE_FLAGS: &[Flag] = &[
     Flag::NoJson,
     Flag::OutputFormat,
     Flag::Jq,
+    Flag::MaxBytes,
     Flag::Input,
     Flag::InputFile,
     Flag::FromFile,

@@ -1,6 +1,6 @@
 //! From the arguments of a tool, however loosely a client types them, to those of a command.
 
-use agent_cli_codegen::tools::{Role, Tool};
+use agent_cli_codegen::tools::{Role, Tool, sends_null};
 use serde_json::Value;
 
 use crate::base::error::Field;
@@ -81,13 +81,22 @@ fn flag_value(flag: Flag, key: &str, value: &Json) -> Result<Option<String>> {
 }
 
 /// Some clients send every value as a string, and some send `null` for what they leave out.
-pub(super) fn typed(args: Written, loaded: &Loaded, limits: &Limits) -> Result<Input> {
+pub(super) fn typed(
+    args: Written,
+    loaded: &Loaded,
+    flags: &Flags,
+    limits: &Limits,
+) -> Result<Input> {
     let command = &loaded.definition.command;
     let updates = command.route.as_ref().is_some_and(|route| route.method.updates());
+    let server_judges = updates && flags.contains_key(&Flag::NoValidate);
+    let keeps_null = |param: &Param| {
+        server_judges || param.must_be_given() || sends_null(command, param, &loaded.types)
+    };
     let mut input = Input::default();
     for (name, written) in args {
         let value = match (command.param(&name), written.decode()?) {
-            (Some(param), Value::Null) if !updates && !param.must_be_given() => continue,
+            (Some(param), Value::Null) if !keeps_null(param) => continue,
             (Some(param), Value::String(text)) => from_string(text, param, &loaded.types, limits),
             (_, value) => value,
         };

@@ -1,5 +1,6 @@
 //! `--jq`, on jaq.
 
+pub(crate) mod apart;
 mod guard;
 mod recursion;
 
@@ -10,7 +11,8 @@ use jaq_core::load::{Arena, File, Loader};
 use jaq_core::{Compiler, Ctx, Vars, load};
 use jaq_json::{Num, Val};
 
-use crate::base::{Error, Limits, Result};
+use crate::base::{Error, Json, Limits, Result, blocking};
+use crate::call::Context;
 
 /// jaq reads and drops values by recursion.
 const MAX_DEPTH: usize = 256;
@@ -19,6 +21,14 @@ const MAX_DEPTH: usize = 256;
 pub(super) struct Jq {
     filter: Arc<jaq_core::Filter<JustLut<Val>>>,
     may_recurse: bool,
+    code: Arc<str>,
+}
+
+/// How a result that is a string is written.
+#[derive(Clone, Copy, PartialEq)]
+enum Strings {
+    Bare,
+    Quoted,
 }
 
 impl Jq {
@@ -26,6 +36,7 @@ impl Jq {
         if crate::base::json::depth(&code.replace('(', "[").replace(')', "]")) > MAX_DEPTH {
             return Err(refusal(format!("nests deeper than {MAX_DEPTH} levels")));
         }
+        let original = code.into();
         let guarded = recursion::guarded(code);
         let code = guarded.as_deref().unwrap_or(code);
         let ours =
@@ -59,21 +70,44 @@ impl Jq {
                     errors.iter().flat_map(|(_, names)| names).map(|(name, _)| *name).collect();
                 refusal(format!("uses {}, which is not defined", names.join(", ")))
             })?;
-        Ok(Self { filter: Arc::new(filter), may_recurse: guarded.is_some() })
+        Ok(Self { filter: Arc::new(filter), may_recurse: guarded.is_some(), code: original })
     }
 
     /// A line for each result: a string bare, and anything else as compact JSON. They are gathered,
     /// so that a filter that fails halfway prints nothing.
     pub(super) fn run(&self, json: String, limits: &Limits) -> Result<String> {
+        self.guarded_lines(json, Strings::Bare, limits)
+    }
+
+    /// The results as the data of an envelope: a single one as it is, and any others as a list.
+    pub(super) async fn data(&self, cx: &Context, json: String) -> Result<Json> {
+        if cx.caller().is_confined() && cx.host().is_process {
+            return apart::results(cx, &self.code, json).await.map(as_data);
+        }
+        blocking(|| self.data_here(json, cx.limits()))
+    }
+
+    /// Like [`Jq::data`], for a caller who may use this process as it likes.
+    pub(super) fn data_here(&self, json: String, limits: &Limits) -> Result<Json> {
+        self.list(json, limits).map(as_data)
+    }
+
+    fn list(&self, json: String, limits: &Limits) -> Result<Json> {
+        let lines = self.guarded_lines(json, Strings::Quoted, limits)?;
+        Json::parse(format!("[{}]", lines.trim_end().replace('\n', ",")))
+            .map_err(|_| refusal("gives a value that is not JSON".to_owned()))
+    }
+
+    fn guarded_lines(&self, json: String, strings: Strings, limits: &Limits) -> Result<String> {
         if !self.may_recurse {
-            return self.lines(&json, limits);
+            return self.lines(&json, strings, limits);
         }
         let jq = self.clone();
         let own_limits = limits.clone();
-        guard::run(json.len(), limits, move || jq.lines(&json, &own_limits))
+        guard::run(json.len(), limits, move || jq.lines(&json, strings, &own_limits))
     }
 
-    fn lines(&self, json: &str, limits: &Limits) -> Result<String> {
+    fn lines(&self, json: &str, strings: Strings, limits: &Limits) -> Result<String> {
         if crate::base::json::depth(json) > MAX_DEPTH {
             let message = format!("--jq cannot read data deeper than {MAX_DEPTH} levels");
             return Err(Error::decode(message));
@@ -83,7 +117,9 @@ impl Jq {
         let context = Ctx::<JustLut<Val>>::new(&self.filter.lut, Vars::new([]));
         for result in self.filter.id.run((context, input)) {
             match result.map_err(jaq_core::Exn::get_err) {
-                Ok(Val::TStr(text)) => lines.push_str(&String::from_utf8_lossy(&text)),
+                Ok(Val::TStr(text)) if strings == Strings::Bare => {
+                    lines.push_str(&String::from_utf8_lossy(&text))
+                }
                 Ok(value) => lines.push_str(&with_jq_numbers(&value).to_string()),
                 Err(Ok(error)) => return Err(refusal(format!("failed: {error}"))),
                 Err(Err(halt)) => match halt.get_halt() {
@@ -98,6 +134,10 @@ impl Jq {
         }
         Ok(lines)
     }
+}
+
+fn as_data(results: Json) -> Json {
+    results.last_item().filter(|_| results.count() == Some(1)).unwrap_or(results)
 }
 
 /// jaq prints computed numbers as `2.0`, `NaN` or `Infinity`. jq prints them as plain JSON.
@@ -117,7 +157,11 @@ fn with_jq_numbers(value: &Val) -> Val {
 }
 
 fn refusal(complaint: String) -> Error {
-    Error::invalid(format!("--jq {}", agent_cli_codegen::text::shorten(&complaint, 300)))
+    invalid(&format!("--jq {}", agent_cli_codegen::text::shorten(&complaint, 300)))
+}
+
+fn invalid(message: &str) -> Error {
+    Error::invalid(message)
         .hint("The filter's input is the envelope, as in `.data[].id`")
         .param("--jq")
 }

@@ -4,6 +4,8 @@ mod api_values;
 mod commands;
 mod completions;
 mod explain;
+#[cfg(feature = "mcp")]
+mod mcp_install;
 
 use agent_cli_sdk::prelude::*;
 use agent_cli_sdk::testing::Harness;

@@ -1,5 +1,6 @@
 //! What is printed, in each format.
 
+mod budgets;
 mod envelope;
 mod files;
 mod formatters;

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
+use super::toml_file;
 use crate::base::{Error, Result};
 use crate::call::context::certificate::is_pem_content;
 use crate::call::{Context, Run};
@@ -15,7 +16,7 @@ use crate::{command, model};
 #[model]
 #[derive(Clone, Copy, PartialEq)]
 #[serde(rename_all = "kebab-case")]
-enum Client {
+pub(super) enum Client {
     Claude,
     ClaudeDesktop,
     Cursor,
@@ -43,35 +44,50 @@ impl Run for Config {
     type Output = Entry;
 
     async fn run(self, cx: &Context) -> Result<Entry> {
-        let (command, args) = command_line(cx)?;
-        let env = variables(cx)?;
-        let mut server = json!({"command": command, "args": args});
-        if !env.is_empty() {
-            server["env"] = json!(env);
-        }
-        let usual = json!({"mcpServers": {cx.name(): server}});
-        let (file, config) = match self.client {
-            Client::Claude => (".mcp.json", usual),
-            Client::ClaudeDesktop => ("claude_desktop_config.json", usual),
-            Client::Cursor => ("~/.cursor/mcp.json", usual),
-            Client::Vscode => {
-                server["type"] = "stdio".into();
-                (".vscode/mcp.json", json!({"servers": {cx.name(): server}}))
-            }
-            Client::Codex => {
-                let mut lines = vec![
-                    format!("[mcp_servers.{}]", json!(cx.name())),
-                    format!("command = {}", json!(command)),
-                    format!("args = {}", json!(args)),
-                ];
-                for (name, value) in env {
-                    lines.push(format!("env.{} = {}", json!(name), json!(value)));
-                }
-                ("~/.codex/config.toml", lines.join("\n").into())
-            }
+        let server = server(cx, self.client)?;
+        let config = if self.client == Client::Codex {
+            toml_file::table(self.client.section(), cx.name(), &server).into()
+        } else {
+            json!({self.client.section(): {cx.name(): server}})
         };
-        Ok(Entry { file: file.to_owned(), config })
+        Ok(Entry { file: self.client.file().to_owned(), config })
     }
+}
+
+impl Client {
+    /// As a person would name it.
+    pub(super) fn file(self) -> &'static str {
+        match self {
+            Self::Claude => ".mcp.json",
+            Self::ClaudeDesktop => "claude_desktop_config.json",
+            Self::Cursor => "~/.cursor/mcp.json",
+            Self::Vscode => ".vscode/mcp.json",
+            Self::Codex => "~/.codex/config.toml",
+        }
+    }
+
+    /// The key that holds its servers.
+    pub(super) fn section(self) -> &'static str {
+        match self {
+            Self::Claude | Self::ClaudeDesktop | Self::Cursor => "mcpServers",
+            Self::Vscode => "servers",
+            Self::Codex => "mcp_servers",
+        }
+    }
+}
+
+/// What `client` needs to know to start this server.
+pub(super) fn server(cx: &Context, client: Client) -> Result<Value> {
+    let (command, args) = command_line(cx)?;
+    let env = variables(cx)?;
+    let mut server = json!({"command": command, "args": args});
+    if !env.is_empty() {
+        server["env"] = json!(env);
+    }
+    if client == Client::Vscode {
+        server["type"] = "stdio".into();
+    }
+    Ok(server)
 }
 
 /// The program and arguments that serve this call's profile and env file, from any folder.

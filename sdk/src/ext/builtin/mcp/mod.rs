@@ -1,6 +1,9 @@
-//! `mcp serve` and `mcp config`.
+//! `mcp serve`, and the commands that tell a client of it.
 
 mod config;
+mod install;
+mod json_file;
+mod toml_file;
 
 use crate::base::Result;
 use crate::call::{Commands, Context, Run, Text};
@@ -10,7 +13,11 @@ use crate::front::mcp::{Selection, Server, endpoint, stdio};
 use crate::host::Caller;
 
 pub(super) fn commands() -> Commands {
-    Commands::default().with_server::<Serve>().with::<config::Config>()
+    Commands::default()
+        .with_server::<Serve>()
+        .with::<config::Config>()
+        .with::<install::Install>()
+        .with::<install::Uninstall>()
 }
 
 /// Run as an MCP server, on stdio or over HTTP.
@@ -41,6 +48,7 @@ impl Run for Serve {
             caller: if self.http.is_some() { Caller::RemoteTool } else { Caller::LocalTool },
             flags: cx.options().echo.inherited(),
             permissions: cx.permissions()?.clone(),
+            max_bytes: cx.options().max_bytes,
         };
         let server = Server::new(&Session::of(cx), selection)?;
         match &self.http {

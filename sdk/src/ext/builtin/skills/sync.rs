@@ -27,7 +27,7 @@ pub(super) struct Sync {
     force: bool,
 }
 
-/// Remove the skills that `skills sync` installed.
+/// Remove the skills that `skills sync` has copied.
 #[command(local)]
 pub(super) struct Remove {
     /// Only this agent.

@@ -32,8 +32,10 @@ fn replay(mut client: Client) {
     assert_eq!(client.call("notes_list", json!({"max_items": "2"}))["meta"]["count"], 2);
     assert_eq!(client.call("notes_delete", json!({"id": "1", "yes": "true"}))["data"], "deleted");
 
-    let long =
-        client.request("tools/call", json!({"name": "notes_get", "arguments": {"id": "long"}}));
+    let long = client.request(
+        "tools/call",
+        json!({"name": "notes_get", "arguments": {"id": "long", "max_bytes": "2000000"}}),
+    );
     assert!((600_000..1 << 20).contains(&long.to_string().len()), "it must fit a line of 1 MiB");
 }
 
@@ -45,4 +47,12 @@ fn on_stdio() {
 #[test]
 fn over_http_with_no_accept_header() {
     replay(Client::http(&probe(), ""));
+}
+
+#[test]
+fn its_spec_shows_the_shape_of_a_nested_argument() {
+    let sandbox = probe();
+    sandbox.run("codegen --lang clictl --out specs").data();
+    let spec = std::fs::read_to_string(sandbox.path("specs/n/notes/notes.yaml")).unwrap();
+    assert!(spec.contains(r#"example: "{\"shelf\":1}""#), "{spec}");
 }

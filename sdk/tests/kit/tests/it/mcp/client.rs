@@ -85,7 +85,7 @@ impl Client {
         reply.map_or_else(|| self.receive(), |text| text.parse().unwrap())["result"].take()
     }
 
-    fn send_text(&mut self, message: &impl Display, is_request: bool) -> Option<String> {
+    pub fn send_text(&mut self, message: &impl Display, is_request: bool) -> Option<String> {
         let Some(address) = &self.address else {
             writeln!(self.server.stdin.as_ref().unwrap(), "{message}").unwrap();
             return None;
@@ -97,15 +97,26 @@ impl Client {
 
     /// A POST with only these headers, besides those that describe its body.
     pub fn post(&self, headers: &[&str], message: &impl Display) -> (u16, String) {
+        let (head, body) = self.exchange("POST", headers, message);
+        (head.split(' ').nth(1).unwrap().parse().unwrap(), body)
+    }
+
+    /// The head and the body of the response.
+    pub fn exchange(
+        &self,
+        method: &str,
+        headers: &[&str],
+        message: &impl Display,
+    ) -> (String, String) {
         let mut socket = TcpStream::connect(self.address.as_ref().unwrap()).unwrap();
         let (headers, body) = (headers.join("\r\n"), message.to_string());
         let framing = format!("Content-Type: application/json\r\nContent-Length: {}", body.len());
-        let head = format!("POST /mcp HTTP/1.1\r\n{headers}\r\n{framing}\r\nConnection: close");
+        let head = format!("{method} /mcp HTTP/1.1\r\n{headers}\r\n{framing}\r\nConnection: close");
         socket.write_all(format!("{head}\r\n\r\n{body}").as_bytes()).unwrap();
         let mut response = String::new();
         socket.read_to_string(&mut response).unwrap();
         let (head, body) = response.split_once("\r\n\r\n").unwrap();
-        (head.split(' ').nth(1).unwrap().parse().unwrap(), body.to_owned())
+        (head.to_owned(), body.to_owned())
     }
 
     pub fn tools(&mut self) -> Vec<Value> {
@@ -145,7 +156,9 @@ pub fn envelope(reply: &Value) -> Value {
     let text = result["content"][0]["text"].as_str().unwrap_or_else(|| panic!("no text: {reply}"));
     let envelope: Value = text.parse().unwrap();
     assert_eq!(result["isError"], envelope["ok"] == false);
-    assert_eq!(result["structuredContent"], envelope);
+    if text.len() < 500 || result.get("structuredContent").is_some() {
+        assert_eq!(result["structuredContent"], envelope);
+    }
     envelope
 }
 

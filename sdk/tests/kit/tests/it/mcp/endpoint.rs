@@ -51,6 +51,32 @@ fn other_hosts_and_all_origins_must_be_allowed() {
 }
 
 #[test]
+fn its_own_origin_gets_in_but_not_a_rebound_name_or_another_port() {
+    let (client, token) = (Client::http(&probe(), ""), &bearer(TOKEN));
+    assert_eq!(status(&client, &["Host: localhost:1", "Origin: http://localhost:1", token]), 200);
+    assert_eq!(status(&client, &["Host: localhost:1", "Origin: http://localhost:2", token]), 403);
+    assert_eq!(status(&client, &["Host: example.org", "Origin: http://example.org", token]), 403);
+}
+
+#[test]
+fn an_allowed_page_passes_its_preflight_and_may_read_the_answer() {
+    let client = Client::http(&probe(), "--allow-origin https://app.example.com");
+    let head = |method, origin: &str| {
+        let asked = "Access-Control-Request-Headers: authorization";
+        client.exchange(method, &["Host: localhost", &format!("Origin: {origin}"), asked], &"").0
+    };
+    let permission = "access-control-allow-origin: https://app.example.com";
+    let preflight = head("OPTIONS", "https://app.example.com");
+    for expected in ["204", permission, "access-control-allow-headers: authorization"] {
+        assert!(preflight.contains(expected), "{preflight}");
+    }
+    let without_token = head("POST", "https://app.example.com");
+    assert!(without_token.contains("401") && without_token.contains(permission));
+    let other = head("OPTIONS", "https://example.org");
+    assert!(other.contains("403") && !other.contains("access-control"), "{other}");
+}
+
+#[test]
 fn a_body_past_the_limit_on_input_is_refused() {
     // With its quotes this is one byte too long, so the server has read all of it when it refuses.
     let body = json!("x".repeat(4096 - 1));
@@ -62,7 +88,7 @@ fn a_remote_caller_cannot_read_or_write_a_local_file() {
     let sandbox = probe();
     std::fs::write(sandbox.path("scan.txt"), "private words").unwrap();
     let mut client = Client::http(&sandbox, "--only files --only 'notes get'");
-    assert_eq!(client.tool_names(), "notes_get files_store files_peek");
+    assert_eq!(client.tool_names(), "notes_get files_store files_peek read_more");
     let attempts = [
         ("files_store", json!({"scan": "scan.txt"})),
         ("files_store", json!({"scan": "scan.txt", "dry_run": true})),

@@ -25,7 +25,10 @@ fn shelves() -> String {
 #[test]
 fn a_command_is_found_explained_and_called() {
     let mut client = Client::connect(&large(), "");
-    assert_eq!(client.tool_names(), "search_commands explain_command call_read call_write");
+    assert_eq!(
+        client.tool_names(),
+        "search_commands explain_command call_read call_write read_more"
+    );
     let command =
         &client.call("search_commands", json!({"query": "add a note"}))["data"][0]["command"];
     assert_eq!(command, "notes add");
@@ -64,7 +67,7 @@ fn the_tool_for_reads_cannot_write_a_file() {
 #[test]
 fn what_is_not_served_cannot_be_found_or_named() {
     let mut client = Client::connect(&large(), "--read-only --only shelf --only notes");
-    assert_eq!(client.tool_names(), "search_commands explain_command call_read");
+    assert_eq!(client.tool_names(), "search_commands explain_command call_read read_more");
     let found = client.call("search_commands", json!({"query": "delete a note"}));
     assert!(!found.to_string().contains("notes delete"), "{found}");
     for command in ["notes delete", "files peek", "auth status", "config list", "mcp serve"] {
@@ -78,7 +81,7 @@ fn what_is_not_served_cannot_be_found_or_named() {
 #[test]
 fn narrowing_to_a_few_commands_brings_their_own_tools_back() {
     let mut client = Client::connect(&large(), "--only 'shelf n10' --only 'notes get'");
-    assert_eq!(client.tool_names(), "notes_get shelf_n10");
+    assert_eq!(client.tool_names(), "notes_get shelf_n10 read_more");
     assert_eq!(client.call("shelf_n10", json!({}))["data"]["id"], "10");
 }
 

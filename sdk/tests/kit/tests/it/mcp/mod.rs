@@ -1,10 +1,14 @@
 //! `mcp serve` as its clients meet it, on stdio and over HTTP.
 
+mod asking;
+mod budgets;
 mod calls;
 mod clictl;
 pub mod client;
+mod conformance;
 mod endpoint;
 mod exact;
+mod faulty;
 mod general;
 mod offer;
 #[cfg(unix)]
@@ -29,6 +33,10 @@ fn probe() -> Sandbox {
         .env("NOTES_BASE_URL", serve(api()))
         .env("NOTES_TOKEN", "api-secret")
         .env("NOTES_MCP_TOKEN", client::TOKEN)
+}
+
+fn fixture() -> Sandbox {
+    Sandbox::new(env!("CARGO_BIN_EXE_mcp-fixture")).env("NOTES_MCP_TOKEN", client::TOKEN)
 }
 
 fn api() -> Router {

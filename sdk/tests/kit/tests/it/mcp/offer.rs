@@ -15,10 +15,10 @@ fn each_command_is_a_tool_and_no_built_in_is() {
 #[test]
 fn read_only_and_only_narrow_what_is_listed_and_what_runs() {
     let names = |flags| Client::connect(&probe(), flags).tool_names();
-    assert_eq!(names("--read-only"), "notes_list notes_get notes_tail files_peek");
+    assert_eq!(names("--read-only"), "notes_list notes_get notes_tail files_peek read_more");
     assert_eq!(
         names("--only files --only 'notes get'"),
-        "notes_get files_store files_save files_peek"
+        "notes_get files_store files_save files_peek read_more"
     );
 
     let mut client = Client::connect(&probe(), "--read-only");
@@ -126,7 +126,7 @@ fn config_names_this_very_binary_and_the_profile() {
 fn a_policy_narrows_what_is_listed_and_binds_a_running_server() {
     let probe = probe().env("NOTES_READ_ONLY", "true").env("NOTES_DENY", "files");
     let mut client = Client::connect(&probe, "");
-    assert_eq!(client.tool_names(), "notes_list notes_get notes_tail");
+    assert_eq!(client.tool_names(), "notes_list notes_get notes_tail read_more");
 
     assert_eq!(probe.run("config set deny '* get'").code, 0);
     let call = json!({"name": "notes_get", "arguments": {"id": "1"}});
