@@ -99,8 +99,9 @@ fn read_secrets(cx: &Context, auth: &Auth, named: &[String]) -> Result<BTreeMap<
     let mut lines = Vec::new();
     if cx.host().terminal.stdin {
         for name in &names {
-            let what = if auth.takes_password(name) { "USER:PASSWORD" } else { name };
-            let question = format!("Paste your {}", what.replace('_', " "));
+            let words = name.to_lowercase().replace('_', " ");
+            let what = if auth.takes_password(name) { "USER:PASSWORD" } else { &words };
+            let question = format!("Paste your {what}");
             let answer = cx.host().ask(&question, Echo::Hidden)?;
             lines.extend(answer.map(|secret| secret.trim().to_owned()));
         }
