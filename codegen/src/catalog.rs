@@ -178,6 +178,7 @@ impl From<&Manifest> for Catalog {
     fn from(manifest: &Manifest) -> Self {
         let header = Manifest {
             description: manifest.description.clone(),
+            install: manifest.install.clone(),
             env_prefix: manifest.env_prefix.clone(),
             base_url: manifest.base_url.clone(),
             trusted_origins: manifest.trusted_origins.clone(),

@@ -4,11 +4,46 @@ use crate::manifest::{Command, Idempotency, Param, Returns};
 use crate::schema::{Bound, Kind, Length, Range, Schema, Types, Variant};
 use crate::text::{one_line, plain};
 
+/// Of an enum, in a signature that is short of room.
+const MOST_VALUES: usize = 8;
+
 /// A command's arguments on one line, such as `<id> --cents INT [--status open|paid]`.
 pub fn signature(command: &Command, types: &Types) -> String {
-    let current =
-        command.ordered_params().into_iter().filter(|it| it.required || it.deprecated.is_none());
-    let mut words: Vec<_> = current.map(|param| argument(param, types)).collect();
+    let mut words: Vec<_> = current(command).map(|it| argument(it, types, usize::MAX)).collect();
+    words.extend(framework_words(command));
+    words.join(" ")
+}
+
+/// The [`signature`] in about `room` bytes. If it is longer, large enums end in `…`, and `[OPTIONS]`
+/// stands for the last optional flags. Required arguments are the last to go, and leave a `…`.
+pub fn signature_within(command: &Command, types: &Types, room: usize) -> String {
+    let whole = signature(command, types);
+    if whole.len() <= room {
+        return whole;
+    }
+    let is_needed = |param: &Param| param.required || param.position.is_some();
+    let (needed, optional): (Vec<_>, Vec<_>) = current(command).partition(|it| is_needed(it));
+    let mut words = Vec::new();
+    let mut used = 0;
+    for param in needed.into_iter().chain(optional) {
+        let word = argument(param, types, MOST_VALUES);
+        used += word.len() + 1;
+        if used > room {
+            words.push(if is_needed(param) { "…" } else { "[OPTIONS]" }.to_owned());
+            break;
+        }
+        words.push(word);
+    }
+    words.extend(framework_words(command));
+    words.join(" ")
+}
+
+fn current(command: &Command) -> impl Iterator<Item = &Param> {
+    command.ordered_params().into_iter().filter(|it| it.required || it.deprecated.is_none())
+}
+
+fn framework_words(command: &Command) -> Vec<String> {
+    let mut words = Vec::new();
     match command.idempotency {
         Some(Idempotency::Required) => words.push("--idempotency-key KEY".to_owned()),
         Some(Idempotency::Optional) => words.push("[--idempotency-key KEY]".to_owned()),
@@ -17,7 +52,7 @@ pub fn signature(command: &Command, types: &Types) -> String {
     if command.returns == Returns::File {
         words.push("--output-file PATH".to_owned());
     }
-    words.join(" ")
+    words
 }
 
 /// The same in the notation that people know from other programs, with only the flags that are
@@ -58,17 +93,21 @@ fn must_be_typed(param: &Param) -> bool {
     param.must_be_given() && !param.piped
 }
 
-fn argument(param: &Param, types: &Types) -> String {
+fn argument(param: &Param, types: &Types, most_values: usize) -> String {
+    let value = || match variants(&param.schema, types).split_at_checked(most_values) {
+        Some((first, [_, ..])) => format!("{}|…", labels(first).join("|")),
+        _ => value_name(&param.schema, types),
+    };
     let items = types.items(&param.schema);
     let is_enum = !variants(&param.schema, types).is_empty();
     let mut text = match param.position {
-        Some(_) if is_enum => format!("<{}:{}>", param.flag, value_name(&param.schema, types)),
+        Some(_) if is_enum => format!("<{}:{}>", param.flag, value()),
         Some(_) => format!("<{}>", param.flag),
         None if is_switch(param, types) && param.shown_default().is_some_and(|it| *it == true) => {
             return format!("[--{}=false]", param.flag);
         }
         None if is_switch(param, types) => format!("--{}", param.flag),
-        None => format!("--{} {}", param.flag, value_name(&param.schema, types)),
+        None => format!("--{} {}", param.flag, value()),
     };
     if items.is_some() {
         text.push_str("...");

@@ -80,6 +80,9 @@ pub struct Manifest {
     /// What the CLI is for.
     #[serde(default, skip_serializing_if = "is_default")]
     pub description: String,
+    /// How to get the binary: a command, or the address of a page that says how.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub install: Option<String>,
     /// What its environment variables start with, such as `ACME_`.
     pub env_prefix: String,
     /// The API's default address.
@@ -173,6 +176,7 @@ impl Manifest {
             mounted_as: None,
             version: version.into(),
             description: String::new(),
+            install: None,
             base_url: None,
             trusted_origins: Vec::new(),
             headers: BTreeMap::new(),

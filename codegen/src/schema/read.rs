@@ -336,7 +336,24 @@ fn annotated(mut schema: Schema, keywords: &Keywords) -> Schema {
     schema
         .examples
         .extend(list(keywords, "examples").iter().chain(keywords.get("example")).cloned());
+    if let [only] = list(keywords, "x-kubernetes-group-version-kind") {
+        show_resource_type(&mut schema, only);
+    }
     schema
+}
+
+/// Kubernetes says only in an extension what a resource's `apiVersion` and `kind` must be.
+fn show_resource_type(schema: &mut Schema, resource: &Value) {
+    let Kind::Object { fields, .. } = &mut schema.kind else { return };
+    let part = |key: &str| resource[key].as_str().unwrap_or_default();
+    let api_version = format!("{}/{}", part("group"), part("version"));
+    for field in fields {
+        match field.name.as_str() {
+            "apiVersion" => field.schema.examples.push(api_version.trim_start_matches('/').into()),
+            "kind" => field.schema.examples.push(part("kind").into()),
+            _ => {}
+        }
+    }
 }
 
 fn text<'a>(keywords: &'a Keywords, key: &str) -> Option<&'a str> {

@@ -18,13 +18,14 @@ pub(super) fn tools(commands: &[&Command]) -> Vec<Tool> {
         job: Job::Search,
         inputs: vec![input("query", "The task, in a few words", Schema::string())],
     };
+    let open = input("open", "A folded part or field, such as input.a.b", Schema::string());
     let explain = Tool {
         name: "explain_command".to_owned(),
         description: "Show a command's arguments, result and effect.".to_owned(),
         effect: Effect::Read,
         may_overwrite: false,
         job: Job::Explain,
-        inputs: vec![command_input()],
+        inputs: vec![command_input(), Input { required: false, ..open }],
     };
     let (reads, writes): (Vec<_>, Vec<_>) =
         commands.iter().partition(|it| effect(it) == Effect::Read);

@@ -8,7 +8,7 @@ use super::context::{certificate, headers, policy};
 use super::plugin::Installed;
 use crate::base::{Limits, Result};
 use crate::client::Classifier;
-use crate::host::Folders;
+use crate::host::{Folders, Host};
 use crate::manifest::{Manifest, Setting};
 
 pub(crate) struct App {
@@ -21,6 +21,8 @@ pub(crate) struct App {
     pub(crate) classify: Option<Classifier>,
     pub(crate) folders: Folders,
     pub(crate) health_route: Option<String>,
+    /// What to say after an ordinary run, if the installed skill is out of date.
+    pub(crate) skill_reminder: Option<fn(&Self, &Host) -> Option<String>>,
     /// What the builder set for the layers above this one, by its type.
     pub(crate) extensions: http::Extensions,
 }
@@ -36,6 +38,7 @@ impl App {
             classify: None,
             folders: Folders::default(),
             health_route: None,
+            skill_reminder: None,
             extensions: http::Extensions::new(),
         }
     }
@@ -66,6 +69,9 @@ impl App {
 
     fn with_commands(&self, read: ReadCatalog) -> Result<Manifest> {
         let mut manifest = self.about.clone();
+        if manifest.install.is_none() && !self.repository.is_empty() {
+            manifest.install = Some(self.repository.clone());
+        }
         self.registry.describe(&mut manifest, read)?;
         let mut manifest = self.described_by_plugins(manifest);
         manifest.declare_argument_settings();

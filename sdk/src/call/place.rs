@@ -238,7 +238,7 @@ fn usual_spelling(field: &Field, fields: &[&Field]) -> String {
 
 /// What has the longest of the `names` that `path` starts with, and the keys after it. A name may
 /// hold dots itself. Of equal names, the first wins.
-fn longest_match<T>(
+pub(crate) fn longest_match<T>(
     path: &str,
     names: impl IntoIterator<Item = (impl AsRef<str>, T)>,
 ) -> Option<(T, Option<&str>)> {

@@ -45,6 +45,7 @@ impl Cli {
         }
         cli.app.about.status_rules.extend(header.status_rules);
         cli.app.about.error_rules.extend(header.error_rules);
+        cli.app.about.install = cli.app.about.install.take().or(header.install);
         cli.app.about.api_code = cli.app.about.api_code.take().or(header.api_code);
         match header.auth {
             Some(scheme) => cli.authenticated(scheme),

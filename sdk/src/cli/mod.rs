@@ -61,7 +61,8 @@ pub struct Cli {
 impl Cli {
     /// A CLI with only the built-in commands.
     pub fn new(name: impl Into<String>, version: impl Into<String>) -> Self {
-        let app = App::new(Manifest::new(name, version), crate::ext::builtin::standard());
+        let mut app = App::new(Manifest::new(name, version), crate::ext::builtin::standard());
+        app.skill_reminder = Some(crate::ext::skills::reminder);
         Self { app, has_own_prefix: false, mistakes: Vec::new() }
     }
 
@@ -112,6 +113,21 @@ impl Cli {
     /// ```
     pub fn python_package(mut self, name: impl Into<String>) -> Self {
         self.app.about.packages.python = Some(name.into());
+        self
+    }
+
+    /// Says how to get the binary, for an agent that has only the skill. Without this, the skill
+    /// names the [`repository`](Cli::repository).
+    ///
+    /// ```
+    /// let cli = agent_cli_sdk::cli!().install("brew install acme/tap/acme");
+    /// ```
+    pub fn install(mut self, line: impl Into<String>) -> Self {
+        let line = line.into();
+        if line.trim().is_empty() || line.contains('\n') {
+            self.mistakes.push("`install` takes one line".to_owned());
+        }
+        self.app.about.install = Some(line);
         self
     }
 

@@ -7,9 +7,11 @@ mod envelope;
 pub(crate) mod explain;
 mod field_name;
 mod fit;
+mod fold;
 mod formatted;
 #[cfg(feature = "jq")]
 pub(crate) mod jq;
+pub(crate) mod listing;
 pub(crate) mod look;
 mod place;
 mod program;

@@ -61,6 +61,8 @@ pub struct Settings {
     pub overlays: Vec<String>,
     /// The API's address.
     pub base_url: Option<String>,
+    /// How to get the binary, for the skill.
+    install: Option<String>,
     /// How to authenticate; see [`parse_auth`].
     pub auth: Option<String>,
     /// The OAuth client's ID.
@@ -232,6 +234,7 @@ impl Settings {
             checks::pointer("api_code", pointer).map_err(Error::new)?;
             manifest.api_code = Some(pointer.clone());
         }
+        manifest.install.clone_from(&self.install);
         manifest.trusted_origins.clone_from(&self.trust);
         let described = std::mem::take(&mut manifest.groups).into_iter().rev();
         let described: BTreeMap<_, _> = described.map(|it| (it.name, it.summary)).collect();

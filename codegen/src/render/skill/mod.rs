@@ -2,6 +2,7 @@
 
 mod inert;
 mod markers;
+mod references;
 mod table;
 
 use askama::Template;
@@ -9,7 +10,7 @@ use askama::Template;
 pub use markers::{has_markers, splice};
 
 use self::inert::inert;
-use self::table::{Section, marks, row, sections};
+use self::table::{Section, code_span, marks, row, sections};
 use super::{File, literal};
 use crate::Error;
 use crate::manifest::{Command, Flag, Flow, Manifest, Surface};
@@ -45,6 +46,7 @@ struct Starter<'a> {
 #[template(path = "skill/commands.md", escape = "none")]
 struct Block<'a> {
     cli: &'a str,
+    install: Option<String>,
     login: Option<String>,
     search: Option<&'a str>,
     explain: Option<&'a str>,
@@ -54,14 +56,6 @@ struct Block<'a> {
     index: &'a [Section<'a>],
     is_index_brief: bool,
     unlisted: usize,
-}
-
-#[derive(Template)]
-#[template(path = "skill/group.md", escape = "none")]
-struct Reference<'a> {
-    cli: &'a str,
-    section: &'a Section<'a>,
-    rows: Vec<String>,
 }
 
 impl Block<'_> {
@@ -107,11 +101,8 @@ pub fn starter(manifest: &Manifest, name: &str) -> Result<String, Error> {
 
 /// The command table, or the index of groups with a file for each.
 pub fn generate(manifest: &Manifest) -> Result<Generated, Error> {
-    let rows_of = |commands: &[&Command]| {
-        commands.iter().map(|it| row(it, &manifest.types)).collect::<Vec<_>>()
-    };
     let commands: Vec<_> = manifest.listed_on(Surface::Skill).collect();
-    let mut rows = rows_of(&commands);
+    let mut rows: Vec<_> = commands.iter().map(|it| row(it, &manifest.types)).collect();
     let mut index = Vec::new();
     if rows.iter().map(String::len).sum::<usize>() > LONGEST_TABLE {
         rows.clear();
@@ -119,13 +110,11 @@ pub fn generate(manifest: &Manifest) -> Result<Generated, Error> {
     }
     let mut references = Vec::new();
     for section in &index {
-        let reference =
-            Reference { cli: manifest.program(), section, rows: rows_of(&section.commands) };
-        let text = inert(&File::render("", &reference)?.text());
-        references.push(File::new(format!("references/{}.md", section.name), text));
+        references.extend(references::references(manifest, section)?);
     }
     let block = Block {
         cli: manifest.program(),
+        install: manifest.install.as_deref().map(|line| code_span(line.trim())),
         login: login(manifest),
         search: manifest.builtin("commands"),
         explain: manifest.builtin("explain"),

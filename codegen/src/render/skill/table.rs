@@ -5,7 +5,11 @@ use std::collections::HashMap;
 use crate::manifest::{Command, Effect, Manifest, Param, Returns, Surface};
 use crate::schema::{Kind, Types};
 use crate::text::{Names, one_line, shorten};
-use crate::usage::{element, signature};
+use crate::usage::{element, signature_within};
+
+/// With these limits on its parts, in bytes, any row fits a reference.
+const LONGEST_SIGNATURE: usize = 3000;
+const LONGEST_REMARK: usize = 1000;
 
 /// The commands under one top-level group, or those that have no group.
 pub(super) struct Section<'a> {
@@ -62,6 +66,10 @@ pub(super) fn row(command: &Command, types: &Types) -> String {
         does = format!("{does} ({})", marks.join(", "));
     }
     for relation in command.relations() {
+        if does.len() > LONGEST_REMARK {
+            does += "; …";
+            break;
+        }
         does = format!("{does}; {}", prose(&relation.sentence(Param::spelling)));
     }
     // A flag that takes JSON says nothing of its keys, but an example does.
@@ -70,13 +78,12 @@ pub(super) fn row(command: &Command, types: &Types) -> String {
         .iter()
         .filter(|param| !param.piped)
         .any(|param| matches!(element(&param.schema, types).kind, Kind::Object { .. }));
-    if let Some(example) = command.examples.iter().find(|it| takes_json && !it.contains('\n')) {
+    let fits = |example: &&String| !example.contains('\n') && example.len() <= LONGEST_REMARK;
+    if let Some(example) = command.examples.iter().find(|it| takes_json && fits(it)) {
         does = format!("{does}, e.g. {}", code(example));
     }
-    format!(
-        "| {} | {does} |",
-        code(format!("{} {}", command.name, signature(command, types)).trim_end())
-    )
+    let signature = signature_within(command, types, LONGEST_SIGNATURE);
+    format!("| {} | {does} |", code(format!("{} {signature}", command.name).trim_end()))
 }
 
 /// Plain text for a cell. Code spans survive only if none could reach past its end.
@@ -87,8 +94,13 @@ fn prose(text: &str) -> String {
     if is_paired { text } else { text.replace('`', r"\`") }
 }
 
+/// A code span for a cell.
 fn code(text: &str) -> String {
-    let text = text.replace(char::is_control, " ").replace('|', r"\|");
+    code_span(&text.replace('|', r"\|"))
+}
+
+pub(super) fn code_span(text: &str) -> String {
+    let text = text.replace(char::is_control, " ");
     let longest_run = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
     let fence = "`".repeat(longest_run + 1);
     let pad = if longest_run > 0 { " " } else { "" };

@@ -1,6 +1,6 @@
 //! One command, built and ready to run.
 
-use agent_cli_codegen::usage::{signature, synopsis};
+use agent_cli_codegen::usage::{signature_within, synopsis};
 
 use super::Definition;
 use crate::base::{Error, Result};
@@ -10,6 +10,8 @@ use crate::schema::Types;
 
 /// A longer signature lists only the arguments that a caller cannot do without.
 const LONGEST_SIGNATURE: usize = 400;
+/// Even those are cut here, as one of them may have hundreds of values.
+const MOST_BYTES: usize = 2000;
 
 pub(crate) struct Loaded {
     pub(crate) definition: Definition,
@@ -50,11 +52,12 @@ impl Loaded {
     /// How `cli` calls it, on one line.
     pub(crate) fn usage(&self, cli: &str) -> String {
         let mut command = self.definition.command.clone();
-        let mut arguments = signature(&command, &self.types);
+        let mut arguments = signature_within(&command, &self.types, MOST_BYTES);
         let count = command.params.len();
         command.params.retain(|param| param.required || param.position.is_some());
         if arguments.len() > LONGEST_SIGNATURE && command.params.len() < count {
-            arguments = format!("{} [OPTIONS]", signature(&command, &self.types));
+            arguments =
+                format!("{} [OPTIONS]", signature_within(&command, &self.types, MOST_BYTES));
         }
         format!("{cli} {} {}", command.name, arguments.trim_start()).trim_end().to_owned()
     }

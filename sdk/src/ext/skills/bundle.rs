@@ -30,6 +30,16 @@ impl Bundle {
         app.extensions.get().copied().unwrap_or_default()
     }
 
+    /// The name of the skill that is called like `cli`, or else of the first.
+    pub(super) fn main_name(self, cli: &str) -> String {
+        let own = valid_name(cli);
+        let mut names = self.0.iter().filter_map(|(path, ..)| Some(path.split_once('/')?.0));
+        if names.clone().any(|name| name == own) {
+            return own;
+        }
+        names.next().map_or(own, str::to_owned)
+    }
+
     /// Every skill, or the default one if none is embedded.
     pub(crate) fn render(self, manifest: &Manifest) -> Result<Vec<Skill>> {
         let mut skills: Vec<Skill> = Vec::new();

@@ -1,17 +1,18 @@
 //! Puts one skill into one folder whole, or takes it out, and touches nothing that is not ours.
 
 use std::collections::BTreeMap;
-use std::fs;
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use super::Skill;
 use super::disk::{delete, is_executable, names_in, real_path, write};
+use super::notes::{self, NOTES};
 use super::record::{Record, hash_on_disk};
 use crate::base::files::Lock;
 use crate::base::{Error, Result};
 use crate::model;
 
-const RECORD: &str = ".agent-cli.json";
+pub(super) const RECORD: &str = ".agent-cli.json";
 /// These do not count as edits: our own record, and what file managers and interpreters add.
 const IGNORED_NAMES: &[&str] = &[RECORD, ".DS_Store", "Thumbs.db", "__pycache__"];
 
@@ -43,6 +44,7 @@ pub(crate) struct Destination<'a> {
 
 /// What is at a [`Destination`].
 enum Contents {
+    /// At most the user's notes.
     Nothing,
     /// Just what we put there.
     Unedited(Record),
@@ -57,7 +59,8 @@ impl<'a> Destination<'a> {
         let path = real_path(folder).join(name);
         let linked = Self { cli, name, path: real_path(&path) };
         let is_vacant = linked.path.symlink_metadata().is_err() && linked.folder().is_dir();
-        if is_vacant || linked.is_ours() { linked } else { Self { cli, name, path } }
+        let is_followed = is_vacant || linked.is_ours() || linked.has_only_notes();
+        if is_followed { linked } else { Self { cli, name, path } }
     }
 
     /// The folder that holds it.
@@ -108,7 +111,7 @@ impl<'a> Destination<'a> {
                 fs::rename(&self.path, &old)?;
             }
             fs::rename(&new, &self.path)?;
-            delete(&old)
+            self.discard(&old)
         };
         let installed = self
             .record_of(skill)
@@ -125,17 +128,38 @@ impl<'a> Destination<'a> {
     pub(crate) fn remove(&self) -> Result<()> {
         let old = self.temporary_path("old");
         fs::rename(&self.path, &old)
-            .and_then(|()| delete(&old))
+            .and_then(|()| self.discard(&old))
             .map_err(|cause| Error::io("remove", &self.path, cause))
     }
 
+    /// Deletes the copy that was moved from here to `old`, but for the user's notes, which come back.
+    fn discard(&self, old: &Path) -> io::Result<()> {
+        let record = Record::load(&old.join(RECORD), self.cli);
+        // An author may ship a file of that name, which is then like any other.
+        if !record.is_some_and(|record| record.files.contains_key(&self.notes_key())) {
+            notes::carry(old, &self.path)?;
+        }
+        delete(old)
+    }
+
+    fn notes_key(&self) -> String {
+        format!("{}/{NOTES}", self.name)
+    }
+
+    fn has_only_notes(&self) -> bool {
+        notes::are_alone_in(&self.path, IGNORED_NAMES) && !self.is_ours()
+    }
+
     fn inspect(&self) -> Result<Contents> {
-        if self.path.symlink_metadata().is_err() {
+        if self.path.symlink_metadata().is_err() || self.has_only_notes() {
             return Ok(Contents::Nothing);
         }
         let Some(record) = self.record() else { return Ok(Contents::Foreign) };
         let mut hashes = BTreeMap::new();
         hash_tree(&self.path, self.name, &mut hashes)?;
+        if !record.files.contains_key(&self.notes_key()) {
+            hashes.remove(&self.notes_key());
+        }
         Ok(if hashes == record.files { Contents::Unedited(record) } else { Contents::Edited })
     }
 
@@ -161,9 +185,14 @@ impl<'a> Destination<'a> {
 pub(crate) async fn lock_folder(folder: &Path, cli: &str) -> Result<Lock> {
     fs::create_dir_all(folder).map_err(|cause| Error::io("create", folder, cause))?;
     let lock = Lock::folder(folder).await?;
-    for name in names_in(folder).iter().filter(|name| name.starts_with(&temporary_prefix(cli))) {
-        let leftover = folder.join(name);
-        delete(&leftover).map_err(|cause| Error::io("remove", leftover, cause))?;
+    for entry in names_in(folder) {
+        let Some(rest) = entry.strip_prefix(&temporary_prefix(cli)) else { continue };
+        let leftover = folder.join(&entry);
+        let removed = match rest.strip_prefix("old-") {
+            Some(name) => Destination { cli, name, path: folder.join(name) }.discard(&leftover),
+            None => delete(&leftover),
+        };
+        removed.map_err(|cause| Error::io("remove", leftover, cause))?;
     }
     Ok(lock)
 }

@@ -3,12 +3,15 @@
 mod bundle;
 mod disk;
 pub(crate) mod install;
+mod notes;
 pub(crate) mod record;
+mod stale;
 mod target;
 
 pub use bundle::Bundle;
 pub(crate) use bundle::{MAIN_FILE, Skill};
 pub(crate) use disk::{names_in, read};
+pub(crate) use stale::reminder;
 pub use target::Target;
 
 /// Embeds a folder that holds one folder per skill. [`cli!`](crate::cli!) does this for `skills`.

@@ -3,6 +3,8 @@
 use std::path::PathBuf;
 
 use crate::call::Context;
+use crate::call::app::App;
+use crate::host::Host;
 
 /// An agent's folder of skills, as a place for `skills sync`.
 ///
@@ -45,13 +47,22 @@ impl Target {
         ]
     }
 
+    /// Those that `Cli::sync_targets` set, or else the standard ones.
+    pub(crate) fn of(app: &App) -> Vec<Self> {
+        app.extensions.get().cloned().unwrap_or_else(Self::standard)
+    }
+
     /// Its folder of skills, unless that would be under a home folder and there is none.
     pub(crate) fn folder(&self, cx: &Context, in_project: bool) -> Option<PathBuf> {
-        let root = if in_project {
-            cx.path(self.top_folder())
-        } else {
-            self.root_from_env(cx).or_else(|| Some(cx.home_dir()?.join(self.root)))?
-        };
+        if in_project {
+            return Some(cx.path(self.top_folder()).join("skills"));
+        }
+        self.home_folder(cx.host())
+    }
+
+    /// The same, for all of the user's projects.
+    pub(super) fn home_folder(&self, host: &Host) -> Option<PathBuf> {
+        let root = self.root_from_env(host).or_else(|| Some(host.home()?.join(self.root)))?;
         Some(root.join("skills"))
     }
 
@@ -64,12 +75,12 @@ impl Target {
             return self.key == "claude";
         }
         // Otherwise, only if the agent is installed.
-        self.root_from_env(cx).is_some()
+        self.root_from_env(cx.host()).is_some()
             || cx.home_dir().is_some_and(|home| home.join(self.top_folder()).is_dir())
     }
 
-    fn root_from_env(&self, cx: &Context) -> Option<PathBuf> {
-        Some(cx.path(cx.env(self.moved_by?)?))
+    fn root_from_env(&self, host: &Host) -> Option<PathBuf> {
+        Some(host.cwd.join(host.env(self.moved_by?)?))
     }
 
     /// The first part of `root`, such as `.pi` of `.pi/agent`.

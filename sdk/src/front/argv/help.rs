@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
-use agent_cli_codegen::text::{join_paragraphs, one_line};
+use agent_cli_codegen::text::{join_paragraphs, one_line, shorten};
 use agent_cli_codegen::usage::synopsis;
 
 use super::grammar::{self, Form};
 use super::headings::{self, AUTHORS_TOOLS};
 use super::help_arguments::Arguments;
+use super::help_brief;
 use super::help_page::{HelpPage, Term};
 use super::setting_flags;
 use crate::base::Result;
@@ -25,6 +26,8 @@ const COMMON_OPTIONS: &str = "Common options";
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Extent {
+    /// For a command whose usual help is too long.
+    Brief,
     Usual,
     All,
 }
@@ -75,27 +78,41 @@ pub(super) fn of_group(
 }
 
 pub(super) fn of_command(app: &Arc<App>, host: &Host, loaded: &Loaded, extent: Extent) -> String {
+    let whole = command_page(app, host, loaded, extent);
+    if extent == Extent::All || whole.len() <= help_brief::MOST_BYTES {
+        return whole;
+    }
+    command_page(app, host, loaded, Extent::Brief)
+}
+
+fn command_page(app: &Arc<App>, host: &Host, loaded: &Loaded, extent: Extent) -> String {
+    let longest = if extent == Extent::Brief { help_brief::LONGEST_TEXT } else { usize::MAX };
     let (command, types) = (&loaded.definition.command, &loaded.types);
     let line = format!("{} {}", app.program(), command.name);
     let mut page = HelpPage::new(host);
-    page.docs(&about(command));
+    page.docs(&shorten(&about(command), longest));
     if let Some(refusal) = Permissions::for_help(app, host).refusal_in_advance(command) {
         page.lines(&format!("It is refused by {refusal}."));
     }
-    page.labelled(USAGE, &format!("{line} {}", synopsis(command, types)));
+    page.labelled(USAGE, &format!("{line} {}", shorten(&synopsis(command, types), longest)));
 
     let spellings = grammar::spellings(command, types);
     let params = |form| spellings.iter().filter(move |it| it.form == form).map(|it| it.param);
     let arguments = Arguments::new(command, types, extent);
+    let own = |form| -> Vec<Term> {
+        if extent == Extent::Brief {
+            return help_brief::terms(params(form).collect(), |it| arguments.term(it));
+        }
+        params(form).map(|it| arguments.term(it)).collect()
+    };
     let shown = Flag::ALL.iter().copied().filter(|flag| flag.is_shown_for(command));
     let (prominent, common): (Vec<_>, Vec<_>) = shown.partition(|it| it.is_prominent_for(command));
     let term =
         |flag: &Flag| framework_term(*flag, flag.short_for(command), &flag.name_for(command));
-    let mut options: Vec<_> = params(Form::Main).map(|it| arguments.term(it)).collect();
+    let mut options = own(Form::Main);
     options.extend(prominent.iter().map(term));
     options.extend(setting_terms(app, Some(command)));
-    let positionals = params(Form::Positional).map(|it| arguments.term(it)).collect();
-    page.lists([("Arguments", positionals), (OPTIONS, options)]);
+    page.lists([("Arguments", own(Form::Positional)), (OPTIONS, options)]);
     if let Some(legend) = arguments.legend() {
         page.aside(legend);
     }
@@ -118,6 +135,9 @@ pub(super) fn of_command(app: &Arc<App>, host: &Host, loaded: &Loaded, extent: E
             app.program(),
             command.name
         ));
+    }
+    if extent == Extent::Brief {
+        page.lines(&help_brief::advice(app, command));
     }
     page.finish()
 }

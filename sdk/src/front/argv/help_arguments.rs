@@ -91,7 +91,7 @@ impl<'a> Arguments<'a> {
         if !defaults.is_empty() {
             notes.push(format!("default: {}", defaults.join(", or else ")));
         }
-        let limits = if is_described && self.extent == Extent::Usual {
+        let limits = if is_described && self.extent != Extent::All {
             limits(&self.with_plain_limits(schema), self.types)
         } else {
             limits(schema, self.types)

@@ -23,6 +23,12 @@ impl Term {
         let short = short.map(|letter| format!("-{letter},")).unwrap_or_default();
         Self { label: format!("{short:3} {long}"), about }
     }
+
+    /// The most that it takes of a page that is not wrapped.
+    pub(super) fn most_bytes(&self) -> usize {
+        let margins = self.about.lines().count().max(1) * (INDENT + WIDEST * 2 / 5 + GAP);
+        self.label.len() + self.about.len() + margins
+    }
 }
 
 /// All its text is made harmless, since imported documents are not to steer the terminal.

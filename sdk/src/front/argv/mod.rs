@@ -10,6 +10,7 @@ mod grammar;
 mod headings;
 mod help;
 mod help_arguments;
+mod help_brief;
 mod help_page;
 mod input;
 mod parse;
@@ -26,6 +27,7 @@ use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use futures_util::future::select;
+use serde_json::json;
 use tokio::runtime::{Builder, Handle};
 use tokio_util::sync::CancellationToken;
 
@@ -35,7 +37,7 @@ pub(crate) use parse::parse;
 
 use self::resolve::Intent;
 use super::sdk;
-use crate::base::{Error, Result, panic};
+use crate::base::{Error, Reporter, Result, panic};
 use crate::call::app::App;
 use crate::call::command::Loaded;
 use crate::call::{Context, Invocation};
@@ -162,6 +164,9 @@ impl CommandLine {
             records = sources.add_to(&mut invocation.input)?;
         }
 
+        let options = &invocation.options;
+        let is_local = invocation.command.definition.command.local;
+        let is_ordinary = !is_local && !options.is_from_sdk && !options.dry_run;
         let session = Session::new(Arc::clone(&self.app), host, self.mock.clone());
         let signals = &self.host.signals;
         let stop = |cx: &Context| {
@@ -173,7 +178,7 @@ impl CommandLine {
             });
             self.stop()
         };
-        self.block_on(is_server, async {
+        let code = self.block_on(is_server, async {
             let sink = Presenting::new(view, Printing);
             let result = match records {
                 Some(records) => session.call_each(invocation, records, sink, stop).await,
@@ -182,7 +187,20 @@ impl CommandLine {
             signals.cancel_last_resort();
             signals.holds_released().await;
             result
-        })?
+        })??;
+        // Only after a success, so that an error stays the last line of stderr.
+        if is_ordinary && code == 0 {
+            self.remind_of_skill(caller);
+        }
+        Ok(code)
+    }
+
+    fn remind_of_skill(&self, caller: Caller) {
+        let reminder = self.app.skill_reminder.and_then(|it| it(&self.app, &self.host));
+        if let Some(message) = reminder {
+            let stderr = Stderr::new(self.host.clone(), caller, false);
+            stderr.notice(json!({"type": "stale_skill", "message": message}));
+        }
     }
 
     fn serve_sdk(&self, version: &str) -> Result<u8> {

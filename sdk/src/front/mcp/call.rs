@@ -14,6 +14,7 @@ use crate::call::options::{Flags, byte_count};
 use crate::front::tool::arguments::{Written, read, read_inner, respell, split, take_text};
 use crate::front::tool::{ShowProgress, ToolCall, ToolReporter};
 use crate::manifest::{Command, Effect, Flag, Surface};
+use crate::present::explain::Extent;
 use crate::present::{Budget, Envelope, explain};
 
 /// One try at a call. A call that the user must confirm takes two.
@@ -95,7 +96,9 @@ impl Offer {
             }
             Job::Explain => {
                 let command = self.served_command(&take_text(&mut args, "command")?)?;
-                explain::explain(app, &command.name, Surface::Mcp, false)?.into()
+                let path = take_text(&mut args, "open").ok().filter(|path| !path.is_empty());
+                let extent = path.as_deref().map_or(Extent::Folded, Extent::Opened);
+                explain::explain(app, &command.name, Surface::Mcp, extent, None)?.into()
             }
         };
         Ok(Envelope::new(&app.about.name, &data).to_string())

@@ -51,8 +51,8 @@ fn a_wrong_name_leads_to_the_right_one() {
 }
 
 #[test]
-fn a_large_result_schema_is_summarised_unless_asked_for_in_full() {
-    let detail = json!({"type": "string", "description": "Long.".repeat(600)});
+fn a_large_result_schema_is_outlined_unless_asked_for_in_full() {
+    let detail = json!({"type": "string", "description": "Long.".repeat(1600)});
     let large = json!({"type": "array", "items": {"type": "object", "properties": {
         "id": {"type": "integer"},
         "note": {"type": ["string", "null"]},
@@ -60,7 +60,8 @@ fn a_large_result_schema_is_summarised_unless_asked_for_in_full() {
     }}});
     let commands = json!([{"name": "big", "output": large, "task": {"output": large}}]);
     let shop = Harness::new(from_data(json!([]), commands));
-    let (brief, full) = (shop.run("explain big").data(), shop.run("explain big --full").data());
+    let brief = shop.run("explain big").data();
+    let full = shop.run("explain big --full").data();
     for key in ["output_schema", "task_result_schema"] {
         let fields = brief[key]["items"]["properties"].as_object().unwrap();
         assert_eq!(fields.keys().collect::<Vec<_>>(), ["id", "note", "owner"]);
@@ -68,9 +69,10 @@ fn a_large_result_schema_is_summarised_unless_asked_for_in_full() {
             &brief[key],
             &json!([{"note": null, "owner": {"detail": ""}}])
         ));
-        assert!(!brief[key].to_string().contains("Long."));
         assert_eq!(full[key]["items"]["properties"]["owner"]["properties"]["detail"], detail);
     }
-    assert_eq!(brief["output_schema_note"], "This is a summary; --full shows all of it");
-    assert_eq!(full.get("output_schema_note"), None);
+    assert_eq!(brief["folded"]["parts"], json!(["output", "task_result"]));
+    assert_eq!(full.get("folded"), None);
+    let opened = shop.run("explain big --open output.owner.detail").data();
+    assert!(opened["schema"]["description"].as_str().unwrap().starts_with("Long.Long."));
 }

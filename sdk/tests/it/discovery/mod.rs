@@ -3,9 +3,11 @@
 mod api_values;
 mod commands;
 mod completions;
+mod examples;
 mod explain;
 #[cfg(feature = "mcp")]
 mod mcp_install;
+mod sizes;
 
 use agent_cli_sdk::prelude::*;
 use agent_cli_sdk::testing::Harness;

@@ -3,8 +3,10 @@
 mod embedded;
 mod generate;
 mod links;
+mod notes;
 mod read_back;
 mod signatures;
+mod stale;
 mod sync;
 
 use std::collections::BTreeMap;

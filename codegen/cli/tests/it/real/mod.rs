@@ -2,6 +2,7 @@
 
 #![expect(clippy::print_stdout, reason = "the figures are for whoever runs these")]
 
+mod discovery;
 mod gitea;
 mod github;
 mod labels;

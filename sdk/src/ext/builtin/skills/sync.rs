@@ -127,8 +127,7 @@ impl Reconciler<'_> {
 
     /// The targets that `keys` name. With no keys, a sync takes the default ones and a removal all.
     fn targets(&self, keys: &[String], in_project: bool) -> Result<Vec<Target>> {
-        let configured = self.cx.app().extensions.get::<Vec<Target>>();
-        let mut targets = configured.cloned().unwrap_or_else(Target::standard);
+        let mut targets = Target::of(self.cx.app());
         for key in keys {
             if !targets.iter().any(|target| target.key == key) {
                 let known = targets.iter().map(|target| target.key);

@@ -36,6 +36,14 @@ impl Imported {
         self.tool.run(&self.whole_line(line))
     }
 
+    /// Sends a command's `--input-example` as it is, which must succeed.
+    #[track_caller]
+    pub fn run_example(&self, command: &str) {
+        let example = self.run(&format!("{command} --input-example")).data()["example"].take();
+        let run = self.run(&format!("{command} --input {}", quote(&example.to_string())));
+        assert_eq!(run.code, 0, "{command} {example}\n{run}");
+    }
+
     /// What the project's catalog says that a command does.
     pub fn effect(&self, command: &str) -> Effect {
         let catalog = Catalog::new(read(&self.tool, "shop/src/api.catalog"));

@@ -134,3 +134,12 @@ fn a_watch_gives_each_change_as_it_happens() {
     cluster.add_config_map("after");
     each_reports("after");
 }
+
+#[test]
+#[ignore = "needs Kubernetes"]
+fn the_server_takes_the_examples() {
+    let cluster = Cluster::start();
+    for group in ["namespaces", "config-maps", "secrets", "services", "deployments"] {
+        cluster.cli.run_example(&format!("{group} create"));
+    }
+}

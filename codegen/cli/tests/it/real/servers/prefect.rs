@@ -82,3 +82,12 @@ fn a_bulk_delete_is_guarded() {
     assert_eq!(deleted["deleted"].as_array().unwrap().len(), 2);
     assert_eq!(count(), 10);
 }
+
+#[test]
+#[ignore = "needs Prefect"]
+fn the_server_takes_the_examples() {
+    let prefect = Prefect::start();
+    for group in ["flows", "variables", "work-pools", "concurrency-limits", "automations"] {
+        prefect.cli.run_example(&format!("{group} create"));
+    }
+}
