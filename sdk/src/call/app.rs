@@ -69,9 +69,6 @@ impl App {
 
     fn with_commands(&self, read: ReadCatalog) -> Result<Manifest> {
         let mut manifest = self.about.clone();
-        if manifest.install.is_none() && !self.repository.is_empty() {
-            manifest.install = Some(self.repository.clone());
-        }
         self.registry.describe(&mut manifest, read)?;
         let mut manifest = self.described_by_plugins(manifest);
         manifest.declare_argument_settings();

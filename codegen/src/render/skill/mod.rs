@@ -114,7 +114,7 @@ pub fn generate(manifest: &Manifest) -> Result<Generated, Error> {
     }
     let block = Block {
         cli: manifest.program(),
-        install: manifest.install.as_deref().map(|line| code_span(line.trim())),
+        install: install(manifest),
         login: login(manifest),
         search: manifest.builtin("commands"),
         explain: manifest.builtin("explain"),
@@ -152,6 +152,11 @@ fn description(manifest: &Manifest) -> String {
         text = text.replace("---", "—");
     }
     shorten(&inert(&text), 1024).into_owned()
+}
+
+fn install(manifest: &Manifest) -> Option<String> {
+    let line = manifest.install.as_deref().or(manifest.packages.repository.as_deref())?.trim();
+    (!line.is_empty()).then(|| code_span(line))
 }
 
 fn login(manifest: &Manifest) -> Option<String> {

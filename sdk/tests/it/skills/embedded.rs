@@ -22,11 +22,13 @@ fn a_cli_with_no_skill_folder_has_a_default_skill() {
     Exit codes: 1 API error, 2 bad arguments, 3 login or config, 4 network, 5 internal, 6 forbidden by policy, 10 needs confirmation: ask the user, and add `--yes` only if they agree.
 
     <!-- AUTO-GEN:START commands -->
+    - If there is a `NOTES.md` beside this file, read it: it has the user's own notes.
     - To log in, ask the user to run `shop auth login` or set `SHOP_TOKEN`.
-    - `--pick id,a.b` keeps only those fields. `--flag X...` means repeat the flag, and `(=X)` is a default.
+    - Keep results small: `--pick id,a.b` keeps those fields of `data` or its items, and `--jq '.data[].id'` filters the envelope. Add `--max-bytes 20000` if one may be large; `meta.truncated` then says how to get the rest.
+    - `<x>` is positional, `--flag X...` means repeat the flag, and `(=X)` is a default.
     - (write) changes something; so does (confirm), which needs `--yes`. `--dry-run` previews either.
-    - `--each` runs a command once per piped record, which fills its required arguments. `shop batch` runs stdin's lines of `{"command":"…","args":{…}}`.
-    - `shop explain COMMAND` shows its schemas and examples.
+    - `--each` runs a command once per piped record, whose keys fill its required arguments by name. `shop batch` runs stdin's lines of `{"command":"…","args":{…}}`.
+    - `shop explain COMMAND` shows its usage and schemas.
 
     | Command | Does |
     |---|---|
