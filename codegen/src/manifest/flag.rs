@@ -141,7 +141,8 @@ impl Flag {
             }
             Self::Concurrency => Self::Each.is_accepted_by(command) || is_batch(command),
             Self::ResumeRecords => {
-                Self::Each.is_accepted_by(command) && command.effect != Effect::Read
+                is_batch(command)
+                    || (Self::Each.is_accepted_by(command) && command.effect != Effect::Read)
             }
             Self::Pick | Self::Jq => command.returns != Returns::Text,
             Self::NoValidate => command.route.is_some(),
@@ -177,7 +178,7 @@ impl Flag {
                 !is_piped && command.returns != Returns::Pages && !is_batch(command)
             }
             // A handler may do more than go through its records.
-            Self::ResumeRecords => !is_piped || command.route.is_none(),
+            Self::ResumeRecords => !is_batch(command) && (!is_piped || command.route.is_none()),
             _ => false,
         }
     }

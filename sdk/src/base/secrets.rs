@@ -101,7 +101,10 @@ impl Secrets {
             Field::Writes(writes) => writes.in_flight.iter_mut().for_each(redact),
             Field::Details(details) => *details = self.redact_json(details),
             Field::Partial(items) => items.iter_mut().for_each(redact_strings),
-            Field::Code(_) | Field::Records(_) | Field::Retryable(_) | Field::RetryAfter(_) => {}
+            Field::Records(report) => {
+                report.tasks.iter_mut().for_each(|it| redact(&mut it.task_id))
+            }
+            Field::Code(_) | Field::Retryable(_) | Field::RetryAfter(_) => {}
         })
     }
 

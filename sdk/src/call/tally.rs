@@ -98,12 +98,19 @@ impl Tally {
         lock(&self.records).deliver(index);
     }
 
+    /// Where input streams, a token speaks of as much of it as has been taken.
+    pub(crate) fn set_input_digest(&self, input_digest: String) {
+        if let Some(resumable) = &mut lock(&self.records).resumable {
+            resumable.input_digest = input_digest;
+        }
+    }
+
     pub(crate) fn finish(&self) {
         self.ledger.end_records(&self.records);
     }
 }
 
-/// Records that were all read before the first was sent, as a resumed run must find them again.
+/// The records that have been read, as a resumed run must find them again.
 #[derive(Default)]
 pub(crate) struct KnownRecords {
     count: usize,
@@ -117,29 +124,34 @@ impl KnownRecords {
         self.digest.update(identity);
     }
 
-    /// The account that a run starts with, less what `--resume-records` leaves out.
+    pub(crate) fn digest(&self) -> String {
+        self.digest.clone().finalize()[..4].iter().map(|byte| format!("{byte:02x}")).collect()
+    }
+
+    /// The account that a run over just these starts with, less what `--resume-records` leaves out.
     pub(crate) fn into_records(self, cx: &Context) -> Result<Records> {
         let options = cx.options();
-        let flag = cx.flag_name(Flag::ResumeRecords);
-        let digest = self.digest.finalize();
-        let input_digest: String = digest[..4].iter().map(|byte| format!("{byte:02x}")).collect();
+        let input_digest = self.digest();
         let mut records = Records::new(Some(self.count));
         if let Some(token) = &options.resume_records {
             if token.input_digest != input_digest || token.skipped.last() >= Some(self.count) {
-                return Err(Error::bad_argument(
-                    flag,
-                    "belongs to other records; nothing was done",
-                )
-                .hint("Give the same records in the same order, or only the rest without it"));
+                return Err(foreign_token(cx));
             }
             records.skipped = token.skipped.clone();
         }
         let is_on_command_line =
             !cx.caller().is_tool() && cx.parent().is_none() && !options.is_from_sdk;
         if is_on_command_line && cx.allowed_effect() > Effect::Read {
-            let has_key = options.idempotency_key.is_some();
-            records.resumable = Some(Resumable { flag, input_digest, has_key });
+            let flag = cx.flag_name(Flag::ResumeRecords);
+            records.resumable = Some(Resumable { flag, input_digest });
         }
         Ok(records)
     }
+}
+
+/// The refusal of a `--resume-records` that was given out for other input.
+pub(crate) fn foreign_token(cx: &Context) -> Error {
+    let flag = cx.flag_name(Flag::ResumeRecords);
+    Error::bad_argument(flag, "belongs to other records; nothing was done")
+        .hint("Give the same records in the same order, or only the rest without it")
 }

@@ -153,7 +153,9 @@ fn send_records<'a>(
             return None;
         }
         let is_write = plan.effect > Effect::Read;
-        let start = RecordStart { index, shown: Some(record), is_one_write: is_write };
+        let is_repeatable = !is_write || cx.options().idempotency_key.is_some();
+        let start =
+            RecordStart { index, shown: Some(record), is_one_write: is_write, is_repeatable };
         let client = client.clone();
         let send = async move { shape(cx, &plan, &client.fetch_as(&plan, &request?).await?) };
         Some(Job { is_write, work: tracker.clone().track(start, send, Json::clone).boxed() })

@@ -21,10 +21,14 @@ pub(crate) struct Lines {
     decoded: Vec<u8>,
     /// How much of `decoded` has been given out.
     taken: usize,
-    number: usize,
+    /// How many line ends have been given out.
+    line_ends: usize,
 }
 
 impl Lines {
+    /// Why bytes that are not UTF-8 are refused.
+    pub(crate) const NOT_TEXT: &str = "it is not valid text; save it as UTF-8";
+
     pub(crate) fn new(host: &Host, limits: &Limits) -> Result<Self> {
         host.claim_stdin().map_err(Error::invalid)?;
         Ok(Self {
@@ -33,13 +37,68 @@ impl Lines {
             decoder: Some(UTF_8.new_decoder()),
             decoded: Vec::new(),
             taken: 0,
-            number: 0,
+            line_ends: 0,
         })
     }
 
-    /// The number of the line that was read last, from 1.
+    /// The number of the line that is read next, from 1.
     pub(crate) fn number(&self) -> usize {
-        self.number
+        self.line_ends + 1
+    }
+
+    /// What has come and has not been consumed. It is empty only at the end, and may not be UTF-8.
+    pub(crate) fn available(&mut self) -> Result<&[u8]> {
+        while self.taken == self.decoded.len() && self.decoder.is_some() {
+            self.refill()?;
+        }
+        Ok(&self.decoded[self.taken..])
+    }
+
+    /// Takes `len` of the bytes that are [available](Self::available).
+    pub(crate) fn consume(&mut self, len: usize) -> &[u8] {
+        let bytes = &self.decoded[self.taken..][..len];
+        self.taken += len;
+        self.line_ends += count_line_ends(bytes);
+        bytes
+    }
+
+    /// Puts back the bytes that were taken last.
+    pub(crate) fn unread(&mut self, bytes: &[u8]) {
+        self.decoded = [bytes, &self.decoded[self.taken..]].concat();
+        self.taken = 0;
+        self.line_ends -= count_line_ends(bytes);
+    }
+
+    /// Takes the rest of the line, or as much of that as has come.
+    pub(crate) fn next_piece(&mut self) -> Result<&[u8]> {
+        let available = self.available()?;
+        let len = memchr::memchr(b'\n', available).map_or(available.len(), |end| end + 1);
+        Ok(self.consume(len))
+    }
+
+    fn next_line(&mut self) -> Result<Option<String>> {
+        let number = self.number();
+        let limit = self.limits.input_bytes;
+        let mut line = Vec::new();
+        loop {
+            let piece = self.next_piece()?;
+            // The rest of a line that is too long is passed over.
+            if line.len() <= limit {
+                line.extend_from_slice(piece);
+            }
+            if piece.is_empty() || piece.ends_with(b"\n") {
+                break;
+            }
+        }
+        if line.is_empty() {
+            return Ok(None);
+        }
+        let refuse =
+            |why: &str| Error::invalid(format!("Cannot read line {number} of stdin: {why}"));
+        if line.len() > limit {
+            return Err(refuse(&self.limits.input_too_large()));
+        }
+        String::from_utf8(line).map(Some).map_err(|_| refuse(Self::NOT_TEXT))
     }
 
     /// Replaces `decoded` with what stdin has next, without waiting for more than that.
@@ -67,32 +126,10 @@ impl Iterator for Lines {
     type Item = Result<String>;
 
     fn next(&mut self) -> Option<Result<String>> {
-        let mut line = Vec::new();
-        loop {
-            let rest = &self.decoded[self.taken..];
-            let end = memchr::memchr(b'\n', rest);
-            let piece = end.map_or(rest, |end| &rest[..=end]);
-            self.taken += piece.len();
-            // The rest of a line that is too long is passed over.
-            if line.len() <= self.limits.input_bytes {
-                line.extend_from_slice(piece);
-            }
-            if end.is_some() || self.decoder.is_none() {
-                break;
-            }
-            if let Err(error) = self.refill() {
-                return Some(Err(error));
-            }
-        }
-        if line.is_empty() {
-            return None;
-        }
-        self.number += 1;
-        let refuse =
-            |why: &str| Error::invalid(format!("Cannot read line {} of stdin: {why}", self.number));
-        if line.len() > self.limits.input_bytes {
-            return Some(Err(refuse(&self.limits.input_too_large())));
-        }
-        Some(String::from_utf8(line).map_err(|_| refuse("it is not valid text; save it as UTF-8")))
+        self.next_line().transpose()
     }
+}
+
+fn count_line_ends(bytes: &[u8]) -> usize {
+    memchr::memchr_iter(b'\n', bytes).count()
 }

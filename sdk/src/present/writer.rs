@@ -108,7 +108,11 @@ impl<'a, W: Write> Writer<'a, W> {
             match next.transpose()? {
                 Some(Streamed::Record(record)) => self.record(record, &mut csv_header)?,
                 Some(Streamed::End(pagination)) => *self.pagination = Some(pagination),
-                Some(Streamed::Result(result)) => self.result(*result, &mut csv_header)?,
+                Some(Streamed::Result(result)) => {
+                    self.result(*result, &mut csv_header)?;
+                    // Asking for the next one counts this one as printed, and may start a write.
+                    self.out.flush()?;
+                }
                 None => return Ok(()),
             }
         }

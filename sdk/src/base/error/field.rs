@@ -47,9 +47,18 @@ pub(crate) struct RecordReport {
     pub(crate) failed: Indexes,
     pub(crate) unknown: Indexes,
     pub(crate) not_started: Indexes,
+    /// The tasks of unknown records, which may still be running.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) tasks: Vec<RecordTask>,
     /// The value for `--resume-records`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) resume: Option<String>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct RecordTask {
+    pub(crate) index: usize,
+    pub(crate) task_id: String,
 }
 
 /// The writes of a call that was cut short.

@@ -22,7 +22,7 @@ pub use crate::manifest::Category;
 pub(crate) use api_code::Clues;
 use api_code::api_code_in;
 pub(crate) use challenge::challenge_attribute;
-pub(crate) use field::{BadArgument, Field, RecordReport, Writes};
+pub(crate) use field::{BadArgument, Field, RecordReport, RecordTask, Writes};
 pub(crate) use message::message_in;
 pub(crate) use rate_limit::{retry_after, with_rate_limit};
 pub use status::Statuses;

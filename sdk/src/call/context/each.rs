@@ -32,7 +32,12 @@ impl Context {
         let mut records = records.into_iter().zip(shown).enumerate();
         let next_job = || {
             let (index, (record, shown)) = records.next()?;
-            let start = RecordStart { index, shown: Some(shown), is_one_write: false };
+            let start = RecordStart {
+                index,
+                shown: Some(shown),
+                is_one_write: false,
+                is_repeatable: false,
+            };
             Some(Job { is_write: true, work: tally.clone().track(start, work(record), as_data) })
         };
         let jobs = stream::iter(std::iter::from_fn(next_job));

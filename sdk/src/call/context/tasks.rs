@@ -87,6 +87,9 @@ impl Context {
         }
         let ending = self.client().wait_for_task(wait.task, wait.id, &wait.poll).await;
         self.ledger().end_task(wait.id);
+        if ending.is_ok() {
+            self.ledger().settle_task(wait.id);
+        }
         if wait.was_started_here && matches!(ending, Ok(Ending::Failed(_))) {
             self.ledger().retract_write();
         }

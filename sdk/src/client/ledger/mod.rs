@@ -35,6 +35,8 @@ struct Entries {
     records: Option<Arc<Mutex<Records>>>,
     /// Those that are being waited for, the earliest first.
     tasks: Vec<RunningTask>,
+    /// The IDs of those whose end has not been seen, even if the wait has been given up.
+    unfinished_tasks: Vec<String>,
     /// What else the caller must be told, a sentence each.
     notes: Vec<String>,
 }
@@ -114,12 +116,22 @@ impl Ledger {
         lock(&self.0).records.take_if(|kept| Arc::ptr_eq(kept, records));
     }
 
-    pub(crate) fn begin_task(&self, id: &str, resume_command: Option<String>) {
+    pub(crate) fn begin_task(self: &Arc<Self>, id: &str, resume_command: Option<String>) {
+        for ledger in Self::with_watchers([Arc::clone(self)]) {
+            lock(&ledger.0).unfinished_tasks.push(id.to_owned());
+        }
         lock(&self.0).tasks.push(RunningTask { id: id.to_owned(), resume_command });
     }
 
     pub(crate) fn end_task(&self, id: &str) {
         lock(&self.0).tasks.retain(|task| task.id != id);
+    }
+
+    /// The task has been seen to succeed or fail.
+    pub(crate) fn settle_task(self: &Arc<Self>, id: &str) {
+        for ledger in Self::with_watchers([Arc::clone(self)]) {
+            lock(&ledger.0).unfinished_tasks.retain(|unfinished| unfinished != id);
+        }
     }
 
     /// The write that started a task has come to nothing, since the task has failed.

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use super::Ledger;
-use crate::base::error::{Field, RecordReport};
+use crate::base::error::{Field, RecordReport, RecordTask};
 use crate::base::indexes::Indexes;
 use crate::base::{Error, Json, lock};
 
@@ -29,8 +29,6 @@ pub(crate) struct Resumable {
     /// The flag that takes the token, as it is typed.
     pub(crate) flag: String,
     pub(crate) input_digest: String,
-    /// Whether a write that may have happened can safely be sent again.
-    pub(crate) has_key: bool,
 }
 
 /// The value of `--resume-records`, such as `0-41,43@9f86d081`.
@@ -48,6 +46,8 @@ pub(crate) struct RecordStart {
     pub(crate) shown: Option<Json>,
     /// Whether all its work is one write, so that this write's fate is the record's.
     pub(crate) is_one_write: bool,
+    /// Whether it can safely be done twice, as a read or a write with an idempotency key can.
+    pub(crate) is_repeatable: bool,
 }
 
 struct Entry {
@@ -62,7 +62,18 @@ enum State {
     /// Nothing was changed.
     Failed,
     /// It may have happened, in whole or in part.
-    Unknown,
+    Unknown {
+        /// Those that it has started, and whose end was not seen.
+        task_ids: Vec<String>,
+    },
+}
+
+/// What an error is told of the records.
+struct Account {
+    report: RecordReport,
+    partial: Vec<Json>,
+    /// Those that a resumed run must leave out.
+    settled: Indexes,
 }
 
 impl Records {
@@ -94,34 +105,43 @@ impl Records {
 
     /// Adds the account to `error`, which is that of the record `failed`, or else of the whole call.
     pub(crate) fn explain(&mut self, mut error: Error, failed: Option<usize>) -> Error {
-        let (mut report, partial) = self.take_report();
+        let Account { mut report, partial, settled } = self.take_account();
         let sentence = sentence(&report, failed);
         error = error.noting(sentence);
-        if let Some(resumable) = &self.resumable {
-            let token = resumable.token(&report);
-            report.resume = token.as_ref().map(ResumeToken::to_string);
-            if let Some(token) = token.filter(|_| error.get_hint().is_none()) {
+        if let Some(resumable) = self.resumable.as_ref().filter(|_| !settled.is_empty()) {
+            let token =
+                ResumeToken { skipped: settled, input_digest: resumable.input_digest.clone() };
+            report.resume = Some(token.to_string());
+            if error.get_hint().is_none() {
                 error = error.hint(resumable.advice(token, &report.failed));
             }
         }
         error.with(Field::Records(Box::new(report))).with(Field::Partial(partial))
     }
 
-    /// The report, and the entries of `partial`.
-    fn take_report(&mut self) -> (RecordReport, Vec<Json>) {
+    fn take_account(&mut self) -> Account {
         let mut report = RecordReport { total: self.total, ..RecordReport::default() };
-        let mut started = self.delivered.clone();
+        report.skipped = self.skipped.clone();
         if self.delivers_failures {
-            report.answered = started.clone();
+            report.answered = self.delivered.clone();
         } else {
-            report.done = started.clone();
+            report.done = self.delivered.clone();
         }
+        let mut settled = self.delivered.clone();
+        settled.extend(&self.skipped);
+        let mut started = settled.clone();
         let mut partial = Vec::new();
         for (index, entry) in std::mem::take(&mut self.undelivered) {
             match entry.state_by_writes().unwrap_or(entry.state) {
                 // It was still waiting for its turn, or for a rate limit.
                 State::Running(_) if entry.record.is_one_write => continue,
-                State::Running(_) | State::Unknown => report.unknown.insert(index),
+                State::Running(_) => report.unknown.insert(index),
+                State::Unknown { task_ids } => {
+                    report.unknown.insert(index);
+                    report
+                        .tasks
+                        .extend(task_ids.into_iter().map(|task_id| RecordTask { index, task_id }));
+                }
                 State::Failed => report.failed.insert(index),
                 State::Done(data) => {
                     report.done.insert(index);
@@ -132,11 +152,13 @@ impl Records {
                 }
             }
             started.insert(index);
+            if report.unknown.contains(index) && !entry.record.is_repeatable {
+                settled.insert(index);
+            }
         }
-        started.extend(&self.skipped);
-        report.skipped = self.skipped.clone();
+        settled.extend(&report.done);
         report.not_started = started.gaps(self.total.or(started.last()).unwrap_or(0));
-        (report, partial)
+        Account { report, partial, settled }
     }
 }
 
@@ -145,8 +167,12 @@ fn sentence(report: &RecordReport, failed: Option<usize>) -> String {
     let done = report.done.len();
     let progress = match report.total {
         Some(total) => format!("{done} of {total} records were done"),
-        None if report.answered.is_empty() => format!("{done} records were done"),
-        None => format!("{} calls were answered", report.answered.len()),
+        None => match (report.answered.len(), done) {
+            (0, 1) => "One record was done".to_owned(),
+            (0, _) => format!("{done} records were done"),
+            (1, _) => "One call was answered".to_owned(),
+            (answered, _) => format!("{answered} calls were answered"),
+        },
     };
     let Some(index) = failed else { return progress };
     let is_last = report.done.last().is_none_or(|last| last <= index) && report.skipped.is_empty();
@@ -163,28 +189,19 @@ impl Entry {
     fn state_by_writes(&self) -> Option<State> {
         let State::Running(writes) = &self.state else { return None };
         let writes = lock(&writes.0);
-        if !writes.in_flight.is_empty() {
-            return Some(State::Unknown);
+        if writes.in_flight.is_empty() && writes.done == 0 {
+            return None;
         }
-        // Once the server has said yes, the record must not be sent again.
-        let state =
-            if self.record.is_one_write { State::Done(Json::null()) } else { State::Unknown };
-        (writes.done > 0).then_some(state)
+        let is_settled = writes.in_flight.is_empty() && writes.unfinished_tasks.is_empty();
+        if is_settled && self.record.is_one_write {
+            // Once the server has said yes, the record must not be sent again.
+            return Some(State::Done(Json::null()));
+        }
+        Some(State::Unknown { task_ids: writes.unfinished_tasks.clone() })
     }
 }
 
 impl Resumable {
-    /// The token that leaves out whatever must not be sent again, if there is any such record.
-    fn token(&self, report: &RecordReport) -> Option<ResumeToken> {
-        let mut skipped = report.skipped.clone();
-        skipped.extend(&report.done);
-        if !self.has_key {
-            skipped.extend(&report.unknown);
-        }
-        (!skipped.is_empty())
-            .then(|| ResumeToken { skipped, input_digest: self.input_digest.clone() })
-    }
-
     /// A record may fail each time, so whoever follows hints must be offered a way past it.
     fn advice(&self, mut token: ResumeToken, failed: &Indexes) -> String {
         let advice = format!("To go on, give the same records with {} {token}", self.flag);

@@ -63,19 +63,32 @@ impl Template {
                 self.warn_of_unused(cx, param);
             }
         }
+        if fields.is_empty() {
+            self.require_nothing_to_fill(cx)?;
+        }
         Ok(Json::object(fields))
+    }
+
+    /// A record that fills nothing has other keys than the caller thinks. With a setting in their
+    /// place, the same call would be made for each record.
+    fn require_nothing_to_fill(&self, cx: &Context) -> Result<()> {
+        let params = cx.command().params.iter();
+        let open = params.filter(|param| is_fillable(param) && !is_given(&self.given, param));
+        let keys: Vec<_> = open.map(|param| format!("`{}`", param.name)).collect();
+        if keys.is_empty() {
+            return Ok(());
+        }
+        let message = format!("A record on stdin has no key {}", keys.join(" or "));
+        let hint =
+            "Name its keys after the command's arguments, as with --jq on the command before";
+        Err(Error::validation("missing_required", message).hint(hint).param("stdin"))
     }
 
     /// All the arguments of the call for a record with these `fields`.
     pub(super) fn filled(&self, cx: &Context, fields: &Json) -> Result<Input> {
         let mut input = self.given.clone();
         for (name, written) in fields.fields() {
-            let value = parse_input(written.as_str(), cx.limits())
-                .map_err(|cause| Error::bad_argument(&name, format!("is not valid: {cause}")))?;
-            let value = match cx.command().param(&name) {
-                Some(param) => fitted(cx, param, value, &written),
-                None => value,
-            };
+            let value = argument(cx, &name, &written)?;
             input.set(&name, value, &written.plain());
         }
         Ok(input)
@@ -119,14 +132,25 @@ fn value_for<'a>(
     Ok(first)
 }
 
-/// One API's ID is a number where another's is text. Either stands for what a flag would.
-fn fitted(cx: &Context, param: &Param, value: Value, written: &Json) -> Value {
+/// The value of the argument `name`. One API's ID is a number where another's is text, so either
+/// stands for what a flag would.
+fn argument(cx: &Context, name: &str, written: &Json) -> Result<Value> {
     let types = &cx.loaded().types;
-    let is_scalar = value.is_number() || value.is_string();
-    if !is_scalar || Checker::accepts(types, &mut value.clone(), &param.schema) {
-        return value;
+    let parsed = parse_input(written.as_str(), cx.limits())
+        .map_err(|cause| Error::bad_argument(name, format!("is not valid: {cause}")));
+    let Some(param) = cx.command().param(name) else { return parsed };
+    let is_kept = match &parsed {
+        Ok(value @ (Value::Number(_) | Value::String(_))) => {
+            Checker::accepts(types, &mut value.clone(), &param.schema)
+        }
+        Ok(_) => true,
+        // An integer that is too long for 64 bits may still do as text.
+        Err(_) => written.is_container(),
+    };
+    if is_kept {
+        return parsed;
     }
-    convert(&written.plain(), &param.schema, types, cx.limits()).unwrap_or(value)
+    convert(&written.plain(), &param.schema, types, cx.limits()).or(parsed)
 }
 
 /// Or a server could have any local file sent to it.

@@ -9,7 +9,7 @@ mod spool;
 
 use std::sync::Arc;
 
-use futures_util::stream::BoxStream;
+use futures_util::stream::{self, BoxStream};
 use futures_util::{StreamExt, TryStreamExt, future};
 
 use self::fill::Template;
@@ -19,7 +19,7 @@ use super::{Sink, confirm, gates};
 use crate::base::json::List;
 use crate::base::{Error, Json, Reporter, Result, on_own_thread};
 use crate::call::command::Loaded;
-use crate::call::reply::{Payload, RecordResult, Streamed};
+use crate::call::reply::{Payload, RecordResult, Streamed, Streaming};
 use crate::call::schedule::Job;
 use crate::call::tally::Tally;
 use crate::call::validate::Input;
@@ -79,13 +79,28 @@ pub(super) async fn run<S: Sink>(
         }
         Payload::Json(list.finish())
     } else {
-        let streamed = results.map_ok(move |(index, result)| {
-            tally.deliver(index);
-            Streamed::Result(Box::new(result))
-        });
-        Payload::Stream(streamed.boxed())
+        Payload::Stream(for_printing(results, tally))
     };
     sink.deliver(cx, payload.into()).await
+}
+
+/// The sink asks for a result only once it has written out the one before. Until then that one stays
+/// in the `tally`, so that it is in the error's `partial` should stdout be closed or blocked.
+fn for_printing(
+    mut results: BoxStream<'static, Result<(usize, RecordResult)>>,
+    tally: Tally,
+) -> Streaming {
+    let mut being_printed = None;
+    let streamed = stream::poll_fn(move |task| {
+        if let Some(index) = being_printed.take() {
+            tally.deliver(index);
+        }
+        results.poll_next_unpin(task).map_ok(|(index, result)| {
+            being_printed = Some(index);
+            Streamed::Result(Box::new(result))
+        })
+    });
+    streamed.boxed()
 }
 
 impl Each {
@@ -140,12 +155,13 @@ impl Each {
         let concurrency = self.outer.options().concurrency;
         let is_write = self.outer.allowed_effect() > Effect::Read;
         let is_one_write = is_write && self.outer.command().route.is_some();
+        let is_repeatable = !is_write || self.outer.options().idempotency_key.is_some();
         let tracker = tally.clone();
         let job = move |(index, record)| {
             if tracker.skips(index) {
                 return future::ready(None);
             }
-            let start = RecordStart { index, shown: None, is_one_write };
+            let start = RecordStart { index, shown: None, is_one_write, is_repeatable };
             let call = Box::pin(Arc::clone(&self).call(record));
             let work = tracker.clone().track(start, call, |result| result.data.clone());
             future::ready(Some(Job { is_write, work }))
@@ -180,7 +196,7 @@ impl Sink for ForOuter<'_> {
     }
 }
 
-/// `error` as that of a record which was found wanting before any was sent.
+/// `error` as that of a record which was refused before any was sent.
 fn at_record(index: usize, error: Error) -> Error {
     error.noting(format!("That is the record at index {index}; nothing was done"))
 }

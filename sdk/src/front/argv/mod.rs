@@ -13,6 +13,7 @@ mod help_arguments;
 mod help_brief;
 mod help_page;
 mod input;
+mod long_list;
 mod parse;
 mod positionals;
 mod records;

@@ -6,14 +6,16 @@ use serde_json::value::RawValue;
 use serde_json::{Deserializer, Value};
 
 use super::input::Line;
+use super::long_list::LongList;
 use crate::base::json::{List, Nesting, parse_input};
 use crate::base::{Error, Json, Limits, Result};
 use crate::call::validate::Input;
 use crate::engine::Piped;
 use crate::host::{Host, Lines};
-use crate::manifest::{Command, Flag, Param};
+use crate::manifest::{Command, Param};
 
-/// Only one value of stdin is in memory at a time, so only that has a limit.
+/// Only one value of stdin, or one item of a long list, is in memory at a time. So only that has a
+/// limit.
 pub(super) struct PipedRecords {
     /// `None` after the end, or an error.
     lines: Option<Lines>,
@@ -21,6 +23,7 @@ pub(super) struct PipedRecords {
     allows_partial: bool,
     has_had_value: bool,
     waiting: VecDeque<Json>,
+    long_list: Option<LongList>,
 }
 
 impl PipedRecords {
@@ -31,6 +34,7 @@ impl PipedRecords {
             allows_partial,
             has_had_value: false,
             waiting: VecDeque::new(),
+            long_list: None,
         })
     }
 
@@ -45,15 +49,9 @@ impl PipedRecords {
         let mut held = List::default();
         while let Some(record) = self.next().transpose()? {
             held.push(&record);
-            if held.bytes() <= self.limits.input_bytes {
-                continue;
+            if command.route.is_some() && held.bytes() > self.limits.input_bytes {
+                return Ok(Some(Box::new(held.finish().items().into_iter().map(Ok).chain(self))));
             }
-            if command.route.is_none() {
-                let each = Flag::Each.name_for(command);
-                let error = refuse(&format!("is not valid: {}", self.limits.input_too_large()));
-                return Err(error.hint(format!("Pass --{each} to run it once for each record")));
-            }
-            return Ok(Some(Box::new(held.finish().items().into_iter().map(Ok).chain(self))));
         }
         let held = held.finish();
         let parse = |(index, record): (usize, &Json)| {
@@ -67,36 +65,55 @@ impl PipedRecords {
         Ok(None)
     }
 
-    /// Reads up to a line at whose end no value is open, and queues the records found.
-    fn read_on(&mut self, mut lines: Lines) -> Result<()> {
-        let first_line = lines.number() + 1;
+    /// Queues the next records, if there are any. Tells whether stdin may have more.
+    fn read_on(&mut self, lines: &mut Lines) -> Result<bool> {
+        let Some(mut list) = self.long_list.take() else { return self.read_values(lines) };
+        if let Some(item) = list.next_item(lines, &self.limits)? {
+            self.waiting.push_back(item);
+            self.long_list = Some(list);
+        } else if let Some(envelope) = list.close(lines, &self.limits)? {
+            // Only now does it say whether its list was whole.
+            self.unwrapped(envelope)?;
+        }
+        Ok(true)
+    }
+
+    /// Reads up to a line at whose end no value is open, or until a list proves too long for that.
+    fn read_values(&mut self, lines: &mut Lines) -> Result<bool> {
+        let first_line = lines.number();
         let invalid = |cause: &dyn std::fmt::Display| {
             refuse(&format!("is not valid in the value that starts on line {first_line}: {cause}"))
         };
-        let mut text = String::new();
+        let mut text = Vec::new();
         let mut nesting = Nesting::default();
-        while let Some(line) = lines.next().transpose()? {
-            nesting.follow(line.as_bytes());
-            text += &line;
-            if text.len() > self.limits.input_bytes {
-                return Err(invalid(&self.limits.input_too_large()));
-            }
+        loop {
+            let piece = lines.next_piece()?;
+            nesting.follow(piece);
+            text.extend_from_slice(piece);
             // No string goes on past its line, so the parser can name that mistake at once.
-            if !nesting.is_open() || nesting.is_in_string() {
+            let may_go_on = nesting.is_open() && !nesting.is_in_string();
+            let is_through = piece.is_empty() || (piece.ends_with(b"\n") && !may_go_on);
+            if text.len() > self.limits.input_bytes {
+                let list = LongList::open(&text, lines, &self.limits);
+                self.long_list = Some(list.ok_or_else(|| invalid(&self.limits.input_too_large()))?);
+                self.has_had_value = true;
+                return Ok(true);
+            }
+            if is_through {
                 break;
             }
         }
         if text.is_empty() {
-            return if self.has_had_value { Ok(()) } else { Err(empty_stdin()) };
+            return if self.has_had_value { Ok(false) } else { Err(empty_stdin()) };
         }
+        let text = String::from_utf8(text).map_err(|_| invalid(&Lines::NOT_TEXT))?;
         for value in Deserializer::from_str(&text).into_iter::<&RawValue>() {
             let value = Json::parse(value.map_err(|cause| invalid(&cause))?.get())?;
             let records = self.unwrapped(value)?;
             self.waiting.extend(if records.is_array() { records.items() } else { vec![records] });
             self.has_had_value = true;
         }
-        self.lines = Some(lines);
-        Ok(())
+        Ok(true)
     }
 
     /// The data of an envelope, or any other value as it is.
@@ -129,10 +146,13 @@ impl Iterator for PipedRecords {
 
     fn next(&mut self) -> Option<Result<Json>> {
         while self.waiting.is_empty() {
-            let lines = self.lines.take()?;
-            if let Err(error) = self.read_on(lines) {
-                self.waiting.clear();
-                return Some(Err(error));
+            let mut lines = self.lines.take()?;
+            match self.read_on(&mut lines) {
+                Ok(has_more) => self.lines = has_more.then_some(lines),
+                Err(error) => {
+                    self.waiting.clear();
+                    return Some(Err(error));
+                }
             }
         }
         self.waiting.pop_front().map(Ok)

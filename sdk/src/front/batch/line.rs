@@ -37,7 +37,6 @@ struct Callable {
 
 pub(super) struct Call {
     pub(super) is_write: bool,
-    pub(super) is_one_request: bool,
     session: Session,
     command: Arc<Callable>,
     call: ToolCall,
@@ -82,7 +81,6 @@ impl Reader {
         call.invocation.options.concurrency = Some(1);
         Ok(Call {
             is_write: command.tool.effect > Effect::Read && !call.invocation.options.dry_run,
-            is_one_request: command.is_one_request(),
             session: self.session.clone(),
             command,
             call,
@@ -120,6 +118,14 @@ impl Callable {
 impl Call {
     pub(super) fn max_bytes(&self) -> Option<usize> {
         self.call.invocation.options.max_bytes
+    }
+
+    pub(super) fn is_one_write(&self) -> bool {
+        self.is_write && self.command.is_one_request()
+    }
+
+    pub(super) fn is_repeatable(&self) -> bool {
+        !self.is_write || self.call.invocation.options.idempotency_key.is_some()
     }
 
     /// The envelope of a success. A failure has `writes` if it may have changed anything.

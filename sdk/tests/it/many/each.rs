@@ -237,3 +237,52 @@ fn a_flag_that_could_not_be_honoured_is_refused() {
     }
     assert_eq!(sent(&cli), [""; 0]);
 }
+
+#[test]
+fn a_number_is_sent_as_text_with_the_digits_that_it_has() {
+    let stdin = r#"{"id":1.50} {"id":123456789012345678901234}"#;
+    assert_eq!(
+        answers(&orders().0.stdin(stdin).run("get --each")),
+        "1.50 123456789012345678901234"
+    );
+}
+
+#[test]
+fn a_record_that_fills_nothing_is_not_replaced_by_a_setting() {
+    let cli = orders().0.stdin(r#"{"words":"own"}"#).env("SHOP_TEXT", "set");
+    let error = failure(&cli.run("note a --each"), 2, "missing_required");
+    assert_says(&error["message"], "has no key `text`");
+    assert_eq!(sent(&cli), [""; 0]);
+}
+
+#[test]
+fn a_result_that_cannot_be_printed_is_in_the_error() {
+    let run = orders().0.stdin(records("1 b c")).run("note --each --jq .data.id|tonumber");
+    assert_eq!(run.stdout, "1\n");
+    assert_eq!(last_error(&run)["partial"], json!([{"index": 1, "data": {"id": "b"}}]));
+}
+
+/// Pack an order.
+#[command(
+    post = "/orders/{id}/parcels",
+    task(id = "/id", poll = "/jobs/{task}", status = "/state", done = "done", failed = "failed")
+)]
+struct Pack {
+    /// Which.
+    id: String,
+}
+
+#[test]
+fn a_record_whose_task_was_not_seen_to_end_is_unknown() {
+    let cli = Harness::new(shop(commands![Pack])).mock(|request| {
+        let path = request.uri().path();
+        let id = path.split('/').nth(3).unwrap();
+        let status = if path.ends_with("/jobs/hidden") { 403 } else { 200 };
+        Ok(reply(status, &[], json!({"id": id, "state": id}).to_string()))
+    });
+    let run = cli.stdin(records("done hidden done")).run("pack --each --await");
+    let records = &last_error(&run)["records"];
+    assert_eq!((&records["done"], &records["unknown"]), (&json!([[0, 0]]), &json!([[1, 1]])));
+    assert_eq!(records["tasks"], json!([{"index": 1, "task_id": "hidden"}]));
+    assert_says(&records["resume"], "0-1@");
+}

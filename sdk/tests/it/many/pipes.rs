@@ -80,9 +80,9 @@ fn a_route_takes_more_than_the_limit_with_the_same_result_and_keys() {
 }
 
 #[test]
-fn a_handler_takes_more_than_the_limit_with_each() {
+fn a_handler_takes_more_than_the_limit() {
     let cli = Server::default().behind(small(commands![BillByHand])).stdin(records("a b c d"));
-    assert_says(&failure(&cli.run("bill"), 2, "invalid_argument")["hint"], "--each");
+    assert_eq!(cli.run("bill").data()[3], json!({"id": "d"}));
     assert_eq!(json_lines(&cli.run("bill --each").stdout)[3]["data"], json!([{"id": "d"}]));
 }
 
@@ -105,4 +105,35 @@ fn a_handler_with_a_key_takes_its_records_in_turn() {
     let cli = server.behind(shop(commands![BillByHand])).stdin(records("a b"));
     assert!(cli.run("bill --idempotency-key k --concurrency 2").stderr.contains("not_concurrent"));
     assert_eq!(server.most_at_once(), 1);
+}
+
+#[test]
+fn a_list_may_be_longer_than_the_limit_but_a_record_may_not() {
+    let cli = Server::default().behind(small(commands![Get, Cancel]));
+    let ids = numbers(1500);
+    let item = |id| json!({"id": id, "x": ["],\"}"]});
+    let list = Value::from_iter(ids.split(' ').map(item));
+    let envelope = |complete: bool| {
+        let meta = json!({"pagination": {"complete": complete}});
+        format!(r#"{{"ok":true,"source":"x","data":{list},"meta":{meta}}}"#)
+    };
+    for stdin in [list.to_string(), format!("{list:#}"), envelope(true)] {
+        let run = cli.clone().stdin(format!("{stdin}\n{}", records("z"))).run("get --each");
+        assert_eq!((run.code, answers(&run)), (0, format!("{ids} z")));
+        assert_eq!(sent(&cli).len(), 1501);
+    }
+
+    let text = list.to_string();
+    let faults = [
+        (envelope(false), "only part of a list"),
+        (text[..text.len() - 1].to_owned(), "ends before the list does"),
+        (text.replace(r#""1499""#, "\n\n1 2"), "on line 3: an item is not JSON"),
+        (text.replace("1499", &"9".repeat(60)), "larger than the limit"),
+        (format!(r#"{{"id":"a","lines":{list}}}"#), "larger than the limit"),
+    ];
+    for (stdin, words) in faults {
+        let run = cli.clone().stdin(stdin).run("cancel --each --yes");
+        assert_says(&failure(&run, 2, "invalid_argument")["message"], words);
+        assert_eq!(sent(&cli), [""; 0]);
+    }
 }

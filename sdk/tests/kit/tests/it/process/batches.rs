@@ -79,15 +79,41 @@ fn interrupt(
 
 #[test]
 fn after_a_signal_a_resumed_run_repeats_no_write() {
-    for line in ["settle --each", "pay"] {
+    let runs =
+        [("settle --each", records(20)), ("pay", records(20)), ("batch", calls("settle", 20))];
+    for (line, stdin) in runs {
         let (teller, paid) = bank();
-        let (_, error) = interrupt(&teller, &paid, line, &records(20));
-        assert_eq!(error["records"]["not_started"], json!([[10, 19]]));
+        let (_, error) = interrupt(&teller, &paid, line, &stdin);
+        if line != "batch" {
+            assert_eq!(error["records"]["not_started"], json!([[10, 19]]));
+        }
 
         let token = error["records"]["resume"].as_str().unwrap();
-        let run = teller.run_with_stdin(&format!("{line} --resume-records {token}"), records(20));
+        let resumed = format!("{line} --resume-records {token}");
+        assert_eq!(teller.run_with_stdin(&resumed, stdin.replace('3', "4")).code, 2);
+        let run = teller.run_with_stdin(&resumed, stdin);
         assert_eq!(run.code, 0, "{run}");
         assert_eq!(Vec::from_iter(paid.try_iter()), Vec::from_iter(10..20));
+    }
+}
+
+#[test]
+fn a_closed_stdout_loses_no_result_and_starts_no_further_write() {
+    let runs = [
+        ("settle --each", records(2), vec![0]),
+        ("batch", calls("settle", 2), vec![0]),
+        ("batch", calls("show", 1) + &calls("settle", 1), vec![]),
+    ];
+    for (line, stdin, sent) in runs {
+        let (teller, paid) = bank();
+        let mut child = teller.command(line).spawn().unwrap();
+        drop(child.stdout.take());
+        child.stdin.take().unwrap().write_all(stdin.as_bytes()).unwrap();
+        let run = teller.transcript(line, &child.wait_with_output().unwrap());
+        let error = field_of_lines(&run.stderr, "/error").pop().unwrap();
+        assert_eq!(error["partial"][0]["index"], 0, "{run}");
+        assert_eq!(error["records"]["unknown"], json!([]));
+        assert_eq!(Vec::from_iter(paid.try_iter()), sent);
     }
 }
 
