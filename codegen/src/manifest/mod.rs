@@ -200,7 +200,9 @@ impl Manifest {
 
     /// The name of this CLI's variable for `key`: `ACME_BASE_URL` for `base_url`.
     pub fn env_name(&self, key: &str) -> String {
-        format!("{}{}", self.env_prefix, key.to_ascii_uppercase())
+        let mut name = [&self.env_prefix, key].concat();
+        name[self.env_prefix.len()..].make_ascii_uppercase();
+        name
     }
 
     /// The command with these words, such as `orders list`.

@@ -26,7 +26,7 @@ pub(crate) struct Shared {
     pub(super) transport: Arc<dyn Transport>,
     pub(super) api: Arc<Api>,
     pub(super) throttle: Arc<Throttle>,
-    pub(super) settings: Arc<Settings>,
+    pub(crate) settings: Arc<Settings>,
     pub(super) proxy_secrets: Vec<String>,
     pub(super) run_nested: RunNested,
     commands: Arc<Mutex<HashMap<String, Arc<Loaded>>>>,

@@ -168,7 +168,12 @@ impl Client {
     }
 
     pub(crate) fn trusts_uri(&self, uri: &http::Uri) -> bool {
-        Url::parse(&uri.to_string()).is_ok_and(|url| self.trusts(&url))
+        let is_spelled_as = |base: Url| {
+            uri.scheme_str() == Some(base.scheme())
+                && uri.authority().is_some_and(|it| it.as_str() == base.authority())
+        };
+        self.hooks.base_url().is_ok_and(is_spelled_as)
+            || Url::parse(&uri.to_string()).is_ok_and(|url| self.trusts(&url))
     }
 
     /// Drops each query parameter that holds a secret, if `may_drop` allows its name. Servers copy

@@ -9,6 +9,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::config::Config;
 use super::precedence::{is_same, is_same_origin};
 use super::{Host, Profile, Settings, Source};
 use crate::base::files::{self, Access, Lock};
@@ -201,14 +202,14 @@ impl Policy {
         Ok(())
     }
 
-    fn add_folder(&mut self, settings: &Settings) -> Result<()> {
+    fn add_folder(&mut self, settings: &Settings, config: Option<&Config>) -> Result<()> {
         let Ok(folder) = settings.state_dir() else { return Ok(()) };
         let path = folder.join(FILE);
         let place = path.display().to_string();
         self.add(Layer { rules: Rules::load(&path)?, source: Source::Profile, place });
         // No command stores a rule in a profile, but a user may well write one there. If that file
         // cannot be read, no request can be made either.
-        let Ok((_, config)) = settings.config() else { return Ok(()) };
+        let Some(config) = config else { return Ok(()) };
         for (name, values) in &config.profiles {
             let path = || folder.join("config.json");
             let place = |_: &[&str]| format!("the profile `{name}` of {}", path().display());
@@ -232,17 +233,21 @@ impl Profile {
         };
         let mut policy = Policy::default();
         for settings in self.state_folders() {
-            policy.add_folder(&settings)?;
+            let is_own = Arc::ptr_eq(&settings, &self.settings);
+            let read = if is_own { self.config().cloned() } else { settings.config() };
+            policy.add_folder(&settings, read.ok().map(|(_, config)| config).as_deref())?;
         }
-        let exported = |key: &str| host.exported(&cli.env_name(key));
+        let exported = |key: &str| self.settings.exported(key);
         policy.add_settings(cli, Source::Exported, exported, variables)?;
         if !host.env_file.is_empty() {
             let in_file = |key: &str| host.env_file.get(&cli.env_name(key)).cloned();
             let place = |keys: &[&str]| format!("the env file's {}", variables(keys));
             policy.add_settings(cli, Source::EnvFile, in_file, place)?;
         }
-        let given = |key: &str| self.given.get(key).cloned();
-        policy.add_settings(cli, Source::Call, given, |_| "this call's settings".to_owned())?;
+        if !self.given.is_empty() {
+            let given = |key: &str| self.given.get(key).cloned();
+            policy.add_settings(cli, Source::Call, given, |_| "this call's settings".to_owned())?;
+        }
         Ok(policy)
     }
 
@@ -288,9 +293,8 @@ impl Profile {
         else {
             return Ok(None);
         };
-        let Settings { host, cli, .. } = &*self.settings;
-        let exported = host.exported(&cli.env_name("base_url"));
-        let usual = [self.stored("base_url")?, exported, cli.base_url.clone()];
+        let exported = self.settings.exported("base_url");
+        let usual = [self.stored("base_url")?, exported, self.settings.cli.base_url.clone()];
         let mut on_server = usual.iter().flatten().filter(|it| is_same_origin(it, &named));
         let is_moved =
             on_server.clone().next().is_some() && !on_server.any(|it| is_same(it, &named));

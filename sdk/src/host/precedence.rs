@@ -39,7 +39,7 @@ impl Profile {
 
     /// Whether `key` is exported, and what was named gives it another value.
     pub(crate) fn overrides(&self, key: &str) -> Result<bool> {
-        let Some(exported) = self.settings.host.exported(&self.settings.cli.env_name(key)) else {
+        let Some(exported) = self.settings.exported(key) else {
             return Ok(false);
         };
         Ok(self.strongest(key)?.is_none_or(|(value, _)| !is_same(&value, &exported)))
@@ -109,10 +109,9 @@ impl Profile {
     }
 
     fn variable(&self, key: &str) -> Option<(String, Source)> {
-        let host = &self.settings.host;
-        let name = self.settings.cli.env_name(key);
-        let is_in_file = host.env_file.contains_key(&name);
-        Some((host.env(&name)?, if is_in_file { Source::EnvFile } else { Source::Exported }))
+        let value = self.settings.variable(key)?;
+        let is_in_file = self.settings.host.env_file.contains_key(&self.settings.cli.env_name(key));
+        Some((value, if is_in_file { Source::EnvFile } else { Source::Exported }))
     }
 
     fn in_profile(&self, key: &str) -> Result<Option<(String, Source)>> {

@@ -62,10 +62,11 @@ impl Profile {
         if let Some(name) = &self.named {
             return Ok(Some((name.clone(), ChosenBy::Flag)));
         }
-        let variable = self.settings.cli.env_name("profile");
-        match self.settings.host.env(&variable) {
+        match self.settings.variable("profile") {
             Some(name) if is_profile_name(&name) => Ok(Some((name, ChosenBy::Variable))),
-            Some(_) => Err(Error::bad_argument(variable, PROFILE_RULE)),
+            Some(_) => {
+                Err(Error::bad_argument(self.settings.cli.env_name("profile"), PROFILE_RULE))
+            }
             None => Ok(None),
         }
     }
@@ -188,7 +189,7 @@ impl Profile {
         Ok(())
     }
 
-    fn config(&self) -> Result<&(Stamp, Arc<Config>)> {
+    pub(super) fn config(&self) -> Result<&(Stamp, Arc<Config>)> {
         self.config.get_or_init(|| self.settings.config()).as_ref().map_err(Error::clone)
     }
 }

@@ -1,5 +1,6 @@
 //! Where a CLI keeps its settings and logins, and the settings as they were last read.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock};
 
@@ -23,15 +24,33 @@ pub(crate) struct Settings {
     pub(super) host: Arc<Host>,
     pub(super) cli: Arc<Manifest>,
     pub(super) folders: Folders,
+    /// Every call needs these, and they follow from variables that do not change.
+    paths: OnceLock<Paths>,
+    /// By key. A call looks up dozens, and each search of the process's variables reads them all.
+    exported: Mutex<BTreeMap<String, Option<String>>>,
     last_read: Mutex<Option<(Stamp, Arc<Config>)>>,
     /// What `profile use` had chosen when that was first asked. A later choice, made in some other
     /// terminal, must not move a running session to another server.
     pub(super) default_profile: Arc<OnceLock<Option<String>>>,
 }
 
+struct Paths {
+    state: Result<PathBuf>,
+    config: Result<PathBuf>,
+    credentials: Result<PathBuf>,
+}
+
 impl Settings {
     pub(crate) fn new(host: Arc<Host>, cli: Arc<Manifest>, folders: Folders) -> Self {
-        Self { host, cli, folders, last_read: Mutex::default(), default_profile: Arc::default() }
+        Self {
+            host,
+            cli,
+            folders,
+            paths: OnceLock::new(),
+            exported: Mutex::default(),
+            last_read: Mutex::default(),
+            default_profile: Arc::default(),
+        }
     }
 
     /// The same CLI's, with the same default profile, for other variables.
@@ -44,23 +63,53 @@ impl Settings {
 
     /// The folder for the CLI's own files. It may not exist yet.
     pub(crate) fn state_dir(&self) -> Result<PathBuf> {
-        self.unless_moved(match &self.folders.state {
-            Some(path) if path.is_absolute() => Some(path.clone()),
-            Some(path) => self.host.home().map(|home| home.join(path)),
-            None => self.in_config_dir(&self.cli.name),
-        })
+        self.paths().state.clone()
     }
 
     pub(super) fn credentials_dir(&self) -> Result<PathBuf> {
-        let parent = match &self.folders.credential_namespace {
-            Some(namespace) => self.unless_moved(self.in_config_dir(namespace))?,
-            None => self.state_dir()?,
-        };
-        Ok(parent.join("credentials"))
+        self.paths().credentials.clone()
     }
 
     pub(super) fn config_path(&self) -> Result<PathBuf> {
-        Ok(self.state_dir()?.join("config.json"))
+        self.paths().config.clone()
+    }
+
+    fn paths(&self) -> &Paths {
+        self.paths.get_or_init(|| {
+            let state = self.unless_moved(match &self.folders.state {
+                Some(path) if path.is_absolute() => Some(path.clone()),
+                Some(path) => self.host.home().map(|home| home.join(path)),
+                None => self.in_config_dir(&self.cli.name),
+            });
+            let logins = match &self.folders.credential_namespace {
+                Some(namespace) => self.unless_moved(self.in_config_dir(namespace)),
+                None => state.clone(),
+            };
+            Paths {
+                config: state.clone().map(|folder| folder.join("config.json")),
+                credentials: logins.map(|folder| folder.join("credentials")),
+                state,
+            }
+        })
+    }
+
+    /// The variable of the setting or secret `key`, from the env file or else as it is exported.
+    pub(crate) fn variable(&self, key: &str) -> Option<String> {
+        if self.host.env_file.is_empty() {
+            return self.exported(key);
+        }
+        self.host.env(&self.cli.env_name(key))
+    }
+
+    /// What is exported for the setting or secret `key`.
+    pub(crate) fn exported(&self, key: &str) -> Option<String> {
+        let mut seen = lock(&self.exported);
+        if let Some(value) = seen.get(key) {
+            return value.clone();
+        }
+        let value = self.host.exported(&self.cli.env_name(key));
+        seen.insert(key.to_owned(), value.clone());
+        value
     }
 
     /// The settings as they are now. The file is read again only if it has changed.

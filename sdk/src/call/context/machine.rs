@@ -45,7 +45,7 @@ impl Context {
     pub fn is_interactive(&self) -> bool {
         let terminal = self.host().terminal;
         let is_watched = self.caller() == Caller::Person && terminal.stdin && terminal.stderr;
-        is_watched && self.env(&self.env_name("prompt_disabled")).is_none()
+        is_watched && self.variable("prompt_disabled").is_none()
     }
 
     /// Refuses if the caller is on another machine, as under `mcp serve --http`. A handler that

@@ -146,8 +146,8 @@ impl Hooks for Context {
             let secrets = bindings.map(|binding| binding.secret.as_str());
             let others = ["USERNAME", "CLIENT_ID", "CLIENT_CERT"];
             for key in secrets.chain(Binding::TOKEN_ALIASES.iter().copied()).chain(others) {
-                self.env(&self.env_name(key)).hash(&mut hasher);
-                self.env(&self.env_name(&format!("{key}_FILE"))).hash(&mut hasher);
+                self.variable(key).hash(&mut hasher);
+                self.variable(&format!("{key}_FILE")).hash(&mut hasher);
             }
         }
         hasher.finish()

@@ -17,6 +17,22 @@ use crate::transport::parse_address;
 #[derive(Default)]
 struct Ignored(Mutex<HashSet<String>>);
 
+/// The base URL of a session's last call. The next nearly always has the same, and parsing is slow.
+#[derive(Default)]
+struct LastAddress(Mutex<Option<(String, Url)>>);
+
+impl LastAddress {
+    fn parse(&self, text: String) -> Result<Url, String> {
+        let mut last = lock(&self.0);
+        if let Some((_, url)) = last.as_ref().filter(|(known, _)| *known == text) {
+            return Ok(url.clone());
+        }
+        let url = parse_address(&text)?;
+        *last = Some((text, url.clone()));
+        Ok(url)
+    }
+}
+
 /// Declares a setting of the framework, once the author and the plugins have declared theirs. If
 /// its variable is one of theirs, it gets a longer key.
 pub(super) fn declare_yielding(cli: &mut Manifest, key: &str, description: &str) {
@@ -55,6 +71,11 @@ impl Context {
     /// The API's address.
     pub fn base_url(&self) -> Result<String> {
         self.base().map(|url| url.as_str().trim_end_matches('/').to_owned())
+    }
+
+    /// The variable of the setting or secret `key`, such as `ACME_TOKEN` for `token`.
+    pub(crate) fn variable(&self, key: &str) -> Option<String> {
+        self.shared().settings.variable(key)
     }
 
     pub(crate) fn settings(&self) -> &Profile {
@@ -128,7 +149,7 @@ impl Context {
         let Some(text) = chosen.or_else(|| self.shared().api.manifest.base_url.clone()) else {
             return Err(Error::config("missing_config", "No base URL is set").hint(hint()));
         };
-        parse_address(&text).map_err(|cause| {
+        self.shared().slot::<LastAddress>().parse(text).map_err(|cause| {
             if is_given {
                 let origin = self.setting_origin("base_url", Source::Call);
                 return Error::bad_argument(origin, format!("is invalid: {cause}"));

@@ -87,7 +87,7 @@ fn stamps(cx: &Context, auth: &Auth) -> Vec<Stamp> {
         stamps.extend([Stamp::of(&path), Stamp::of(&Lock::path_beside(&path))]);
     }
     for name in auth.secret_names() {
-        stamps.extend(cx.env(&cx.env_name(&file_key(name))).map(|path| Stamp::of(&cx.path(path))));
+        stamps.extend(cx.variable(&file_key(name)).map(|path| Stamp::of(&cx.path(path))));
     }
     stamps
 }

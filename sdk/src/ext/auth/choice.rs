@@ -24,7 +24,7 @@ pub(super) async fn for_command(cx: &Context, auth: &Auth) -> Result<Credential>
 pub(super) fn for_preview(cx: &Context, auth: &Auth) -> Vec<String> {
     let own = &cx.command().credentials;
     let is_set = |name: &String| {
-        super::variables::secret_in(cx, auth, name, &|key| cx.env(&cx.env_name(key))).is_some()
+        super::variables::secret_in(cx, auth, name, &|key| cx.variable(key)).is_some()
     };
     let set = auth.scheme.accepted(own).into_iter().find(|names| names.iter().all(is_set));
     set.unwrap_or_else(|| auth.scheme.asked_for(own))

@@ -296,8 +296,8 @@ impl Plugin for Auth {
     async fn command(&self, cx: &Context, args: Args, next: NextCommand<'_>) -> Result<Outcome> {
         // Known from the start, in case an argument repeats one and no request is ever sent.
         for name in self.secret_names() {
-            let exported = |key: &str| cx.host().exported(&cx.env_name(key));
-            let in_force = |key: &str| cx.env(&cx.env_name(key));
+            let exported = |key: &str| cx.shared().settings.exported(key);
+            let in_force = |key: &str| cx.variable(key);
             for read in [&exported as &dyn Fn(&str) -> _, &in_force] {
                 if let Some(found) = variables::secret_in(cx, self, name, read) {
                     self.conceal(cx, &found.secret);

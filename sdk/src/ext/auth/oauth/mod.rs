@@ -182,7 +182,7 @@ impl Plugin for OAuth {
     }
 
     async fn command(&self, cx: &Context, args: Args, next: NextCommand<'_>) -> Result<Outcome> {
-        if let Some(secret) = cx.env(&cx.env_name("client_secret")) {
+        if let Some(secret) = cx.variable("client_secret") {
             cx.conceal(&secret);
         }
         self.auth.command(cx, args, next).await
