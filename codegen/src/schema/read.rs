@@ -316,6 +316,15 @@ fn length(keywords: &Keywords, min: &str, max: &str) -> Length {
     Length { min: count(min), max: count(max) }
 }
 
+/// What OpenAPI 3.1 says with `contentEncoding`, earlier versions said with a format.
+fn encoding_as_format(keywords: &Keywords) -> Option<&'static str> {
+    match text(keywords, "contentEncoding")?.to_ascii_lowercase().as_str() {
+        "base64" => Some("byte"),
+        "base64url" => Some("base64url"),
+        _ => None,
+    }
+}
+
 fn annotated(mut schema: Schema, keywords: &Keywords) -> Schema {
     if is_nullable(keywords) {
         allow_null(&mut schema);
@@ -327,7 +336,8 @@ fn annotated(mut schema: Schema, keywords: &Keywords) -> Schema {
     if let Some(description) = text(keywords, "description").or(title) {
         description.trim().clone_into(&mut schema.description);
     }
-    if let Some(format) = text(keywords, "format").filter(|_| schema.kind != Kind::File) {
+    let format = text(keywords, "format").or_else(|| encoding_as_format(keywords));
+    if let Some(format) = format.filter(|_| schema.kind != Kind::File) {
         schema.format = Some(format.to_owned());
     }
     if let Some(default) = keywords.get("default").filter(|default| !default.is_null()) {

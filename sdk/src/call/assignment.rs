@@ -24,15 +24,21 @@ pub(crate) struct Assignment {
 }
 
 impl Input {
-    /// Notes `value`, which was read from `text`. A whole argument is set at once, and a value
-    /// inside one by [`Input::set_nested`].
-    pub(crate) fn assign(&mut self, place: &Place<'_>, spelling: &str, value: Value, text: &str) {
+    /// Notes `value` with its `digits`. A whole argument is set at once, and a value inside one
+    /// by [`Input::set_nested`].
+    pub(crate) fn assign(
+        &mut self,
+        place: &Place<'_>,
+        spelling: &str,
+        value: Value,
+        digits: Digits,
+    ) {
         let mut new = Assignment {
             name: place.param.name.clone(),
             keys: place.keys.clone(),
             spelling: spelling.to_owned(),
             is_null: value.is_null(),
-            digits: Digits::find(&value, text),
+            digits,
             value,
         };
         if let Some(rival) = self.assignments.iter().find(|earlier| earlier.contradicts(&new)) {

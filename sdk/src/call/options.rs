@@ -80,7 +80,7 @@ impl Options {
                 options.set(flag, value).map_err(str::to_owned)
             };
             if let Err(complaint) = result {
-                problems.push(Problem::invalid(flag.to_string(), complaint));
+                problems.push(Problem::invalid(format!("--{}", flag.name_for(command)), complaint));
             }
         }
         Self { echo: Echo::new(flags), ..options }

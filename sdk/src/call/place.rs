@@ -9,7 +9,7 @@ use super::command::Loaded;
 use super::expected::Expected;
 use crate::base::text::nearest;
 use crate::client::{can_send_empty_list, can_send_null};
-use crate::manifest::{Command, Param};
+use crate::manifest::{Command, Location, Param};
 use crate::schema::{Field, Kind, Schema, Types};
 
 /// As deep as JSON input may nest by default.
@@ -50,10 +50,33 @@ impl<'a> Place<'a> {
         let others = params
             .iter()
             .flat_map(|param| param.aliases.iter().chain([&param.name]).map(move |it| (it, param)));
-        match longest_match(name, flags.chain(others)) {
-            Some((param, rest)) => Self::of(param, &loaded.types).follow(rest, takes_any_key),
-            None => Err(Self::meant(loaded, name).map_or(Miss::Unknown, Miss::Typo)),
+        let Some((param, rest)) = longest_match(name, flags.chain(others)) else {
+            return Err(Self::meant(loaded, name).map_or(Miss::Unknown, Miss::Typo));
+        };
+        let place = Self::of(param, &loaded.types).follow(rest, takes_any_key)?;
+        if !takes_any_key && loaded.definition.typed.is_none() && place.is_read_only() {
+            return Err(Miss::Other(format!("`{}` is read-only", place.name)));
         }
+        Ok(place)
+    }
+
+    /// Whether it is in a body, at or inside a key that only the server sets. An imported command
+    /// drops such keys, so that a record can be written back.
+    fn is_read_only(&self) -> bool {
+        if !matches!(self.param.location, Some(Location::Body | Location::WholeBody)) {
+            return false;
+        }
+        let mut expected = Expected::new(self.types, [&self.param.schema]);
+        for key in &self.keys {
+            // Each variant may declare it in its own way.
+            let mut fields = expected.fields();
+            fields.retain(|field| field.name == *key);
+            if !fields.is_empty() && fields.iter().all(|it| self.types.is_read_only(&it.schema)) {
+                return true;
+            }
+            expected = expected.at(key, &|_| None);
+        }
+        false
     }
 
     /// What `name`, which starts with no argument, may stand for: a field that lacks its argument's

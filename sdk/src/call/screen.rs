@@ -4,8 +4,8 @@ use std::fmt::Display;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde_json::{Map, Value};
 
+use super::reply::Meta;
 use crate::base::{Json, Result};
 
 /// Where a command's `render` function puts its result for people.
@@ -40,7 +40,7 @@ use crate::base::{Json, Result};
 pub struct Screen {
     width: Option<usize>,
     has_colour: bool,
-    meta: Map<String, Value>,
+    meta: Meta,
     pub(crate) blocks: Vec<Block>,
 }
 
@@ -52,7 +52,7 @@ pub(crate) enum Block {
 }
 
 impl Screen {
-    pub(crate) fn new(width: Option<usize>, has_colour: bool, meta: Map<String, Value>) -> Self {
+    pub(crate) fn new(width: Option<usize>, has_colour: bool, meta: Meta) -> Self {
         Self { width, has_colour, meta, blocks: Vec::new() }
     }
 
@@ -68,7 +68,7 @@ impl Screen {
 
     /// A key of the result's `meta`, if it is there and has that type.
     pub fn meta<T: DeserializeOwned>(&self, key: &str) -> Option<T> {
-        T::deserialize(self.meta.get(key)?).ok()
+        self.meta.get(key)
     }
 
     /// Adds text to the current line.

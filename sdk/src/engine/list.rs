@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use futures_util::{StreamExt, TryStreamExt, stream};
-use serde_json::{Map, Value};
+use serde_json::Value;
 
 use super::ahead::LookAhead;
 use crate::base::json::List;
 use crate::base::progress::Gauge;
 use crate::base::{Error, Json, Result};
-use crate::call::reply::{Payload, RawBody, Streamed, Streaming, may_save_body, named_meta};
+use crate::call::reply::{Meta, Payload, RawBody, Streamed, Streaming, may_save_body, named_meta};
 use crate::call::{Args, Context, Download, Outcome};
 use crate::client::paging::{Beside, Goal, Marks, Page, Pager, Pagination};
 use crate::manifest::{Effect, Flag};
@@ -33,10 +33,10 @@ pub(super) async fn fetch(cx: &Context, args: Args, mut outcome: Outcome) -> Res
         }
     };
     if let Some(beside) = beside.finish().filter(|_| !cx.options().shapes_data) {
-        outcome.meta.insert("beside".to_owned(), beside.decode()?);
+        outcome.meta.set_json("beside", beside);
     }
     if let Some(total) = listing.pager.total() {
-        outcome.meta.entry("total").or_insert(total.into());
+        outcome.meta.set_if_absent("total", Value::from(total).into());
     }
     let mut pagination = listing.finish()?;
     pagination.marks = listing.marks.map(Arc::new);
@@ -62,11 +62,7 @@ impl Listing {
         self.ahead.next_page(&self.cx, &mut self.pager).await
     }
 
-    async fn collect(
-        &mut self,
-        beside: &mut Beside,
-        meta: &mut Map<String, Value>,
-    ) -> Result<Payload> {
+    async fn collect(&mut self, beside: &mut Beside, meta: &mut Meta) -> Result<Payload> {
         let progress = self.cx.notices().progress(Gauge::Count { noun: "items", total: None });
         let mut list = List::default();
         while let Some(page) = self.next_page().await.map_err(|it| self.start_over(it))? {

@@ -31,12 +31,10 @@ pub(super) fn mask(cx: &Context, mut outcome: Outcome) -> Result<Outcome> {
     let is_for_caller = cx.parent().is_none() && !cx.is_dry_run();
     let Some(mask) = cx.mask().filter(|_| is_for_caller) else { return Ok(outcome) };
     let pointers = cx.command().route.as_ref().map(|route| &route.meta);
-    for (key, value) in &mut outcome.meta {
+    for (key, value) in outcome.meta.iter_mut() {
         let pointer = pointers.and_then(|pointers| pointers.get(key));
-        let data = Json::from(value.take());
         let is_secret = pointer.map_or_else(|| mask.has_name(key), |pointer| mask.is_at(pointer));
-        let masked = if is_secret { Mask::apply_to_all(&data) } else { mask.apply_by_name(&data) };
-        *value = masked.decode()?;
+        *value = if is_secret { Mask::apply_to_all(value) } else { mask.apply_by_name(value) };
     }
     // A list is done in one pass, and not item by item.
     if let Payload::Json(data) = &mut outcome.payload {

@@ -8,7 +8,7 @@ use super::route;
 use crate::base::error::Field;
 use crate::base::{Category, Error, Json, Result};
 use crate::call::context::Wait;
-use crate::call::reply::{Payload, shape, suggest, with_response_meta};
+use crate::call::reply::{Payload, shape, with_response_meta};
 use crate::call::{Args, Context, Download, Outcome};
 use crate::client::Plan;
 use crate::client::headers::is_about_one_request;
@@ -27,7 +27,7 @@ pub(super) async fn follow(
         return wait(cx, task, args, &id?, None).await;
     }
     if let Ok(id) = id {
-        suggest(&mut started.meta, resume_command(cx, task, args, &id));
+        started.meta.suggest(resume_command(cx, task, args, &id));
     }
     Ok(started)
 }
@@ -47,7 +47,7 @@ pub(super) async fn start_and_follow(cx: &Context, task: &Task, args: &Args) -> 
     }
     let mut outcome = with_response_meta(cx, data.into(), &received);
     if let Some(id) = id.ok().filter(|_| is_running) {
-        suggest(&mut outcome.meta, resume_command(cx, task, args, &id));
+        outcome.meta.suggest(resume_command(cx, task, args, &id));
     }
     Ok(outcome)
 }

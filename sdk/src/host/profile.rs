@@ -1,7 +1,7 @@
 //! The profile of one call: its name, and what is stored for it.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use super::Settings;
@@ -39,18 +39,19 @@ pub(crate) struct Profile {
     pub(super) given: CallSettings,
     /// Read at first need, and then fixed, so that a call never mixes two versions of the file.
     config: OnceLock<Result<(Stamp, Arc<Config>)>>,
+    namesake: OnceLock<Option<String>>,
 }
 
 impl Profile {
     pub(crate) fn new(settings: Arc<Settings>, named: Option<String>, given: CallSettings) -> Self {
-        Self { settings, named, given, config: OnceLock::new() }
+        Self { settings, named, given, config: OnceLock::new(), namesake: OnceLock::new() }
     }
 
     /// The profile that a call with only `--profile name` would have.
     pub(crate) fn other(&self, name: &str) -> Self {
         let named = Some(name.to_owned());
-        let config = self.config.clone();
-        Self { settings: Arc::clone(&self.settings), named, given: CallSettings::new(), config }
+        let other = Self::new(Arc::clone(&self.settings), named, CallSettings::new());
+        Self { config: self.config.clone(), ..other }
     }
 
     pub(crate) fn name(&self) -> Result<String> {
@@ -128,11 +129,7 @@ impl Profile {
         let mut names: BTreeSet<_> = self.config()?.1.profiles.keys().cloned().collect();
         names.insert(DEFAULT_PROFILE.to_owned());
         if let Ok(folder) = self.settings.credentials_dir() {
-            for file in blocking(|| std::fs::read_dir(folder)).into_iter().flatten().flatten() {
-                let file = file.file_name().to_string_lossy().into_owned();
-                let name = file.strip_suffix(".json").or(file.strip_suffix(".lock"));
-                names.extend(name.map(str::to_owned));
-            }
+            names.extend(blocking(|| names_with_login(&folder)));
         }
         names.retain(|name| is_profile_name(name));
         Ok(names)
@@ -152,8 +149,38 @@ impl Profile {
     }
 
     pub(crate) fn credentials_path(&self) -> Result<PathBuf> {
+        let path = self.credentials_path_to_watch()?;
+        if let Some(other) = self.namesake() {
+            let name = self.name()?;
+            let message = format!(
+                "The profile `{name}` cannot have a login, as `{other}` differs from it only in case"
+            );
+            let hint = format!("Pass `--profile {other}`, or choose another name");
+            return Err(Error::config("invalid_config", message).hint(hint));
+        }
+        Ok(path)
+    }
+
+    /// The same without the search for a namesake, which each call of a session would repeat.
+    pub(crate) fn credentials_path_to_watch(&self) -> Result<PathBuf> {
         self.refuse_tenant()?;
         Ok(self.settings.credentials_dir()?.join(format!("{}.json", self.name()?)))
+    }
+
+    /// The profile that has had a login under this name in another case, unless this one has too.
+    ///
+    /// Many disks, and Windows' keychain, take `Prod` for `prod`. So of such names only the first
+    /// to log in may have a login. That holds everywhere, since home folders get copied.
+    pub(crate) fn namesake(&self) -> Option<&str> {
+        let find = || {
+            let name = self.name().ok()?;
+            let others = names_with_login(&self.settings.credentials_dir().ok()?);
+            if others.contains(&name) {
+                return None;
+            }
+            others.into_iter().find(|other| other.eq_ignore_ascii_case(&name))
+        };
+        self.namesake.get_or_init(find).as_deref()
     }
 
     /// Whether a file of settings can be seen at all.
@@ -192,4 +219,15 @@ impl Profile {
     pub(super) fn config(&self) -> Result<&(Stamp, Arc<Config>)> {
         self.config.get_or_init(|| self.settings.config()).as_ref().map_err(Error::clone)
     }
+}
+
+/// The profiles that have had a login, spelled as their files in `folder` are.
+fn names_with_login(folder: &Path) -> BTreeSet<String> {
+    let mut names = BTreeSet::new();
+    for file in std::fs::read_dir(folder).into_iter().flatten().flatten() {
+        let file = file.file_name().to_string_lossy().into_owned();
+        let name = file.strip_suffix(".json").or(file.strip_suffix(".lock"));
+        names.extend(name.map(str::to_owned));
+    }
+    names
 }

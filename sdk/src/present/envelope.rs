@@ -3,9 +3,10 @@
 use std::fmt;
 
 use serde::Serialize;
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
 use crate::base::{Error, Json};
+use crate::call::reply::Meta;
 use crate::call::{Context, Identity};
 use crate::client::paging::Pagination;
 
@@ -15,13 +16,14 @@ pub(crate) struct Envelope<'a> {
     identity: Option<Identity>,
     is_dry_run: bool,
     data: &'a Json,
-    meta: Map<String, Value>,
+    meta: Meta,
 }
 
 impl<'a> Envelope<'a> {
     /// For data from the CLI called `source` that is no call's result.
     pub(crate) fn new(source: &'a str, data: &'a Json) -> Self {
-        let envelope = Self { source, identity: None, is_dry_run: false, data, meta: Map::new() };
+        let envelope =
+            Self { source, identity: None, is_dry_run: false, data, meta: Meta::default() };
         envelope.with("count", data.count())
     }
 
@@ -35,27 +37,29 @@ impl<'a> Envelope<'a> {
         cx: &'a Context,
         data: &'a Json,
         pagination: Option<&Pagination>,
-        meta: &Map<String, Value>,
+        meta: &Meta,
     ) -> Self {
         Self::of_call(cx, data).with("pagination", pagination).with_meta(meta)
     }
 
     /// The same with other data, such as a filter has made of it.
     pub(crate) fn with_data(mut self, data: &'a Json) -> Self {
-        self.meta.shift_remove("count");
+        self.meta.remove("count");
         Self { data, ..self }.with("count", data.count())
     }
 
     /// Sets a key of `meta`, if there is a value for it.
     pub(crate) fn with(mut self, key: &str, value: Option<impl Serialize>) -> Self {
-        self.meta.extend(value.map(|value| (key.to_owned(), json!(value))));
+        if let Some(value) = value {
+            self.meta.set(key, json!(value));
+        }
         self
     }
 
     /// Adds the keys that a handler or a plugin has set. They do not replace the framework's.
-    pub(crate) fn with_meta(mut self, meta: &Map<String, Value>) -> Self {
-        for (key, value) in meta {
-            self.meta.entry(key).or_insert_with(|| value.clone());
+    pub(crate) fn with_meta(mut self, meta: &Meta) -> Self {
+        for (key, value) in meta.iter() {
+            self.meta.set_if_absent(key, value.clone());
         }
         self
     }
@@ -79,7 +83,7 @@ impl fmt::Display for Envelope<'_> {
         }
         write!(f, r#","data":{}"#, self.data)?;
         if !self.meta.is_empty() {
-            write!(f, r#","meta":{}"#, Value::from(self.meta.clone()))?;
+            write!(f, r#","meta":{}"#, self.meta.to_json())?;
         }
         f.write_str("}")
     }

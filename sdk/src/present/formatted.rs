@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use serde_json::{Map, Value};
+use serde_json::Value;
 
 use super::look::Look;
 use super::place::Place;
@@ -11,6 +11,7 @@ use super::{table, text};
 use crate::base::text::harmless;
 use crate::base::{Json, Result};
 use crate::call::command::Formatter;
+use crate::call::reply::Meta;
 use crate::call::screen::{Block, Screen};
 
 /// What a formatter has made, ready to be written.
@@ -21,12 +22,7 @@ pub(super) enum Formatted {
 
 impl Formatted {
     /// Fails if `data` does not have the formatter's type.
-    pub(super) fn new(
-        formatter: &Formatter,
-        data: &Json,
-        meta: &Map<String, Value>,
-        look: Look,
-    ) -> Result<Self> {
+    pub(super) fn new(formatter: &Formatter, data: &Json, meta: &Meta, look: Look) -> Result<Self> {
         match formatter {
             // Its text is printed as it is, so that it can add colour of its own.
             Formatter::Text(format) => format(disarm(data.decode()?)).map(Self::Text),

@@ -2,13 +2,11 @@
 
 use std::io::{self, BufWriter, Write};
 
-use serde_json::{Map, Value};
-
 use super::terminal_text::{TerminalText, binary_refused};
 use super::writer::{Medium, Stop, Writer};
 use super::{Format, View, ViewSink};
 use crate::base::{Error, Notice, Result};
-use crate::call::reply::Payload;
+use crate::call::reply::{Meta, Payload};
 use crate::call::{Context, Outcome};
 use crate::client::paging::{Goal, Pagination};
 use crate::engine::gather;
@@ -102,12 +100,7 @@ fn judge(stop: Stop, leaves_work: bool) -> Result<()> {
 }
 
 /// Says on stderr what the printed form has no place for.
-fn send_notices(
-    cx: &Context,
-    view: &View,
-    meta: &Map<String, Value>,
-    unprinted: Option<&Pagination>,
-) {
+fn send_notices(cx: &Context, view: &View, meta: &Meta, unprinted: Option<&Pagination>) {
     if let Some(token) = unprinted.and_then(|it| it.next_token.as_deref()) {
         // A token can fill three lines, and nobody types it to see a second page.
         let is_glance = view.format == Format::Text
@@ -122,11 +115,10 @@ fn send_notices(
         if cx.is_dry_run() {
             cx.notice("dry_run", "This was a dry run; nothing was changed");
         }
-        let suggestions = meta.get("next").and_then(Value::as_array);
-        for command in suggestions.into_iter().flatten().filter_map(Value::as_str) {
+        for command in meta.get::<Vec<String>>("next").unwrap_or_default() {
             cx.notice("next", format!("Next: {command}"));
         }
-        if let Some(command) = meta.get("rollback").and_then(Value::as_str) {
+        if let Some(command) = meta.get::<String>("rollback") {
             cx.notice("rollback", format!("To undo: {command}"));
         }
     }

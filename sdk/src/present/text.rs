@@ -2,8 +2,6 @@
 
 use std::io::Write;
 
-use serde_json::{Map, Value};
-
 use super::cell::{Cell, Detail, single_line};
 use super::fit::Chooser;
 use super::formatted::Formatted;
@@ -17,6 +15,7 @@ use crate::base::json::Pick;
 use crate::base::text::harmless;
 use crate::base::{Json, Result};
 use crate::call::Context;
+use crate::call::reply::Meta;
 use crate::call::screen::Style;
 use crate::host::Host;
 
@@ -47,7 +46,7 @@ pub(super) fn style(host: &Host, is_terminal: bool) -> console::Style {
 pub(super) struct Text<'a> {
     pub(super) cx: &'a Context,
     pub(super) view: &'a View,
-    pub(super) meta: &'a Map<String, Value>,
+    pub(super) meta: &'a Meta,
 }
 
 impl Text<'_> {
@@ -132,7 +131,7 @@ impl Text<'_> {
     /// Adds what the result says beside its data.
     fn write_meta(&self, out: &mut dyn Write, data: &Json) -> Result<(), Stop> {
         let look = self.look();
-        let total = self.meta.get("total").and_then(Value::as_u64);
+        let total = self.meta.get::<u64>("total");
         if let (Some(count), Some(total), Some(_)) = (data.count(), total, look.width)
             && total > count as u64
         {
@@ -144,9 +143,9 @@ impl Text<'_> {
             return Ok(());
         }
         let mut fields = Vec::new();
-        for (key, value) in self.meta {
+        for (key, value) in self.meta.iter() {
             if is_worth_showing(key, data) && !value.is_null() {
-                fields.push((key.clone(), Json::from(value.clone())));
+                fields.push((key.to_owned(), value.clone()));
             }
         }
         Ok(write_after_gap(out, fields, &Place::apart(look))?)

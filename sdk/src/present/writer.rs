@@ -3,14 +3,13 @@
 use std::io::{self, Write};
 
 use futures_util::{FutureExt, StreamExt, TryStreamExt};
-use serde_json::{Map, Value};
 
 use super::text::Text;
 use super::{Budget, Envelope, Format, View, csv, rows};
 use crate::base::progress::Gauge;
 use crate::base::text::harmless;
 use crate::base::{Error, Json};
-use crate::call::reply::{Payload, RecordResult, Streamed, Streaming};
+use crate::call::reply::{Meta, Payload, RecordResult, Streamed, Streaming};
 use crate::call::{Context, Download};
 use crate::client::events::Record;
 use crate::client::paging::Pagination;
@@ -49,7 +48,7 @@ pub(super) struct Writer<'a, W> {
     pub(super) view: &'a View,
     pub(super) medium: Medium,
     pub(super) out: &'a mut W,
-    pub(super) meta: &'a Map<String, Value>,
+    pub(super) meta: &'a Meta,
     /// For a stream, this is known only once it has been written.
     pub(super) pagination: &'a mut Option<Pagination>,
 }

@@ -113,11 +113,12 @@ impl Pool {
         complete_headers(&mut request);
         let (mut head, body) = request.into_parts();
         let server = head.uri.authority().map(ToString::to_string).unwrap_or_default();
-        let proxy_variable = self.proxies.variable_for(&head.uri)?;
+        let files: Option<CertificateFiles> = head.extensions.remove();
+        let proxy_variable = self.proxies.variable_for(&head.uri, files.is_some())?;
         if head.uri.scheme_str() == Some("https") {
             self.trust.prefetch();
         }
-        let Connections { client, certificate } = self.connections(head.extensions.remove())?;
+        let Connections { client, certificate } = self.connections(files)?;
         let file = coding::take_file(&mut head);
         let body = match body.bytes() {
             Some(bytes) => reqwest::Body::from(bytes.to_vec()),

@@ -23,6 +23,8 @@ pub(super) struct Proxies {
 
 struct Choice {
     variable: String,
+    /// Whether the connection to the proxy itself has TLS.
+    has_tls: bool,
     /// One that cannot be used fails only the requests that would go through it.
     proxy: Result<Proxy>,
 }
@@ -32,14 +34,16 @@ impl Proxies {
         let exceptions = read(host, "NO_PROXY").map(|(_, list)| list).unwrap_or_default();
         let choose = |name: &str, scope: fn(String) -> reqwest::Result<Proxy>| {
             let (variable, url) = read(host, name).or_else(|| read(host, "ALL_PROXY"))?;
-            let proxy = if is_http(&url) {
+            let scheme = scheme_of(&url);
+            let has_tls = scheme == "https";
+            let proxy = if has_tls || scheme == "http" {
                 // The cause would repeat the URL, and so its password.
                 scope(url).map_err(|_| unusable(&variable, "is not a URL"))
             } else {
                 Err(unusable(&variable, "names a proxy that is not HTTP or HTTPS, such as SOCKS"))
             };
             let proxy = proxy.map(|proxy| proxy.no_proxy(NoProxy::from_string(&exceptions)));
-            Some(Choice { variable, proxy })
+            Some(Choice { variable, has_tls, proxy })
         };
         Self {
             http: choose("HTTP_PROXY", Proxy::http),
@@ -58,13 +62,20 @@ impl Proxies {
     }
 
     /// The variable whose proxy a request to `uri` goes through, if any.
-    pub(super) fn variable_for(&self, uri: &Uri) -> Result<Option<&str>> {
+    pub(super) fn variable_for(&self, uri: &Uri, has_certificate: bool) -> Result<Option<&str>> {
         let choice = if uri.scheme_str() == Some("https") { &self.https } else { &self.http };
         let Some(choice) = choice else { return Ok(None) };
         if self.exceptions.intercept(uri).is_none() {
             return Ok(None);
         }
         choice.proxy.as_ref().map_err(Error::clone)?;
+        // reqwest has one TLS configuration for the proxy and for the server behind it.
+        if has_certificate && choice.has_tls {
+            let complaint =
+                "names an https:// proxy, which would be offered the API's client certificate";
+            return Err(unusable(&choice.variable, complaint)
+                .hint("Name an http:// proxy there, or this host in NO_PROXY"));
+        }
         Ok(Some(&choice.variable))
     }
 }
@@ -79,9 +90,8 @@ fn read(host: &Host, name: &str) -> Option<(String, String)> {
 }
 
 /// A proxy without a scheme is HTTP.
-fn is_http(url: &str) -> bool {
-    let scheme = url.split_once("://").map_or("http", |(scheme, _)| scheme);
-    scheme.eq_ignore_ascii_case("http") || scheme.eq_ignore_ascii_case("https")
+fn scheme_of(url: &str) -> String {
+    url.split_once("://").map_or("http", |(scheme, _)| scheme).to_ascii_lowercase()
 }
 
 fn unusable(variable: &str, complaint: &str) -> Error {

@@ -73,8 +73,12 @@ fn files_and_maps() {
     );
     assert_all_read_as(
         &json!({"type": "string"}),
+        &[json!({"type": "string", "contentMediaType": "application/json"})],
+    );
+    assert_all_read_as(
+        &json!({"type": "string", "format": "byte"}),
         &[
-            json!({"type": "string", "contentMediaType": "application/json"}),
+            json!({"type": "string", "contentEncoding": "BASE64"}),
             json!({"type": "string", "contentMediaType": "image/png", "contentEncoding": "base64"}),
         ],
     );

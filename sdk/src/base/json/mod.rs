@@ -35,7 +35,7 @@ pub(crate) use lex::depth;
 pub(crate) use lex::{Scalar, tokens};
 pub(crate) use members::{each_member, unquote};
 pub(crate) use nesting::Nesting;
-pub(crate) use packed::{parse_arguments, unpack};
+pub(crate) use packed::{parse_argument, parse_arguments, parse_with_digits, unpack};
 pub(crate) use pick::Pick;
 
 use self::minify::minify;

@@ -12,12 +12,26 @@ use crate::base::Limits;
 
 /// A shorter list costs little as a tree.
 const LONG_LIST_BYTES: usize = 256 << 10;
+const STAND_IN: &str = "(a long list)";
 
 /// Like [`parse_input`], with the digits. The long lists in an object are packed.
 pub(crate) fn parse_arguments(text: &str, limits: &Limits) -> Result<(Value, Digits), String> {
-    if let Some(packed) = pack(text, limits) {
-        return Ok(packed);
+    pack(text, limits).map_or_else(|| parse_with_digits(text, limits), Ok)
+}
+
+/// The same for the value of one argument, which is packed if it is a long list.
+pub(crate) fn parse_argument(text: &str, limits: &Limits) -> Result<(Value, Digits), String> {
+    if is_long_list(text.trim_start())
+        && within(text, limits).is_ok()
+        && let Some(list) = pack_list(text)
+    {
+        return Ok((STAND_IN.into(), list));
     }
+    parse_with_digits(text, limits)
+}
+
+/// Like [`parse_input`], with the digits. Nothing is packed.
+pub(crate) fn parse_with_digits(text: &str, limits: &Limits) -> Result<(Value, Digits), String> {
     let value = parse_input(text, limits)?;
     let digits = Digits::find(&value, text);
     Ok((value, digits))
@@ -33,9 +47,9 @@ fn pack(text: &str, limits: &Limits) -> Option<(Value, Digits)> {
     let mut lists = Vec::new();
     let members = each_member(text.trim_start_matches([' ', '\t', '\r', '\n']), |key, value| {
         let key = key.unwrap_or_default();
-        if value.starts_with('[') && value.len() >= LONG_LIST_BYTES {
+        if is_long_list(value) {
             lists.push((unquote(key), value));
-            rest.push(format!(r#"{key}:"(a long list)""#));
+            rest.push(format!(r#"{key}:"{STAND_IN}""#));
         } else {
             rest.push(format!("{key}:{value}"));
         }
@@ -47,12 +61,21 @@ fn pack(text: &str, limits: &Limits) -> Option<(Value, Digits)> {
     let value = parse_input(&rest, limits).ok()?;
     let mut digits = Digits::find(&value, &rest);
     for (name, list) in lists {
-        let list = Json::parse(list).ok()?;
-        let mut is_sound = true;
-        list.each_item(|item| is_sound &= is_input(item));
-        digits.insert(name, is_sound.then_some(Digits::Packed(list))?);
+        digits.insert(name, pack_list(list)?);
     }
     Some((value, digits))
+}
+
+fn is_long_list(text: &str) -> bool {
+    text.starts_with('[') && text.len() >= LONG_LIST_BYTES
+}
+
+/// `None` if an item is no valid input.
+fn pack_list(text: &str) -> Option<Digits> {
+    let list = Json::parse(text).ok()?;
+    let mut is_sound = true;
+    list.each_item(|item| is_sound &= is_input(item));
+    is_sound.then_some(Digits::Packed(list))
 }
 
 /// The value of a packed list, or of one of its items.

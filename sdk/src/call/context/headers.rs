@@ -63,7 +63,7 @@ impl Context {
         let from_flag = headers::parse(self.options().headers.as_deref().unwrap_or_default(), cli)
             .map_err(|complaint| Error::bad_argument(self.flag_name(Flag::Header), complaint))?;
         let lines = match self.optional_setting(key)? {
-            Some((_, Source::Profile)) if self.settings().leaves_profile()? => None,
+            Some((_, Source::Profile)) if !self.is_at_profiles_server()? => None,
             found => found.map(|(lines, _)| lines),
         };
         let from_setting = headers::parse(&lines.unwrap_or_default(), cli);

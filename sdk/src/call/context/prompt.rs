@@ -119,7 +119,7 @@ impl Context {
         let mut value = convert(&text, &param.schema, &self.loaded().types, self.limits())
             .map_err(|complaint| format!("{name} {complaint}"))?;
         if self.options().strictness() == Strictness::Schema {
-            for path in check_answer(self.loaded(), param, &mut value)? {
+            for path in check_answer(self.loaded(), param, &text, &mut value)? {
                 Body::check_file(self.path(&path))
                     .map_err(|cause| format!("Cannot read {path}: {cause}"))?;
             }

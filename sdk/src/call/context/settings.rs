@@ -97,8 +97,8 @@ impl Context {
         }
     }
 
-    /// Whether the profile's helper and certificate serve this call. Like a login, they are only
-    /// for the profile's own address.
+    /// Whether the profile's helper, certificate and headers serve this call. Like a login, they
+    /// are only for the profile's own address.
     pub(crate) fn is_at_profiles_server(&self) -> Result<bool> {
         if self.settings().leaves_profile()? {
             return Ok(false);

@@ -34,7 +34,9 @@ pub(crate) async fn forward(cx: &Context, plan: Plan, returns: Returns) -> Resul
         let mut body = Download::open(cx, &plan, accept).await?;
         let location = body.location.take();
         let mut outcome = Outcome::from(Payload::Raw(RawBody::new(body, &plan.route.data)));
-        outcome.meta.extend(location.map(|url| ("location".to_owned(), url.into())));
+        if let Some(url) = location {
+            outcome.meta.set("location", url);
+        }
         Ok(outcome)
     } else if returns == Returns::Text {
         let mut plan = plan;

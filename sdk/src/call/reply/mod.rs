@@ -10,11 +10,11 @@ mod records;
 
 use schemars::JsonSchema;
 use serde::Serialize;
-use serde_json::{Map, Value};
+use serde_json::Value;
 
 pub use download::Download;
 pub(crate) use forward::{forward, may_save_body, shape, switched_stream, with_response_meta};
-pub(crate) use meta::named_meta;
+pub(crate) use meta::{Meta, named_meta};
 pub use outcome::Outcome;
 pub(crate) use outcome::{Payload, RecordResult, Streamed, Streaming};
 pub use pages::Pages;
@@ -76,13 +76,13 @@ impl<T: Serialize + JsonSchema> Output for T {
 #[must_use]
 pub struct Reply<T> {
     data: T,
-    meta: Map<String, Value>,
+    meta: Meta,
 }
 
 impl<T> Reply<T> {
     /// With an empty `meta`.
     pub fn new(data: T) -> Self {
-        Self { data, meta: Map::new() }
+        Self { data, meta: Meta::default() }
     }
 
     /// Says how to undo the command.
@@ -92,20 +92,14 @@ impl<T> Reply<T> {
 
     /// Adds a command that is worth running next.
     pub fn next(mut self, command: impl Into<String>) -> Self {
-        suggest(&mut self.meta, command.into());
+        self.meta.suggest(command.into());
         self
     }
 
     /// Sets any other key of `meta`.
     pub fn meta(mut self, key: &str, value: impl Into<Value>) -> Self {
-        self.meta.insert(key.to_owned(), value.into());
+        self.meta.set(key, value);
         self
-    }
-}
-
-pub(crate) fn suggest(meta: &mut Map<String, Value>, command: String) {
-    if let Value::Array(next) = meta.entry("next").or_insert(Value::Array(Vec::new())) {
-        next.push(command.into());
     }
 }
 
@@ -117,9 +111,9 @@ impl<T: Output> Output for Reply<T> {
         T::schema(schemas)
     }
 
-    fn into_outcome(mut self, _: Seal) -> Result<Outcome> {
+    fn into_outcome(self, _: Seal) -> Result<Outcome> {
         let mut outcome = self.data.into_outcome(Seal)?;
-        outcome.meta.append(&mut self.meta);
+        outcome.meta.extend(self.meta);
         Ok(outcome)
     }
 }

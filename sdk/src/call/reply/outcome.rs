@@ -3,9 +3,9 @@
 use futures_util::stream::BoxStream;
 use futures_util::{StreamExt, TryStreamExt};
 use serde::Serialize;
-use serde_json::{Map, Value};
+use serde_json::Value;
 
-use super::{Download, Output, RawBody, Seal};
+use super::{Download, Meta, Output, RawBody, Seal};
 use crate::base::{Json, Result};
 use crate::client::events::Record;
 use crate::client::paging::{Pager, Pagination};
@@ -14,7 +14,7 @@ use crate::client::paging::{Pager, Pagination};
 #[must_use]
 pub struct Outcome {
     pub(crate) payload: Payload,
-    pub(crate) meta: Map<String, Value>,
+    pub(crate) meta: Meta,
     pub(crate) pagination: Option<Pagination>,
 }
 
@@ -43,7 +43,7 @@ pub(crate) enum Streamed {
 /// The whole result of the call for one record.
 pub(crate) struct RecordResult {
     pub(crate) data: Json,
-    pub(crate) meta: Map<String, Value>,
+    pub(crate) meta: Meta,
     pub(crate) pagination: Option<Pagination>,
 }
 
@@ -88,7 +88,7 @@ impl Outcome {
 
     /// Sets a key of `meta`.
     pub fn meta(mut self, key: &str, value: impl Into<Value>) -> Self {
-        self.meta.insert(key.to_owned(), value.into());
+        self.meta.set(key, value);
         self
     }
 }
@@ -103,7 +103,7 @@ impl Output for Outcome {
 
 impl From<Payload> for Outcome {
     fn from(payload: Payload) -> Self {
-        Self { payload, meta: Map::new(), pagination: None }
+        Self { payload, meta: Meta::default(), pagination: None }
     }
 }
 

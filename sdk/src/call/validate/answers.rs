@@ -6,6 +6,8 @@ use serde_json::Value;
 use super::problem::{ProblemKind, combined};
 use super::{Input, Strictness, check_value, checker_for};
 use crate::call::command::Loaded;
+use crate::call::place::Place;
+use crate::call::slip::Slip;
 use crate::client::names_file;
 use crate::manifest::Param;
 use crate::schema::Kind;
@@ -23,6 +25,7 @@ impl Input {
             return None;
         }
         let mut trial = Self::new(self.args.clone());
+        trial.digits.clone_from(&self.digits);
         trial.spellings.clone_from(&self.spellings);
         trial.on_command_line = true;
         trial.check(loaded, strictness, is_needed);
@@ -48,14 +51,23 @@ fn fits_a_line(loaded: &Loaded, param: &Param) -> bool {
     !param.piped && !is_json
 }
 
-/// The local files that `value` names, or else a sentence that says what is wrong with it.
+/// The local files that `value` names, or else a sentence that says what is wrong with it. It was
+/// read from `text`, which is judged as a flag's would be.
 pub(crate) fn check_answer(
     loaded: &Loaded,
     param: &Param,
+    text: &str,
     value: &mut Value,
 ) -> Result<Vec<String>, String> {
-    let mut checker = checker_for(loaded, param, &param.spelling(), Strictness::Schema);
+    let spelling = param.spelling();
+    let mut checker = checker_for(loaded, param, &spelling, Strictness::Schema);
     check_value(&mut checker, loaded, param, value);
+    let place = Place::of(param, &loaded.types);
+    if !loaded.definition.command.local
+        && let Some(slip) = Slip::find(&[text], &place, &param.schema, loaded)
+    {
+        checker.problems.push(slip.problem(&[text], &place, &spelling, loaded));
+    }
     match combined(&checker.problems, String::new) {
         Some(error) => Err(error.to_string()),
         None => Ok(checker.files.into_iter().filter(|path| names_file(param, path)).collect()),

@@ -7,7 +7,7 @@ use serde_json::{Map, Value};
 
 use super::dialect::may_mean_anything;
 use super::problem::Problem;
-use super::{Checker, Input};
+use super::{Checker, Input, null_removes_keys};
 use crate::call::Args;
 use crate::call::command::Loaded;
 use crate::manifest::{Command, Location, Param};
@@ -68,6 +68,7 @@ impl Input {
         }
         let mut checker = Checker::new(&loaded.types, "");
         checker.is_lenient = true;
+        checker.null_removes_keys = null_removes_keys(command);
         checker.hides_values = true;
         checker.check(&mut assemble(command, whole, &self.args).into(), &whole.schema);
         for problem in &mut checker.problems {

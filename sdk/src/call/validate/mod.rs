@@ -29,7 +29,7 @@ use crate::call::Args;
 use crate::call::assignment::Assignment;
 use crate::call::command::Loaded;
 use crate::client::names_file;
-use crate::manifest::{BodyKind, Command, Effect, Location, Param};
+use crate::manifest::{BodyKind, Command, Effect, Location, Method, Param};
 use crate::schema::Kind;
 
 /// Arguments as a caller gave them, before any check.
@@ -211,6 +211,13 @@ fn loses_a_filter(loaded: &Loaded, param: &Param) -> bool {
     param.is_sent_as_text() && (param.required || destroys)
 }
 
+/// A merge patch removes a key from a map with `null`, and a form with an empty value. No document
+/// says so in the map's type.
+fn null_removes_keys(command: &Command) -> bool {
+    let route = command.route.as_ref();
+    route.is_some_and(|route| route.method == Method::Patch || route.body == BodyKind::Form)
+}
+
 fn checker_for<'a>(
     loaded: &'a Loaded,
     param: &'a Param,
@@ -230,6 +237,7 @@ fn checker_for<'a>(
         let (summary, _) = split_summary(&param.schema.description);
         checker.pattern_hint = (!summary.is_empty()).then(|| summary.to_string());
     }
+    checker.null_removes_keys = !is_typed && null_removes_keys(&loaded.definition.command);
     checker.drops_read_only = !is_typed
         && strictness == Strictness::Schema
         && matches!(param.location, Some(Location::Body | Location::WholeBody));

@@ -43,9 +43,12 @@ fn can_stay_packed(loaded: &Loaded, param: &Param) -> bool {
         matches!(loaded.types.resolve(&param.schema).kind, Kind::Array { unique: false, .. });
     // The hint for the next page repeats the arguments.
     let is_repeated = command.returns == Returns::Pages;
+    // It is copied to the other arguments that have its setting.
+    let is_copied = param.setting.is_some();
     is_passed_on_whole
         && is_plain_list
         && !is_repeated
+        && !is_copied
         && !param.piped
         && !holds_secrets_or_files(loaded, param)
 }

@@ -44,8 +44,10 @@ impl Input {
         };
         let twin = twin_in_body(command, param);
         if let Some(twin) = twin.filter(|twin| !self.spellings.contains_key(&twin.name)) {
-            self.digits.insert(&twin.name, digits.clone());
-            self.args.entry(&twin.name).or_insert(value);
+            if !self.args.contains_key(&twin.name) {
+                self.digits.insert(&twin.name, digits.clone());
+                self.args.insert(twin.name.clone(), value);
+            }
             return true;
         }
         let is_dropped = route.dropped_keys.iter().any(|key| key == name);

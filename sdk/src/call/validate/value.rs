@@ -29,6 +29,8 @@ pub(crate) struct Checker<'a> {
     pub(crate) drops_read_only: bool,
     /// What helps more than a regular expression does.
     pub(crate) pattern_hint: Option<String>,
+    /// Whether any key of a map may be `null`.
+    pub(crate) null_removes_keys: bool,
     pub(crate) problems: Vec<Problem>,
     pub(crate) files: Vec<String>,
     types: &'a Types,
@@ -53,6 +55,7 @@ impl<'a> Checker<'a> {
             hides_values: false,
             is_lenient: false,
             drops_read_only: false,
+            null_removes_keys: false,
             read_only: HashSet::new(),
             spared: 0,
             pattern_hint: None,
@@ -263,7 +266,9 @@ impl<'a> Checker<'a> {
         for (key, value) in object.iter_mut().filter(|(key, _)| !known.contains(key.as_str())) {
             self.within(format_args!(".{key}"), |checker| {
                 if let Extra::Typed(values) = extra {
-                    checker.check_part(value, values, true);
+                    if !(checker.null_removes_keys && value.is_null()) {
+                        checker.check_part(value, values, true);
+                    }
                 } else if checker.problems.len() < MAX_PROBLEMS {
                     checker.problems.push(Problem::unknown(checker.place.clone(), key, names()));
                 }

@@ -179,7 +179,7 @@ impl Sink for ForOuter<'_> {
     async fn deliver(self, cx: &Context, outcome: Outcome) -> Result<RecordResult> {
         let Outcome { payload, mut meta, pagination } = outcome;
         if let Some(headers) = cx.shown_headers() {
-            meta.insert("headers".to_owned(), headers.decode()?);
+            meta.set_json("headers", headers);
         }
         if let Some(identity) = cx.identity() {
             self.0.set_identity(identity);

@@ -83,7 +83,7 @@ pub(super) async fn current(
 /// A login in another store than the file shows in its lock, which every change touches.
 fn stamps(cx: &Context, auth: &Auth) -> Vec<Stamp> {
     let mut stamps = vec![cx.settings().stamp().unwrap_or_default()];
-    if let Ok(path) = cx.settings().credentials_path() {
+    if let Ok(path) = cx.settings().credentials_path_to_watch() {
         stamps.extend([Stamp::of(&path), Stamp::of(&Lock::path_beside(&path))]);
     }
     for name in auth.secret_names() {

@@ -40,6 +40,25 @@ pub(super) async fn complete(
     LoginStatus::of(cx, Credential::stored(cx, auth, &names, login))
 }
 
+/// A profile holds one login. A call that `--base-url` has pointed at another server is not about
+/// that login, and so must neither replace nor forget it.
+pub(super) fn spare_other_login(cx: &Context, auth: &Auth) -> Result<()> {
+    if !cx.settings().leaves_profile()? {
+        return Ok(());
+    }
+    let origin = api_origin(cx)?;
+    // A damaged login is no loss.
+    let stored = Saved::load(cx, auth).ok().and_then(|saved| saved.login);
+    let Some(login) = stored.filter(|login| login.origin != origin) else { return Ok(()) };
+    let message = format!(
+        "The profile `{}` is logged in at {}, not at {origin}; that login is kept",
+        cx.profile()?,
+        login.origin
+    );
+    Err(Error::config("invalid_config", message)
+        .hint("Pass --profile NAME, to give the other server a profile of its own"))
+}
+
 fn warn_of_variables(cx: &Context, auth: &Auth, names: &[impl AsRef<str>], source: Source) {
     for name in names.iter().map(AsRef::as_ref) {
         if let Ok(Some(variable)) = Variable::find(cx, auth, name, source) {
@@ -51,6 +70,7 @@ fn warn_of_variables(cx: &Context, auth: &Auth, names: &[impl AsRef<str>], sourc
 
 /// Stores the secrets that the user gives, unless the `whoami` route refuses them.
 pub(super) async fn with_token(cx: &Context, auth: &Auth, named: &[String]) -> Result<LoginStatus> {
+    spare_other_login(cx, auth)?;
     let origin = api_origin(cx)?;
     let secrets = read_secrets(cx, auth, named)?;
     // The `whoami` route takes the usual credential, so it can judge no other.
@@ -178,6 +198,7 @@ impl Run for Logout {
 
     async fn run(self, cx: &Context) -> Result<LoggedOut> {
         let auth = Auth::of(cx)?;
+        spare_other_login(cx, auth)?;
         let forget = |saved: &mut Saved| {
             saved.pending = None;
             saved.login.take()

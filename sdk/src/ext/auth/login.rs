@@ -209,6 +209,9 @@ impl Saved {
 
 /// The stored text. A rescued one is newer than the store's.
 fn read(cx: &Context, auth: &Auth) -> Result<Option<String>> {
+    if cx.settings().namesake().is_some() {
+        return Ok(None);
+    }
     if cx.host().is_tenant {
         return Ok(None);
     }

@@ -201,7 +201,7 @@ impl<'a> JsonSources<'a> {
                     param.spelling()
                 )));
             } else {
-                input.digits.insert(&name, digits.at(&name).clone());
+                input.digits.replace(std::slice::from_ref(&name), digits.at(&name).clone());
                 input.args.insert(name, value);
             }
         }

@@ -51,9 +51,11 @@ pub(super) fn intent(app: &App, words: &[String], format: Format) -> Result<Inte
     let mut words = words.iter();
     while let Some(word) = words.next() {
         if let Some((flag, inline)) = framework_flag(word) {
-            // Before the command's name, it cannot be an argument that shares the flag's name.
-            let long = flag.long_name().map(|long| word.replacen(flag.name(), &long, 1));
-            rest.push(long.unwrap_or_else(|| word.clone()));
+            // Before the command's name, it cannot be an argument with the flag's name or letter.
+            // So it gets the spelling that no argument can take.
+            let name = flag.long_name().unwrap_or_else(|| flag.name().to_owned());
+            let value = inline.map(|value| format!("={value}")).unwrap_or_default();
+            rest.push(format!("--{name}{value}"));
             if flag.value_name().is_some() && inline.is_none() {
                 rest.extend(words.next().cloned());
             }

@@ -6,6 +6,7 @@ use serde_json::Value;
 use super::fields::NamedField;
 use super::grammar::{Form, Spelling};
 use crate::base::Limits;
+use crate::base::json::Digits;
 use crate::call::command::Loaded;
 use crate::call::convert::{convert, convert_list};
 use crate::call::place::Place;
@@ -50,7 +51,10 @@ impl<'a> Reader<'a> {
                     _ => self.value(typed, &given),
                 };
                 match value {
-                    Ok(value) => input.assign(place, &spelling.text, value, &texts.join(" ")),
+                    Ok(value) => {
+                        let digits = Digits::find(&value, &texts.join(" "));
+                        input.assign(place, &spelling.text, value, digits);
+                    }
                     Err(problem) => input.refuse(place, &spelling.text, problem),
                 }
             }
@@ -132,7 +136,7 @@ impl<'a> Reader<'a> {
         } else if is_exact && !self.loaded.types.allows_null(&place.schema()) {
             "cannot be sent, since that field is never null"
         } else {
-            return input.assign(place, spelling, Value::Null, "");
+            return input.assign(place, spelling, Value::Null, Digits::None);
         };
         let mut problem = Problem::invalid(spelling, complaint);
         if place.is_list() && place.can_be_empty_list(&definition.command) {

@@ -1,9 +1,12 @@
 //! Flags that reach inside an argument, such as `--to.geo.lat 5`.
 
+use agent_cli_sdk::serde_json::json;
+use agent_cli_sdk::testing::{Harness, response};
 use insta::assert_snapshot;
 
 use super::parcels::{assert_sends, cli, parcels};
 use super::shop::refusals;
+use crate::skills::from_data;
 
 #[test]
 fn a_value_converts_by_the_type_at_its_place() {
@@ -144,4 +147,43 @@ fn completion_offers_them() {
         let words: Vec<_> = answer.lines().map(|it| it.split('\t').next().unwrap()).collect();
         assert_eq!(words.join(" "), expected, "{line}");
     }
+}
+
+fn imported() -> Harness {
+    let meta = json!({"type": "object", "properties": {
+        "uid": {"type": "string", "readOnly": true},
+        "labels": {"type": "object", "additionalProperties": {"type": "string"}},
+    }});
+    let edit = json!([{
+        "name": "edit",
+        "imported": true,
+        "route": {"method": "PATCH", "path": "/pod"},
+        "params": [
+            {"name": "meta", "in": "body", "schema": meta},
+            {"name": "like", "in": "query", "style": "deepObject", "schema": meta},
+        ],
+    }]);
+    Harness::new(from_data(json!([]), edit)).mock(|_| Ok(response(200, "{}")))
+}
+
+#[test]
+fn a_key_of_an_imported_map_can_be_unset() {
+    let sent = r#"{"meta":{"labels":{"k8s.io/app":null}}}"#;
+    assert_sends(&imported(), &[("edit --unset meta.labels.k8s.io/app", sent)]);
+}
+
+#[test]
+fn a_read_only_key_is_refused_and_not_dropped() {
+    let cli = imported();
+    for line in ["edit --meta.uid 1", "edit --unset meta.uid"] {
+        let run = cli.run(line);
+        assert!(run.code == 2 && run.stderr.contains("`meta.uid` is read-only"), "{run}");
+    }
+    assert_sends(
+        &cli,
+        &[
+            ("edit --meta.uid 1 --no-validate", r#"{"meta":{"uid":"1"}}"#),
+            ("edit --like.uid 1", "?like%5Buid%5D=1{}"),
+        ],
+    );
 }

@@ -3,7 +3,10 @@
 
 use agent_cli_sdk::Json;
 use agent_cli_sdk::prelude::*;
-use agent_cli_sdk::testing::{Harness, Transcript};
+use agent_cli_sdk::testing::{Harness, Transcript, response};
+
+use super::parcels::sent;
+use crate::skills::from_data;
 
 const COUNT: usize = 12_000;
 const LINE: &str = r#"{ "unit": "Box", "count": 2.0, "price": 1.10 }"#;
@@ -58,10 +61,14 @@ fn list(line: &str, last: &str) -> String {
 
 /// The transcript, and the bodies that were sent.
 fn run(command: &str, input: &str) -> (Transcript, Vec<String>) {
+    run_line(&format!("{command} --input-file -"), input)
+}
+
+fn run_line(line: &str, input: &str) -> (Transcript, Vec<String>) {
     let cli = || cli!().base_url("https://api.test").commands(commands![Send, Echo]);
     let [packed, as_tree] = [cli(), cli().plugin(Onlooker)].map(|cli| {
         let shop = Harness::new(cli).on("POST /lines", 200, json!({})).stdin(input);
-        let transcript = shop.run(&format!("{command} --input-file -"));
+        let transcript = shop.run(line);
         let body = |request: &agent_cli_sdk::http::Request| {
             String::from_utf8(request.body().bytes().unwrap().to_vec()).unwrap()
         };
@@ -103,4 +110,36 @@ fn a_fault_in_its_last_item_is_found_before_anything_is_sent() {
 fn it_is_refused_where_no_list_belongs() {
     let (transcript, _) = run("send", &format!(r#"{{"rate":{}}}"#, list(LINE, LINE)));
     assert_eq!(transcript.error()["message"], "rate must be a number");
+}
+
+#[test]
+fn it_may_come_from_a_file_of_its_own() {
+    let line = "send --from-file lines=- --rate 0.10";
+    let (_, sent) = run_line(line, &format!("\n{}\n", list(LINE, LINE)));
+    let canonical = list(CANONICAL_LINE, CANONICAL_LINE);
+    assert!(sent == [format!(r#"{{"lines":{canonical},"rate":0.10}}"#)]);
+
+    let (transcript, sent) = run_line(line, &list(LINE, r#"{"unit":"box","count":-1,"price":1}"#));
+    assert!(transcript.stderr.contains("[12000].count must be at least 0") && sent.is_empty());
+}
+
+#[test]
+fn it_never_takes_the_place_of_another_argument() {
+    let tags = json!({"type": "array", "items": {"type": "string"}});
+    let retag = json!([{
+        "name": "retag",
+        "imported": true,
+        "route": {"method": "PATCH", "path": "/boxes"},
+        "params": [
+            {"name": "tags", "in": "query", "schema": tags},
+            {"name": "new_tags", "wire": "tags", "in": "body", "schema": tags},
+        ],
+    }]);
+    let shop = Harness::new(from_data(json!([]), retag)).mock(|_| Ok(response(200, "{}")));
+    let long = format!(r#""tags":{}"#, json!(vec!["a-long-list-of-old-tags"; COUNT]));
+    let short = r#""new_tags":["new"]"#;
+    for input in [format!("{{{long},{short}}}"), format!("{{{short},{long}}}")] {
+        let sent = sent(&shop.clone().stdin(input), "retag --tags old --input-file -");
+        assert!(sent == r#"?tags=old{"tags":["new"]}"#);
+    }
 }

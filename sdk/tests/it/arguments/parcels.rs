@@ -99,6 +99,9 @@ struct Rivals {
     tags: Vec<String>,
     no_tags: bool,
     note: Option<String>,
+    concurrency: Option<u8>,
+    #[arg(short = 'y')]
+    yearly: bool,
 }
 
 pub(super) fn cli() -> Cli {

@@ -73,3 +73,19 @@ fn words_after_two_dashes_are_taken_as_they_are() {
     assert_eq!(refusal(&cli, "exec []")["param"], "WORDS");
     assert_eq!(sent(&cli, "exec -- echo []"), r#"{"words":["echo","[]"]}"#);
 }
+
+#[test]
+fn an_answer_to_a_question_is_judged_as_a_flag_is() {
+    /// List events.
+    #[command(get = "/events")]
+    struct Events {
+        #[schemars(extend("format" = "date-time"))]
+        since: String,
+    }
+
+    let cli = answering(offline().commands(commands![Events]), "[]");
+    let cli = cli.answers(["2027-01-01", "2027-01-01T00:00:00Z"]);
+    let run = cli.run("events");
+    assert!(run.to_string().contains("--since must be a date and time"), "{run}");
+    assert_eq!(cli.requests()[0].uri().query(), Some("since=2027-01-01T00%3A00%3A00Z"));
+}

@@ -54,3 +54,10 @@ fn elsewhere_they_are_refused() {
         ]
     ));
 }
+
+#[test]
+fn a_framework_flag_is_never_taken_for_the_argument_with_its_name() {
+    assert_sends(&parcels(), &[("-y rivals", "{}"), ("rivals -y", r#"{"yearly":true}"#)]);
+    let error = parcels().run("rivals --concurrency 2 --cli-concurrency 2").error();
+    assert_eq!(error["param"], "--cli-concurrency");
+}

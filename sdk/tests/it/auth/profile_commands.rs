@@ -117,3 +117,27 @@ fn an_authors_profile_keeps_its_name() {
         assert_eq!(in_use(&acme, "cli-profile list")[0], "default");
     }
 }
+
+#[test]
+fn names_that_differ_only_in_case_never_share_a_login() {
+    let acme = with_profiles();
+    let hint = acme.run("me --profile Staging").error()["hint"].take();
+    assert_eq!(hint, "Did you mean `staging`?");
+
+    acme.run("config set base_url https://staging.test --profile Staging").data();
+    assert_eq!(acme.run("auth status --profile Staging").data()["logged_in"], false);
+    let login = acme.clone().stdin("another").run("auth login --with-token --profile Staging");
+    assert!(login.error()["message"].to_string().contains("only in case"), "{login}");
+    acme.run("auth logout --profile Staging");
+    assert_eq!(token_of(&acme, "me --profile staging").as_deref(), Some("staging-token"));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn logins_that_were_stored_under_both_such_names_stay_apart() {
+    let acme = with_profiles();
+    let stored = read(state(&acme, "credentials/only-login.json"));
+    write(state(&acme, "credentials/Only-Login.json"), stored.replace("only-login-", "upper-"));
+    assert_eq!(token_of(&acme, "me --profile Only-Login").as_deref(), Some("upper-token"));
+    assert_eq!(token_of(&acme, "me --profile only-login").as_deref(), Some("only-login-token"));
+}

@@ -167,3 +167,32 @@ fn a_flag_that_cannot_work_is_a_mistake() {
         assert!(mistakes.to_string().contains("cannot be a flag"), "{key}: {mistakes}");
     }
 }
+
+#[test]
+fn a_login_or_logout_at_another_server_spares_the_profiles_login() {
+    let acme = flagged();
+    log_in(&acme, "stored-token");
+    for line in ["auth logout", "auth login --with-token"] {
+        let run = acme.clone().stdin("other").run(&format!("{line} --base-url https://other.test"));
+        assert!(run.error()["message"].to_string().contains("that login is kept"), "{run}");
+    }
+    assert_eq!(token_of(&acme, "me").as_deref(), Some("stored-token"));
+
+    let apart = "--base-url https://other.test --profile other";
+    acme.clone().stdin("other").run(&format!("auth login --with-token {apart}")).data();
+    assert_eq!(acme.run(&format!("auth logout {apart}")).data()["was_logged_in"], true);
+}
+
+#[test]
+fn a_profiles_headers_follow_no_variable_to_another_server() {
+    let acme = flagged();
+    acme.run("config set base_url https://own.test").data();
+    acme.run("config set headers 'X-Gate-Token: gate-secret'").data();
+    write(acme.path("env"), "ACME_BASE_URL=https://other.test");
+    let exported = acme.clone().env("ACME_BASE_URL", "https://other.test");
+    for request in [sent(&exported, "me"), sent(&acme, "me --env-file env")] {
+        assert_eq!(request.uri().host(), Some("other.test"));
+        assert_eq!(header(&request, "x-gate-token"), None);
+    }
+    assert_eq!(header(&sent(&acme, "me"), "x-gate-token"), Some("gate-secret"));
+}

@@ -39,6 +39,16 @@ fn named_parts_go_beside_the_data() {
     }
 }
 
+#[test]
+fn named_parts_keep_their_digits() {
+    const FACETS: &str = r#"{"price":1.10,"id":123456789012345678901234567890}"#;
+    let body = format!(r#"{{"found":{{"hits":[],"facets":{FACETS}}}}}"#);
+    let cli =
+        Harness::new(shop(commands![Search])).mock(move |_| Ok(reply(200, &[], body.as_str())));
+    assert!(cli.run("search").stdout.contains(FACETS));
+    assert!(cli.run("search --no-json").stdout.contains("123456789012345678901234567890"));
+}
+
 fn two_pages(headers: &'static [(&'static str, &'static str)]) -> Harness {
     Harness::new(shop(commands![List])).mock(move |request| {
         let page = match request.uri().query() {

@@ -1,9 +1,10 @@
 //! A file is sent as its bytes, however the document describes it.
 
+use agent_cli_codegen::import::to_rust;
 use agent_cli_sdk::serde_json::json;
 
 use super::{accepting, body, document, parts, posting, refusal, sent};
-use crate::support::{import, warnings};
+use crate::support::{harness, import, names, openapi, preview, warnings};
 
 const PHOTO: &str = r#"photo "a.png" image/png = bytes of a"#;
 
@@ -151,4 +152,41 @@ fn a_declared_type_cannot_add_a_header_to_its_part() {
         r#"multipart/form-data: {schema: {properties: {a: {type: string}}}, encoding: {a: {contentType: "text/x\r\nB: c"}}}"#,
     );
     assert_eq!(parts(&shop, "things send --a 1"), ["a text/xB: c = 1"]);
+}
+
+#[test]
+fn a_struct_keeps_the_media_types_of_an_upload() {
+    let paths = "
+  /rows:
+    post:
+      operationId: addRows
+      requestBody:
+        content:
+          text/csv: {schema: {type: string, format: binary}}
+          application/x-ndjson: {schema: {type: string, format: binary}}";
+    let manifest = import(&openapi(paths)).manifest;
+    let source = to_rust(&manifest.commands[0], &manifest.types).unwrap().source;
+    for option in [r#"body = "raw""#, r#"= "text/csv""#, r#"= "application/x-ndjson""#] {
+        assert!(source.contains(option), "{source}");
+    }
+}
+
+#[test]
+fn a_file_is_encoded_as_its_field_says() {
+    let paths = "
+  /photos:
+    post:
+      operationId: addPhoto
+      requestBody:
+        content:
+          application/json:
+            schema:
+              properties:
+                plain: {type: string, contentEncoding: base64, contentMediaType: image/png}
+                safe: {type: string, contentEncoding: base64url}";
+    let import = import(&openapi(paths));
+    let shop = harness(&import);
+    std::fs::write(shop.path("cat.png"), b"\x89PNG\0\xff").unwrap();
+    let line = format!("{} --from-file plain=cat.png --from-file safe=cat.png", names(&import)[0]);
+    assert_eq!(preview(&shop, &line)["body"], json!({"plain": "iVBORwD/", "safe": "iVBORwD_"}));
 }

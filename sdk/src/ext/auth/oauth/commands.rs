@@ -8,7 +8,7 @@ use super::exchange::{self, Answer, refusal};
 use super::{OAuth, browser, device, renew};
 use crate::base::{Error, Result};
 use crate::call::{Context, Reply, Run};
-use crate::ext::auth::commands::{complete, with_token};
+use crate::ext::auth::commands::{complete, spare_other_login, with_token};
 use crate::ext::auth::login::{Pending, Registered, Saved, now};
 use crate::ext::auth::refusal::how_to_supply;
 use crate::ext::auth::status::LoginStatus;
@@ -64,6 +64,7 @@ impl Run for Login {
                 with_token(cx, &oauth.auth, &self.credential).await?,
             )));
         }
+        spare_other_login(cx, &oauth.auth)?;
         let scopes = oauth.scopes_with(&self.scope);
         let login = match flow {
             Flow::ClientCredentials => renew::as_client(cx, oauth, self.scope).await?,

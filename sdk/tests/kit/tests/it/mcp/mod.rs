@@ -11,6 +11,7 @@ mod exact;
 mod faulty;
 mod general;
 mod offer;
+mod relations;
 #[cfg(unix)]
 mod session;
 mod traffic;

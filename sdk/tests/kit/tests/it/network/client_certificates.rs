@@ -240,6 +240,18 @@ fn it_is_offered_only_where_a_credential_may_go() {
 }
 
 #[test]
+fn it_is_never_offered_to_a_proxy() {
+    let (authority, _gate, acme) = start();
+    let proxy = Gate::start(&authority, Terms::OPTIONAL, api());
+    let ada = Identity::new("user-ada", &authority.0).both();
+    let acme = holding(&acme, &ada).env("HTTPS_PROXY", &proxy.origin);
+    let error = acme.run("me").error();
+    assert!(error["message"].to_string().contains("HTTPS_PROXY names an https://"), "{error}");
+    assert_eq!(proxy.connections(), 0);
+    assert_eq!(acme.env("NO_PROXY", "127.0.0.1").run("me").data(), "user-ada");
+}
+
+#[test]
 fn an_oauth_server_gets_it_at_the_endpoint_that_it_names_for_that() {
     let authority = Authority::new();
     let token = async |ConnectInfo(Peer(user)): ConnectInfo<Peer>| {
