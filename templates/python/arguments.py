@@ -44,9 +44,17 @@ class Attachment(NamedTuple):
 _BYTES_MARK = f"bytes:{os.urandom(8).hex()}:"
 _DECIMAL_MARK = f"decimal:{os.urandom(8).hex()}:"
 _STRING_OR_SMALL_FLOAT = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"|[\d.]+e-\d+')
+_PLAIN_TYPES = frozenset([str, int, bool, type(None)])
+_write_plain = json.JSONEncoder(check_circular=False).encode
 
 
 def write_args(args: Mapping[str, object]) -> tuple[str, list[Attachment]]:
+    if _PLAIN_TYPES.issuperset(map(type, args.values())):
+        return _write_plain(args), []
+    return _write_any(args)
+
+
+def _write_any(args: Mapping[str, object]) -> tuple[str, list[Attachment]]:
     attachments: list[Attachment] = []
 
     def attach(name: str | None, content: bytes | bytearray | memoryview) -> str:

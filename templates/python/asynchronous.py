@@ -10,10 +10,10 @@ import math
 import time
 from collections.abc import AsyncGenerator, AsyncIterator, Mapping
 from contextlib import aclosing, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Generic
 
-from ._call import Binary, Call, Run, read_download
+from ._call import Binary, Call, Run, new_iteration, read_download
 from ._envelope import Result, T, items_of, read_result, require_whole
 from ._pool import release
 
@@ -26,10 +26,11 @@ class AsyncPage(Result[list[T]]):
 
     async def pages(self) -> AsyncIterator[AsyncPage[T]]:
         """This page and each one after it."""
+        iteration = new_iteration()
         page = self
         yield page
         while page._next is not None:
-            page = await _page(page._next)
+            page = await _page(replace(page._next, iteration=iteration))
             yield page
         require_whole(page)
 

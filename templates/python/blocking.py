@@ -4,10 +4,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Generic
 
-from ._call import Binary, Call, Run, read_download
+from ._call import Binary, Call, Run, new_iteration, read_download
 from ._envelope import Result, T, items_of, read_result, require_whole
 from ._pool import release
 
@@ -20,10 +20,11 @@ class Page(Result[list[T]]):
 
     def pages(self) -> Iterator[Page[T]]:
         """This page and each one after it."""
+        iteration = new_iteration()
         page = self
         yield page
         while page._next is not None:
-            page = _page(page._next)
+            page = _page(replace(page._next, iteration=iteration))
             yield page
         require_whole(page)
 

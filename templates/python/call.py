@@ -3,13 +3,15 @@
 
 from __future__ import annotations
 
+import itertools
 import json
 import math
 import os
 import time
 from collections.abc import Callable, Mapping
-from dataclasses import replace
-from typing import Any, Final, NamedTuple
+from dataclasses import dataclass, replace
+from functools import cache
+from typing import Any, Final
 
 from ._arguments import Attachment, write_args
 from ._child import BEGIN, DONE, FAILED, LOST, MORE, NOTICE, PART, PROGRESS, Exchange
@@ -30,7 +32,7 @@ from ._pool import child_for
 
 _OPTION_NAMES: Final = {*PageOptions.__annotations__, *TaskOptions.__annotations__, "await", "output_file"}
 _OWN_OPTIONS: Final = {"from_record", "on_notice", "on_progress", "timeout"}
-_LARGEST_CALL: Final = (1 << 32) - 16
+_iterations: Final = itertools.count()
 
 AS_BYTES: Final = "-"
 """The `output_file` of a download that is returned."""
@@ -68,10 +70,12 @@ class Binary:
         self.options = json.dumps(options)
 
     def prepare(self, command: str, args: Mapping[str, object], options: Mapping[str, Any]) -> Call:
-        if unknown := options.keys() - _OPTION_NAMES:
+        if options and (unknown := options.keys() - _OPTION_NAMES):
             raise TypeError(f"`{command}` got an unexpected keyword argument {min(unknown)!r}")
         given = {name: value for name, value in args.items() if value is not OMIT}
-        text, attachments = write_args({**(options.get("from_record") or {}), **given})
+        if record := options.get("from_record"):
+            given = {**record, **given}
+        text, attachments = write_args(given)
         return Call(self, command, text, attachments, options)
 
     def prepare_download(self, command: str, args: Mapping[str, object], options: Mapping[str, Any]) -> Call:
@@ -87,19 +91,26 @@ def _require_secret(option: str, secret: object) -> str:
     raise client_error("validation", "invalid_argument", f"`{option}` is empty or missing", hint, param=option)
 
 
-class Call(NamedTuple):
+@dataclass(slots=True)
+class Call:
     binary: Binary
     command: str
     args: str
     attachments: list[Attachment]
     options: Mapping[str, Any]
+    iteration: str | None = None
+    """The same for all the later pages of one iteration."""
 
     def after(self, page: Result[Any]) -> Call | None:
         """The call for the page that follows, if one is wanted."""
         token = page.meta.get("pagination", {}).get("next_token")
-        if token is None or self.options.get("max_items") is not None:
+        if token is None or self.options.get("max_items") not in (None, math.inf):
             return None
-        return self._replace(options={**self.options, "next_token": token})
+        return replace(self, options={**self.options, "next_token": token})
+
+
+def new_iteration() -> str:
+    return str(next(_iterations))
 
 
 class Run:
@@ -150,21 +161,26 @@ class Run:
         self.exchange.child.cancel(self.exchange)
 
     def _send(self) -> Exchange:
-        binary, command, args, attachments, options = self._call
-        flags = {name: value for name, value in options.items() if name not in _OWN_OPTIONS}
-        if binary.profile is not None:
-            flags["profile"] = binary.profile
-        head: dict[str, object] = {"command": command}
-        if flags:
-            head["options"] = flags
-        if self._on_notice or self._on_progress:
-            head.update(notices=bool(self._on_notice), progress=bool(self._on_progress))
-        if attachments:
-            head["attachments"] = [{"mark": it.mark, "name": it.name, "size": len(it.content)} for it in attachments]
-        payload = [f"{binary.options}\n{_write_head(head)}\n{args}\n".encode(), *(it.content for it in attachments)]
-        if sum(map(len, payload)) > _LARGEST_CALL:
-            raise client_error("validation", "out_of_range", "The call has over 4 GiB", "Pass the file's path")
-        return child_for(binary, binary.bin, binary.env).call(payload)
+        call, binary = self._call, self._call.binary
+        text = f"{binary.options}\n{self._head()}\n{call.args}\n".encode()
+        return child_for(binary, binary.bin, binary.env).call(text, [it.content for it in call.attachments])
+
+    def _head(self) -> str:
+        call, profile = self._call, self._call.binary.profile
+        if not (call.options or call.attachments or self._on_notice) and profile is None:
+            return _bare_head(call.command)
+        flags = {name: value for name, value in call.options.items() if name not in _OWN_OPTIONS and value != math.inf}
+        if profile is not None:
+            flags["profile"] = profile
+        head = {
+            "command": call.command,
+            "options": flags,
+            "notices": bool(self._on_notice),
+            "progress": bool(self._on_progress),
+            "iteration": call.iteration,
+            "attachments": [{"mark": it.mark, "name": it.name, "size": len(it.content)} for it in call.attachments],
+        }
+        return _write_head(head)
 
     def _recover(self) -> None:
         """The child has ended. It begins no write without leave, so any other call can go again."""
@@ -190,6 +206,11 @@ class Run:
 
 # An option such as a key may be a UUID.
 _write_head: Final = json.JSONEncoder(default=str).encode
+
+
+@cache
+def _bare_head(command: str) -> str:
+    return _write_head({"command": command})
 
 
 def read_download(call: Call, output: bytearray, parts: list[bytearray]) -> Result[Any]:

@@ -3,7 +3,8 @@
 
 A frame is its payload's length, its call's ID, a byte for its kind, and the payload. Whoever waits
 for one reads the pipe, for the other calls too. A thread reads only for those who cannot: a second
-caller, asyncio, and anyone on Windows, where a pipe cannot be read with a time limit.
+caller, asyncio, and anyone on Windows, where a pipe cannot be read with a time limit. Another only
+waits for the child's end.
 """
 
 from __future__ import annotations
@@ -37,6 +38,7 @@ LOST: Final = 0
 _HEADER: Final = struct.Struct("<IIB")
 _GREETING: Final = b"\0agent-cli-sdk\0"
 _CHUNK_BYTES: Final = 1 << 16
+_LARGEST_CALL: Final = (1 << 32) - 16
 _SECONDS_TO_EXIT: Final = 3
 # On Windows, Ctrl-C is noticed only between two waits.
 _LONGEST_WAIT: Final = 0.2 if sys.platform == "win32" else 3600
@@ -86,6 +88,10 @@ class Child:
         self._has_ended = False
         self.refusal: Callable[[], CliError] | None = None
         """Once it has ended: the error, if starting another would not help."""
+        if sys.platform != "win32":
+            # No thread can start while the program exits.
+            with suppress(RuntimeError):
+                threading.Thread(target=self._reap, name=f"{CLI_NAME} reaper", daemon=True).start()
 
     @property
     def takes_calls(self) -> bool:
@@ -97,10 +103,12 @@ class Child:
         code = self._process.returncode
         return f"was killed by signal {-code}" if code and code < 0 else f"exited with code {code}"
 
-    def call(self, payload: Sequence[bytes | memoryview]) -> Exchange:
+    def call(self, text: bytes, attachments: Sequence[bytes]) -> Exchange:
+        size = sum(map(len, attachments), len(text))
+        if size > _LARGEST_CALL:
+            raise client_error("validation", "out_of_range", "The call has over 4 GiB", "Pass the file's path")
         exchange = self._register()
-        header = _HEADER.pack(sum(map(len, payload)), exchange.id, CALL)
-        self._send([header + payload[0], *payload[1:]])
+        self._send([_HEADER.pack(size, exchange.id, CALL) + text, *attachments])
         return exchange
 
     def go_on(self, exchange: Exchange) -> None:
@@ -153,6 +161,11 @@ class Child:
         self.refusal = lambda: client_error("internal", "interrupted", message)
         for exchange in self._calls.values():
             exchange.frames.append((LOST, bytearray()))
+
+    def _reap(self) -> None:
+        """Nobody reads from an idle child, so one that died would stay a zombie until the next call."""
+        self._process.wait()
+        self._is_retired = True
 
     def _register(self) -> Exchange:
         exchange = Exchange(self, next(self._ids) & 0xFFFFFFFF)

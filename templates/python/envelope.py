@@ -69,8 +69,6 @@ class Options(TypedDict, total=False):
     """Shows the fields that are marked secret."""
     show_headers: bool
     """Puts the response's headers in `meta`."""
-    reveal: bool
-    """Shows the fields that are marked secret."""
     from_record: Mapping[str, object]
     """A record, as a read returned it. Its keys fill the arguments that are left out."""
     timeout: float | None
@@ -103,7 +101,14 @@ class Pagination(TypedDict, total=False):
     reason: str
 
 
+{% if let Some(other) = package.meta.unspellable -%}
+_OtherMeta = TypedDict("_OtherMeta", {{ other }}, total=False)
+
+
+class Meta(_OtherMeta, total=False):
+{%- else -%}
 class Meta(TypedDict, total=False):
+{%- endif %}
     count: int
     total: int
     pagination: Pagination
@@ -116,6 +121,10 @@ class Meta(TypedDict, total=False):
     event_id: str
     headers: dict[str, Any]
     content_type: str | None
+    beside: Any
+{%- for key in package.meta.attributes %}
+    {{ key }}: Any
+{%- endfor %}
 
 
 class Preview(TypedDict, total=False):
@@ -201,9 +210,12 @@ def read_refusal(output: bytes, exit_code: int) -> CliError:
     return client_error("config", "out_of_date", message, "Install the one that generated it")
 
 
+_read_json: Final = json.JSONDecoder().raw_decode
+
+
 def _parse(line: bytes | bytearray) -> dict[str, Any]:
     try:
-        value = json.loads(line.decode())
+        value, _ = _read_json(line.decode())
     except ValueError:
         return {}
     return value if isinstance(value, dict) else {}

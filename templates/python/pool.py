@@ -9,22 +9,15 @@ import sys
 import threading
 from collections.abc import Mapping
 from contextlib import suppress
-from typing import Any, Final, NamedTuple
+from typing import Any, Final, TypeAlias
 from weakref import WeakKeyDictionary, WeakSet
 
 from ._child import Child
 
 _MOST_CHILDREN: Final = 8
 
-
-class _Start(NamedTuple):
-    """What a child was started with."""
-
-    bin: str
-    env: Mapping[str, str] | None
-    folder: object
-    environ: Mapping[Any, Any]
-
+_Start: TypeAlias = "tuple[str, Mapping[str, str] | None, object, Mapping[Any, Any]]"
+"""What a child was started with: the binary, the client's variables, the folder and this process's variables."""
 
 _lock = threading.RLock()
 # Those that take calls, with the one that was least recently chosen first.
@@ -37,13 +30,15 @@ _all: WeakSet[Child] = WeakSet()
 def child_for(client: object, bin: str, env: Mapping[str, str] | None) -> Child:
     """A child with the working folder and variables of this moment."""
     # `os.environ` decodes whatever is read from it, which takes longer than the rest of a call.
-    now = _Start(bin, env, _folder(), getattr(os.environ, "_data", os.environ))
+    environ: Mapping[Any, Any] = getattr(os.environ, "_data", os.environ)
+    folder = _folder()
+    now = bin, env, folder, environ
     last = _last_used.get(client)
     if last is not None and last.takes_calls and _current.get(last) == now:
         return last
     with _lock:
         child = next((it for it, start in _current.items() if it.takes_calls and start == now), None)
-        start = now._replace(environ=dict(now.environ))
+        start = bin, env, folder, dict(environ)
         if child is None:
             child = Child(bin, None if env is None else {**os.environ, **env})
             _all.add(child)

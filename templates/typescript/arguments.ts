@@ -34,6 +34,8 @@ const MARK = `bytes:${Math.random()}:`;
 /** A number that JSON or JavaScript has already changed is refused. */
 export function writeArgs(args: object): Arguments {
   const attachments: Arguments["attachments"] = [];
+  // A replacer makes `JSON.stringify` several times slower.
+  if (Object.values(args).every(isPlain)) return { json: unmark(JSON.stringify(args)), attachments };
   const attach = (bytes: Uint8Array, name?: string): string => {
     const mark = `${MARK}${attachments.length}`;
     attachments.push({ mark, name, bytes });
@@ -57,6 +59,10 @@ export function writeArgs(args: object): Arguments {
     return typeof value === "object" && value !== null ? withMarks(value) : value;
   });
   return { json: unmark(json), attachments };
+}
+
+function isPlain(value: unknown): boolean {
+  return typeof value === "string" || typeof value === "boolean" || value === undefined || Number.isSafeInteger(value);
 }
 
 /** `instanceof` would miss those of another realm, as under Jest. */

@@ -4,7 +4,7 @@
 // its call's ID, a byte for its kind, and the payload.
 
 import { spawn } from "node:child_process";
-import type { ChildProcessWithoutNullStreams } from "node:child_process";
+import type { ChildProcess, ChildProcessWithoutNullStreams } from "node:child_process";
 import type { Socket } from "node:net";
 
 import { CLI_NAME, CLI_VERSION, CliError, SERVE_FLAG, readRefusal } from "./envelope.js";
@@ -53,6 +53,8 @@ export class Child {
   readonly #calls = new Map<number, Exchange>();
   #lastId = 0;
   #waiters = 0;
+  /** What keeps Node alive while someone waits. */
+  #anchors: Array<Pick<Socket | ChildProcess, "ref" | "unref">>;
   #hasGreeted = false;
   #stderr = "";
   #unread: Buffer[] = [];
@@ -76,6 +78,12 @@ export class Child {
     // Whatever breaks a pipe also ends the child, and that is reported.
     for (const pipe of [stdin, stdout, stderr]) (pipe as Socket).on("error", () => undefined).unref();
     this.#process.unref();
+    this.#anchors = [stdout as Socket];
+    stdout.on("close", () => {
+      // These must close too before Node tells of the child's end.
+      this.#anchors = stderr.destroyed ? [this.#process] : [this.#process, stderr as Socket];
+      this.#keepAlive();
+    });
     stdout.on("data", (chunk: Buffer) => this.#read(chunk));
     stderr.setEncoding("utf8").on("data", (text: string) => (this.#stderr = (this.#stderr + text).slice(-MOST_NOISE)));
   }
@@ -120,8 +128,10 @@ export class Child {
   }
 
   #send({ id }: Exchange, kind: number, text = "", attachments: Uint8Array[] = []): void {
-    const frame = Buffer.allocUnsafe(HEADER_BYTES + Buffer.byteLength(text));
-    frame.writeUInt32LE(attachments.reduce((sum, it) => sum + it.length, frame.length - HEADER_BYTES), 0);
+    let size = Buffer.byteLength(text);
+    const frame = Buffer.allocUnsafe(HEADER_BYTES + size);
+    for (const bytes of attachments) size += bytes.length;
+    frame.writeUInt32LE(size, 0);
     frame.writeUInt32LE(id, 4);
     frame.writeUInt8(kind, 8);
     frame.write(text, HEADER_BYTES);
@@ -131,12 +141,13 @@ export class Child {
 
   #countWaiters(change: 1 | -1): void {
     this.#waiters += change;
-    if (this.#waiters > 1 || (this.#waiters === 1 && change < 0)) return;
-    // All three must close before Node tells of the child's end.
-    const pipes = [this.#process.stdout, this.#process.stderr].filter((it) => !it.destroyed) as Socket[];
-    for (const handle of [this.#process, ...pipes]) {
-      if (change > 0) handle.ref();
-      else handle.unref();
+    if (this.#waiters <= 1) this.#keepAlive();
+  }
+
+  #keepAlive(): void {
+    for (const anchor of this.#anchors) {
+      if (this.#waiters > 0) anchor.ref();
+      else anchor.unref();
     }
   }
 
@@ -158,14 +169,17 @@ export class Child {
     if (this.#unreadBytes < this.#neededBytes) return;
     let bytes = this.#unread.length === 1 ? chunk : Buffer.concat(this.#unread);
     if (!this.#hasGreeted) bytes = this.#skipGreeting(bytes);
+    let start = 0;
     while (this.#hasGreeted) {
-      this.#neededBytes = HEADER_BYTES + (bytes.length < HEADER_BYTES ? 0 : bytes.readUInt32LE(0));
-      if (bytes.length < this.#neededBytes) break;
-      this.#deliver(bytes.readUInt32LE(4), bytes.readUInt8(8), bytes.subarray(HEADER_BYTES, this.#neededBytes));
-      bytes = bytes.subarray(this.#neededBytes);
+      const left = bytes.length - start;
+      this.#neededBytes = HEADER_BYTES + (left < HEADER_BYTES ? 0 : bytes.readUInt32LE(start));
+      if (left < this.#neededBytes) break;
+      const payload = bytes.subarray(start + HEADER_BYTES, start + this.#neededBytes);
+      this.#deliver(bytes.readUInt32LE(start + 4), bytes.readUInt8(start + 8), payload);
+      start += this.#neededBytes;
     }
-    this.#unread = bytes.length > 0 ? [bytes] : [];
-    this.#unreadBytes = bytes.length;
+    this.#unreadBytes = bytes.length - start;
+    this.#unread = this.#unreadBytes > 0 ? [bytes.subarray(start)] : [];
   }
 
   #skipGreeting(bytes: Buffer): Buffer {

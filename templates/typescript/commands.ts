@@ -37,7 +37,7 @@ export interface Download<Args> {
   /** Shows what would be done, and does nothing. */
   (args: Args, options: CallOptions & { outputFile?: string; dryRun: true }): Promise<Result<Preview>>;
   /** Returns the file's bytes. */
-  (...inputs: Inputs<Args, CallOptions & { outputFile?: undefined }>): Promise<Result<Uint8Array>>;
+  (...inputs: Inputs<Args, CallOptions & { outputFile?: null | undefined }>): Promise<Result<Uint8Array>>;
   /** Saves the file. */
   (args: Args, options: CallOptions & { outputFile: string; dryRun?: false }): Promise<Result<SavedFile>>;
 }
@@ -70,12 +70,12 @@ export class Cli {
   }
 
   download<Args>(command: string): Download<Args> {
-    const perform = (call: Call): unknown => (call.options.outputFile === undefined ? bytes(call) : result(call));
+    const perform = (call: Call): unknown => ((call.options.outputFile ?? null) === null ? bytes(call) : result(call));
     return this.#method(command, perform) as Download<Args>;
   }
 
   text<Args>(command: string): Command<Args, CallOptions, Promise<string>> {
-    return this.#method(command, output);
+    return this.#method(command, (call) => complete(call, String));
   }
 
   paged<Args, Item>(command: string): Command<Args, PageOptions, Promise<Page<Item>> & AsyncIterable<Item>> {
@@ -117,23 +117,27 @@ export class BaseClient {
   }
 }
 
-async function output(call: Call, parts: Uint8Array[] = []): Promise<string> {
+async function complete<T>(call: Call, read: (output: string) => T, parts?: Uint8Array[]): Promise<T> {
   const run = new Run(call);
   try {
-    for (let part; (part = await run.next()); ) parts.push(part);
-    return run.output;
+    while (run.output === undefined) {
+      await run.wait();
+      const part = run.take();
+      if (part) parts?.push(part);
+    }
+    return read(run.output);
   } finally {
     run.stop();
   }
 }
 
-async function result<T>(call: Call): Promise<Result<T>> {
-  return readResult(await output(call));
+function result<T>(call: Call): Promise<Result<T>> {
+  return complete(call, readResult<T>);
 }
 
 async function bytes(call: Call): Promise<Result<Uint8Array>> {
   const parts: Uint8Array[] = [];
-  const saved = readResult<SavedFile>(await output({ ...call, options: { ...call.options, outputFile: "-" } }, parts));
+  const saved = await complete({ ...call, options: { ...call.options, outputFile: "-" } }, readResult<SavedFile>, parts);
   // Not `Buffer.concat`, whose memory may also hold other calls' data.
   const data = Buffer.alloc(saved.data.bytes);
   let offset = 0;
@@ -147,8 +151,10 @@ async function bytes(call: Call): Promise<Result<Uint8Array>> {
 async function* results<T>(call: Call): AsyncGenerator<Result<T>, void> {
   const run = new Run(call);
   try {
-    for (let lines; (lines = await run.next()); ) {
-      for (const line of lines.toString().trimEnd().split("\n")) yield readResult(line);
+    while (run.output === undefined) {
+      await run.wait();
+      const lines = run.take()?.toString().trimEnd().split("\n");
+      for (const line of lines ?? []) yield readResult(line);
     }
     if (run.output) yield readResult(run.output);
   } finally {
@@ -156,8 +162,11 @@ async function* results<T>(call: Call): AsyncGenerator<Result<T>, void> {
   }
 }
 
+let iterations = 0;
+
 function page<T>(call: Call, first: Result<T[]>): Page<T> {
   async function* pages(): AsyncGenerator<Result<T[]>, void> {
+    const iteration = String(++iterations);
     for (let current = first; ; ) {
       yield current;
       const nextToken = current.meta.pagination?.next_token;
@@ -166,7 +175,7 @@ function page<T>(call: Call, first: Result<T[]>): Page<T> {
         throw new CliError({ type: "api", subtype: "incomplete_list", message: reason });
       }
       if (nextToken === undefined || Number.isFinite(call.options.maxItems)) return;
-      current = await result<T[]>({ ...call, options: { ...call.options, nextToken } });
+      current = await result<T[]>({ ...call, iteration, options: { ...call.options, nextToken } });
     }
   }
   async function* items(): AsyncGenerator<T, void> {

@@ -157,8 +157,9 @@ export const SERVE_FLAG = "--serve-sdk";
 export function readResult<T>(line: string): Result<T> {
   const envelope = parseExactly(line) as (Partial<Result<T>> & { ok?: unknown; source?: unknown }) | undefined;
   if (envelope?.ok !== true || envelope.source !== CLI_NAME) throw notOurs(line);
-  const { data, meta = {}, identity } = envelope;
-  return { data: data as T, meta, ...(identity && { identity }) };
+  const result: Result<T> = { data: envelope.data as T, meta: envelope.meta ?? {} };
+  if (envelope.identity) result.identity = envelope.identity;
+  return result;
 }
 
 export function readError(line: string, exitCode: number | undefined): CliError {

@@ -30,8 +30,6 @@ export interface CallOptions {
   reveal?: boolean;
   /** Puts the response's headers in `meta`. */
   showHeaders?: boolean;
-  /** Shows the fields that are marked secret. */
-  reveal?: boolean;
   /** Stops the call after this long. */
   timeoutMs?: number | null;
   /** Stops the call, which then throws the signal's reason. */

@@ -12,9 +12,10 @@ interface Entry {
   child: Child;
   /** Its binary, and the variables that a client has added. */
   key: string;
-  folder: string;
-  /** This process's variables when it started, as names and values in turn. */
-  variables: Array<string | undefined>;
+  folder: Folder | undefined;
+  /** This process's variables when it started. */
+  names: string[];
+  values: Array<string | undefined>;
   clients: number;
 }
 
@@ -37,14 +38,12 @@ export class Lease {
   /** A child with the working folder and variables of this moment. */
   child(): Child {
     const folder = currentFolder();
-    const variables = currentVariables();
     const fits = (it: Entry): boolean =>
-      it.child.takesCalls && it.key === this.#key && it.folder === folder && areEqual(it.variables, variables);
+      it.child.takesCalls && it.key === this.#key && isSameFolder(it.folder, folder) && hasCurrentVariables(it);
     if (this.#entry && fits(this.#entry)) return this.#entry.child;
 
     this.#leave()?.retire();
-    const start = (): Child => new Child(this.#bin, { ...process.env, ...this.#env });
-    const entry = current.find(fits) ?? { child: start(), key: this.#key, folder, variables, clients: 0 };
+    const entry = current.find(fits) ?? this.#start(folder);
     current = [...current.filter((it) => it !== entry && it.child.takesCalls), entry];
     if (current.length > MOST_CHILDREN) current.shift()?.child.retire();
     entry.clients += 1;
@@ -57,6 +56,12 @@ export class Lease {
     await this.#leave()?.close();
   }
 
+  #start(folder: Folder | undefined): Entry {
+    const child = new Child(this.#bin, { ...process.env, ...this.#env });
+    const names = Object.getOwnPropertyNames(process.env);
+    return { child, key: this.#key, folder, names, values: names.map((name) => process.env[name]), clients: 0 };
+  }
+
   /** Gives the child if no client is left on it. */
   #leave(): Child | undefined {
     const entry = this.#entry;
@@ -67,24 +72,29 @@ export class Lease {
   }
 }
 
-/** More than its path, since a folder may be deleted and made again. */
-function currentFolder(): string {
+/** More than a path, since a folder may be deleted and made again. */
+interface Folder {
+  path: string;
+  dev: number;
+  ino: number;
+}
+
+function currentFolder(): Folder | undefined {
   try {
     const { dev, ino } = statSync(".");
-    return `${dev}:${ino}:${process.cwd()}`;
+    return { path: process.cwd(), dev, ino };
   } catch {
-    return "";
+    return undefined;
   }
 }
 
-/** `Object.keys` and a spread would look up each variable twice. */
-function currentVariables(): Array<string | undefined> {
-  const env = process.env;
-  const variables = [];
-  for (const name of Object.getOwnPropertyNames(env)) variables.push(name, env[name]);
-  return variables;
+function isSameFolder(one: Folder | undefined, other: Folder | undefined): boolean {
+  return one?.ino === other?.ino && one?.dev === other?.dev && one?.path === other?.path;
 }
 
-function areEqual(one: unknown[], other: unknown[]): boolean {
-  return one.length === other.length && one.every((item, index) => item === other[index]);
+/** Nothing tells of a change to `process.env`, so each call reads all of it. `Object.keys` would do so twice. */
+function hasCurrentVariables({ names, values }: Entry): boolean {
+  const env = process.env;
+  if (Object.getOwnPropertyNames(env).length !== names.length) return false;
+  return names.every((name, index) => env[name] === values[index]);
 }

@@ -10,6 +10,9 @@ import { CLI_NAME, CliError, readError } from "./envelope.js";
 import type { ClientOptions, PageOptions, TaskOptions } from "./options.js";
 import { Lease } from "./pool.js";
 
+/** The options that the binary is not told of. */
+const OWN_OPTIONS = new Set(["timeoutMs", "signal", "onNotice", "onProgress"]);
+
 /** `setTimeout` takes anything longer for 1 ms. */
 const LONGEST_TIMER = 2 ** 31 - 1;
 
@@ -33,10 +36,8 @@ export class Binary {
     this.#options = JSON.stringify({ token, secrets, base_url: baseUrl, settings: settings ?? undefined });
   }
 
-  send(head: object, { json, attachments }: Arguments): Exchange {
-    const described = attachments.map(({ mark, name, bytes }) => ({ mark, name, size: bytes.length }));
-    const text = `${this.#options}\n${JSON.stringify({ ...head, attachments: described })}\n${json}\n`;
-    return this.lease.child().call(text, attachments.map((it) => it.bytes));
+  send(head: string, { json, attachments }: Arguments): Exchange {
+    return this.lease.child().call(`${this.#options}\n${head}\n${json}\n`, attachments.map((it) => it.bytes));
   }
 }
 
@@ -52,15 +53,17 @@ export interface Call {
   command: string;
   args: object;
   options: PageOptions & TaskOptions & { dryRun?: boolean; outputFile?: string; await?: boolean };
+  /** The same for all the later pages of one iteration. */
+  iteration?: string;
 }
 
-/** A call under way. Take its parts with `next`, and `stop` it in any case. */
+/** A call under way. Until it has an `output`, `wait` and `take`. `stop` it in any case. */
 export class Run {
   /** The envelope or the text, once the call has succeeded. */
-  output = "";
+  output: string | undefined;
 
   readonly #call: Call;
-  readonly #head: object;
+  readonly #head: string;
   readonly #args: Arguments;
   readonly #onNotice: ClientOptions["onNotice"];
   readonly #timer: NodeJS.Timeout | undefined;
@@ -70,13 +73,12 @@ export class Run {
   #mayResend = true;
 
   constructor(call: Call) {
-    const { timeoutMs, signal, onNotice, onProgress, ...flags } = call.options;
+    const { timeoutMs, signal, onNotice } = call.options;
     signal?.throwIfAborted();
     this.#call = call;
     this.#onNotice = onNotice ?? call.binary.onNotice;
-    const options = spell({ profile: call.binary.profile, ...flags });
-    this.#head = { command: call.command, options, notices: Boolean(this.#onNotice), progress: Boolean(onProgress) };
     this.#args = writeArgs(call.args);
+    this.#head = writeHead(call, this.#args, Boolean(this.#onNotice));
     this.#exchange = call.binary.send(this.#head, this.#args);
     if (typeof timeoutMs === "number" && timeoutMs <= LONGEST_TIMER) {
       this.#timer = setTimeout(() => this.#fail(this.#timedOut()), timeoutMs).unref();
@@ -84,45 +86,46 @@ export class Run {
     signal?.addEventListener("abort", this);
   }
 
-  /** The next part of a stream or a download, or nothing once the call has succeeded. */
-  async next(): Promise<Buffer | undefined> {
-    for (;;) {
-      if (this.#failure) throw this.#failure.reason;
-      const exchange = this.#exchange;
-      const frame = exchange.frames.shift();
-      if (!frame) {
-        await exchange.child.wait(exchange);
-        continue;
-      }
-      const { kind, payload } = frame;
-      switch (kind) {
-        case Answer.done:
-          this.output = payload.toString();
-          return undefined;
-        case Answer.failed:
-          throw readError(payload.toString("utf8", 1), payload.readUInt8(0));
-        case Answer.part:
-          this.#mayResend = false;
-          return payload;
-        case Answer.begin:
-          this.#mayWrite = true;
-          this.#mayResend = false;
-          exchange.child.goOn(exchange);
-          break;
-        case Answer.more:
-          exchange.child.goOn(exchange);
-          break;
-        case Answer.notice:
-          this.#onNotice?.(JSON.parse(payload.toString()));
-          break;
-        case Answer.progress:
-          this.#call.options.onProgress?.(JSON.parse(payload.toString()));
-          break;
-        case Answer.lost:
-          this.#recover();
-          break;
-      }
+  /** Resolves when there is something to take. */
+  wait(): Promise<void> | undefined {
+    const exchange = this.#exchange;
+    return this.#failure || exchange.frames.length > 0 ? undefined : exchange.child.wait(exchange);
+  }
+
+  /** Acts on the next frame, and gives it if it is a part of a stream or a download. */
+  take(): Buffer | undefined {
+    if (this.#failure) throw this.#failure.reason;
+    const exchange = this.#exchange;
+    const frame = exchange.frames.shift();
+    if (!frame) return undefined;
+    switch (frame.kind) {
+      case Answer.done:
+        this.output = frame.payload.toString();
+        break;
+      case Answer.failed:
+        throw readError(frame.payload.toString("utf8", 1), frame.payload.readUInt8(0));
+      case Answer.part:
+        this.#mayResend = false;
+        return frame.payload;
+      case Answer.begin:
+        this.#mayWrite = true;
+        this.#mayResend = false;
+        exchange.child.goOn(exchange);
+        break;
+      case Answer.more:
+        exchange.child.goOn(exchange);
+        break;
+      case Answer.notice:
+        this.#onNotice?.(JSON.parse(frame.payload.toString()));
+        break;
+      case Answer.progress:
+        this.#call.options.onProgress?.(JSON.parse(frame.payload.toString()));
+        break;
+      case Answer.lost:
+        this.#recover();
+        break;
     }
+    return undefined;
   }
 
   stop(): void {
@@ -167,11 +170,23 @@ export class Run {
   }
 }
 
-/** The options under the binary's names. One that is `null` or sets no limit is left out. */
-function spell(options: Record<string, unknown>): Record<string, string | boolean> {
-  const spelled: Record<string, string | boolean> = {};
+function writeHead({ binary, command, options, iteration }: Call, { attachments }: Arguments, notices: boolean): string {
+  const head: Record<string, unknown> = { command };
+  const flags = spell(binary.profile === undefined ? options : { profile: binary.profile, ...options });
+  if (flags) head.options = flags;
+  if (notices) head.notices = true;
+  if (options.onProgress) head.progress = true;
+  if (iteration) head.iteration = iteration;
+  if (attachments.length > 0) head.attachments = attachments.map(({ mark, name, bytes }) => ({ mark, name, size: bytes.length }));
+  return JSON.stringify(head);
+}
+
+/** The options under the binary's names, if there are any. One that is `null` or sets no limit is left out. */
+function spell(options: object): Record<string, string | boolean> | undefined {
+  let spelled: Record<string, string | boolean> | undefined;
   for (const [name, value] of Object.entries(options)) {
-    if (value === undefined || value === null || value === false || value === Infinity) continue;
+    if (OWN_OPTIONS.has(name) || value === undefined || value === null || value === false || value === Infinity) continue;
+    spelled ??= {};
     spelled[name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`)] = value === true || String(value);
   }
   return spelled;

@@ -6,7 +6,9 @@ use super::types::Type;
 use crate::text::{kebab, singular};
 
 /// Last words that name an amount, as any plural does.
-const AMOUNTS: &str = "count total sum size length len quantity qty limit page remaining capacity";
+const AMOUNTS: &str = "count total sum size length len quantity qty limit page remaining capacity \
+    amount subtotal price cost fee quota usage used free available stock width height depth weight \
+    rank score open closed active pending failed succeeded skipped processed unread";
 /// Plurals that are no count, or one that passes 2^53.
 const WIDE_PLURALS: &str = "ids bits flags permissions options features nanos nanoseconds ticks";
 
@@ -27,7 +29,10 @@ fn is_count(name: &str) -> bool {
         return false;
     }
     let is_plural = last.len() > 2 && singular(last) != last;
-    is_plural || is_among(AMOUNTS) || ["count", "num", "total"].contains(&first)
+    is_plural
+        || is_among(AMOUNTS)
+        || ["count", "num", "total"].contains(&first)
+        || name.starts_with("number-of-")
 }
 
 #[cfg(test)]
@@ -36,7 +41,18 @@ mod tests {
 
     #[test]
     fn counts_are_told_from_ids_and_times() {
-        for name in ["total", "totalCount", "num_open", "size_in_bytes", "stars", "per_page"] {
+        for name in [
+            "total",
+            "totalCount",
+            "num_open",
+            "size_in_bytes",
+            "stars",
+            "per_page",
+            "cents",
+            "unit_amount",
+            "failed",
+            "number_of_staff",
+        ] {
             assert!(is_count(name), "{name}");
         }
         for name in ["id", "userIds", "count_id", "start_ns", "timestamp", "permissions", "seed"] {

@@ -2,10 +2,12 @@
 
 mod clients;
 mod function;
+mod meta;
 mod syntax;
 
 use askama::Template;
 
+use self::meta::MetaKeys;
 use self::syntax::{Imports, declaration, identifier};
 use super::client::Namespace;
 use super::model::Model;
@@ -55,6 +57,7 @@ struct Package<'a> {
     version: String,
     declarations: String,
     type_imports: Imports,
+    meta: MetaKeys<'a>,
     sample: String,
 }
 
@@ -96,6 +99,7 @@ pub fn python(manifest: &Manifest) -> Result<Vec<File>, Error> {
         distribution: chosen.unwrap_or_else(|| name.trim_start_matches('_').replace('_', "-")),
         declarations: declarations.join("\n\n"),
         type_imports,
+        meta: MetaKeys::of(manifest),
         sample: sample.unwrap_or_default(),
     })?;
     files.extend(clients::modules(&root, &format!("src/{name}"))?);

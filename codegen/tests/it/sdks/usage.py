@@ -8,7 +8,9 @@ def size(shape: sdk.types.Shape) -> float:
 
 
 def use(client: sdk.Client) -> None:
-    client.class_.from_("a", class_="b", dry_run_2=True, _2fa=2, date_lt="c", date_gt="d")
+    meta = client.class_.from_("a", class_="b", dry_run_2=True, _2fa=2, date_lt="c", date_gt="d").meta
+    assert meta["facets"]["size"] + meta["took-ms"] + meta["total"]
+    assert meta["facet"]  # type: ignore[typeddict-item]
     tree: sdk.types.Tree = {"name": "a", "children": [{"name": "b", "children": []}]}
     drawing = client.shapes.put(tree=tree, note=None, json={"a": ["b"]}).data
     size(drawing["shapes"]["a"])

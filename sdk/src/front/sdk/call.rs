@@ -17,6 +17,7 @@ use tokio::runtime::Handle;
 use super::answer::Answering;
 use super::attachments::{self, Attachment};
 use super::clients::Clients;
+use super::iterations::Iterations;
 use super::outlet::Outlet;
 use super::reporter::Callbacks;
 use crate::base::json::{Digits, parse_arguments, parse_input};
@@ -59,6 +60,8 @@ struct Head {
     notices: bool,
     #[serde(default)]
     progress: bool,
+    /// The same for all the later pages of one iteration.
+    iteration: Option<String>,
 }
 
 /// A call that has not begun.
@@ -72,7 +75,12 @@ pub(super) struct Prepared {
 }
 
 impl Prepared {
-    pub(super) fn new(clients: &Clients, outlet: &Arc<Outlet>, mut frame: Bytes) -> Result<Self> {
+    pub(super) fn new(
+        clients: &Clients,
+        iterations: &Iterations,
+        outlet: &Arc<Outlet>,
+        mut frame: Bytes,
+    ) -> Result<Self> {
         let session = clients.session(&take_line(&mut frame))?;
         let head: Head = serde_json::from_slice(&take_line(&mut frame))
             .map_err(|cause| Error::invalid(format!("The call's options are invalid: {cause}")))?;
@@ -89,6 +97,9 @@ impl Prepared {
         let flags = flags(head.options)?;
         if session.host().is_tenant && flags.contains_key(&Flag::Profile) {
             return Err(Error::bad_argument("profile", "cannot be used beside a token or secrets"));
+        }
+        if let (Some(iteration), Some(token)) = (&head.iteration, flags.get(&Flag::NextToken)) {
+            iterations.visit(iteration, token)?;
         }
         let reporter = Arc::new(Callbacks {
             outlet: Arc::clone(outlet),

@@ -3,22 +3,19 @@
 //! They become the settings and variables of a session for that client alone. So all that reads a
 //! setting or a credential sees them, and nothing that is cached reaches another client.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::sync::{Mutex, OnceLock};
-use std::time::Instant;
 
 use agent_cli_codegen::secret_name::is_credential_name;
 use agent_cli_codegen::text::plain;
 use serde::Deserialize;
 use serde_json::Value;
 
+use super::recent::Recent;
 use crate::base::{Error, Result, lock};
 use crate::engine::Session;
 use crate::host::{CallSettings, Host};
 use crate::manifest::{AuthScheme, Binding, Manifest};
-
-/// Forgetting a client loses only what its session has cached, such as a helper's answer.
-const MOST_REMEMBERED: usize = 256;
 
 /// Variables that lead to this machine's credentials, although they are not named like one.
 const WAYS_TO_CREDENTIALS: &[&str] = &["CLIENT_CERT", "HEADERS", "PROFILE", "USERNAME", "VIA"];
@@ -34,8 +31,9 @@ struct ClientOptions {
 
 pub(super) struct Clients {
     plain: Session,
-    /// By the text of their options, each with the time of its last call.
-    recent: Mutex<HashMap<Vec<u8>, (Session, Instant)>>,
+    /// By the text of their options. Forgetting one loses only what its session has cached,
+    /// such as a helper's answer.
+    recent: Mutex<Recent<Session>>,
     /// With those of a catalog's arguments, which take long to list.
     all_settings: OnceLock<Result<Vec<String>>>,
     inherited_credentials: OnceLock<Vec<String>>,
@@ -56,21 +54,13 @@ impl Clients {
         if options.trim_ascii() == b"{}" {
             return Ok(self.plain.clone());
         }
-        let mut recent = lock(&self.recent);
-        if let Some((session, last_call)) = recent.get_mut(options) {
-            *last_call = Instant::now();
-            return Ok(session.clone());
-        }
-        // serde's message could quote a secret.
-        let parsed = serde_json::from_slice(options)
-            .map_err(|_| Error::invalid("An option of the client has the wrong type"))?;
-        let session = self.plain.for_client(self.host(&parsed)?, self.settings(&parsed)?);
-        if recent.len() >= MOST_REMEMBERED {
-            let oldest = recent.values().map(|(_, last_call)| *last_call).min();
-            recent.retain(|_, (_, last_call)| Some(*last_call) != oldest);
-        }
-        recent.insert(options.to_vec(), (session.clone(), Instant::now()));
-        Ok(session)
+        let make = || {
+            // serde's message could quote a secret.
+            let parsed = serde_json::from_slice(options)
+                .map_err(|_| Error::invalid("An option of the client has the wrong type"))?;
+            Ok(self.plain.for_client(self.host(&parsed)?, self.settings(&parsed)?))
+        };
+        lock(&self.recent).get_or_make(options, make).cloned()
     }
 
     /// With the client's secrets, if it has any, in place of the machine's.

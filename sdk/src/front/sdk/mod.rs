@@ -5,7 +5,9 @@ mod attachments;
 mod call;
 mod clients;
 mod frame;
+mod iterations;
 mod outlet;
+mod recent;
 mod reporter;
 mod stdio;
 
@@ -23,6 +25,7 @@ use tokio_util::task::TaskTracker;
 use self::call::Prepared;
 use self::clients::Clients;
 use self::frame::{Answer, Outbox, Request};
+use self::iterations::Iterations;
 use self::outlet::Outlet;
 use crate::base::{Error, Result, lock, panic};
 use crate::call::Context;
@@ -57,6 +60,7 @@ async fn run(session: Session, input: stdio::Input, output: stdio::Output) -> u8
     let (outbox, writing) = Outbox::start(output);
     let server = Arc::new(Server {
         clients: Clients::new(session.clone()),
+        iterations: Iterations::default(),
         outbox,
         calls: Mutex::default(),
         tasks: TaskTracker::new(),
@@ -71,6 +75,7 @@ async fn run(session: Session, input: stdio::Input, output: stdio::Output) -> u8
 
 struct Server {
     clients: Clients,
+    iterations: Iterations,
     outbox: Outbox,
     calls: Mutex<HashMap<u32, InFlight>>,
     tasks: TaskTracker,
@@ -109,7 +114,7 @@ impl Server {
 
     async fn answer(self: Arc<Self>, outlet: Arc<Outlet>, payload: Bytes) {
         let id = outlet.id;
-        let prepare = || Prepared::new(&self.clients, &outlet, payload);
+        let prepare = || Prepared::new(&self.clients, &self.iterations, &outlet, payload);
         let result = match panic::catch(|| false, prepare).flatten() {
             Ok(call) => {
                 let server = Arc::clone(&self);

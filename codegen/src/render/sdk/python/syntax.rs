@@ -190,7 +190,7 @@ fn quoted(annotation: &str) -> String {
 }
 
 /// A class body mangles names that start with `__`.
-fn is_attribute(key: &str) -> bool {
+pub(super) fn is_attribute(key: &str) -> bool {
     key.starts_with(|c: char| !c.is_ascii_digit())
         && key.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
         && !key.starts_with("__")

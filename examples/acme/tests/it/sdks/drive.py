@@ -164,13 +164,23 @@ class Blocking(unittest.TestCase):
     def test_iterating_pages_that_go_round_fails_as_all_pages_does(self) -> None:
         def page(request: Request) -> object:
             cursor = request.path.partition("cursor=")[2][:1]
-            following = {"": "a", "a": "b", "b": "c", "c": "a"}[cursor]
+            following = {"": "a", "a": "b", "b": "c", "c": "d", "d": "e", "e": "a"}[cursor]
             return {"orders": [{**ORDER, "id": cursor}], "next_cursor": following}
 
         with api(page) as stub:
             for all_pages in False, True:
                 with self.assertRaisesRegex(CliError, "^The server repeats a page, so the list would never end"):
                     list(Client(bin=BIN, base_url=stub.url).orders.list(all_pages=all_pages))
+            first = Client(bin=BIN, base_url=stub.url).orders.list()
+            for _ in range(2):
+                ids: list[str] = []
+                with fails(type="api", subtype="http_error"):
+                    ids.extend(order["id"] for order in first)
+                assert ids == ["", *"abcde"]
+
+    def test_a_limit_that_is_infinite_is_left_out(self) -> None:
+        endless: Any = float("inf")
+        assert len(list(client.orders.list(max_items=endless, timeout=endless))) == 45
 
     def test_a_stream_to_its_end_left_early_or_timed_out(self) -> None:
         assert [event["order_id"] for event in client.orders.watch(count=2)] == ["ord_1", "ord_2"]
@@ -302,6 +312,14 @@ class TheChild(unittest.TestCase):
             unlucky.orders.update("later", note="not begun")
         assert [it.body for it in stub.requests] == ['{"note":"once"}', "", "", '{"note":"not begun"}']
         assert [state(pid) for pid in watched.pids] == [""] * 4
+
+    def test_one_that_is_killed_while_idle_is_reaped(self) -> None:
+        watched = Watched()
+        with Client(bin=watched.bin) as idle:
+            idle.orders.get("ord_1")
+            os.kill(watched.pids[0], signal.SIGKILL)
+            eventually(lambda: state(watched.pids[0]) == "")
+            idle.orders.get("ord_1")
 
     def test_a_fork_has_a_child_of_its_own(self) -> None:
         watched = Watched()

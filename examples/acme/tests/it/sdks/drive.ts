@@ -91,6 +91,12 @@ test("an option that is null or sets no limit is left out", async (context) => {
   await new Client({ bin, baseUrl }).orders.create(args, { idempotencyKey: null, timeoutMs: Infinity });
   assert.notEqual(requests[0]?.headers["idempotency-key"], "null");
   assert.equal((await all(client.orders.list({}, { nextToken: null, maxItems: null, timeoutMs: 2 ** 40 }))).length, 45);
+  assert.ok((await client.invoices.download({ id: "inv_1" }, { outputFile: null })).data instanceof Uint8Array);
+});
+
+test("amounts and totals are numbers", async () => {
+  const { data, meta } = await client.products.list();
+  assert.ok(data.reduce((sum, product) => sum + product.cents, 0) / (meta.total ?? NaN) > 0);
 });
 
 test("a long string of escapes beside a 64-bit integer", async (context) => {
@@ -128,7 +134,7 @@ test("iterating a list that lacks items fails after the last one", async (contex
 });
 
 test("iterating pages that go round fails as allPages does", async (context) => {
-  const following: Record<string, string> = { "": "a", a: "b", b: "c", c: "a" };
+  const following: Record<string, string> = { "": "a", a: "b", b: "c", c: "d", d: "e", e: "a" };
   const { baseUrl } = await api(context, ({ url }) => {
     const id = /cursor=(.)/.exec(url)?.[1] ?? "";
     return JSON.stringify({ orders: [{ ...order, id }], next_cursor: following[id] });
@@ -136,6 +142,14 @@ test("iterating pages that go round fails as allPages does", async (context) => 
   for (const allPages of [false, true]) {
     const message = /^The server repeats a page, so the list would never end/;
     await assert.rejects(all(new Client({ bin, baseUrl }).orders.list({}, { allPages })), { type: "api", message });
+  }
+  const first = await new Client({ bin, baseUrl }).orders.list();
+  for (let round = 0; round < 2; round += 1) {
+    const ids: string[] = [];
+    await assert.rejects(async () => {
+      for await (const { id } of first) ids.push(id);
+    }, /repeats a page/);
+    assert.deepEqual(ids, ["", ..."abcde"]);
   }
 });
 
@@ -256,6 +270,22 @@ test("a call has the variables and folder of its moment", async () => {
   }
   assert.match(readFileSync(resolve(watched.bin, "../here.pdf"), "utf8"), /^%PDF/);
   await eventually(() => watched.states().join() === ",,");
+});
+
+test("a variable that is added, swapped for another or removed starts a new child", async () => {
+  const watched = watch();
+  await using changing = new Client({ bin: watched.bin });
+  const changes = [
+    () => undefined,
+    () => (process.env.ONE = "1"),
+    () => delete process.env.ONE && (process.env.OTHER = "1"),
+    () => delete process.env.OTHER,
+  ];
+  for (const [earlier, change] of changes.entries()) {
+    change();
+    await changing.orders.get({ id: "ord_1" });
+    assert.equal(watched.states().length, earlier + 1);
+  }
 });
 
 test("a child that dies is replaced, and its write is never repeated", async (context) => {

@@ -174,6 +174,25 @@ fn a_client_with_secrets_has_nothing_of_the_machine_nor_of_another_client() {
 }
 
 #[test]
+fn the_machines_policy_binds_a_client_with_secrets() {
+    let tenant = json!({"secrets": {"KEY": "k"}, "settings": {"read_only": false}});
+    for (rule, value) in [("read_only", "true"), ("deny", "store")] {
+        let stored = lodger();
+        stored.run(&format!("config set {rule} {value}")).data();
+        let exported = lodger().env(&format!("LODGER_{}", rule.to_uppercase()), value);
+        for sandbox in [stored, exported] {
+            let mut sdk = Sdk::start(&sandbox);
+            assert_eq!(sdk.call(tenant.clone(), "echo")["key"], "k");
+            sdk.begin(1, &tenant, "store");
+            assert_eq!(sdk.frame().1, b'B');
+            sdk.send(1, b'G', b"");
+            assert_eq!(sdk.result()["type"], "policy");
+            assert_eq!(sdk.end(), Some(0));
+        }
+    }
+}
+
+#[test]
 fn what_a_client_or_a_call_cannot_have_is_refused() {
     let mut sdk = Sdk::start(&lodger());
     let refusals = [
