@@ -63,6 +63,13 @@ def status(pid):
     return {}
 
 
+def start_time(pid):
+    """Tells a process from a later one that is given the same ID."""
+    with suppress(OSError):
+        return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[19]
+    return None
+
+
 def is_zombie(pid):
     return status(pid).get("State", "").startswith("Z")
 
@@ -84,7 +91,7 @@ class Watch:
 
     def __init__(self, pid):
         self.pid = pid
-        self.children = set()
+        self.children = {}
         self.zombies_since = {}
         self.lasting_zombies = set()
         self.memory = {"program": [], "child": []}
@@ -98,7 +105,7 @@ class Watch:
 
     def sample(self, *, weighs):
         now, current = time.monotonic(), children(self.pid)
-        self.children.update(current)
+        self.children.update((child, start) for child in current if (start := start_time(child)))
         for child in filter(is_zombie, current):
             if now - self.zombies_since.setdefault(child, now) > ZOMBIE_SECONDS:
                 self.lasting_zombies.add(child)
@@ -108,7 +115,7 @@ class Watch:
 
     def faults(self):
         yield from (f"process {pid} stayed a zombie" for pid in self.lasting_zombies)
-        yield from (f"process {pid} is left behind" for pid in self.children if status(pid))
+        yield from (f"process {pid} is left behind" for pid, start in self.children.items() if start_time(pid) == start)
         if not self.kills:
             yield "no child was killed"
         for name, samples in self.memory.items():
