@@ -22,7 +22,8 @@ struct Key {
 
 #[args]
 struct OneKey {
-    /// The key's UID.
+    /// The key's UID, which `meili keys list` shows beside its name.
+    #[arg(pattern = "^[0-9A-Fa-f-]{32,}$")]
     #[arg(positional, complete(command = "keys list", value = "/uid", description = "/name"))]
     uid: String,
 }

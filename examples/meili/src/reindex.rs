@@ -37,6 +37,8 @@ impl Run for Reindex {
         // After the swap, this name holds the old documents. So it goes however the call ends.
         let delete = cx.delete("/indexes/{index}").param("index", &spare).wait_for(queued());
         cx.clean_up(format!("delete the index {spare}"), delete);
+        let intact = cx
+            .clean_up(format!("say that {index} is intact"), say_intact(cx.clone(), index.clone()));
         let primary_key = self.primary_key.or(before.primary_key);
         let create = cx.post("/indexes").field("uid", &spare).field("primaryKey", primary_key);
         create.wait_for(queued()).await?;
@@ -51,10 +53,17 @@ impl Run for Reindex {
             let message = format!("{index} was written to meanwhile, so it is left as it is");
             return Err(Error::api("conflict", message).hint("Pause its writers, and try again"));
         }
+        intact.disarm();
         let swap = cx.post("/swap-indexes").json(json!([{ "indexes": [index, spare] }]));
         swap.wait_for(queued()).await?;
         Ok(Rebuilt { index, documents })
     }
+}
+
+/// An error counts the writes before it, which would alarm whoever does not know where they went.
+async fn say_intact(cx: Context, index: String) -> Result<()> {
+    cx.notice("intact", format!("The index {index} is intact: only a copy was written to"));
+    Ok(())
 }
 
 async fn copy_settings(cx: &Context, from: &str, to: &str) -> Result<()> {

@@ -30,6 +30,13 @@ struct Update {
     #[arg(flatten)]
     place: InIndex,
     /// The fields that are searched, the most important first.
+    #[arg(required_unless = "filterable_attributes", required_unless = "sortable_attributes")]
+    #[arg(required_unless = "displayed_attributes", required_unless = "distinct_attribute")]
+    #[arg(required_unless = "ranking_rules", required_unless = "stop_words")]
+    #[arg(required_unless = "dictionary", required_unless = "separator_tokens")]
+    #[arg(required_unless = "non_separator_tokens", required_unless = "synonyms")]
+    #[arg(required_unless = "typo_tolerance", required_unless = "faceting")]
+    #[arg(required_unless = "pagination")]
     searchable_attributes: Option<Vec<String>>,
     /// The fields for filters and facets.
     filterable_attributes: Option<Vec<String>>,

@@ -75,6 +75,7 @@ impl Slip {
     ) -> Problem {
         let command = &loaded.definition.command;
         let name = &place.name;
+        let is_shown = !place.is_secret() && texts.concat().len() <= LONGEST_REPEATED;
         let (complaint, advice) = match self {
             Self::ArrayAsItem => {
                 let mut advice = format!("Repeat the flag, as in --{name} a --{name} b");
@@ -97,12 +98,15 @@ impl Slip {
                     Flag::FromFile.name_for(command)
                 ),
             ),
-            Self::NotDateTime => (
-                "must be a date and time, as YYYY-MM-DDThh:mm:ssZ",
-                "Write it like 2027-01-31T09:30:00Z, or with an offset such as +01:00".to_owned(),
-            ),
+            Self::NotDateTime => {
+                let meant = texts.iter().filter(|_| is_shown).find_map(|it| whole_date_time(it));
+                let example = meant.as_deref().unwrap_or("2027-01-31T09:30:00Z");
+                (
+                    "must be a date and time, as YYYY-MM-DDThh:mm:ssZ",
+                    format!("Write it like {example}, or with an offset such as +01:00"),
+                )
+            }
         };
-        let is_shown = !place.is_secret() && texts.concat().len() <= LONGEST_REPEATED;
         let shown = if is_shown { texts } else { &["…"] };
         let value = if place.is_list() { Value::from(shown) } else { shown.concat().into() };
         let input = quote(&place.as_input(value).to_string());
@@ -128,4 +132,13 @@ fn is_date_time(text: &str, is_exact: bool) -> bool {
     let zone = r"(Z|[+-]\d\d(:?\d\d)?)";
     let form = format!(r"(?i)^\d{{4}}-\d\d-\d\d[T ]\d\d:\d\d{seconds}{optional}{zone}{optional}$");
     Regex::new(&form).is_ok_and(|form| form.is_match(text))
+}
+
+/// `text` with the parts that it lacks, if it starts a date and time and is not a whole one.
+fn whole_date_time(text: &str) -> Option<String> {
+    let form = r"(?i)^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d)(:\d\d(?:\.\d+)?)?(Z|[+-]\d\d:\d\d)?)?$";
+    let parts = Regex::new(form).ok()?.captures(text).filter(|_| !is_date_time(text, true))?;
+    let part =
+        |index: usize, absent: &'static str| parts.get(index).map_or(absent, |it| it.as_str());
+    Some(format!("{}T{}{}{}", part(1, ""), part(2, "00:00"), part(3, ":00"), part(4, "Z")))
 }

@@ -5,6 +5,7 @@ use std::path::Path;
 use http::header::CONTENT_TYPE;
 
 use crate::base::Result;
+use crate::base::files::why_unreadable;
 use crate::call::Context;
 use crate::call::validate::{Input, Problem};
 use crate::client::{Hooks, UploadLabel, types_to_choose_from};
@@ -32,7 +33,7 @@ pub(super) fn check(cx: &Context, files: &[(String, String)], input: &mut Input)
                 input.problems.extend(ask_for_type(cx, param, spelling));
             }
         } else if let Err(cause) = Body::check_file(cx.path(path)) {
-            let complaint = format!("names {path}, which cannot be read: {cause}");
+            let complaint = format!("cannot be read: {}", why_unreadable(path, &cause));
             input.problems.push(Problem::invalid(spelling, complaint));
         }
     }

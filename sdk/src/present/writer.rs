@@ -181,6 +181,7 @@ impl<'a, W: Write> Writer<'a, W> {
         #[cfg(feature = "jq")]
         if let Some(jq) = &self.view.jq {
             let lines = jq.run(envelope.to_string(), self.cx.limits())?;
+            jq.warn_if_meant_for_data(self.cx, &lines, || envelope.to_string());
             let Some(budget) = budget.filter(|budget| !budget.holds(lines.trim_end_matches('\n')))
             else {
                 return self.text(&lines);

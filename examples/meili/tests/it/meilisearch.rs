@@ -137,9 +137,12 @@ fn a_reindex_keeps_documents_and_settings_and_leaves_nothing_behind() {
     let contents = || ["docs list --limit 5000", "settings get"].map(|line| meili.run(line).data());
     let before = contents();
 
-    assert_eq!(meili.run("indexes reindex movies --yes").data()["documents"], 2503);
-    let lossy = meili.run("indexes reindex movies --yes --primary-key genre").error();
-    assert_eq!(lossy["subtype"], "conflict");
+    let rebuilt = meili.run("indexes reindex movies --yes");
+    assert_eq!(rebuilt.data()["documents"], 2503);
+    assert!(!rebuilt.stderr.contains("intact"), "{rebuilt}");
+    let lossy = meili.run("indexes reindex movies --yes --primary-key genre");
+    assert_eq!(lossy.error()["subtype"], "conflict");
+    assert!(lossy.stderr.contains("The index movies is intact"), "{lossy}");
     let failed = meili.run("indexes reindex movies --yes --primary-key absent").error();
     assert_eq!(failed["api_code"], "missing_document_id");
 

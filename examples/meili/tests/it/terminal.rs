@@ -93,6 +93,8 @@ fn prompts_and_progress() {
         let halfway = reindex.screen_at("2/4");
         reindex.interrupt();
         assert_eq!(reindex.end(), Some(130));
+        let ending = reindex.last_screen();
+        assert!(ending.contains("The index movies is intact"), "{ending}");
 
         let is_spinner = |letter| ('\u{2800}'..='\u{28ff}').contains(&letter);
         let screens = format!(
@@ -118,4 +120,20 @@ fn no_color_takes_away_the_colour_and_nothing_else() {
         assert_eq!(coloured.0, plain.0);
         assert_eq!((coloured.1, plain.1), (true, false), "{line}");
     }
+}
+
+#[test]
+fn an_update_needs_something_to_change() {
+    let (meili, _) = meili();
+    assert_eq!(meili.run("settings update -i movies").error()["subtype"], "missing_required");
+    for change in ["--no-stop-words", "--unset synonyms", "--pagination.max-total-hits 5"] {
+        meili.run(&format!("settings update -i movies {change}")).data();
+    }
+}
+
+#[test]
+fn a_keys_name_is_refused_before_the_confirmation() {
+    let error = meili().0.run("keys delete web").error();
+    assert_eq!(error["subtype"], "invalid_argument");
+    assert!(error["hint"].as_str().unwrap().contains("meili keys list"), "{error}");
 }

@@ -145,3 +145,12 @@ impl Lock {
         }
     }
 }
+
+/// What keeps a file that the caller named from being read, in plain words.
+pub(crate) fn why_unreadable(path: &str, cause: &io::Error) -> String {
+    match cause.kind() {
+        io::ErrorKind::NotFound => format!("there is no file {path}"),
+        io::ErrorKind::PermissionDenied => format!("there is no permission to open {path}"),
+        _ => format!("{path}: {cause}"),
+    }
+}

@@ -7,6 +7,7 @@ use agent_cli_codegen::usage::{element, variants};
 use serde_json::Value;
 
 use super::Context;
+use crate::base::files::why_unreadable;
 use crate::base::text::harmless;
 use crate::base::{Error, Result};
 use crate::call::convert::convert;
@@ -120,8 +121,9 @@ impl Context {
             .map_err(|complaint| format!("{name} {complaint}"))?;
         if self.options().strictness() == Strictness::Schema {
             for path in check_answer(self.loaded(), param, &text, &mut value)? {
-                Body::check_file(self.path(&path))
-                    .map_err(|cause| format!("Cannot read {path}: {cause}"))?;
+                Body::check_file(self.path(&path)).map_err(|cause| {
+                    format!("{name} cannot be read: {}", why_unreadable(&path, &cause))
+                })?;
             }
         }
         Ok(Answer { text, value })

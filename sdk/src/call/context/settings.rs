@@ -171,13 +171,29 @@ impl Context {
         if self.settings().exists()? {
             return Ok(());
         }
-        let name = self.profile()?;
-        let similar = nearest(&name, self.settings().known_names()?);
-        let hint = match (similar, self.builtin("config set")) {
-            (Some(known), _) => format!("Did you mean `{known}`?"),
-            (None, Some(set)) => format!("Create it by logging in, or with `{set} base_url URL`"),
-            (None, None) => "Create it by logging in".to_owned(),
+        Err(self.unknown_profile(&self.profile()?, self.settings().known_names()?))
+    }
+
+    /// The error for a profile that is not among the `known` ones.
+    pub(crate) fn unknown_profile(
+        &self,
+        name: &str,
+        known: impl IntoIterator<Item = String>,
+    ) -> Error {
+        let line = |builtin: &str, args: &str| {
+            let words = self.app().registry.builtin(builtin)?;
+            Some(format!("`{} {words} {args}--profile {name}`", self.app().program()))
         };
-        Err(Error::config("missing_config", format!("There is no profile `{name}`")).hint(hint))
+        let ways = [line("config set", "base_url URL "), line("auth login", "")];
+        let ways: Vec<_> = ways.into_iter().flatten().collect();
+        let similar = nearest(name, known);
+        // A name that differs from another only in letter case cannot have a login of its own.
+        let is_taken = similar.as_ref().is_some_and(|known| known.eq_ignore_ascii_case(name));
+        let mut sentences = Vec::from_iter(similar.map(|known| format!("Did you mean `{known}`?")));
+        if !ways.is_empty() && !is_taken {
+            sentences.push(format!("Create it with {}", ways.join(" or ")));
+        }
+        let error = Error::config("missing_config", format!("There is no profile `{name}`"));
+        if sentences.is_empty() { error } else { error.hint(sentences.join(" ")) }
     }
 }

@@ -265,4 +265,10 @@ fn check_value<'a>(
     if !(may_clear && value.is_null()) {
         checker.check(value, &param.schema);
     }
+    if value.as_array().is_some_and(|items| items.len() == 1) {
+        let item = format!("{}[0]", param.spelling());
+        for problem in &mut checker.problems {
+            problem.is_only_item = problem.param == item;
+        }
+    }
 }

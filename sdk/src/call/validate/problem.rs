@@ -17,6 +17,8 @@ pub(crate) struct Problem {
     /// Continues the sentence that `param` starts.
     complaint: String,
     pub(super) hint: Option<String>,
+    /// Whether `param` is the only value that a flag was given, whose index would say nothing.
+    pub(super) is_only_item: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -34,7 +36,13 @@ impl Problem {
         param: impl Into<String>,
         complaint: impl Into<String>,
     ) -> Self {
-        Self { param: param.into(), kind, complaint: complaint.into(), hint: None }
+        Self {
+            param: param.into(),
+            kind,
+            complaint: complaint.into(),
+            hint: None,
+            is_only_item: false,
+        }
     }
 
     pub(crate) fn invalid(param: impl Into<String>, complaint: impl Into<String>) -> Self {
@@ -57,6 +65,11 @@ impl Problem {
     pub(crate) fn hint(self, hint: impl Into<String>) -> Self {
         Self { hint: Some(hint.into()), ..self }
     }
+
+    fn sentence(&self) -> String {
+        let bare = self.param.strip_suffix("[0]").filter(|_| self.is_only_item);
+        format!("{} {}", shorten(bare.unwrap_or(&self.param), 100), self.complaint)
+    }
 }
 
 /// One error for all `problems`, if there are any.
@@ -74,8 +87,7 @@ pub(super) fn combined(
         message: problem.complaint.clone(),
     };
     let shown: Vec<_> = problems.iter().take(MOST_SHOWN).map(argument).collect();
-    let mut sentences: Vec<_> =
-        shown.iter().map(|it| format!("{} {}", it.param, it.message)).collect();
+    let mut sentences: Vec<_> = problems.iter().take(MOST_SHOWN).map(Problem::sentence).collect();
     if problems.len() > MOST_SHOWN {
         sentences.push("and more".to_owned());
     }

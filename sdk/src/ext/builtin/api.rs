@@ -25,10 +25,10 @@ enum Verb {
 /// Call an endpoint that has no command.
 ///
 /// It has the same login and envelope as the others. Any method but GET and HEAD needs --yes.
-#[command(effect = "destructive", example = "GET /orders --query limit=5")]
+#[command(effect = "destructive", example = "GET /PATH --query NAME=VALUE")]
 #[derive(Debug)]
 pub struct Api {
-    /// The HTTP method.
+    /// The HTTP method. A command line with only a path means GET.
     #[arg(positional)]
     method: Verb,
     /// The path under the base URL.

@@ -1,7 +1,6 @@
 //! `profile`: which profiles there are, and which one is used unless a call names another.
 
 use super::config::without_password;
-use crate::base::text::nearest;
 use crate::base::{Error, Result};
 use crate::call::{Commands, Context, Run};
 use crate::ext::auth::{StoredLogin, has_helper, stored_login};
@@ -127,7 +126,7 @@ impl Run for Use {
         // By its exact name, also on a disk that ignores case.
         let known = cx.settings().known_names()?;
         if !known.contains(&self.name) {
-            return Err(unknown(cx, &self.name, nearest(&self.name, known)));
+            return Err(cx.unknown_profile(&self.name, known));
         }
         let profile = cx.settings().other(&self.name);
         profile.make_default().await?;
@@ -141,19 +140,4 @@ impl Run for Use {
         }
         Ok(Chosen { default_profile: self.name })
     }
-}
-
-fn unknown(cx: &Context, name: &str, similar: Option<String>) -> Error {
-    let line = |builtin: &str, args: &str| {
-        let words = cx.app().registry.builtin(builtin)?;
-        Some(format!("`{} {words} {args}--profile {name}`", cx.app().program()))
-    };
-    let ways = [line("config set", "base_url URL "), line("auth login", "")];
-    let ways: Vec<_> = ways.into_iter().flatten().collect();
-    let mut sentences = Vec::from_iter(similar.map(|known| format!("Did you mean `{known}`?")));
-    if !ways.is_empty() {
-        sentences.push(format!("Create it with {}", ways.join(" or ")));
-    }
-    let error = Error::config("missing_config", format!("There is no profile `{name}`"));
-    if sentences.is_empty() { error } else { error.hint(sentences.join(" ")) }
 }

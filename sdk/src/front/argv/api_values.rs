@@ -88,7 +88,7 @@ pub(super) async fn offers(
     Vec::new()
 }
 
-fn holds(value: &Value, word: &str) -> bool {
+pub(super) fn holds(value: &Value, word: &str) -> bool {
     value == word || value.as_array().is_some_and(|items| items.iter().any(|item| item == word))
 }
 

@@ -1,19 +1,20 @@
 //! What could come next on a half-typed command line. Only the command that it names is built.
 
 use agent_cli_codegen::text::{one_line, shorten};
-use agent_cli_codegen::usage::{is_switch, variants};
+use agent_cli_codegen::usage::{element, is_switch, variants};
 
 use super::api_values;
 use super::grammar::{self, Form};
 use super::resolve::{self, Intent};
-use super::setting_flags;
+use super::{parse, setting_flags};
 use crate::call::Context;
 use crate::call::app::App;
 use crate::call::command::Loaded;
 use crate::call::place::Place;
+use crate::host::Caller;
 use crate::manifest::{Command, Flag, Param, split_name};
 use crate::present::Format;
-use crate::schema::{Schema, Types};
+use crate::schema::{Kind, Schema, Types};
 
 /// Marks the cursor, so that the word there survives splitting even if it is empty.
 const CURSOR: char = '\0';
@@ -66,6 +67,29 @@ pub(crate) async fn completions(cx: &Context, line: &str) -> (String, Vec<Candid
         !word.is_empty() && word.starts_with(&typed) && !word.contains(char::is_control)
     });
     (typed, offers)
+}
+
+/// Whether the last word of `line` is the value of an argument that is surely no path.
+pub(crate) fn excludes_files(app: &App, line: &str) -> bool {
+    let Some((before, typed)) = split(line) else { return false };
+    let Ok(Intent::Run(loaded, mut words)) = resolve::intent(app, &before, Format::Text) else {
+        return false;
+    };
+    let flag = typed.split_once('=').filter(|_| typed.starts_with('-'));
+    words.push(flag.map_or_else(|| CURSOR.to_string(), |(flag, _)| format!("{flag}={CURSOR}")));
+    let Ok((input, ..)) = parse(app, &loaded, &words, Caller::Program) else { return false };
+    let is_at_cursor = |param: &&Param| {
+        input.args.get(&param.name).is_some_and(|it| api_values::holds(it, &CURSOR.to_string()))
+    };
+    let Some(param) = loaded.definition.command.params.iter().find(is_at_cursor) else {
+        return false;
+    };
+    match element(&param.schema, &loaded.types).kind {
+        // A handler may open any text as a path, but a route only sends it.
+        Kind::String { .. } => param.location.is_some() || param.complete.is_some(),
+        Kind::Integer(_) | Kind::Number(_) | Kind::Enum(_) => true,
+        _ => false,
+    }
 }
 
 /// The words after the program's name, and the one at the cursor, whose quote may still be open.

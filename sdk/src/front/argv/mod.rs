@@ -32,7 +32,7 @@ use serde_json::json;
 use tokio::runtime::{Builder, Handle};
 use tokio_util::sync::CancellationToken;
 
-pub(crate) use completions::completions;
+pub(crate) use completions::{completions, excludes_files};
 pub(crate) use headings::Headings;
 pub(crate) use parse::parse;
 

@@ -50,6 +50,9 @@ pub(crate) fn parse(
     let mut matches = split(&spellings)?;
     let mut flag_problems = Vec::new();
     let flags = framework_flags(&matches, &framework, &mut flag_problems);
+    if command.any_endpoint && implies_get(&matches, words, &flags) {
+        return parse(app, loaded, &[&["GET".to_owned()][..], words].concat(), caller);
+    }
     let named = NamedFields::find(app, loaded, &flags, caller)?;
     let left_out = positionals::left_out(&spellings, &matches, &named);
     if !left_out.is_empty() {
@@ -67,6 +70,16 @@ pub(crate) fn parse(
     input.problems.append(&mut flag_problems);
     let settings = setting_flags::read(app, command, &matches, &mut input);
     Ok((input, flags, settings))
+}
+
+/// Whether a line of `api` starts with its path. One that may have a body or a method elsewhere is
+/// probably no GET, and so must say what it is.
+fn implies_get(matches: &ArgMatches, words: &[String], flags: &Flags) -> bool {
+    let first = matches.try_get_one::<String>("METHOD").unwrap_or_default();
+    let sources = [Flag::Input, Flag::InputFile, Flag::FromFile, Flag::Each];
+    first.is_some_and(|word| word.starts_with('/'))
+        && !words.iter().any(|word| word.starts_with("--body") || word.starts_with("--method"))
+        && !sources.iter().any(|flag| flags.contains_key(flag))
 }
 
 fn framework_flags(

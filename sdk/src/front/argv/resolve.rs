@@ -73,7 +73,16 @@ pub(super) fn intent(app: &App, words: &[String], format: Format) -> Result<Inte
             return Ok(Intent::Version);
         }
         let is_one_word = !word.is_empty() && !word.contains(char::is_whitespace);
-        match app.registry.find(&join_name(&group.name, word))?.filter(|_| is_one_word) {
+        let name = join_name(&group.name, word);
+        let mut found = app.registry.find(&name)?.filter(|_| is_one_word);
+        // Its name in many other CLIs. It is no declared alias, so an author can still have the word.
+        if found.is_none()
+            && name == "completion"
+            && let Some(builtin) = app.registry.builtin("completions")
+        {
+            found = app.registry.find(builtin)?;
+        }
+        match found {
             Some(Found::Command(loaded)) => {
                 // Before its arguments are read, and for help and completions, which make no call.
                 loaded.require_on(surface)?;

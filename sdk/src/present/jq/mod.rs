@@ -5,6 +5,7 @@ mod guard;
 mod recursion;
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use jaq_core::data::JustLut;
 use jaq_core::load::{Arena, File, Loader};
@@ -22,6 +23,8 @@ pub(super) struct Jq {
     filter: Arc<jaq_core::Filter<JustLut<Val>>>,
     may_recurse: bool,
     code: Arc<str>,
+    /// Whether the filter was tried on `data`, which a stream does for one record only.
+    was_tried_on_data: Arc<AtomicBool>,
 }
 
 /// How a result that is a string is written.
@@ -70,13 +73,39 @@ impl Jq {
                     errors.iter().flat_map(|(_, names)| names).map(|(name, _)| *name).collect();
                 refusal(format!("uses {}, which is not defined", names.join(", ")))
             })?;
-        Ok(Self { filter: Arc::new(filter), may_recurse: guarded.is_some(), code: original })
+        Ok(Self {
+            filter: Arc::new(filter),
+            may_recurse: guarded.is_some(),
+            code: original,
+            was_tried_on_data: Arc::default(),
+        })
     }
 
     /// A line for each result: a string bare, and anything else as compact JSON. They are gathered,
     /// so that a filter that fails halfway prints nothing.
     pub(super) fn run(&self, json: String, limits: &Limits) -> Result<String> {
         self.guarded_lines(json, Strings::Bare, limits)
+    }
+
+    /// Says so if `lines` are all `null` only because the filter was written for `data`.
+    pub(super) fn warn_if_meant_for_data(
+        &self,
+        cx: &Context,
+        lines: &str,
+        envelope: impl FnOnce() -> String,
+    ) {
+        let are_null = |lines: &str| lines.lines().all(|line| line == "null");
+        if lines.is_empty()
+            || !are_null(lines)
+            || self.was_tried_on_data.swap(true, Ordering::Relaxed)
+        {
+            return;
+        }
+        let Some(data) = Json::parse(envelope()).ok().and_then(|it| it.at("/data")) else { return };
+        if self.run(data.as_str().to_owned(), cx.limits()).is_ok_and(|lines| !are_null(&lines)) {
+            let message = "--jq gave null, as its input is the envelope. Start it with `.data |`";
+            cx.notice("null_jq", message);
+        }
     }
 
     /// The results as the data of an envelope: a single one as it is, and any others as a list.

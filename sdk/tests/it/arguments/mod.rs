@@ -8,6 +8,7 @@ mod foreign_types;
 mod from_file;
 mod from_settings;
 mod groups;
+mod habits;
 mod help;
 mod input;
 mod long_lists;

@@ -57,7 +57,7 @@ fn each_fault_has_its_fix() {
     fail | credentials | Put the credential in that file, or unset ACME_TOKEN_FILE
     fail | base_url | Set ACME_BASE_URL to an address such as https://api.example.com
     warn | tls | Use https://
-    fail | profile | Create it by logging in, or with `acme config set base_url URL`
+    fail | profile | Create it with `acme config set base_url URL --profile typo` or `acme auth login --profile typo`
     fail | reachable | Check the base URL, your network, and HTTPS_PROXY
     fail | tls | Name your certificate authority's file in SSL_CERT_FILE
     fail | settings | Repair or delete that file

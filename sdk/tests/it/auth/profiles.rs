@@ -51,7 +51,7 @@ fn a_mistyped_profile_never_reaches_the_default_address() {
     }
     assert_snapshot!(acme.run("pay --profile stagign"), @r#"
     $ acme pay --profile stagign
-    ! {"ok":false,"error":{"type":"config","subtype":"missing_config","message":"There is no profile `stagign`","hint":"Did you mean `staging`?"}}
+    ! {"ok":false,"error":{"type":"config","subtype":"missing_config","message":"There is no profile `stagign`","hint":"Did you mean `staging`? Create it with `acme config set base_url URL --profile stagign` or `acme auth login --profile stagign`"}}
     exit 3
     "#);
     assert!(acme.requests().is_empty());

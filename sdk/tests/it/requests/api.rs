@@ -64,3 +64,17 @@ fn it_saves_any_body() {
     cli.run("api GET /page --output-file page.html").data();
     assert_eq!(std::fs::read_to_string(cli.path("page.html")).unwrap(), "<p>Hi");
 }
+
+#[test]
+fn a_path_alone_is_a_get() {
+    let cli = cli();
+    cli.run("api --query a=1 /things").data();
+    let request = only_request(&cli);
+    assert_eq!(request.method(), "GET");
+    assert_eq!(request.uri(), "https://api.test/v1/things?a=1");
+
+    for rest in ["--body {}", "--method DELETE", r#"--input '{"method":"DELETE"}'"#] {
+        assert_eq!(cli.run(&format!("api /things {rest} --yes")).code, 2, "{rest}");
+    }
+    assert_eq!(sent(&cli), [""; 0]);
+}

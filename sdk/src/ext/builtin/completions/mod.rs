@@ -5,11 +5,13 @@
 
 use crate::base::{Result, quote};
 use crate::call::{Context, Run, Text};
-use crate::front::argv::completions;
+use crate::front::argv::{completions, excludes_files};
 use crate::{command, model};
 
 /// Where the scripts put the line so far. A half-typed secret in an argument would be logged.
 const LINE_VARIABLE: &str = "AGENT_CLI_COMPLETE";
+/// Set by a script that got no offers, to ask whether files would fit. The answer is `yes` or `no`.
+const FILES_VARIABLE: &str = "AGENT_CLI_COMPLETE_FILES";
 
 #[model]
 #[serde(rename_all = "lowercase")]
@@ -33,6 +35,10 @@ impl Run for Completions {
 
     async fn run(self, cx: &Context) -> Result<Text> {
         let Some(line) = cx.env(LINE_VARIABLE) else { return Ok(Text(self.shell.script(cx))) };
+        if cx.env(FILES_VARIABLE).is_some() {
+            let answer = if excludes_files(cx.app(), &line) { "no\n" } else { "yes\n" };
+            return Ok(Text(answer.to_owned()));
+        }
         let (typed, mut offers) = completions(cx, &line).await;
         // bash's script escapes the rest of a word as if no quote or backslash were open. Where one
         // is, that would change the text, or even end the quote.
@@ -63,6 +69,7 @@ impl Shell {
             .replace('\r', "")
             .replace("%FUNCTION%", &format!("_{identifier}_complete"))
             .replace("%VARIABLE%", LINE_VARIABLE)
+            .replace("%FILES%", FILES_VARIABLE)
             .replace("%COMMAND%", &cx.command().name)
             .replace("%CLI%", &name)
     }

@@ -4,7 +4,10 @@ function %FUNCTION%
     if set -q offers[1]
         printf '%s\n' $offers
     else
-        __fish_complete_path (commandline --current-token --cut-at-cursor)
+        set -lx %FILES% 1
+        if not contains -- no (command %CLI% %COMMAND% fish 2>/dev/null)
+            __fish_complete_path (commandline --current-token --cut-at-cursor)
+        end
     end
 end
 

@@ -4,7 +4,11 @@
     local line="${words[1,CURRENT-1]} $QIPREFIX$PREFIX"
     local -a offers
     offers=(${(f)"$(%VARIABLE%=$line command %CLI% %COMMAND% zsh 2>/dev/null)"})
-    if (( $#offers )); then _describe argument offers; else _files; fi
+    if (( $#offers )); then
+        _describe argument offers
+    elif [[ $(%FILES%=1 %VARIABLE%=$line command %CLI% %COMMAND% zsh 2>/dev/null) != no ]]; then
+        _files
+    fi
 }
 
 compdef %FUNCTION% %CLI%
