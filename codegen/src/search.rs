@@ -6,7 +6,7 @@
 use std::collections::HashMap;
 
 use crate::manifest::Command;
-use crate::text::{kebab, singular};
+use crate::text::{kebab, placeholders, singular};
 
 /// Words that people use for each other. The first of each line stands for the rest.
 const SYNONYMS: &[&[&str]] = &[
@@ -32,6 +32,7 @@ const FILLERS: &[&str] = &[
 
 /// A word's weight in each part of a command.
 const TITLE: f64 = 1.0;
+const SCOPE: f64 = 0.85;
 const DETAIL: f64 = 0.35;
 /// How much a match counts that is only a synonym, or a word's start.
 const LOOSE: f64 = 0.7;
@@ -66,11 +67,13 @@ pub fn rank<'a>(commands: impl IntoIterator<Item = &'a Command>, query: &str) ->
             words.iter().map(|word| likeness(term, word)).fold(0.0, f64::max)
         };
         let found = terms.iter().zip(&rarities).map(|(term, rarity)| {
+            let parts =
+                [(TITLE, &document.title), (SCOPE, &document.scope), (DETAIL, &document.detail)];
             rarity
-                * f64::max(
-                    TITLE * best(term, &document.title),
-                    DETAIL * best(term, &document.detail),
-                )
+                * parts
+                    .map(|(weight, words)| weight * best(term, words))
+                    .into_iter()
+                    .fold(0.0, f64::max)
         });
         let weight =
             |word: &String| rarity_at(frequency.get(word.as_str()).copied().unwrap_or_default());
@@ -93,6 +96,8 @@ pub fn rank<'a>(commands: impl IntoIterator<Item = &'a Command>, query: &str) ->
 struct Document<'a> {
     command: &'a Command,
     title: Vec<String>,
+    /// What its path names, as `namespace` for the pods of one.
+    scope: Vec<String>,
     detail: Vec<String>,
 }
 
@@ -104,6 +109,7 @@ impl<'a> Document<'a> {
         Self {
             command,
             title: words(&format!("{} {}", command.name, command.summary)),
+            scope: words(&path.clone().flat_map(placeholders).collect::<Vec<_>>().join(" ")),
             detail: words(&params.chain(path).chain([opening]).collect::<Vec<_>>().join(" ")),
         }
     }

@@ -9,6 +9,7 @@ use crate::base::files::why_unreadable;
 use crate::call::Context;
 use crate::call::validate::{Input, Problem};
 use crate::client::{Hooks, UploadLabel, types_to_choose_from};
+use crate::host::names_stdin;
 use crate::manifest::{Flag, Location, Param};
 use crate::transport::Body;
 
@@ -32,6 +33,9 @@ pub(super) fn check(cx: &Context, files: &[(String, String)], input: &mut Input)
             {
                 input.problems.extend(ask_for_type(cx, param, spelling));
             }
+        } else if names_stdin(path) {
+            let complaint = "must be the path of a file, since this call has no stdin";
+            input.problems.push(Problem::invalid(spelling, complaint));
         } else if let Err(cause) = Body::check_file(cx.path(path)) {
             let complaint = format!("cannot be read: {}", why_unreadable(path, &cause));
             input.problems.push(Problem::invalid(spelling, complaint));

@@ -193,7 +193,8 @@ impl Body<'_> {
         let mut plain = schema.clone();
         if let Some(patch) = patch {
             plain = Kind::Union(vec![plain, patch]).into();
-            "An object of the fields to change, or a JSON Patch."
+            "An object of the fields to change, in which a list replaces the whole list. Or a \
+             JSON Patch, which can change one item."
                 .clone_into(&mut plain.description);
         }
         if has_flags && plain.description.is_empty() {
