@@ -28,11 +28,13 @@ pub(crate) struct Settings {
     paths: OnceLock<Paths>,
     /// By key. A call looks up dozens, and each search of the process's variables reads them all.
     exported: Mutex<BTreeMap<String, Option<String>>>,
-    last_read: Mutex<Option<(Stamp, Arc<Config>)>>,
+    last_read: Arc<Mutex<Option<Stamped>>>,
     /// What `profile use` had chosen when that was first asked. A later choice, made in some other
     /// terminal, must not move a running session to another server.
     pub(super) default_profile: Arc<OnceLock<Option<String>>>,
 }
+
+type Stamped = (Stamp, Arc<Config>);
 
 struct Paths {
     state: Result<PathBuf>,
@@ -48,7 +50,7 @@ impl Settings {
             folders,
             paths: OnceLock::new(),
             exported: Mutex::default(),
-            last_read: Mutex::default(),
+            last_read: Arc::default(),
             default_profile: Arc::default(),
         }
     }
@@ -56,6 +58,7 @@ impl Settings {
     /// The same CLI's, with the same default profile, for other variables.
     pub(crate) fn for_host(&self, host: Arc<Host>) -> Self {
         Self {
+            last_read: Arc::clone(&self.last_read),
             default_profile: Arc::clone(&self.default_profile),
             ..Self::new(host, Arc::clone(&self.cli), self.folders.clone())
         }
@@ -113,7 +116,7 @@ impl Settings {
     }
 
     /// The settings as they are now. The file is read again only if it has changed.
-    pub(super) fn config(&self) -> Result<(Stamp, Arc<Config>)> {
+    pub(super) fn config(&self) -> Result<Stamped> {
         // No home means no settings.
         let Ok(path) = self.config_path() else { return Ok(Default::default()) };
         let stamp = Stamp::of(&path);

@@ -25,6 +25,7 @@ pub(crate) use self::marks::Marks;
 pub(crate) use self::place::holds;
 use self::read::{Position, Reading};
 use self::token::Bookmark;
+pub(crate) use self::token::position_in_token;
 use super::{Client, Plan, Received};
 use crate::base::json::Mapper;
 use crate::base::{Error, Json, Result};

@@ -55,13 +55,9 @@ impl Bookmark {
             Error::bad_argument("--next-token", why)
                 .hint("Pass `meta.pagination.next_token` with the same arguments as the call that gave it")
         };
-        let foreign = || refuse("is not a token of this CLI");
-        let bytes = BASE64_URL_SAFE_NO_PAD.decode(token).unwrap_or_default();
-        let (seal, content): (String, Json) =
-            serde_json::from_slice(&bytes).map_err(|_| foreign())?;
-        let (position, skip, trail): (Position, u32, Trail) =
-            content.decode().map_err(|_| foreign())?;
-        let fits = match &position {
+        let opened = Opened::read(token).ok_or_else(|| refuse("is not a token of this CLI"))?;
+        let Opened { seal, content, bookmark } = opened;
+        let fits = match &bookmark.position {
             Position::Start => true,
             Position::At(_) => paging.param().is_some(),
             Position::Url(url) => {
@@ -71,8 +67,29 @@ impl Bookmark {
         if !fits || !Seal::new(client, plan, content.as_str())?.matches(&seal) {
             return Err(refuse("belongs to other arguments or another server"));
         }
-        Ok(Self { position, skip: skip as usize, trail })
+        Ok(bookmark)
     }
+}
+
+/// A token's parts, before its seal is checked.
+struct Opened {
+    seal: String,
+    content: Json,
+    bookmark: Bookmark,
+}
+
+impl Opened {
+    fn read(token: &str) -> Option<Self> {
+        let bytes = BASE64_URL_SAFE_NO_PAD.decode(token).ok()?;
+        let (seal, content): (String, Json) = serde_json::from_slice(&bytes).ok()?;
+        let (position, skip, trail): (Position, u32, Trail) = content.decode().ok()?;
+        Some(Self { seal, content, bookmark: Bookmark { position, skip: skip as usize, trail } })
+    }
+}
+
+/// Text that is the same for two tokens of one list if they lead to the same page.
+pub(crate) fn position_in_token(token: &str) -> Option<String> {
+    serde_json::to_string(&Opened::read(token)?.bookmark.position).ok()
 }
 
 /// The URL, if a token may lead there. One on the command line can be forged, so it stays within

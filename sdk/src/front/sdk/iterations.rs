@@ -6,12 +6,9 @@
 use std::collections::HashSet;
 use std::sync::Mutex;
 
-use base64::Engine;
-use base64::prelude::BASE64_URL_SAFE_NO_PAD;
-use serde::de::IgnoredAny;
-
 use super::recent::Recent;
-use crate::base::{Error, Json, Result, lock};
+use crate::base::{Error, Result, lock};
+use crate::client::paging::position_in_token;
 
 /// By the name that the SDK has given each.
 #[derive(Default)]
@@ -27,7 +24,7 @@ impl Iterations {
     /// Refuses a token that leads back to an earlier page of `iteration`.
     pub(super) fn visit(&self, iteration: &str, token: &str) -> Result<()> {
         // The pager refuses what is no token.
-        let Some(position) = position(token) else { return Ok(()) };
+        let Some(position) = position_in_token(token) else { return Ok(()) };
         let mut recent = lock(&self.0);
         let visited = recent.get_or_make(iteration.as_bytes(), || Ok(Visited::default()))?;
         // A server may have its caller wait at one position, which is for the pager to judge.
@@ -38,12 +35,4 @@ impl Iterations {
         visited.last = position;
         Ok(())
     }
-}
-
-/// The part of a token that says which page is next.
-fn position(token: &str) -> Option<String> {
-    let bytes = BASE64_URL_SAFE_NO_PAD.decode(token).ok()?;
-    let (_seal, (position, _skip, _trail)): (IgnoredAny, (Json, IgnoredAny, IgnoredAny)) =
-        serde_json::from_slice(&bytes).ok()?;
-    Some(position.as_str().to_owned())
 }
