@@ -13,6 +13,7 @@ from decimal import Decimal
 from typing import Any, NamedTuple, TypeAlias, cast
 
 from ._envelope import client_error
+from ._numbers import with_all_digits
 
 
 @dataclass(frozen=True)
@@ -75,7 +76,7 @@ def _write_any(args: Mapping[str, object]) -> tuple[str, list[Attachment]]:
         raise TypeError(f"it holds a {type(value).__name__}")
 
     try:
-        text = json.dumps(args, allow_nan=False, default=encode)
+        text = json.dumps(with_all_digits(args), allow_nan=False, default=encode)
     except (TypeError, ValueError) as cause:
         raise client_error("validation", "invalid_argument", f"An argument is not JSON: {cause}") from cause
     if _DECIMAL_MARK in text or "e-" in text:

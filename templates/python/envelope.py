@@ -9,6 +9,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, Final, Generic, Literal, TypedDict, TypeVar, cast
 
+from ._numbers import read_fraction
+
 CLI_NAME: Final = {{ self::literal(package.manifest.name) }}
 CLI_VERSION: Final = {{ self::literal(package.manifest.version) }}
 SERVE_FLAG: Final = "--serve-sdk"
@@ -210,7 +212,7 @@ def read_refusal(output: bytes, exit_code: int) -> CliError:
     return client_error("config", "out_of_date", message, "Install the one that generated it")
 
 
-_read_json: Final = json.JSONDecoder().raw_decode
+_read_json: Final = json.JSONDecoder(parse_float=read_fraction).raw_decode
 
 
 def _parse(line: bytes | bytearray) -> dict[str, Any]:

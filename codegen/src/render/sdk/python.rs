@@ -71,6 +71,7 @@ crate::templates! {
     TypeFile "python/types.py" => format!("src/{}/types.py", package.name),
     Envelope "python/envelope.py" => format!("src/{}/_envelope.py", package.name),
     Arguments "python/arguments.py" => format!("src/{}/_arguments.py", package.name),
+    Numbers "python/numbers.py" => format!("src/{}/_numbers.py", package.name),
     Call "python/call.py" => format!("src/{}/_call.py", package.name),
     Child "python/child.py" => format!("src/{}/_child.py", package.name),
     Pool "python/pool.py" => format!("src/{}/_pool.py", package.name),

@@ -24,7 +24,7 @@ fn a_cli_with_no_skill_folder_has_a_default_skill() {
     <!-- AUTO-GEN:START commands -->
     - If there is a `NOTES.md` beside this file, read it: it has the user's own notes.
     - To log in, ask the user to run `shop auth login` or set `SHOP_TOKEN`.
-    - Keep results small: `--pick id,a.b` keeps those fields of `data` or its items, and `--jq '.data[].id'` filters the envelope. Add `--max-bytes 20000` if one may be large; `meta.truncated` then says how to get the rest.
+    - Keep results small: `--pick id,a.b` keeps those fields of `data` or its items, and `--jq '.data[].id'` filters the envelope. Give every list that you do not pipe `--max-bytes 20000`, since one page can be huge; `meta.truncated` then says how to get the rest.
     - `<x>` is positional, `--flag X...` means repeat the flag, and `(=X)` is a default.
     - (write) changes something; so does (confirm), which needs `--yes`. `--dry-run` previews either.
     - `--each` runs a command once per piped record, whose keys fill its required arguments by name. `shop batch` runs stdin's lines of `{"command":"…","args":{…}}`.

@@ -132,6 +132,15 @@ class Blocking(unittest.TestCase):
                 Client(bin=BIN, base_url=stub.url).orders.update("1e-8", note=value, no_validate=True)
             assert stub.requests[0].body == f'{{"note":{text}}}'
 
+    def test_a_long_fraction_in_a_result_keeps_its_digits_and_goes_back_with_them(self) -> None:
+        digits = "9234567890123456789012.341"
+        note: Any = [decimal(digits), 0.5]
+        for _ in range(2):
+            preview = client.orders.update("ord_1", note=note, no_validate=True, dry_run=True).preview
+            assert preview
+            note = preview["args"]["note"]
+            assert str(note) == f"[{digits}, 0.5]" and note[0] * 2 == float(digits) * 2
+
     def test_headers_are_shown_if_asked_for(self) -> None:
         assert client.orders.get("ord_1", show_headers=True).meta["headers"]["content-type"] == "application/json"
 
