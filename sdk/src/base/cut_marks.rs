@@ -2,6 +2,8 @@
 
 use serde_json::Value;
 
+use super::Error;
+
 /// Ends a string that goes on.
 pub(crate) const STRING_END: &str = "…[truncated]";
 
@@ -15,4 +17,16 @@ pub(crate) fn is_marked(value: &Value) -> bool {
         Value::Object(fields) => fields.contains_key(KEY) || fields.values().any(is_marked),
         _ => false,
     }
+}
+
+/// Whether JSON text may have a mark, however it is escaped. It is quicker than reading the text.
+pub(crate) fn may_be_in(json: &[u8]) -> bool {
+    memchr::memmem::find(json, b"truncated").is_some()
+}
+
+/// Written back, a value that a budget has cut would replace the whole one.
+pub(crate) fn refusal(param: &str) -> Error {
+    Error::invalid("The arguments hold a value that was cut to fit a budget; nothing was done")
+        .param(param)
+        .hint("Read the whole value first, as its `meta.truncated` says")
 }

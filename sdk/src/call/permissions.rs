@@ -9,8 +9,8 @@ use crate::base::{Error, Result};
 use crate::host::{CallSettings, Host, Layer, Policy, Profile, Rule, Rules, Settings};
 use crate::manifest::{Command, Effect, join_name, split_name};
 
-/// The built-ins that need no place in `allow`. They only describe the CLI and its set-up, or start
-/// calls that are each judged themselves.
+/// The built-ins that need no place in `allow`. They only describe the CLI and its set-up, finish
+/// a result that was allowed, or start calls that are each judged themselves.
 const ALWAYS_ALLOWED: &[&str] = &[
     "auth status",
     "batch",
@@ -22,6 +22,7 @@ const ALWAYS_ALLOWED: &[&str] = &[
     "explain",
     "mcp config",
     "mcp serve",
+    "more",
     "profile list",
     "skills list",
     "skills read",

@@ -8,8 +8,8 @@ use url::Url;
 use super::content_type::{ANY_BYTES, for_file, is_type_of};
 use super::plan::bad_value;
 use super::{Bound, Client};
-use crate::base::Result;
-use crate::manifest::{BodyKind, Location, Param, Route};
+use crate::base::{Result, cut_marks};
+use crate::manifest::{BodyKind, Effect, Location, Param, Route};
 use crate::transport::{Body, Part, has_extension};
 
 /// What a caller has said of the upload at `path`.
@@ -85,7 +85,24 @@ pub(super) fn whole_file(whole: &Bound, route: &Route, client: &Client) -> Resul
     let is_usual = route.body == BodyKind::Raw && offered.is_empty() && file.stated_type.is_none();
     let fixed = route.headers.get("content-type").filter(|_| is_usual).cloned();
     let content_type = fixed.unwrap_or_else(|| file.content_type(&offered));
-    Ok((Body { parts: vec![file.content], progress: None }, content_type))
+    let body = Body { parts: vec![file.content], progress: None };
+    if client.rules.allowed_effect > Effect::Read && holds_cut_value(&body, &content_type) {
+        return Err(cut_marks::refusal(&whole.param.name));
+    }
+    Ok((body, content_type))
+}
+
+/// Only a small file is searched, since what a budget has cut is small.
+fn holds_cut_value(body: &Body, content_type: &str) -> bool {
+    const MOST_SEARCHED_BYTES: u64 = 1 << 20;
+
+    let is_json = matches!(MediaType::new(content_type).kind(), Media::Json | Media::JsonLines);
+    if !is_json || body.len() > MOST_SEARCHED_BYTES {
+        return false;
+    }
+    let json: Vec<u8> = body.chunks().map_while(Result::ok).flatten().collect();
+    let mut values = serde_json::Deserializer::from_slice(&json).into_iter().map_while(Result::ok);
+    cut_marks::may_be_in(&json) && values.any(|value| cut_marks::is_marked(&value))
 }
 
 fn offered_types(param: &Param, route: &Route) -> Vec<String> {

@@ -45,17 +45,13 @@ pub(super) async fn run<S: Sink>(cx: &Context, input: Input, mut sink: S) -> Res
     sink.deliver(cx, outcome).await
 }
 
-/// Written back, a value that a budget has cut would replace the whole one.
 fn refuse_cut_values(cx: &Context, args: &Args) -> Result<()> {
     if cx.command().effect == Effect::Read {
         return Ok(());
     }
     let mut args = args.iter();
     let cut = args.find(|(name, value)| *name == cut_marks::KEY || cut_marks::is_marked(value));
-    let Some((name, _)) = cut else { return Ok(()) };
-    let message = "The arguments hold a value that was cut to fit a budget; nothing was done";
-    let error = Error::invalid(message).param(name);
-    Err(error.hint("Read the whole value first, as its `meta.truncated` says"))
+    cut.map_or(Ok(()), |(name, _)| Err(cut_marks::refusal(name)))
 }
 
 /// Whether a signal would leave behind a write, a task, a file or lines that look complete.

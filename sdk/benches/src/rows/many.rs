@@ -1,7 +1,7 @@
 //! Many calls from one command line, most of them to a server that takes 30 ms to answer.
 
 use super::checks;
-use super::commands::{FLAT_MEMORY, GET};
+use super::commands::FLAT_MEMORY;
 use super::row::{Method, Row, Weight};
 use super::targets::Target::{Faster, LessCpu};
 use crate::environment::Login;
@@ -23,7 +23,6 @@ const BATCH: Row = Row {
     weight: Weight::Medium,
     check: checks::order_lines::<320>,
     targets: &[Faster { by: 0.9, than: &[Curl], on: None }, LessCpu { than: Curl }],
-    ..GET
 };
 
 const XARGS: Row = Row {

@@ -8,7 +8,8 @@ use serde_json::Value;
 
 use super::input::{is_input, within};
 use super::{Digits, Json, each_member, parse_input, unquote};
-use crate::base::Limits;
+use crate::base::secrets::REDACTED;
+use crate::base::{Limits, cut_marks};
 
 /// A shorter list costs little as a tree.
 const LONG_LIST_BYTES: usize = 256 << 10;
@@ -70,8 +71,12 @@ fn is_long_list(text: &str) -> bool {
     text.starts_with('[') && text.len() >= LONG_LIST_BYTES
 }
 
-/// `None` if an item is no valid input.
+/// `None` if an item is no valid input, or may hold a mask or the mark of a cut. The checks for
+/// those look at the tree.
 fn pack_list(text: &str) -> Option<Digits> {
+    if text.contains(REDACTED) || cut_marks::may_be_in(text.as_bytes()) {
+        return None;
+    }
     let list = Json::parse(text).ok()?;
     let mut is_sound = true;
     list.each_item(|item| is_sound &= is_input(item));

@@ -100,7 +100,12 @@ impl Budget {
         list: Option<&Pagination>,
     ) -> String {
         let is_repeatable = cx.effect() == Effect::Read;
-        self.fit_from(envelope, Origin { is_repeatable, list: list.filter(|_| is_repeatable) })
+        let origin = Origin { is_repeatable, list: list.filter(|_| is_repeatable) };
+        if cx.options().reveals {
+            let shelf = Shelf::Folder(Err(Error::contract("Revealed secrets are not stored")));
+            return Self { shelf, ..self.clone() }.fit_from(envelope, origin);
+        }
+        self.fit_from(envelope, origin)
     }
 
     fn fit_from(&self, envelope: String, origin: Origin<'_>) -> String {

@@ -129,3 +129,20 @@ fn a_link_stays_a_link_and_a_private_file_private() {
     assert!(fs::read_to_string(&target).unwrap().contains("mcpServers"));
     assert_eq!(target.metadata().unwrap().permissions().mode() & 0o777, 0o600);
 }
+
+#[test]
+fn a_secret_header_is_left_out_and_never_written_as_its_mask() {
+    let shown = shop().env("SHOP_HEADERS", "X-Api-Key: sekrit12345").run("mcp config cursor");
+    assert!(!shown.stdout.contains("SHOP_HEADERS"), "{shown}");
+    assert!(shown.stderr.contains("SHOP_HEADERS holds a secret"), "{shown}");
+}
+
+#[test]
+fn replacing_drops_a_variable_that_is_no_longer_set() {
+    let cli = shop().env("SHOP_BASE_URL", "https://staging.test");
+    assert_eq!(change(&cli, "install vscode"), "added");
+    let cli = cli.env("SHOP_BASE_URL", "");
+    assert_eq!(change(&cli, "install vscode --replace"), "replaced");
+    assert!(!fs::read_to_string(cli.path(".vscode/mcp.json")).unwrap().contains("staging"));
+    assert_eq!(change(&cli, "install vscode --replace"), "unchanged");
+}

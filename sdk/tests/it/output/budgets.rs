@@ -288,3 +288,62 @@ fn a_budget_that_cannot_hold_and_a_token_that_leads_nowhere_are_refused() {
     }
     assert_eq!(cli.requests().len(), 0);
 }
+
+#[model]
+struct Key {
+    #[field(secret)]
+    key: String,
+}
+
+/// List keys.
+#[command(get = "/keys", output = Vec<Key>)]
+struct Keys;
+
+/// Load things.
+#[command(post = "/thing", body = "raw")]
+struct Load {
+    /// The things.
+    #[arg(positional, whole_body)]
+    file: Upload,
+}
+
+fn with_keys() -> Harness {
+    let cli = Cli::new("shop", "1.0.0").base_url("https://shop.test");
+    let keys = vec![json!({"key": "a-secret-of-some-length"}); 100];
+    let cli = Harness::new(cli.commands(commands![Keys, Load, Make]));
+    cli.on("GET /keys", 200, keys.into()).on("POST /thing", 200, json!({}))
+}
+
+#[test]
+fn revealed_secrets_are_never_kept_and_a_policy_lets_the_rest_be_read() {
+    let cli = with_keys();
+    let token = |cli: &Harness, line| {
+        cli.run(line).envelope()["meta"]["truncated"]["left_out"][0]["token"].take()
+    };
+    assert_eq!(token(&cli, "keys --reveal --max-bytes 600"), Value::Null);
+
+    let cli = cli.env("SHOP_ALLOW", "keys");
+    let token = token(&cli, "keys --max-bytes 600");
+    assert_eq!(
+        cli.run(&format!("more {}", token.as_str().unwrap())).data()[0]["key"],
+        "[REDACTED]"
+    );
+}
+
+#[test]
+fn a_cut_value_is_refused_in_an_upload_and_in_a_long_list() {
+    let cli = with_keys();
+    let cut = r#"{"text":"The start\u2026[truncated]"}"#;
+    let long_list = format!(r#"{{"content":[{}{cut}]}}"#, "0,".repeat(200_000));
+    for (line, file, content) in [
+        ("load", "cut.ndjson", format!("{{}}\n{cut}\n")),
+        ("make --input-file", "long.json", long_list),
+    ] {
+        std::fs::write(cli.path(file), content).unwrap();
+        assert!(cli.run(&format!("{line} {file}")).stderr.contains("cut to fit a budget"));
+    }
+    assert!(cli.requests().is_empty());
+
+    std::fs::write(cli.path("whole.json"), r#"{"truncated":false}"#).unwrap();
+    assert_eq!(cli.run("load whole.json").code, 0);
+}

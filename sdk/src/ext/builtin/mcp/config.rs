@@ -6,6 +6,7 @@ use std::path::Path;
 use serde_json::{Value, json};
 
 use super::toml_file;
+use crate::base::secrets::REDACTED;
 use crate::base::{Error, Result};
 use crate::call::context::certificate::is_pem_content;
 use crate::call::{Context, Run};
@@ -121,12 +122,21 @@ fn variables(cx: &Context) -> Result<BTreeMap<String, String>> {
     let manifest = cx.app().header();
     let mut variables = BTreeMap::new();
     for entry in crate::ext::builtin::config::entries(cx)? {
-        if let (Some(value), Some((_, Source::Exported))) =
-            (entry.value, cx.settings().setting(&entry.key)?)
-            && !entry.key.ends_with("_helper")
-            && cx.policy_rule(&entry.key).is_none()
-        {
-            variables.insert(cx.env_name(&entry.key), from_any_folder(cx, &entry.key, &value)?);
+        let Some((value, Source::Exported)) = cx.settings().setting(&entry.key)? else { continue };
+        if entry.key.ends_with("_helper") || cx.policy_rule(&entry.key).is_some() {
+            continue;
+        }
+        let name = cx.env_name(&entry.key);
+        let is_masked = entry.value.is_some_and(|shown| shown != value && shown.contains(REDACTED));
+        if !is_masked {
+            variables.insert(name, from_any_folder(cx, &entry.key, &value)?);
+        } else if entry.key == "base_url" {
+            // Left out, it would send the server to the default address.
+            let message = format!("{name} holds a secret, which a client's file must not");
+            return Err(Error::config("invalid_config", message));
+        } else {
+            let advice = "Put it in a file, and run this with --env-file";
+            cx.notice("ignored", format!("{name} holds a secret, so it is left out. {advice}"));
         }
     }
     // The server must be as restricted as this shell, whichever address it goes to.

@@ -85,7 +85,7 @@ impl Install {
         let mut edit = Edit::open(cx, self.client)?;
         match edit.entry()? {
             None => edit.add(&server, Change::Added)?,
-            Some(entry) if includes(&entry, &server) => {}
+            Some(entry) if entry == server || (!self.replace && includes(&entry, &server)) => {}
             Some(_) if self.replace => {
                 edit.remove()?;
                 edit.add(&server, Change::Replaced)?;
