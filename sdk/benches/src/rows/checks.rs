@@ -164,15 +164,22 @@ pub fn import(output: &Output) -> Result<()> {
     same(github::command_names(output.folder)?.len(), github::COMMANDS * output.scale)
 }
 
-/// `client` must name every command, as it does to call it.
-pub fn rendered(output: &Output, client: &str) -> Result<()> {
-    let source = fs::read_to_string(output.folder.join(GENERATED).join(client))?;
+/// The package must name every command, as it does to call it.
+pub fn rendered(output: &Output) -> Result<()> {
+    let source = all_text_in(&output.folder.join(GENERATED).join("src"))?;
     let quoted: HashSet<_> = source.split('"').collect();
     let names = github::command_names(output.folder)?;
     same(
         names.iter().filter(|name| quoted.contains(name.as_str())).count(),
         github::COMMANDS * output.scale,
     )
+}
+
+fn all_text_in(path: &Path) -> Result<String> {
+    if path.is_file() {
+        return Ok(fs::read_to_string(path)?);
+    }
+    fs::read_dir(path)?.map(|entry| all_text_in(&entry?.path())).collect()
 }
 
 /// Each word that may follow `prefix` must start a line.

@@ -34,7 +34,7 @@ const RENDER: Row = Row {
     note: "`codegen` into an empty folder, by the binary of github-offline-all",
     method: Method::Github(Step::Run(Size::All)),
     ours: &["codegen", "--lang", "typescript", "--out", GENERATED],
-    check: |output| checks::rendered(output, "src/client.ts"),
+    check: checks::rendered,
     ..IMPORT
 };
 
@@ -85,7 +85,6 @@ pub const ROWS: &[Row] = &[
     Row {
         name: "github-render-python",
         ours: &["codegen", "--lang", "python", "--out", GENERATED],
-        check: |output| checks::rendered(output, "src/github_sdk/_client.py"),
         ..RENDER
     },
     Row {
