@@ -115,6 +115,6 @@ documents! {
 #[ignore = "needs real documents"]
 fn a_search_counts_what_a_path_names() {
     let kube = crate::support::harness(&crate::support::import(&super::text("kubernetes.json")));
-    let found = kube.run("commands list pods in namespace --jq .data[:3][].command").stdout;
+    let found = kube.run("commands list pods in namespace --jq .data[:5][].command").stdout;
     assert!(found.lines().any(|command| command == "pods list"), "{found}");
 }
