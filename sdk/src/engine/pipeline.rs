@@ -7,7 +7,7 @@ use serde_json::{Map, json};
 
 use super::{Sink, confirm, gates, gather, list, route, secret_fields, task};
 use crate::base::{Error, Json, Result, cut_marks};
-use crate::call::command::Action;
+use crate::call::command::{Action, Role};
 use crate::call::context::Report;
 use crate::call::plugin::NextCommand;
 use crate::call::reply::Payload;
@@ -95,9 +95,7 @@ async fn through_plugins(cx: &Context, args: Args) -> Result<Outcome> {
 }
 
 async fn perform(cx: &Context, args: Args) -> Result<Outcome> {
-    // `batch` passes a dry run on to its calls.
-    let is_batch = || cx.app().registry.builtin("batch") == Some(&cx.command().name);
-    if cx.is_dry_run() && !(cx.loaded().owner.is_none() && is_batch()) {
+    if cx.is_dry_run() && cx.loaded().role != Role::Batch {
         return preview(cx, args).await;
     }
     if let (Some(task), Some(id)) = (&cx.command().task, &cx.options().resume_task) {

@@ -2,7 +2,7 @@
 
 use agent_cli_codegen::text::split_summary;
 
-use super::{Definition, Loaded, Schemas};
+use super::{Definition, Loaded, Role, Schemas};
 use crate::manifest::{Command, Group, Surface, is_within, join_name, split_name};
 
 /// A list of commands and groups, usually from [`commands!`](crate::commands).
@@ -35,7 +35,7 @@ pub(super) struct Entry {
     define: fn(&mut Schemas) -> Definition,
     /// The index of the plugin that added it.
     pub(super) owner: Option<usize>,
-    is_server: bool,
+    role: Role,
 }
 
 impl Commands {
@@ -51,17 +51,16 @@ impl Commands {
             surfaces: C::SURFACES,
             define: C::define,
             owner: None,
-            is_server: false,
+            role: Role::Call,
         });
         self
     }
 
-    /// Adds a command that runs other calls side by side, for as long as it lasts.
-    #[cfg(feature = "mcp")]
-    pub(crate) fn with_server<C: super::Command>(self) -> Self {
+    /// Adds a command that runs other calls.
+    pub(crate) fn with_role<C: super::Command>(self, role: Role) -> Self {
         let mut commands = self.with::<C>();
         if let Some(added) = commands.entries.last_mut() {
-            added.is_server = true;
+            added.role = role;
         }
         commands
     }
@@ -177,7 +176,7 @@ impl Entry {
         let mut schemas = Schemas::new();
         let mut definition = self.definition(&mut schemas);
         let types = schemas.into_types([&mut definition.command].into_iter());
-        Loaded { definition, types, owner: self.owner, is_server: self.is_server }
+        Loaded { definition, types, owner: self.owner, role: self.role }
     }
 }
 

@@ -19,8 +19,17 @@ pub(crate) struct Loaded {
     pub(crate) types: Types,
     /// The index of the plugin that added it.
     pub(crate) owner: Option<usize>,
-    /// Whether it runs other calls side by side, as `mcp serve` does.
-    pub(crate) is_server: bool,
+    pub(crate) role: Role,
+}
+
+/// Whether a command is a call like any other, or one that runs other calls.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Role {
+    Call,
+    /// It runs the calls that it is given, and passes a dry run on to them.
+    Batch,
+    /// It runs other calls side by side for as long as it lasts, as `mcp serve` does.
+    Server,
 }
 
 impl Loaded {

@@ -27,7 +27,7 @@ pub use formatter::Formatter;
 pub use group::{ArgGroup, Claims, Declared};
 pub use list::Commands;
 pub(crate) use list::Found;
-pub(crate) use loaded::Loaded;
+pub(crate) use loaded::{Loaded, Role};
 pub use params::Arg;
 pub(crate) use registry::{ReadCatalog, Registry};
 pub use task_rule::TaskRule;

@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashSet};
 use agent_cli_codegen::Catalog;
 
 use super::list::Entry;
-use super::{Alias, Commands, Definition, Found, Loaded, Schemas};
+use super::{Alias, Commands, Definition, Found, Loaded, Role, Schemas};
 use crate::base::{Error, Result};
 use crate::manifest::{self, Group, Manifest, RESERVED_WORDS, YIELDING_PREFIX};
 
@@ -77,7 +77,7 @@ impl Registry {
             definition,
             types,
             owner: None,
-            is_server: false,
+            role: Role::Call,
         }))))
     }
 

@@ -69,11 +69,8 @@ impl Context {
     /// The text of a user's file, or of stdin for `-`, up to the limit on input.
     pub fn read_text(&self, path: &str) -> Result<String> {
         self.allow_local_files()?;
-        if names_stdin(path) && self.caller().is_tool() {
-            return Err(Error::invalid("A tool call has no stdin"));
-        }
-        if names_stdin(path) && self.caller() == Caller::Sdk {
-            return Err(Error::invalid("An SDK's call has no stdin"));
+        if names_stdin(path) && !self.caller().has_streams() {
+            return Err(Error::invalid("This call has no stdin"));
         }
         self.host().read_input(path, self.limits())
     }

@@ -16,22 +16,20 @@ mod skills;
 pub use api::Api;
 
 use crate::call::Commands;
+use crate::call::command::Role;
 use crate::commands;
 
 /// What every CLI has unless its author drops it.
 pub(crate) fn standard() -> Commands {
-    let commands = commands![
-        discover::List,
-        discover::Explain,
-        batch::Batch,
-        more::More,
-        codegen::Codegen,
-        doctor::Doctor,
-        completions::Completions
-    ]
-    .group("skills", "Read, generate and install the agent skill", skills::commands())
-    .group("config", "Change the settings of a profile", config::commands())
-    .group("profile", "List the profiles, and choose one", profile::commands());
+    let commands = commands![discover::List, discover::Explain]
+        .with_role::<batch::Batch>(Role::Batch)
+        .with::<more::More>()
+        .with::<codegen::Codegen>()
+        .with::<doctor::Doctor>()
+        .with::<completions::Completions>()
+        .group("skills", "Read, generate and install the agent skill", skills::commands())
+        .group("config", "Change the settings of a profile", config::commands())
+        .group("profile", "List the profiles, and choose one", profile::commands());
     #[cfg(feature = "mcp")]
     let commands = commands.group("mcp", "Serve these commands over MCP", mcp::commands());
     commands

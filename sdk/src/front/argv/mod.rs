@@ -40,7 +40,7 @@ use self::resolve::Intent;
 use super::sdk;
 use crate::base::{Error, Reporter, Result, panic};
 use crate::call::app::App;
-use crate::call::command::Loaded;
+use crate::call::command::{Loaded, Role};
 use crate::call::{Context, Invocation};
 use crate::engine::Session;
 use crate::host::{Caller, Host, load_env_file};
@@ -148,7 +148,7 @@ impl CommandLine {
         let needs_envelope =
             flags.contains_key(&Flag::MaxBytes) && Format::asked(&flags)?.is_none();
         let format = if needs_envelope { Format::Json } else { format };
-        let is_server = loaded.is_server;
+        let is_server = loaded.role == Role::Server;
         let is_traced = flags.contains_key(&Flag::Debug);
         let reporter = Arc::new(Stderr::new(host.clone(), caller, is_traced));
         let mut invocation =

@@ -6,6 +6,7 @@ mod json_file;
 mod toml_file;
 
 use crate::base::Result;
+use crate::call::command::Role;
 use crate::call::{Commands, Context, Run, Text};
 use crate::command;
 use crate::engine::Session;
@@ -14,7 +15,7 @@ use crate::host::Caller;
 
 pub(super) fn commands() -> Commands {
     Commands::default()
-        .with_server::<Serve>()
+        .with_role::<Serve>(Role::Server)
         .with::<config::Config>()
         .with::<install::Install>()
         .with::<install::Uninstall>()
