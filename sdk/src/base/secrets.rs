@@ -154,8 +154,10 @@ impl Secrets {
 }
 
 /// A message is put on one line, and a form has `+` for a space.
-fn spellings(secret: &str) -> [String; 3] {
-    [secret.to_owned(), one_line(secret), secret.replace(' ', "+")]
+fn spellings(secret: &str) -> impl Iterator<Item = String> {
+    let has_blanks = !secret.bytes().all(|byte| byte.is_ascii_graphic());
+    let respelled = has_blanks.then(|| [one_line(secret), secret.replace(' ', "+")]);
+    std::iter::once(secret.to_owned()).chain(respelled.into_iter().flatten())
 }
 
 /// The places of secrets in `text`, as they are or behind up to `escapings` layers of escapes.

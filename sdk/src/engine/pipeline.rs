@@ -89,23 +89,25 @@ async fn through_plugins(cx: &Context, args: Args) -> Result<Outcome> {
     let mut outcome = secret_fields::mask(cx, outcome)?;
     outcome.pagination = pagination.get().cloned();
     if let Payload::Raw(body) = outcome.payload {
-        outcome.payload = body.settle(cx).await?;
+        outcome.payload = Box::pin(body.settle(cx)).await?;
     }
     Ok(outcome)
 }
 
+/// A future has room for its largest branch, and each call would allocate and copy that. So the
+/// large ones that few calls take are boxed.
 async fn perform(cx: &Context, args: Args) -> Result<Outcome> {
     if cx.is_dry_run() && cx.loaded().role != Role::Batch {
-        return preview(cx, args).await;
+        return Box::pin(preview(cx, args)).await;
     }
     if let (Some(task), Some(id)) = (&cx.command().task, &cx.options().resume_task) {
-        return task::wait(cx, task, &args, id, None).await;
+        return Box::pin(task::wait(cx, task, &args, id, None)).await;
     }
     let options = cx.options();
     let gives_data = cx.command().returns_for(&args) == Returns::Json
         && (options.awaits || options.output_file.is_none());
     if let Some(task) = cx.command().task.as_ref().filter(|task| task.location && gives_data) {
-        return task::start_and_follow(cx, task, &args).await;
+        return Box::pin(task::start_and_follow(cx, task, &args)).await;
     }
     let definition = &cx.loaded().definition;
     let outcome = match &definition.action {
@@ -114,10 +116,10 @@ async fn perform(cx: &Context, args: Args) -> Result<Outcome> {
             run(definition.fields(&args, cx.digits()), cx.clone()).await?
         }
     };
-    match cx.command().task.as_ref().filter(|task| !task.location) {
-        Some(task) => task::follow(cx, task, &args, outcome).await,
-        None => list::fetch(cx, args, outcome).await,
+    if let Some(task) = cx.command().task.as_ref().filter(|task| !task.location) {
+        return Box::pin(task::follow(cx, task, &args, outcome)).await;
     }
+    list::fetch(cx, args, outcome).await
 }
 
 async fn preview(cx: &Context, args: Args) -> Result<Outcome> {

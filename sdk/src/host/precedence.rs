@@ -110,7 +110,8 @@ impl Profile {
 
     fn variable(&self, key: &str) -> Option<(String, Source)> {
         let value = self.settings.variable(key)?;
-        let is_in_file = self.settings.host.env_file.contains_key(&self.settings.cli.env_name(key));
+        let file = &self.settings.host.env_file;
+        let is_in_file = !file.is_empty() && file.contains_key(&self.settings.cli.env_name(key));
         Some((value, if is_in_file { Source::EnvFile } else { Source::Exported }))
     }
 

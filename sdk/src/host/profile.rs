@@ -39,12 +39,20 @@ pub(crate) struct Profile {
     pub(super) given: CallSettings,
     /// Read at first need, and then fixed, so that a call never mixes two versions of the file.
     config: OnceLock<Result<(Stamp, Arc<Config>)>>,
+    name: OnceLock<Result<String>>,
     namesake: OnceLock<Option<String>>,
 }
 
 impl Profile {
     pub(crate) fn new(settings: Arc<Settings>, named: Option<String>, given: CallSettings) -> Self {
-        Self { settings, named, given, config: OnceLock::new(), namesake: OnceLock::new() }
+        Self {
+            settings,
+            named,
+            given,
+            config: OnceLock::new(),
+            name: OnceLock::new(),
+            namesake: OnceLock::new(),
+        }
     }
 
     /// The profile that a call with only `--profile name` would have.
@@ -55,7 +63,7 @@ impl Profile {
     }
 
     pub(crate) fn name(&self) -> Result<String> {
-        Ok(self.choice()?.0)
+        self.name.get_or_init(|| Ok(self.choice()?.0)).clone()
     }
 
     /// The name that the flag or the variable gives. No file is read for it.

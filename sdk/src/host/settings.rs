@@ -1,8 +1,10 @@
 //! Where a CLI keeps its settings and logins, and the settings as they were last read.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock};
+
+use foldhash::fast::RandomState;
 
 use super::Host;
 use super::config::Config;
@@ -27,7 +29,7 @@ pub(crate) struct Settings {
     /// Every call needs these, and they follow from variables that do not change.
     paths: OnceLock<Paths>,
     /// By key. A call looks up dozens, and each search of the process's variables reads them all.
-    exported: Mutex<BTreeMap<String, Option<String>>>,
+    exported: Mutex<HashMap<String, Option<String>, RandomState>>,
     last_read: Arc<Mutex<Option<Stamped>>>,
     /// What `profile use` had chosen when that was first asked. A later choice, made in some other
     /// terminal, must not move a running session to another server.

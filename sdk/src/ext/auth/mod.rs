@@ -296,12 +296,14 @@ impl Plugin for Auth {
     async fn command(&self, cx: &Context, args: Args, next: NextCommand<'_>) -> Result<Outcome> {
         // Known from the start, in case an argument repeats one and no request is ever sent.
         for name in self.secret_names() {
-            let exported = |key: &str| cx.shared().settings.exported(key);
-            let in_force = |key: &str| cx.variable(key);
-            for read in [&exported as &dyn Fn(&str) -> _, &in_force] {
+            let conceal = |read: &dyn Fn(&str) -> Option<String>| {
                 if let Some(found) = variables::secret_in(cx, self, name, read) {
                     self.conceal(cx, &found.secret);
                 }
+            };
+            conceal(&|key| cx.shared().settings.exported(key));
+            if !cx.host().env_file.is_empty() {
+                conceal(&|key| cx.variable(key));
             }
         }
         next.run(args).await
