@@ -1,20 +1,18 @@
 //! Passes a list through an author's type an item at a time, so that no list of them is built.
 
-use std::fmt;
-use std::marker::PhantomData;
 use std::ops::Range;
 use std::sync::Arc;
 use std::thread;
 
 use serde::Serialize;
-use serde::de::{DeserializeOwned, Deserializer, Error as _, IgnoredAny, SeqAccess, Visitor};
+use serde::de::{DeserializeOwned, IgnoredAny};
 
 use super::{Buffer, Json, Outline};
 use crate::base::{Result, blocking};
 
 /// A thread is worth its start for this much text.
 const BYTES_PER_THREAD: usize = 2 << 20;
-/// Each thread skips over the others' items, so more would gain little.
+/// Each thread skips over the earlier ones' items, so more would gain little.
 const MOST_THREADS: usize = 4;
 
 /// Writes the items of an array that have these indexes, each after `[` or a comma.
@@ -53,13 +51,12 @@ fn thread_count(bytes: usize) -> usize {
 }
 
 fn write_side_by_side(text: &str, len: usize, threads: usize, write: WriteShare) -> Option<Buffer> {
-    let share = len.div_ceil(threads);
+    let mut shares = shares(len, threads).into_iter();
+    let own = shares.next()?;
     thread::scope(|scope| {
-        let start = |first| {
-            thread::Builder::new().spawn_scoped(scope, move || write(text, first..first + share))
-        };
-        let others: Vec<_> = (share..len).step_by(share).map(start).collect();
-        let mut whole = write(text, 0..share)?;
+        let start = |share| thread::Builder::new().spawn_scoped(scope, move || write(text, share));
+        let others: Vec<_> = shares.map(start).collect();
+        let mut whole = write(text, own)?;
         for other in others {
             whole.push(&other.ok()?.join().ok()??);
         }
@@ -67,40 +64,69 @@ fn write_side_by_side(text: &str, len: usize, threads: usize, write: WriteShare)
     })
 }
 
+/// A thread first skips the items before its share, at about a quarter of the cost of writing them.
+/// So that all end together, each share is three quarters of the one before it.
+fn shares(len: usize, threads: usize) -> Vec<Range<usize>> {
+    let weights =
+        std::iter::successors(Some(64_usize), |weight| Some(weight * 3 / 4)).take(threads);
+    let total = weights.clone().sum();
+    let mut shares = Vec::new();
+    let mut start = 0;
+    for weight in weights {
+        let end = len.min(start + len.saturating_mul(weight).div_ceil(total));
+        shares.push(start..end);
+        start = end;
+    }
+    shares.retain(|share| !share.is_empty());
+    shares
+}
+
 fn write_share<T: Serialize + DeserializeOwned>(
-    text: &str,
+    mut rest: &str,
     indexes: Range<usize>,
 ) -> Option<Buffer> {
-    let share = Share { indexes, item: PhantomData::<T> };
-    serde_json::Deserializer::from_str(text).deserialize_seq(share).ok()
-}
-
-struct Share<T> {
-    indexes: Range<usize>,
-    item: PhantomData<T>,
-}
-
-impl<'de, T: Serialize + DeserializeOwned> Visitor<'de> for Share<T> {
-    type Value = Buffer;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("an array")
+    for _ in 0..indexes.start {
+        take_item::<IgnoredAny>(&mut rest)?;
     }
+    let mut text = Buffer::Heap(Vec::new());
+    let mut written = Vec::new();
+    for index in indexes {
+        written.clear();
+        written.push(if index == 0 { b'[' } else { b',' });
+        serde_json::to_writer(&mut written, &take_item::<T>(&mut rest)?).ok()?;
+        text.push(&written);
+    }
+    Some(text)
+}
 
-    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Buffer, A::Error> {
-        for _ in 0..self.indexes.start {
-            items.next_element::<IgnoredAny>()?;
+/// Reads the item after the `[` or comma that `rest` starts with, and moves past it.
+fn take_item<T: DeserializeOwned>(rest: &mut &str) -> Option<T> {
+    let text = rest.get(1..)?;
+    let mut values = serde_json::Deserializer::from_str(text).into_iter();
+    let item = values.next()?.ok()?;
+    *rest = text.get(values.byte_offset()..)?;
+    Some(item)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn any_number_of_threads_writes_each_item_once_and_in_order() {
+        for len in [1, 2, 3, 111, 112, 113, 1000] {
+            let items = (0..len).map(|index| match index % 3 {
+                0 => format!("{index}"),
+                1 => format!(r#""],{index}""#),
+                _ => format!(r#"{{"a":[{index},null]}}"#),
+            });
+            let text = format!("[{}]", items.collect::<Vec<_>>().join(","));
+            for threads in 1..=MOST_THREADS {
+                let write = write_share::<serde_json::Value>;
+                let mut written = write_side_by_side(&text, len, threads, write).unwrap();
+                written.push(b"]");
+                assert_eq!(str::from_utf8(&written).unwrap(), text, "{threads} threads");
+            }
         }
-        let mut text = Buffer::Heap(Vec::new());
-        let mut written = Vec::new();
-        for index in self.indexes {
-            let Some(item) = items.next_element::<T>()? else { break };
-            written.clear();
-            written.push(if index == 0 { b'[' } else { b',' });
-            serde_json::to_writer(&mut written, &item).map_err(A::Error::custom)?;
-            text.push(&written);
-        }
-        while items.next_element::<IgnoredAny>()?.is_some() {}
-        Ok(text)
     }
 }
