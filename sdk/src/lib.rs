@@ -153,7 +153,7 @@ pub mod __private {
     pub use crate::call::command::{
         Arg, ArgGroup, Claims, Declared, Definition, Draft, Formatter, HandWritten, Schemas,
     };
-    pub use crate::ext::file_changes::FileChanges;
+    pub use crate::ext::file_changes::{FileChanges, is_same_text};
     pub use crate::manifest::{
         BodyKind, Category, Command, Completion, Effect, ErrorRule, Idempotency, Location, Method,
         Paging, PagingStyle, Param, Returns, Route, Secrets, Style, Surface, Task,

@@ -36,11 +36,11 @@ impl Location {
 }
 
 /// Without links, also for a folder that is still to be made.
-fn real(path: &Path) -> PathBuf {
+pub fn real(path: &Path) -> PathBuf {
     let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
     let resolved = path
         .ancestors()
-        .find_map(|base| Some(base.canonicalize().ok()?.join(path.strip_prefix(base).ok()?)));
+        .find_map(|base| Some(dunce::canonicalize(base).ok()?.join(path.strip_prefix(base).ok()?)));
     resolved.map_or(path, |it| it.components().collect())
 }
 
@@ -108,7 +108,8 @@ impl Job<'_> {
             .root
             .as_ref()
             .map_or_else(|| folder.clone(), |root| real(&self.project.join(root)));
-        let path = folder.join(reference).canonicalize().map_err(|cause| cause.to_string())?;
+        let path =
+            dunce::canonicalize(folder.join(reference)).map_err(|cause| cause.to_string())?;
         let inside = path.strip_prefix(&root).map_err(
             |_| "it is outside the document's folder; `root` in the settings can widen that",
         )?;

@@ -2,11 +2,14 @@
 
 mod document;
 mod fetch;
+mod git;
 mod import;
 mod new;
 mod project;
+mod release;
 mod report;
 mod run;
+mod sdk_source;
 
 use agent_cli_codegen::import::MAX_DOCUMENT_BYTES;
 use agent_cli_sdk::prelude::*;
@@ -26,7 +29,7 @@ fn cli() -> Cli {
         .limits(|limits| {
             (limits.input_bytes, limits.response_bytes) = (MAX_DOCUMENT_BYTES, MAX_DOCUMENT_BYTES)
         })
-        .commands(commands![new::New, import::Import, run::RunDocument]);
+        .commands(commands![new::New, import::Import, release::AddRelease, run::RunDocument]);
     // It calls no API of its own.
     ["codegen", "config", "doctor", "mcp", "skills gen"].into_iter().fold(own, Cli::without)
 }

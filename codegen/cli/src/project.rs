@@ -9,13 +9,13 @@ pub const SETTINGS: &str = "agent-cli.toml";
 pub const CATALOG: &str = "src/api.catalog";
 pub const COMMANDS: &str = "src/commands/mod.rs";
 
+/// Paths within a project, each with its text.
+pub type Files = Vec<(String, String)>;
+
 /// The nearest folder, from `start` upwards, that has import settings.
 pub fn find(start: &Path) -> Result<PathBuf> {
     // Resolved, or a mistyped path or one with `..` would lead up into another project.
-    let start = start.join(".").canonicalize().map_err(|cause| {
-        let message = format!("Cannot open {}: {cause}", start.display());
-        Error::validation("invalid_argument", message).param("--dir")
-    })?;
+    let start = resolve(start)?;
     match start.ancestors().find(|folder| folder.join(SETTINGS).is_file()) {
         Some(folder) => Ok(folder.to_owned()),
         None => {
@@ -23,6 +23,14 @@ pub fn find(start: &Path) -> Result<PathBuf> {
                 .hint("Start a project with `cargo agent-cli new NAME --from DOC`"))
         }
     }
+}
+
+/// The real path of the folder that `--dir` names.
+pub fn resolve(folder: &Path) -> Result<PathBuf> {
+    dunce::canonicalize(folder.join(".")).map_err(|cause| {
+        let message = format!("Cannot open {}: {cause}", folder.display());
+        Error::validation("invalid_argument", message).param("--dir")
+    })
 }
 
 pub fn parse_settings(text: &str, path: &Path) -> Result<Settings> {

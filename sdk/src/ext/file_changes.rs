@@ -112,7 +112,7 @@ impl FileChanges {
 }
 
 /// Line endings and a byte order mark do not count, since git and editors change them unasked.
-fn is_same_text(left: &[u8], right: &[u8]) -> bool {
+pub fn is_same_text(left: &[u8], right: &[u8]) -> bool {
     let [left, right] =
         [left, right].map(|bytes| encoding_rs::UTF_8.decode_with_bom_removal(bytes).0);
     left.lines().eq(right.lines())

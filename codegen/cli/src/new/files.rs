@@ -6,14 +6,14 @@ use agent_cli_codegen::text::plain;
 use agent_cli_sdk::prelude::json;
 use askama::Template;
 
-use super::sdk_source::SdkSource;
 use crate::project::{COMMANDS, SETTINGS};
+use crate::sdk_source::SdkSource;
 
 pub struct Project<'a> {
     pub name: &'a str,
     pub description: &'a str,
     pub env_prefix: &'a str,
-    pub sdk: SdkSource,
+    pub sdk: &'a SdkSource,
     /// Whether its commands come from a document.
     pub is_imported: bool,
     pub base_url: &'a str,

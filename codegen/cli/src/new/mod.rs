@@ -1,7 +1,6 @@
 //! `new`: a project that builds and passes its own tests untouched.
 
 mod files;
-mod sdk_source;
 mod starter;
 
 use std::fs::ReadDir;
@@ -15,10 +14,11 @@ use agent_cli_sdk::prelude::*;
 use agent_cli_sdk::quote;
 
 use self::files::{Project, SettingsFile};
-use self::sdk_source::SdkSource;
-use crate::document::{Job, Location};
-use crate::project::{self, CATALOG, SETTINGS};
+use crate::document::{Job, Location, real};
+use crate::project::{self, CATALOG, Files, SETTINGS};
+use crate::release::{Package, Plan};
 use crate::report::{Findings, describe};
+use crate::sdk_source::SdkSource;
 
 /// Names that cargo refuses for a package or a binary.
 const RESERVED: &[&str] = &[
@@ -52,6 +52,8 @@ pub struct New {
     /// The API's address.
     #[arg(pattern = "^https?://[^@ ]+$")]
     base_url: Option<String>,
+    /// The GitHub repository for releases, as OWNER/NAME or a URL; by default the git remote.
+    repository: Option<String>,
     /// Take the SDK from this folder.
     sdk_path: Option<String>,
     /// Take the SDK from this git repository.
@@ -65,12 +67,11 @@ pub struct New {
 #[model]
 pub struct Report {
     path: String,
+    /// What is left for you to do.
+    notes: Vec<String>,
     #[serde(flatten)]
     findings: Option<Findings>,
 }
-
-/// Paths within the project, each with its text.
-type Files = Vec<(String, String)>;
 
 /// What differs between an empty project and an imported one.
 struct Contents {
@@ -84,22 +85,22 @@ impl Run for New {
     type Output = Reply<Report>;
 
     async fn run(self, cx: &Context) -> Result<Reply<Report>> {
-        let (report, files) = self.plan(cx).await?;
-        create(cx, &cx.path(&report.path), &files)?;
-        let next = format!("cd {} && cargo test", quote(&report.path));
-        Ok(Reply::new(report).next(next))
+        let (mut report, mut plan) = self.plan(cx).await?;
+        create_folder(&cx.path(&report.path))?;
+        plan.apply(cx)?;
+        report.notes = plan.notes;
+        let test = format!("cd {} && cargo test", quote(&report.path));
+        Ok(plan.next.into_iter().fold(Reply::new(report).next(test), Reply::next))
     }
 
     async fn preview(self, cx: &Context) -> Result<Value> {
-        let (report, files) = self.plan(cx).await?;
-        Ok(
-            json!({"project": report, "files": files.iter().map(|(path, _)| path).collect::<Vec<_>>()}),
-        )
+        let (report, plan) = self.plan(cx).await?;
+        Ok(json!({"project": report, "files": plan.paths(), "runs_dist_generate": plan.runs_dist}))
     }
 }
 
 impl New {
-    async fn plan(&self, cx: &Context) -> Result<(Report, Files)> {
+    async fn plan(&self, cx: &Context) -> Result<(Report, Plan)> {
         let invalid = |param, cause: &dyn std::fmt::Display| {
             Error::validation("invalid_argument", cause).param(param)
         };
@@ -114,7 +115,7 @@ impl New {
                 return Err(invalid("--sdk-git", &"--sdk-path and --sdk-git exclude each other"));
             }
             (Some(path), None) => SdkSource::from_path(&cx.path(path))?,
-            (None, Some(url)) => SdkSource::from_git(url),
+            (None, Some(url)) => SdkSource::from_git(url)?,
             (None, None) => SdkSource::same_as_tool()?,
         };
         let auth = parse_auth(self.auth.as_deref().unwrap_or("bearer"))
@@ -133,14 +134,31 @@ impl New {
             name: &self.name,
             description: &manifest.description,
             env_prefix: &manifest.env_prefix,
-            sdk,
+            sdk: &sdk,
             is_imported: self.from.is_some(),
             base_url: self.base_url.as_deref().unwrap_or("https://api.example.com"),
             auth: manifest.auth.as_ref(),
         };
         files.extend(project.files().map_err(|cause| Error::internal("unknown", cause))?);
         files.extend(skill_files(&manifest).map_err(|cause| Error::internal("unknown", cause))?);
-        Ok((Report { path, findings }, files))
+        let plan = Plan::new(&self.package(&folder, sdk), self.repository.as_deref(), files)?;
+        Ok((Report { path, notes: plan.notes.clone(), findings }, plan))
+    }
+
+    /// A new project is its own workspace and repository.
+    fn package(&self, folder: &Path, sdk: SdkSource) -> Package {
+        let folder = real(folder);
+        Package {
+            name: self.name.clone(),
+            binary: self.name.clone(),
+            workspace: folder.clone(),
+            root: folder.clone(),
+            folder,
+            repository: None,
+            has_skills: true,
+            is_imported: self.from.is_some(),
+            sdk_advice: sdk.advice,
+        }
     }
 
     fn starter(&self, auth: Option<AuthScheme>) -> Result<Contents> {
@@ -212,9 +230,8 @@ fn require_vacant(folder: &Path) -> Result<()> {
     Err(Error::api("already_exists", message).hint("Pass another NAME or --dir"))
 }
 
-fn create(cx: &Context, folder: &Path, files: &Files) -> Result<()> {
+fn create_folder(folder: &Path) -> Result<()> {
     std::fs::create_dir_all(folder).map_err(|cause| Error::io("make", folder, cause))?;
     // Checked again, since a path such as `new/..` resolves only once `new` exists.
-    require_vacant(folder)?;
-    files.iter().try_for_each(|(path, text)| cx.write_file(folder.join(path), text))
+    require_vacant(folder)
 }

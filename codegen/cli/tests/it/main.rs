@@ -14,6 +14,7 @@ mod overlays;
 mod paging;
 mod project;
 mod real;
+mod release;
 mod report;
 mod requests;
 mod responses;

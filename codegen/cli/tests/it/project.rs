@@ -19,7 +19,7 @@ fn shop() -> Sandbox {
 
 #[test]
 fn new_points_to_the_sdk_that_the_tool_was_built_with() {
-    let sdk = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../sdk").canonicalize().unwrap();
+    let sdk = dunce::canonicalize(Path::new(env!("CARGO_MANIFEST_DIR")).join("../../sdk")).unwrap();
     let manifest: toml_edit::DocumentMut = read(&shop(), "shop/Cargo.toml").parse().unwrap();
     assert_eq!(manifest["dependencies"]["agent-cli-sdk"]["path"].as_str(), sdk.to_str());
     assert_eq!(manifest["package"]["description"].as_str(), Some("The \"Shop\" API"));
@@ -35,7 +35,7 @@ fn an_unpacked_sdk_brings_its_companions() {
     tool.run(&format!("new shop --sdk-path agent-cli-sdk-{version}")).data();
     let manifest: toml_edit::DocumentMut = read(&tool, "shop/Cargo.toml").parse().unwrap();
     for name in ["agent-cli-codegen", "agent-cli-macros"] {
-        let unpacked = tool.path(format!("{name}-{version}")).canonicalize().unwrap();
+        let unpacked = dunce::canonicalize(tool.path(format!("{name}-{version}"))).unwrap();
         assert_eq!(manifest["patch"]["crates-io"][name]["path"].as_str(), unpacked.to_str());
     }
 }
@@ -95,7 +95,7 @@ fn a_tool_installed_from_git_points_to_that_revision() {
     write(
         &tool,
         "root/.crates.toml",
-        "[v1]\n'cargo-agent-cli 0.1.0 (git+https://git.test/sdk?branch=main#abc123)' = ['cargo-agent-cli']",
+        "[v1]\n'cargo-agent-cli 0.1.0 (git+https://token@git.test/sdk?branch=main#abc123)' = ['cargo-agent-cli']",
     );
     write(&tool, "root/bin/.keep", "");
     let built = env!("CARGO_BIN_EXE_cargo-agent-cli");

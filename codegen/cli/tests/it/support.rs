@@ -8,7 +8,12 @@ use agent_cli_sdk::serde_json::Value;
 use agent_cli_sdk::testing::Harness;
 use agent_cli_testkit::Sandbox;
 
+/// It gets no answers from git, so new projects take the SDK by path, whatever this checkout's state.
 pub fn tool() -> Sandbox {
+    tool_with_git().env("GIT_DIR", "absent")
+}
+
+pub fn tool_with_git() -> Sandbox {
     Sandbox::new(env!("CARGO_BIN_EXE_cargo-agent-cli"))
 }
 
