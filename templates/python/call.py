@@ -14,9 +14,14 @@ from functools import cache
 from typing import Any, Final
 
 from ._arguments import Attachment, write_args
+{%- if package.carries_binary %}
+from ._binary import default_binary
+{%- endif %}
 from ._child import BEGIN, DONE, FAILED, LOST, MORE, NOTICE, PART, PROGRESS, Exchange
 from ._envelope import (
+{%- if !package.carries_binary %}
     CLI_NAME,
+{%- endif %}
     OMIT,
     CliError,
     Notice,
@@ -53,7 +58,7 @@ class Binary:
         settings: Mapping[str, str | float | None] | None,
         on_notice: Callable[[Notice], object] | None,
     ) -> None:
-        self.bin = os.fspath(CLI_NAME if bin is None else bin)
+        self.bin = os.fspath({% if package.carries_binary %}default_binary(){% else %}CLI_NAME{% endif %} if bin is None else bin)
         self.env = None if env is None else dict(env)
         self.profile = profile
         self.on_notice = on_notice

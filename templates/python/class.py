@@ -16,7 +16,7 @@ class {{ name }}:
         """Set up a client. Nothing starts until its first call.
 
         Args:
-            bin: The binary's path. By default it is looked for on `PATH`.
+            bin: The binary's path. By default the one that came with this package, if any, or the one on `PATH`.
             env: Variables to set on top of this process's.
             profile: The profile whose settings and login are used.
             token: The credential to send. No login or profile of this machine is then used.

@@ -7,6 +7,9 @@ import { spawn } from "node:child_process";
 import type { ChildProcess, ChildProcessWithoutNullStreams } from "node:child_process";
 import type { Socket } from "node:net";
 
+{% if package.carries_binary() -%}
+import { whyNotCarried } from "./binary.js";
+{% endif -%}
 import { CLI_NAME, CLI_VERSION, CliError, SERVE_FLAG, readRefusal } from "./envelope.js";
 
 const code = (letter: string): number => letter.charCodeAt(0);
@@ -210,6 +213,6 @@ export class Child {
 }
 
 function missing(bin: string, cause: unknown): CliError {
-  const hint = `Install ${CLI_NAME}, or pass its path as the client's \`bin\``;
+  const hint = {% if package.carries_binary() %}(bin === CLI_NAME && whyNotCarried) || {% endif %}`Install ${CLI_NAME}, or pass its path as the client's \`bin\``;
   return new CliError({ type: "config", subtype: "missing_config", message: `Cannot run ${bin}: ${cause}`, hint });
 }

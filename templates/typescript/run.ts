@@ -4,9 +4,12 @@
 
 import { writeArgs } from "./arguments.js";
 import type { Arguments } from "./arguments.js";
+{%- if package.carries_binary() %}
+import { defaultBinary } from "./binary.js";
+{%- endif %}
 import { Answer } from "./child.js";
 import type { Exchange } from "./child.js";
-import { CLI_NAME, CliError, readError } from "./envelope.js";
+import { {% if !package.carries_binary() %}CLI_NAME, {% endif %}CliError, readError } from "./envelope.js";
 import type { ClientOptions, PageOptions, TaskOptions } from "./options.js";
 import { Lease } from "./pool.js";
 
@@ -29,7 +32,7 @@ export class Binary {
     const { bin, env, profile, token, secrets, baseUrl, settings, onNotice } = options;
     if ("token" in options) requireSecrets("token", [token]);
     if ("secrets" in options) requireSecrets("secrets", Object.values(secrets ?? {}));
-    this.bin = bin ?? CLI_NAME;
+    this.bin = bin ?? {% if package.carries_binary() %}defaultBinary(){% else %}CLI_NAME{% endif %};
     this.lease = new Lease(this.bin, env ?? {});
     this.profile = profile;
     this.onNotice = onNotice;

@@ -10,7 +10,9 @@ use std::borrow::Cow;
 use askama::Template;
 use serde::Serialize;
 
-pub use sdk::{python, typescript};
+pub use sdk::{
+    Binaries, Platform, python, python_with_binaries, typescript, typescript_with_binaries,
+};
 pub use treg::treg;
 
 use crate::Error;
@@ -23,7 +25,7 @@ pub struct File {
     pub path: String,
     /// What it holds.
     pub content: Cow<'static, [u8]>,
-    /// Whether it is a script that can be run.
+    /// Whether it is a script or a program that can be run.
     pub executable: bool,
 }
 

@@ -21,6 +21,8 @@ pub(crate) struct App {
     pub(crate) classify: Option<Classifier>,
     pub(crate) folders: Folders,
     pub(crate) health_route: Option<String>,
+    /// Whether `Cli::run_within` started it, so that the executable is not its own.
+    pub(crate) runs_within_another: bool,
     /// What to say after an ordinary run, if the installed skill is out of date.
     pub(crate) skill_reminder: Option<fn(&Self, &Host) -> Option<String>>,
     /// What the builder set for the layers above this one, by its type.
@@ -38,6 +40,7 @@ impl App {
             classify: None,
             folders: Folders::default(),
             health_route: None,
+            runs_within_another: false,
             skill_reminder: None,
             extensions: http::Extensions::new(),
         }

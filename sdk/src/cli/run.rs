@@ -73,7 +73,7 @@ impl Cli {
     /// }
     /// ```
     pub async fn run_within(
-        self,
+        mut self,
         cx: &Context,
         args: impl IntoIterator<Item = impl Into<OsString>>,
     ) -> Result<Exit> {
@@ -81,6 +81,7 @@ impl Cli {
         if !cx.caller().has_streams() {
             return Err(Error::contract("Only a `local` command can run another CLI"));
         }
+        self.app.runs_within_another = true;
         let mock = cx.shared().mock.clone();
         let host = Host { signals: Signals::new(cx.host().is_process), ..cx.host().clone() };
         let command_line = CommandLine { mock, ..CommandLine::new(self.into_app(), host) };

@@ -10,7 +10,7 @@ use agent_cli_codegen::render::File;
 
 use crate::base::{Error, Result};
 use crate::call::Context;
-use crate::ext::skills::read;
+use crate::ext::skills::{is_executable, make_executable, read};
 
 /// The planned changes to one folder. The paths of its files are relative to that folder.
 ///
@@ -35,13 +35,15 @@ impl FileChanges {
         }
     }
 
-    /// Plans to write `file`, unless the disk has the same text already.
+    /// Plans to write `file`, unless the disk has the same content already.
     pub fn update(&mut self, file: File, is_ours: impl FnOnce(&[u8]) -> bool) -> Result<()> {
-        if let Some(on_disk) = read(&self.folder.join(&file.path))? {
-            if is_same_text(&on_disk, &file.content) {
+        let path = self.folder.join(&file.path);
+        if let Some(on_disk) = read(&path)? {
+            let is_same = is_same_text(&on_disk, &file.content);
+            if is_same && (!file.executable || is_executable(&path)) {
                 return Ok(());
             }
-            if !is_ours(&on_disk) {
+            if !is_same && !is_ours(&on_disk) {
                 self.foreign.push(file.path.clone());
             }
         }
@@ -101,19 +103,34 @@ impl FileChanges {
             return Ok(());
         }
         for file in &self.to_write {
-            cx.write_file(self.folder.join(&file.path), &file.content)?;
+            let path = self.folder.join(&file.path);
+            cx.write_file(&path, &file.content)?;
+            if file.executable {
+                make_executable(&path).map_err(|cause| Error::io("write", path, cause))?;
+            }
         }
         for path in &self.to_remove {
             let path = self.folder.join(path);
-            fs::remove_file(&path).map_err(|cause| Error::io("remove", path, cause))?;
+            fs::remove_file(&path).map_err(|cause| Error::io("remove", &path, cause))?;
+            // Only an empty folder can be removed, and one that stayed would pass for a package.
+            for folder in path.ancestors().skip(1) {
+                if folder == self.folder || fs::remove_dir(folder).is_err() {
+                    break;
+                }
+            }
         }
         Ok(())
     }
 }
 
-/// Line endings and a byte order mark do not count, since git and editors change them unasked.
+/// Line endings and a byte order mark do not count, since git and editors change them unasked. What is
+/// no text must be the same in every byte.
 pub fn is_same_text(left: &[u8], right: &[u8]) -> bool {
-    let [left, right] =
-        [left, right].map(|bytes| encoding_rs::UTF_8.decode_with_bom_removal(bytes).0);
-    left.lines().eq(right.lines())
+    match [left, right].map(std::str::from_utf8) {
+        [Ok(left), Ok(right)] => {
+            let [left, right] = [left, right].map(|text| text.trim_start_matches('\u{feff}'));
+            left.lines().eq(right.lines())
+        }
+        _ => left == right,
+    }
 }

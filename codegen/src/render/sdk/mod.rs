@@ -1,5 +1,6 @@
 //! The SDKs. They run the binary, so its handlers, plugins, login and write policy all apply.
 
+mod binary;
 mod client;
 mod counts;
 mod model;
@@ -9,8 +10,9 @@ mod typescript;
 
 use std::collections::HashSet;
 
-pub use python::python;
-pub use typescript::typescript;
+pub use binary::{Binaries, Platform};
+pub use python::{python, python_with_binaries};
+pub use typescript::{typescript, typescript_with_binaries};
 
 use crate::manifest::Manifest;
 use crate::text::{is_bidi_control, version_numbers};

@@ -9,6 +9,7 @@ use askama::Template;
 
 use self::meta::MetaKeys;
 use self::syntax::{Imports, declaration, identifier};
+use super::binary::{Binaries, wheel};
 use super::client::Namespace;
 use super::model::Model;
 use super::package_version;
@@ -55,6 +56,7 @@ struct Package<'a> {
     /// The name to install.
     distribution: String,
     version: String,
+    carries_binary: bool,
     declarations: String,
     type_imports: Imports,
     meta: MetaKeys<'a>,
@@ -81,6 +83,11 @@ crate::templates! {
 
 /// A package for Python 3.10 and later, with no runtime dependency.
 pub fn python(manifest: &Manifest) -> Result<Vec<File>, Error> {
+    python_with_binaries(manifest, Binaries::default())
+}
+
+/// The package of [`python`], whose wheels each install one of `binaries` as the command.
+pub fn python_with_binaries(manifest: &Manifest, binaries: Binaries) -> Result<Vec<File>, Error> {
     manifest.packages.check().map_err(Error::new)?;
     let mut model = Model::new(manifest, RESERVED);
     let root = Namespace::root(manifest, &mut model);
@@ -93,11 +100,14 @@ pub fn python(manifest: &Manifest) -> Result<Vec<File>, Error> {
         Some(chosen) => identifier(&chosen.to_lowercase()),
         None => identifier(&format!("{}-sdk", manifest.name)),
     };
+    let distribution = chosen.unwrap_or_else(|| name.trim_start_matches('_').replace('_', "-"));
+    let carries_binary = !binaries.is_empty();
     let mut files = files(&Package {
         manifest,
         name: name.clone(),
-        version: package_version(manifest),
-        distribution: chosen.unwrap_or_else(|| name.trim_start_matches('_').replace('_', "-")),
+        version: if carries_binary { wheel::version(manifest) } else { package_version(manifest) },
+        carries_binary,
+        distribution: distribution.clone(),
         declarations: declarations.join("\n\n"),
         type_imports,
         meta: MetaKeys::of(manifest),
@@ -105,5 +115,8 @@ pub fn python(manifest: &Manifest) -> Result<Vec<File>, Error> {
     })?;
     files.extend(clients::modules(&root, &format!("src/{name}"))?);
     files.push(File::new(format!("src/{name}/py.typed"), ""));
+    if carries_binary {
+        files.extend(wheel::files(manifest, &name, &distribution, binaries)?);
+    }
     Ok(files)
 }

@@ -4,6 +4,7 @@ use askama::Template;
 use heck::ToLowerCamelCase;
 use serde_json::Value;
 
+use super::binary::{Binaries, Platform, npm};
 use super::client::{Method, Namespace};
 use super::model::Model;
 use super::types::{Declaration, Member, Native, Shape, Type};
@@ -43,10 +44,18 @@ struct Package<'a> {
     manifest: &'a Manifest,
     name: String,
     version: String,
+    /// Those that it has a binary for.
+    platforms: Vec<Platform>,
     members: String,
     uses_types: bool,
     declarations: Vec<Declaration>,
     sample: String,
+}
+
+impl Package<'_> {
+    fn carries_binary(&self) -> bool {
+        !self.platforms.is_empty()
+    }
 }
 
 crate::templates! {
@@ -71,6 +80,14 @@ crate::templates! {
 
 /// An npm package for Node 20 and later, with no runtime dependency.
 pub fn typescript(manifest: &Manifest) -> Result<Vec<File>, Error> {
+    typescript_with_binaries(manifest, Binaries::default())
+}
+
+/// The package of [`typescript`] with the command, and a package for each of `binaries`.
+pub fn typescript_with_binaries(
+    manifest: &Manifest,
+    binaries: Binaries,
+) -> Result<Vec<File>, Error> {
     manifest.packages.check().map_err(Error::new)?;
     let mut model = Model::new(manifest, RESERVED);
     let root = Namespace::root(manifest, &mut model);
@@ -78,15 +95,22 @@ pub fn typescript(manifest: &Manifest) -> Result<Vec<File>, Error> {
     let uses_types = uses_types(&root);
     let members = members(root, &mut model, 1);
     let name = manifest.packages.npm.clone();
-    files(&Package {
+    let name = name.unwrap_or_else(|| format!("{}-sdk", kebab(&manifest.name)));
+    let carries_binary = !binaries.is_empty();
+    let mut files = files(&Package {
         manifest,
-        name: name.unwrap_or_else(|| format!("{}-sdk", kebab(&manifest.name))),
-        version: package_version(manifest),
+        name: name.clone(),
+        version: if carries_binary { npm::version(manifest) } else { package_version(manifest) },
+        platforms: npm::platforms(&binaries),
         members,
         uses_types,
         declarations: model.declarations,
         sample: sample.unwrap_or_default(),
-    })
+    })?;
+    if carries_binary {
+        files.extend(npm::files(manifest, &name, binaries)?);
+    }
+    Ok(files)
 }
 
 /// Whether the client refers to the module of types. Linters refuse an unused import.

@@ -37,13 +37,26 @@ pub(super) fn real_path(path: &Path) -> PathBuf {
 }
 
 #[cfg(unix)]
-pub(super) fn is_executable(path: &Path) -> bool {
+pub(crate) fn is_executable(path: &Path) -> bool {
     path.metadata().is_ok_and(|it| std::os::unix::fs::MetadataExt::mode(&it) & 0o100 != 0)
 }
 
 #[cfg(not(unix))]
-pub(super) fn is_executable(_: &Path) -> bool {
+pub(crate) fn is_executable(_: &Path) -> bool {
     true
+}
+
+/// Lets whoever may read the file run it.
+#[cfg(unix)]
+pub(crate) fn make_executable(path: &Path) -> io::Result<()> {
+    use std::os::unix::fs::PermissionsExt;
+    let mode = path.metadata()?.permissions().mode();
+    fs::set_permissions(path, fs::Permissions::from_mode(mode | (mode & 0o444) >> 2))
+}
+
+#[cfg(not(unix))]
+pub(crate) fn make_executable(_: &Path) -> io::Result<()> {
+    Ok(())
 }
 
 /// Makes a new file, and its folder if need be.

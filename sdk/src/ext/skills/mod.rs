@@ -10,7 +10,7 @@ mod target;
 
 pub use bundle::Bundle;
 pub(crate) use bundle::{MAIN_FILE, Skill};
-pub(crate) use disk::{names_in, read};
+pub(crate) use disk::{is_executable, make_executable, names_in, read};
 pub(crate) use stale::reminder;
 pub use target::Target;
 

@@ -1,5 +1,8 @@
 //! `codegen` writes the same bytes each time, and touches only what it wrote.
 
+mod binaries;
+mod executables;
+
 use std::fs;
 
 use agent_cli_sdk::prelude::*;

@@ -1,8 +1,10 @@
 //! `codegen`: writes what is rendered from the manifest, and touches only what it wrote before.
 
+mod binaries;
+
 use std::path::Path;
 
-use agent_cli_codegen::render::{self, File, clictl};
+use agent_cli_codegen::render::{self, Binaries, File, clictl};
 use serde_json::{Value, json};
 
 use crate::base::{Error, Result};
@@ -47,6 +49,10 @@ pub(super) struct Codegen {
     check: bool,
     /// Overwrite files that were edited, or that something else wrote.
     force: bool,
+    /// For an SDK: pack this binary too, so that one install gives the command and the SDK.
+    with_binary: bool,
+    /// With --with-binary: another platform's binary, as TARGET=PATH with a Rust target.
+    binary: Vec<String>,
     /// For clictl: how it reaches the API.
     protocol: Option<Protocol>,
     /// For clictl: the URL of a running MCP endpoint.
@@ -129,9 +135,19 @@ impl Codegen {
         let misplaced = |flag: &str, needs: &str| {
             Err(Error::invalid(format!("{flag} goes with {needs}")).param(flag))
         };
+        if self.with_binary && !matches!(self.lang, Lang::TypeScript | Lang::Python) {
+            return misplaced("--with-binary", "--lang typescript or python");
+        }
+        if !self.with_binary && !self.binary.is_empty() {
+            return misplaced("--binary", "--with-binary");
+        }
+        let binaries =
+            if self.with_binary { binaries::read(cx, &self.binary)? } else { Binaries::default() };
         let rendered = match (self.lang, self.protocol, &self.url, &self.repo) {
-            (Lang::TypeScript, None, None, None) => render::typescript(manifest),
-            (Lang::Python, None, None, None) => render::python(manifest),
+            (Lang::TypeScript, None, None, None) => {
+                render::typescript_with_binaries(manifest, binaries)
+            }
+            (Lang::Python, None, None, None) => render::python_with_binaries(manifest, binaries),
             (Lang::Treg, None, None, None) => render::treg(manifest),
             (Lang::Manifest, None, None, None) => render::manifest(manifest),
             (Lang::Clictl, None | Some(Protocol::Mcp), None, None) => {
