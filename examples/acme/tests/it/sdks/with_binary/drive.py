@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 
 from acme_sdk import Client, CliError
+from backend import paid_orders
 
 decoy = Path("decoy/acme").absolute()
 decoy.parent.mkdir(exist_ok=True)
@@ -20,6 +21,7 @@ def works(client: Client) -> bool:
 
 os.environ["PATH"] = str(decoy.parent)
 assert works(Client())
+assert {order["status"] for order in paid_orders(os.environ["ACME_TOKEN"])} == {"paid"}
 assert not works(Client(bin=decoy))
 os.environ["ACME_BIN"] = str(decoy)
 assert not works(Client())

@@ -51,6 +51,9 @@ fn a_wheel_installs_the_command_and_the_sdk() {
     let built = fs::read(sandbox.path(wheel.replace("wheels/", "built/"))).unwrap();
     assert!(built == fs::read(sandbox.path(wheel)).unwrap());
 
+    let recipe = include_str!("../../../../../../docs/how-to/deploy-an-sdk.md");
+    let backend = recipe.split("```").find_map(|block| block.strip_prefix("python")).unwrap();
+    fs::write(sandbox.path("backend.py"), backend).unwrap();
     fs::write(sandbox.path("drive.py"), include_str!("drive.py")).unwrap();
     let install = "install --no-index --no-compile --find-links wheels acme-sdk";
     run(&sandbox, "python3.10", "-m venv --without-pip venv");
