@@ -6,6 +6,8 @@ import { createRequire } from "node:module";
 
 import { CLI_NAME } from "./envelope.js";
 
+const VARIABLE = {{ self::literal(package.variable) }};
+
 let found: string | undefined;
 
 /** Why the package's own binary is not used, once that is known. */
@@ -13,7 +15,7 @@ export let whyNotCarried: string | undefined;
 
 /** The one that the variable names, the one that came with this package, or the one on `PATH`. */
 export function defaultBinary(): string {
-  return process.env[{{ self::literal(package.variable) }}] || (found ??= carriedBinary() ?? CLI_NAME);
+  return process.env[VARIABLE] || (found ??= carriedBinary() ?? CLI_NAME);
 }
 
 function carriedBinary(): string | undefined {
@@ -22,7 +24,9 @@ function carriedBinary(): string | undefined {
     const load = createRequire(import.meta.url || __filename);
     return (load("{{ package.name }}/binary") as typeof import("./locate.cjs")).binaryPath();
   } catch (cause) {
-    whyNotCarried = cause instanceof Error ? cause.message : String(cause);
+    const { code, message } = cause as NodeJS.ErrnoException;
+    const remedy = `Keep {{ package.name }} installed beside a bundle, or set ${VARIABLE} to the binary's path`;
+    whyNotCarried = code === "MODULE_NOT_FOUND" ? remedy : message;
     return undefined;
   }
 }

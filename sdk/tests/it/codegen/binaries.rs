@@ -102,7 +102,15 @@ fn npm_gets_a_pinned_package_for_each_platform() {
         assert_eq!(it["publishConfig"]["tag"], "next");
         rows += &format!("{name} {version} {} {} {}\n", it["os"], it["cpu"], it["libc"]);
     }
-    assert_snapshot!(rows, @"");
+    assert_snapshot!(rows, @r#"
+    @shop/sdk-linux-x64-gnu "1.2.0-rc.1" ["linux"] ["x64"] ["glibc"]
+    @shop/sdk-linux-x64-musl "1.2.0-rc.1" ["linux"] ["x64"] ["musl"]
+    @shop/sdk-linux-arm64-musl "1.2.0-rc.1" ["linux"] ["arm64"] null
+    @shop/sdk-darwin-x64 "1.2.0-rc.1" ["darwin"] ["x64"] null
+    @shop/sdk-darwin-arm64 "1.2.0-rc.1" ["darwin"] ["arm64"] null
+    @shop/sdk-win32-x64 "1.2.0-rc.1" ["win32"] ["x64"] null
+    @shop/sdk-win32-arm64 "1.2.0-rc.1" ["win32"] ["arm64"] null
+    "#);
 }
 
 #[test]
@@ -138,7 +146,7 @@ fn a_wrong_binary_or_flag_is_refused_with_its_cause() {
     fs::write(cli.path("cut"), &glibc(ELF_X64, &[])[..240]).unwrap();
     let refusal = |flags: &str| {
         let run = cli.run(&format!("codegen --out out {flags}"));
-        assert_eq!(run.code, 3, "{run}");
+        assert_eq!(run.code, 2, "{run}");
         format!("{}\n", run.error()["message"].as_str().unwrap())
     };
     let pairs = [
@@ -157,7 +165,20 @@ fn a_wrong_binary_or_flag_is_refused_with_its_cause() {
         pairs.map(|it| refusal(&format!("--lang python --with-binary --binary {it}"))).concat();
     messages += &refusal("--lang treg --with-binary");
     messages += &refusal("--lang python --binary x86_64-apple-darwin=x86_64-apple-darwin");
-    assert_snapshot!(messages, @"");
+    assert_snapshot!(messages, @r"
+    --binary aarch64-unknown-linux-gnu=x86_64-unknown-linux-gnu is invalid. The file is built for linux-x64-gnu, not linux-arm64-gnu
+    --binary x86_64-unknown-linux-musl=x86_64-unknown-linux-gnu is invalid. The file is built for linux-x64-gnu, not linux-x64-musl
+    --binary x86_64-apple-darwin=x86_64-pc-windows-msvc is invalid. The file is built for win32-x64, not darwin-x64
+    --binary x86_64-apple-darwin=universal is invalid. The file is a universal binary. Give each processor's own
+    --binary x86_64-apple-darwin=shop.tar.gz is invalid. The file is no executable. If it is an archive, unpack it first
+    --binary x86_64-apple-darwin=absent is invalid. It cannot be read: there is no file absent
+    --binary x86_64-unknown-linux-gnu=cut is invalid. The file is cut short, or is no program for Linux, macOS or Windows on x86_64 or aarch64
+    --binary x86_64-pc-windows-gnu=x86_64-pc-windows-msvc is invalid. There is a binary for win32-x64 already
+    --binary x86_64-unknown-freebsd=cut is invalid. `x86_64-unknown-freebsd` is no known target. Join x86_64 or aarch64 to one of unknown-linux-gnu, unknown-linux-musl, apple-darwin, pc-windows-msvc, pc-windows-gnu, pc-windows-gnullvm
+    --binary cut is invalid. Write TARGET=PATH, such as aarch64-apple-darwin=mac/cli
+    --with-binary goes with --lang typescript or python
+    --binary goes with --with-binary
+    ");
     assert!(!cli.path("out").exists());
 }
 
@@ -179,7 +200,7 @@ fn the_program_around_a_cli_is_not_packed_as_that_cli() {
     let mounted = Harness::new(Cli::new("shop", "1.0.0").mounted_as("corp shop"));
     let outer = Harness::new(Cli::new("corp", "1.0.0").commands(commands![Inner]));
     for run in [mounted.run("codegen --lang python --with-binary"), outer.run("inner")] {
-        assert!(run.code == 3 && run.stderr.contains("of which shop is a part"), "{run}");
+        assert!(run.code == 2 && run.stderr.contains("of which shop is a part"), "{run}");
     }
 }
 

@@ -1,7 +1,6 @@
 //! `codegen --with-binary`: reads the executables that a package is to carry.
 
 use std::fs;
-use std::path::Path;
 
 use agent_cli_codegen::render::{Binaries, Platform};
 
@@ -39,7 +38,9 @@ fn add_pair(cx: &Context, binaries: &mut Binaries, pair: &str) -> Result<(), Str
     let (target, path) =
         pair.split_once('=').ok_or("Write TARGET=PATH, such as aarch64-apple-darwin=mac/cli")?;
     let platform = Platform::of_target(target).map_err(|cause| cause.to_string())?;
-    add_file(binaries, platform, &cx.path(path))
+    let content = fs::read(cx.path(path))
+        .map_err(|cause| format!("It cannot be read: {}", why_unreadable(path, &cause)))?;
+    binaries.add(platform, content).map_err(|cause| cause.to_string())
 }
 
 fn add_own(
@@ -51,13 +52,8 @@ fn add_own(
         return Err(format!("It is another program, of which {} is a part", cx.name()));
     }
     let platform = platform.ok_or("Packages do not support its platform")?;
-    let path = std::env::current_exe().map_err(|cause| cause.to_string())?;
-    add_file(binaries, platform, &path)
-}
-
-fn add_file(binaries: &mut Binaries, platform: Platform, path: &Path) -> Result<(), String> {
-    let content = fs::read(path).map_err(|cause| {
-        format!("It cannot be read: {}", why_unreadable(&path.to_string_lossy(), &cause))
-    })?;
+    let content = std::env::current_exe()
+        .and_then(fs::read)
+        .map_err(|cause| format!("It cannot be read: {cause}"))?;
     binaries.add(platform, content).map_err(|cause| cause.to_string())
 }

@@ -32,7 +32,7 @@ fn assert_command_works(sandbox: &Sandbox, path: &str) {
     let acme = sandbox.with_binary(sandbox.path(path));
     let order = acme.run_with_stdin("orders get --input-file -", r#"{"id": "ord_1"}"#);
     assert_eq!(order.data()["id"], "ord_1");
-    assert_eq!(acme.run("orders get --no-such-flag").code, 3);
+    assert_eq!(acme.run("orders get --no-such-flag").code, 2);
 }
 
 #[test]
