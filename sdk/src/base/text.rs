@@ -1,4 +1,4 @@
-//! Text on its way in from a file, or out to a terminal, a URL or a shell.
+//! Text on its way in from a file, or out to a terminal or a URL.
 
 use std::borrow::Cow;
 
@@ -32,13 +32,12 @@ pub(crate) fn percent_encode(text: &str) -> String {
     utf8_percent_encode(text, RESERVED).to_string()
 }
 
-/// `word` as one word of a POSIX shell, for a command line in a hint or in `meta`.
-///
-/// ```
-/// assert_eq!(agent_cli_sdk::quote("ord 1; ls"), "'ord 1; ls'");
-/// ```
-pub fn quote(word: &str) -> String {
-    shlex::try_quote(&word.replace('\0', "")).map(String::from).unwrap_or_default()
+/// Whether `name` is `pattern`, where each `*` stands for any text.
+pub(crate) fn matches_wildcards(pattern: &str, name: &str) -> bool {
+    let Some((start, rest)) = pattern.split_once('*') else { return pattern == name };
+    let (middle, end) = rest.rsplit_once('*').unwrap_or(("", rest));
+    let inner = name.strip_prefix(start).and_then(|name| name.strip_suffix(end));
+    middle.split('*').fold(inner, |left, piece| Some(left?.split_once(piece)?.1)).is_some()
 }
 
 /// The name among `names` that `typo` most likely stands for.

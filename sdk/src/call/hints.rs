@@ -8,6 +8,7 @@ use super::place::Place;
 use super::slip::Slip;
 use super::{Args, Context};
 use crate::base::quote;
+use crate::base::shell::Shell;
 use crate::manifest::{Command, Flag, Param, Setting};
 use crate::schema::Kind;
 
@@ -87,6 +88,7 @@ impl Context {
     pub(crate) fn command_line(&self, args: &Args, changes: &[(Flag, String)]) -> String {
         let command = self.command();
         let mut words = vec![self.app().program().to_owned(), command.name.clone()];
+        let shell = Shell::current();
         let mut as_json = Args::new();
         let mut left_out = Vec::new();
         for (name, value) in self.redact_args(args) {
@@ -105,7 +107,7 @@ impl Context {
                 | (_, Value::Null | Value::Array(_) | Value::Object(_)) => {
                     as_json.insert(name, value);
                 }
-                (_, Value::String(text)) if self.is_slip(param, text) => {
+                (_, Value::String(text)) if self.is_slip(param, text) || !shell.can_quote(text) => {
                     as_json.insert(name, value);
                 }
                 (Kind::Boolean, _) => words.push(format!("--{}={value}", param.flag)),
@@ -153,7 +155,11 @@ impl Context {
         }
         words.append(&mut self.setting_options(command, args));
         if !left_out.is_empty() {
-            words.push(format!("# add {} as before", left_out.join(" and ")));
+            words.push(format!(
+                "{} add {} as before",
+                shell.comment_mark(),
+                left_out.join(" and ")
+            ));
         }
         words.join(" ")
     }

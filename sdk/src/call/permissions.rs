@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::app::App;
 use super::command::Registry;
+use crate::base::text::matches_wildcards;
 use crate::base::{Error, Result};
 use crate::host::{CallSettings, Host, Layer, Policy, Profile, Rule, Rules, Settings};
 use crate::manifest::{Command, Effect, join_name, split_name};
@@ -209,12 +210,5 @@ impl Permissions {
 /// Whether `pattern` matches `name`, or a group that it is in.
 fn matches_within(pattern: &str, name: &str) -> bool {
     let mut names = std::iter::successors(Some(name), |name| Some(name.rsplit_once(' ')?.0));
-    names.any(|name| matches(pattern, name))
-}
-
-fn matches(pattern: &str, name: &str) -> bool {
-    let Some((start, rest)) = pattern.split_once('*') else { return pattern == name };
-    let (middle, end) = rest.rsplit_once('*').unwrap_or(("", rest));
-    let inner = name.strip_prefix(start).and_then(|name| name.strip_suffix(end));
-    middle.split('*').fold(inner, |left, piece| Some(left?.split_once(piece)?.1)).is_some()
+    names.any(|name| matches_wildcards(pattern, name))
 }

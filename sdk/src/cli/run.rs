@@ -8,6 +8,7 @@ use tokio::runtime::Handle;
 use tokio::sync::oneshot;
 
 use super::Cli;
+use crate::base::shell::Shell;
 use crate::base::{Category, Error, Result, panic};
 use crate::call::app::App;
 use crate::call::{Context, Exit};
@@ -22,7 +23,15 @@ impl Cli {
 
     /// Runs these arguments in place of the process's.
     pub fn run_with(self, args: impl IntoIterator<Item = impl Into<OsString>>) -> ExitCode {
-        self.in_process().run(&collect(args)).into()
+        let command_line = self.in_process();
+        let args = collect(args);
+        // A main thread has only 1 MiB of stack there.
+        if cfg!(windows) {
+            let run = large_thread().spawn(move || command_line.run(&args));
+            let code = run.ok().and_then(|thread| thread.join().ok());
+            return code.unwrap_or(Category::Internal.exit_code()).into();
+        }
+        command_line.run(&args).into()
     }
 
     /// Like [`run`](Cli::run), inside your own tokio runtime, which needs its I/O and time drivers.
@@ -94,7 +103,9 @@ impl Cli {
 
     fn in_process(self) -> CommandLine {
         panic::install_hook();
-        CommandLine::new(self.into_app(), Host::process())
+        let host = Host::process();
+        Shell::detect(cfg!(windows), |name| host.env(name)).make_current();
+        CommandLine::new(self.into_app(), host)
     }
 }
 
@@ -102,11 +113,14 @@ fn collect(args: impl IntoIterator<Item = impl Into<OsString>>) -> Vec<OsString>
     args.into_iter().map(Into::into).collect()
 }
 
+fn large_thread() -> std::thread::Builder {
+    std::thread::Builder::new().stack_size(STACK_BYTES)
+}
+
 async fn on_own_thread(command_line: CommandLine, args: Vec<OsString>) -> u8 {
     let _cancel_if_dropped = command_line.cancel.clone().drop_guard();
     let (sender, exit_code) = oneshot::channel();
-    let thread = std::thread::Builder::new().stack_size(STACK_BYTES);
     // If the thread cannot start, the sender is dropped.
-    let _detached = thread.spawn(move || sender.send(command_line.run(&args)));
+    let _detached = large_thread().spawn(move || sender.send(command_line.run(&args)));
     exit_code.await.unwrap_or(Category::Internal.exit_code())
 }

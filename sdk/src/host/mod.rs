@@ -107,8 +107,13 @@ impl Host {
     }
 
     pub(crate) fn takes_escapes(&self) -> bool {
-        self.env("TERM").as_deref() != Some("dumb")
-            // Asking is also what switches colour on in a Windows console.
-            && (!cfg!(windows) || console::colors_enabled())
+        if self.env("TERM").as_deref() == Some("dumb") {
+            return false;
+        }
+        if cfg!(windows) && self.is_process {
+            // Asking is also what switches escapes on in a console. Either stream may be a pipe.
+            return console::colors_enabled() || console::colors_enabled_stderr();
+        }
+        true
     }
 }

@@ -10,6 +10,8 @@ use crate::base::files::{Lock, Stamp};
 use crate::base::{Error, Result, blocking};
 
 const DEFAULT_PROFILE: &str = "default";
+/// Follows a profile's name in that of its file, where it would be a device's. No profile has it.
+const NOT_A_DEVICE: &str = "+";
 
 pub(crate) const PROFILE_RULE: &str = "must be up to 64 letters, digits, `-` and `_`";
 
@@ -172,7 +174,7 @@ impl Profile {
     /// The same without the search for a namesake, which each call of a session would repeat.
     pub(crate) fn credentials_path_to_watch(&self) -> Result<PathBuf> {
         self.refuse_tenant()?;
-        Ok(self.settings.credentials_dir()?.join(format!("{}.json", self.name()?)))
+        Ok(self.settings.credentials_dir()?.join(login_file(&self.name()?, cfg!(windows))))
     }
 
     /// The profile that has had a login under this name in another case, unless this one has too.
@@ -235,7 +237,34 @@ fn names_with_login(folder: &Path) -> BTreeSet<String> {
     for file in std::fs::read_dir(folder).into_iter().flatten().flatten() {
         let file = file.file_name().to_string_lossy().into_owned();
         let name = file.strip_suffix(".json").or(file.strip_suffix(".lock"));
-        names.extend(name.map(str::to_owned));
+        names.extend(name.map(|name| name.trim_end_matches(NOT_A_DEVICE).to_owned()));
     }
     names
+}
+
+/// Windows takes `nul.json` for the null device, and `con.json` for the console.
+fn login_file(profile: &str, is_windows: bool) -> String {
+    let is_device = is_windows
+        && matches!(
+            profile.to_ascii_lowercase().as_bytes(),
+            b"aux"
+                | b"con"
+                | b"nul"
+                | b"prn"
+                | [b'c', b'o', b'm', b'0'..=b'9']
+                | [b'l', b'p', b't', b'0'..=b'9']
+        );
+    format!("{profile}{}.json", if is_device { NOT_A_DEVICE } else { "" })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::login_file;
+
+    #[test]
+    fn only_a_device_of_windows_gets_another_file_name() {
+        let files = ["con", "NUL", "Com1", "com10", "console"].map(|it| login_file(it, true));
+        assert_eq!(files, ["con+.json", "NUL+.json", "Com1+.json", "com10.json", "console.json"]);
+        assert_eq!(login_file("con", false), "con.json");
+    }
 }

@@ -143,8 +143,14 @@ impl Settings {
     /// Worked out from the host's variables, which a library would not see.
     fn in_config_dir(&self, name: impl AsRef<Path>) -> Option<PathBuf> {
         let variable = if cfg!(windows) { "APPDATA" } else { "XDG_CONFIG_HOME" };
-        let usual =
-            if cfg!(target_os = "macos") { "Library/Application Support" } else { ".config" };
+        let usual = if cfg!(target_os = "macos") {
+            "Library/Application Support"
+        } else if cfg!(windows) && self.host.is_process {
+            // Where APPDATA leads, for a parent that has not passed it on.
+            r"AppData\Roaming"
+        } else {
+            ".config"
+        };
         let chosen = self.host.env(variable).map(PathBuf::from).filter(|path| path.is_absolute());
         Some(chosen.or_else(|| Some(self.host.home()?.join(usual)))?.join(name))
     }

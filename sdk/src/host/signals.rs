@@ -10,6 +10,7 @@ use std::sync::{Arc, Mutex, Once, OnceLock};
 use std::time::Duration;
 
 use futures_util::future::{BoxFuture, Either, select, select_all};
+use futures_util::stream::{BoxStream, StreamExt, poll_fn};
 use tokio::time::{sleep, timeout};
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
@@ -198,35 +199,44 @@ fn exit(signal: u8) -> ! {
     std::process::exit(Error::interrupted(signal).exit_code().into())
 }
 
-#[cfg(unix)]
-type Listener = tokio::signal::unix::Signal;
-#[cfg(windows)]
-type Listener = tokio::signal::windows::CtrlC;
+/// Gives an item each time that its signal comes.
+type Listener = BoxStream<'static, ()>;
 
+const HANG_UP: u8 = 1;
 const INTERRUPT: u8 = 2;
+const TERMINATE: u8 = 15;
 
 async fn next(listeners: &mut [(u8, Listener)]) -> u8 {
     let arrivals = listeners.iter_mut().map(|(signal, listener)| -> BoxFuture<'_, u8> {
         Box::pin(async {
-            listener.recv().await;
+            listener.next().await;
             *signal
         })
     });
     select_all(arrivals).await.0
 }
 
+/// Ctrl-Break is what a parent can send to one child alone.
 #[cfg(windows)]
 fn listen() -> std::io::Result<Vec<(u8, Listener)>> {
-    Ok(vec![(INTERRUPT, tokio::signal::windows::ctrl_c()?)])
+    let mut ctrl_c = tokio::signal::windows::ctrl_c()?;
+    let mut ctrl_break = tokio::signal::windows::ctrl_break()?;
+    let mut window_closed = tokio::signal::windows::ctrl_close()?;
+    Ok(vec![
+        (INTERRUPT, poll_fn(move |task| ctrl_c.poll_recv(task)).boxed()),
+        (TERMINATE, poll_fn(move |task| ctrl_break.poll_recv(task)).boxed()),
+        (HANG_UP, poll_fn(move |task| window_closed.poll_recv(task)).boxed()),
+    ])
 }
 
 #[cfg(unix)]
 fn listen() -> std::io::Result<Vec<(u8, Listener)>> {
-    const HANG_UP: u8 = 1;
-    const TERMINATE: u8 = 15;
-
+    let listen_for = |number: u8| {
+        let mut signal = tokio::signal::unix::signal(i32::from(number).into())?;
+        Ok((number, poll_fn(move |task| signal.poll_recv(task)).boxed()))
+    };
     let signals = [INTERRUPT, TERMINATE].into_iter().chain((!ignores_hang_up()).then_some(HANG_UP));
-    signals.map(|it| Ok((it, tokio::signal::unix::signal(i32::from(it).into())?))).collect()
+    signals.map(listen_for).collect()
 }
 
 /// Whether this runs under `nohup`, which catching the signal would undo. Only Linux can be asked

@@ -1,6 +1,7 @@
 //! Wraps text that has commands in it, so that each still works when it is copied.
 
 use super::look::{pad, width};
+use crate::base::shell::Shell;
 
 /// Sentences that start at column `indent`, as later lines do. What is quoted stays on one
 /// line, and may run over.
@@ -52,7 +53,10 @@ fn phrases(line: &str) -> Vec<&str> {
 pub(crate) fn command(line: &str, indent: usize, columns: usize) -> String {
     const CONTINUED: &str = " \\";
     // Windows' shells have other marks for it, and none continues a comment.
-    if cfg!(windows) || line.contains(['#', '\n']) || indent + width(line) <= columns {
+    if Shell::current() != Shell::Posix
+        || line.contains(['#', '\n'])
+        || indent + width(line) <= columns
+    {
         return line.to_owned();
     }
     let starts_part = |at: &usize| {

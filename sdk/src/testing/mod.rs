@@ -39,6 +39,7 @@ pub use mock::response;
 pub use transcript::Transcript;
 
 use self::mock::Mock;
+use crate::base::shell::Shell;
 use crate::base::{Result, lock};
 use crate::call::app::App;
 use crate::cli::Cli;
@@ -178,7 +179,7 @@ impl Harness {
             run.expect("a thread").join().expect("panics become errors")
         });
         let words =
-            args.iter().map(|arg| format!(" {}", crate::base::quote(&arg.to_string_lossy())));
+            args.iter().map(|arg| format!(" {}", Shell::Posix.quote(&arg.to_string_lossy())));
         let command = format!("{}{}", self.app.program(), words.collect::<String>());
         Transcript { command, code, stdout: stdout.text(), stderr: stderr.text() }
     }

@@ -8,6 +8,7 @@ mod coding;
 mod content;
 mod network;
 mod proxy;
+mod system_proxy;
 mod tls;
 
 use futures_util::future::BoxFuture;

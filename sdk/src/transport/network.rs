@@ -192,8 +192,11 @@ fn classify(error: reqwest::Error, server: &str) -> Error {
     let classified = if error.is_builder() {
         return Error::invalid(format!("The request cannot be sent: {cause}"));
     } else if error.is_connect() && lacks_files {
-        Error::io("connect to", server, "too many files are open")
-            .hint("Raise the limit with `ulimit -n`, or run fewer calls at once")
+        Error::io("connect to", server, "too many files are open").hint(if cfg!(windows) {
+            "Run fewer calls at once"
+        } else {
+            "Raise the limit with `ulimit -n`, or run fewer calls at once"
+        })
     } else if error.is_connect() && causes().any(|cause| cause.is::<rustls::Error>()) {
         return Error::network("ssl_error", format!("No secure connection to {server}: {cause}"))
             .hint("If it uses a private certificate authority, name its file in SSL_CERT_FILE");

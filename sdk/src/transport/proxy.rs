@@ -1,4 +1,6 @@
-//! The proxy variables.
+//! The proxy variables, and the system's proxy where none is set.
+
+use std::sync::Arc;
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
@@ -6,12 +8,19 @@ use http::Uri;
 use hyper_util::client::proxy::matcher::Matcher;
 use percent_encoding::percent_decode_str;
 use reqwest::{ClientBuilder, NoProxy, Proxy};
+use url::Url;
 
+use super::system_proxy::SystemProxy;
 use crate::base::secrets::DISTINCTIVE_LENGTH;
 use crate::base::{Error, Result};
 use crate::host::Host;
 
 const VARIABLES: [&str; 3] = ["HTTPS_PROXY", "HTTP_PROXY", "ALL_PROXY"];
+/// Stands in messages where a variable's name would.
+const SYSTEM: &str = "the system's network setup";
+
+/// Whether the system sends a request to this URL past its proxy.
+type Bypass = Arc<dyn Fn(&Url) -> bool + Send + Sync>;
 
 /// The proxy for each scheme. They are read from the host, so that `--env-file` counts.
 pub(super) struct Proxies {
@@ -19,6 +28,7 @@ pub(super) struct Proxies {
     https: Option<Choice>,
     /// Intercepts what `NO_PROXY` does not name.
     exceptions: Matcher,
+    bypass: Option<Bypass>,
 }
 
 struct Choice {
@@ -29,27 +39,67 @@ struct Choice {
     proxy: Result<Proxy>,
 }
 
+impl Choice {
+    /// `scope` says which requests go to the proxy at `url`.
+    fn new(
+        variable: String,
+        url: String,
+        scope: impl FnOnce(String) -> Option<Proxy>,
+        exceptions: &str,
+    ) -> Self {
+        let scheme = scheme_of(&url);
+        let has_tls = scheme == "https";
+        let proxy = if has_tls || scheme == "http" {
+            // The cause would repeat the URL, and so its password.
+            scope(url).ok_or_else(|| unusable(&variable, "is not a URL"))
+        } else {
+            Err(unusable(&variable, "names a proxy that is not HTTP or HTTPS, such as SOCKS"))
+        };
+        let proxy = proxy.map(|proxy| proxy.no_proxy(NoProxy::from_string(exceptions)));
+        Self { variable, has_tls, proxy }
+    }
+}
+
 impl Proxies {
     pub(super) fn of(host: &Host) -> Self {
         let exceptions = read(host, "NO_PROXY").map(|(_, list)| list).unwrap_or_default();
         let choose = |name: &str, scope: fn(String) -> reqwest::Result<Proxy>| {
             let (variable, url) = read(host, name).or_else(|| read(host, "ALL_PROXY"))?;
-            let scheme = scheme_of(&url);
-            let has_tls = scheme == "https";
-            let proxy = if has_tls || scheme == "http" {
-                // The cause would repeat the URL, and so its password.
-                scope(url).map_err(|_| unusable(&variable, "is not a URL"))
-            } else {
-                Err(unusable(&variable, "names a proxy that is not HTTP or HTTPS, such as SOCKS"))
-            };
-            let proxy = proxy.map(|proxy| proxy.no_proxy(NoProxy::from_string(&exceptions)));
-            Some(Choice { variable, has_tls, proxy })
+            Some(Choice::new(variable, url, |url| scope(url).ok(), &exceptions))
         };
-        Self {
+        let mut proxies = Self {
             http: choose("HTTP_PROXY", Proxy::http),
             https: choose("HTTPS_PROXY", Proxy::https),
             exceptions: Matcher::builder().all("http://any").no(&exceptions).build_lossy(),
+            bypass: None,
+        };
+        if host.is_process
+            && proxies.http.is_none()
+            && proxies.https.is_none()
+            && let Some(system) = SystemProxy::read()
+        {
+            proxies.follow(system, &exceptions);
         }
+        proxies
+    }
+
+    fn follow(&mut self, mut system: SystemProxy, exceptions: &str) {
+        let [http, https] = [system.http.take(), system.https.take()];
+        let bypass: Bypass = Arc::new(move |url| system.is_bypassed(url));
+        let choose = |scheme: &'static str, address: String| {
+            let bypass = Arc::clone(&bypass);
+            let scope = |address: String| {
+                let start = if address.contains("://") { "" } else { "http://" };
+                let proxy = Url::parse(&format!("{start}{address}")).ok()?;
+                Some(Proxy::custom(move |url| {
+                    (url.scheme() == scheme && !bypass(url)).then(|| proxy.clone())
+                }))
+            };
+            Choice::new(SYSTEM.to_owned(), address, scope, exceptions)
+        };
+        self.http = http.map(|address| choose("http", address));
+        self.https = https.map(|address| choose("https", address));
+        self.bypass = Some(bypass);
     }
 
     pub(super) fn add_to(&self, mut builder: ClientBuilder) -> ClientBuilder {
@@ -66,6 +116,11 @@ impl Proxies {
         let choice = if uri.scheme_str() == Some("https") { &self.https } else { &self.http };
         let Some(choice) = choice else { return Ok(None) };
         if self.exceptions.intercept(uri).is_none() {
+            return Ok(None);
+        }
+        if let Some(bypass) = &self.bypass
+            && Url::parse(&uri.to_string()).is_ok_and(|url| bypass(&url))
+        {
             return Ok(None);
         }
         choice.proxy.as_ref().map_err(Error::clone)?;
@@ -85,6 +140,9 @@ fn read(host: &Host, name: &str) -> Option<(String, String)> {
     let mut spellings = vec![name.to_lowercase(), name.to_owned()];
     if spellings.iter().any(|spelling| host.env_file.contains_key(spelling)) {
         spellings.retain(|spelling| host.env_file.contains_key(spelling));
+    } else if cfg!(windows) {
+        // There the two are one variable, and messages should use its usual name.
+        spellings.reverse();
     }
     spellings.into_iter().find_map(|spelling| host.env(&spelling).map(|value| (spelling, value)))
 }

@@ -4,5 +4,6 @@
 
 mod commands;
 mod mcp;
+mod process;
 mod sdks;
 mod skill;

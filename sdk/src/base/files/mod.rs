@@ -1,5 +1,6 @@
 //! Reads, replaces and locks whole files.
 
+mod busy;
 mod replace;
 mod spool;
 
@@ -8,6 +9,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant, SystemTime};
 
+pub(crate) use busy::when_free;
 pub(crate) use replace::{Replacement, names_stdout};
 pub(crate) use spool::Spool;
 
@@ -58,7 +60,7 @@ pub(crate) fn create_parent(path: &Path, access: Access) -> io::Result<()> {
 
 /// The text of a file, or `None` if there is none.
 pub(crate) fn read(path: &Path) -> io::Result<Option<String>> {
-    match blocking(|| fs::read(path)) {
+    match blocking(|| when_free(|| fs::read(path))) {
         Ok(bytes) => {
             let text = decode_text(&bytes);
             text.map(Some).map_err(|cause| io::Error::new(io::ErrorKind::InvalidData, cause))

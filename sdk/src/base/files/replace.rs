@@ -6,11 +6,11 @@
 use std::ffi::OsString;
 use std::fs::{self, File, Metadata};
 use std::io::{self, Seek, Write};
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf, Prefix};
 
 use tempfile::TempPath;
 
-use super::{Access, open_options};
+use super::{Access, open_options, when_free};
 
 /// As many as Linux follows.
 const MOST_LINKS: usize = 40;
@@ -39,6 +39,7 @@ impl Replacement {
         let old = target.metadata().ok();
         let is_special = old.as_ref().is_some_and(|old| !old.is_file());
         if is_special
+            || is_windows_device(&target)
             || descriptor_of(&target).is_some()
             || path.to_string_lossy().ends_with(std::path::is_separator)
         {
@@ -80,14 +81,14 @@ impl Replacement {
             }
             Method::Rename { temporary, target } if self.access == Access::Private => {
                 self.file.sync_all()?;
-                temporary.persist(&target)?;
+                rename(temporary, &target)?;
                 // Or a power cut could undo the rename, and bring back a refresh token that is spent.
                 if let Some(folder) = target.parent() {
                     let _not_every_system_can = File::open(folder).and_then(|it| it.sync_all());
                 }
                 Ok(())
             }
-            Method::Rename { temporary, target } => Ok(temporary.persist(target)?),
+            Method::Rename { temporary, target } => rename(temporary, &target),
         }
     }
 
@@ -96,7 +97,13 @@ impl Replacement {
     pub(crate) fn keep_beside(self, path: &Path) -> io::Result<Option<OsString>> {
         let mut content = match &self.method {
             Method::Direct => return Ok(None),
-            Method::Rename { temporary, .. } => File::open(temporary)?,
+            Method::Rename { temporary, .. } => {
+                // On Windows the lock would shut out this reader too.
+                if cfg!(windows) {
+                    let _may_not_be_locked = self.file.unlock();
+                }
+                File::open(temporary)?
+            }
             Method::Overwrite(_) => self.file.try_clone()?,
         };
         content.rewind()?;
@@ -128,6 +135,19 @@ impl Write for Replacement {
     fn flush(&mut self) -> io::Result<()> {
         self.file.flush()
     }
+}
+
+/// Not by `TempPath::persist`, which on Windows cannot replace a file that anyone has open.
+fn rename(mut temporary: TempPath, target: &Path) -> io::Result<()> {
+    when_free(|| fs::rename(&temporary, target))?;
+    temporary.disable_cleanup(true);
+    Ok(())
+}
+
+/// Such as `NUL`, which has no metadata, and whose absolute path is `\\.\NUL`.
+fn is_windows_device(absolute: &Path) -> bool {
+    let Some(Component::Prefix(prefix)) = absolute.components().next() else { return false };
+    matches!(prefix.kind(), Prefix::DeviceNS(name) if !name.as_encoded_bytes().ends_with(b":"))
 }
 
 /// Whether `path` leads to this process's standard output, as `/dev/stdout` does.

@@ -1,12 +1,14 @@
 //! Finds the credential for a call, in the order of its sources.
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 use std::process::Stdio;
 use std::time::Duration;
 
 use super::Auth;
 use super::login::{Grant, Login, Saved, api_origin};
 use super::variables::Variable;
+use crate::base::shell::split_command;
 use crate::base::{Error, Result, blocking};
 use crate::call::Context;
 use crate::host::Source;
@@ -213,11 +215,23 @@ pub(super) fn first_line(text: &str) -> Result<String, String> {
     Ok(text.trim().lines().next().ok_or("it is empty")?.trim().to_owned())
 }
 
+/// By itself Windows finds only an `.exe`, while npm and many others install a `.cmd`.
+#[cfg(windows)]
+fn find_program(cx: &Context, name: &str) -> PathBuf {
+    let folder = std::path::absolute(cx.path(".")).unwrap_or_default();
+    which::which_in(name, cx.host().exported("PATH"), folder).unwrap_or_else(|_| name.into())
+}
+
+#[cfg(not(windows))]
+fn find_program(_: &Context, name: &str) -> PathBuf {
+    name.into()
+}
+
 /// What it prints is never quoted, as that may be the secret.
 async fn run_helper(cx: &Context, line: &str) -> Result<String, String> {
-    let words = shlex::split(line).unwrap_or_default();
+    let words = split_command(line, cfg!(windows)).unwrap_or_default();
     let (program, args) = words.split_first().ok_or("it is not a command line")?;
-    let mut command = tokio::process::Command::new(program);
+    let mut command = tokio::process::Command::new(find_program(cx, program));
     // Nothing is passed on from `--env-file`, whose PATH could choose the program.
     if !cx.host().is_process {
         command.env_clear().envs(&cx.host().vars).current_dir(&cx.host().cwd);

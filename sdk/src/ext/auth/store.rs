@@ -55,9 +55,8 @@ pub(super) fn load_file(path: &Path) -> Result<Option<String>> {
 pub(super) fn save_file(path: &Path, text: Option<&str>) -> Result<()> {
     match text {
         Some(text) => files::replace(path, text.as_bytes(), Access::Private),
-        None if path.exists() => {
-            std::fs::remove_file(path).map_err(|cause| Error::io("remove", path, cause))
-        }
+        None if path.exists() => files::when_free(|| std::fs::remove_file(path))
+            .map_err(|cause| Error::io("remove", path, cause)),
         None => Ok(()),
     }
 }

@@ -6,7 +6,7 @@ use agent_cli_codegen::search::rank;
 use agent_cli_codegen::text::{one_line, shorten};
 use serde_json::Value;
 
-use crate::base::text::quote;
+use crate::base::quote;
 use crate::base::{Error, Result};
 use crate::call::reply::Reply;
 use crate::call::{Context, Run};

@@ -25,7 +25,7 @@ pub(crate) fn names_in(folder: &Path) -> Vec<String> {
 /// Where `path` leads, also through links whose targets do not exist yet.
 pub(super) fn real_path(path: &Path) -> PathBuf {
     let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
-    match (path.canonicalize(), path.parent().zip(path.file_name())) {
+    match (dunce::canonicalize(&path), path.parent().zip(path.file_name())) {
         (Ok(real), _) => real,
         // A cycle of links fails with another error than `NotFound`, so the recursion ends.
         (Err(cause), Some((parent, name))) if cause.kind() == io::ErrorKind::NotFound => {

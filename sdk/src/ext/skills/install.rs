@@ -8,7 +8,7 @@ use super::Skill;
 use super::disk::{delete, is_executable, names_in, real_path, write};
 use super::notes::{self, NOTES};
 use super::record::{Record, hash_on_disk};
-use crate::base::files::Lock;
+use crate::base::files::{Lock, when_free};
 use crate::base::{Error, Result};
 use crate::model;
 
@@ -108,9 +108,9 @@ impl<'a> Destination<'a> {
                 write(&new.join(&file.path), &file.content, file.executable)?;
             }
             if self.path.symlink_metadata().is_ok() {
-                fs::rename(&self.path, &old)?;
+                when_free(|| fs::rename(&self.path, &old))?;
             }
-            fs::rename(&new, &self.path)?;
+            when_free(|| fs::rename(&new, &self.path))?;
             self.discard(&old)
         };
         let installed = self
@@ -127,7 +127,7 @@ impl<'a> Destination<'a> {
     /// Call [`lock_folder`] first.
     pub(crate) fn remove(&self) -> Result<()> {
         let old = self.temporary_path("old");
-        fs::rename(&self.path, &old)
+        when_free(|| fs::rename(&self.path, &old))
             .and_then(|()| self.discard(&old))
             .map_err(|cause| Error::io("remove", &self.path, cause))
     }

@@ -50,7 +50,7 @@ use crate::present::{
 };
 use crate::transport::Transport;
 
-/// What a main thread has. The limits on nesting count on it.
+/// What a main thread has on Unix. The limits on nesting count on it.
 pub(crate) const STACK_BYTES: usize = 8 << 20;
 
 /// An SDK's calls take a thread for each handler. At tokio's own limit, they would stall the rest.

@@ -6,7 +6,7 @@ mod path;
 use serde_json::{Map, Value, json};
 
 use self::outline::{Direction, Outliner};
-use crate::base::text::quote;
+use crate::base::quote;
 use crate::base::{Error, Result};
 use crate::manifest::Surface;
 use crate::schema::{Schema, Types};

@@ -83,7 +83,7 @@ fn one_struct_takes_each_format_from_a_file_or_a_pipe() {
     }
 }
 
-#[cfg(target_os = "linux")]
+#[cfg(target_os = "linux")] // It names a pipe by its descriptor.
 #[test]
 fn a_process_substitution_is_a_pipe() {
     use std::io::Write;

@@ -6,6 +6,7 @@ mod device;
 mod doctor;
 mod env_file;
 mod leaks;
+mod platforms;
 mod policy;
 mod precedence;
 mod profile_commands;
@@ -148,9 +149,15 @@ fn token_of(acme: &Harness, line: &str) -> Option<String> {
     header(&sent(acme, line), "authorization").map(|value| value.replace("Bearer ", ""))
 }
 
-/// The transcript of a command line, with `~` for the home folder.
+/// The transcript of a command line, with `~` for the home folder and `/` in the paths below it.
 fn shown(acme: &Harness, line: &str) -> String {
-    acme.run(line).to_string().replace(acme.home().to_str().unwrap(), "~")
+    let home = acme.home().display().to_string();
+    // As JSON has it.
+    let transcript = acme.run(line).to_string().replace(&home.replace('\\', r"\\"), "~");
+    let with_slashes = |word: &str| {
+        if word.starts_with('~') { word.replace(r"\\", "/") } else { word.to_owned() }
+    };
+    transcript.split_inclusive([' ', '"']).map(with_slashes).collect()
 }
 
 /// The exit code and subtype of a failure.

@@ -119,7 +119,7 @@ fn nothing_is_sent_where_it_is_unclear_which_server_is_meant() {
 }
 
 #[test]
-#[cfg(unix)]
+#[cfg(unix)] // Its helper is /bin/sh.
 fn a_helper_serves_only_its_profiles_address() {
     let acme = acme(Auth::bearer());
     acme.run("config set base_url https://prod.test").data();

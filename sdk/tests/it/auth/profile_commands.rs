@@ -133,7 +133,7 @@ fn names_that_differ_only_in_case_never_share_a_login() {
 }
 
 #[test]
-#[cfg(target_os = "linux")]
+#[cfg(target_os = "linux")] // Elsewhere the two files are one.
 fn logins_that_were_stored_under_both_such_names_stay_apart() {
     let acme = with_profiles();
     let stored = read(state(&acme, "credentials/only-login.json"));

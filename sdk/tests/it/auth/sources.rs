@@ -5,7 +5,7 @@ use insta::assert_snapshot;
 use super::*;
 
 #[test]
-#[cfg(unix)]
+#[cfg(unix)] // Its helper is /bin/sh.
 fn each_source_wins_over_those_after_it() {
     let vault = |cx: &Context, name: &str| Ok(cx.env(&format!("VAULT_{name}")));
     let mut acme = acme(Auth::bearer().source("the vault", vault));
@@ -52,7 +52,7 @@ fn an_empty_or_missing_token_file_does_not_fall_back_to_the_store() {
 }
 
 #[test]
-#[cfg(unix)]
+#[cfg(unix)] // Its helper is /bin/sh.
 fn a_helper_runs_without_a_shell_and_once_per_call() {
     let acme = acme(Auth::bearer().whoami("/me", "/name"));
     write(acme.path("helper"), "echo ran >> runs; echo \"$1\"");
@@ -63,7 +63,7 @@ fn a_helper_runs_without_a_shell_and_once_per_call() {
 }
 
 #[test]
-#[cfg(unix)]
+#[cfg(unix)] // Its helper is /bin/sh.
 fn what_a_failing_helper_prints_is_not_shown() {
     let acme = acme(Auth::bearer());
     write(acme.path("helper"), "echo secret; echo secret >&2; exit 7");

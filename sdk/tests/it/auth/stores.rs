@@ -111,7 +111,7 @@ fn a_stored_login_goes_only_to_the_origin_that_it_was_stored_for() {
 }
 
 #[test]
-#[cfg(unix)]
+#[cfg(unix)] // Windows has no modes.
 fn stored_files_are_private() {
     use std::os::unix::fs::PermissionsExt;
 

@@ -39,7 +39,7 @@ fn a_file_is_written_with_its_folder_unless_the_run_is_dry() {
     assert_eq!(fs::read_to_string(shop.path("notes/a.md")).unwrap(), "new");
 }
 
-#[cfg(unix)]
+#[cfg(unix)] // It needs links and modes.
 #[test]
 fn a_replaced_file_keeps_its_link_and_its_permissions() {
     use std::os::unix::fs::{PermissionsExt, symlink};

@@ -116,7 +116,7 @@ fn a_file_that_cannot_be_read_is_left_alone() {
     }
 }
 
-#[cfg(unix)]
+#[cfg(unix)] // It needs links and modes.
 #[test]
 fn a_link_stays_a_link_and_a_private_file_private() {
     use std::os::unix::fs::{PermissionsExt, symlink};

@@ -83,7 +83,7 @@ fn broken_ndjson_ends_in_a_line_that_no_reader_accepts() {
     assert_eq!((run.code, run.stdout.as_str()), (4, "1\n2\n{\"unfinished\":"));
 }
 
-#[cfg(unix)]
+#[cfg(unix)] // It needs links and modes.
 mod like_the_shell {
     use std::os::unix::fs::{MetadataExt, PermissionsExt, chown, symlink};
 

@@ -166,7 +166,7 @@ fn multipart_has_a_part_for_each_field_and_file() {
     }
 }
 
-#[cfg(unix)]
+#[cfg(unix)] // No file on Windows has such a name.
 #[test]
 fn a_file_name_cannot_add_a_header() {
     let [cli, ..] = three_ways::<AsParts, AsPartsByHand>();
@@ -275,7 +275,7 @@ fn lines_of_json_are_sent_as_such() {
     }
 }
 
-#[cfg(target_os = "linux")]
+#[cfg(target_os = "linux")] // It reads /proc.
 #[test]
 fn a_file_that_reports_no_size_is_sent_whole() {
     let version = fs::read_to_string("/proc/version").unwrap();

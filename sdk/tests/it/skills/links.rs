@@ -1,6 +1,6 @@
 //! A user's symlinks survive a sync, and a script keeps its run bit.
 
-#![cfg(unix)]
+#![cfg(unix)] // On Windows it takes a privilege to make a link.
 
 use std::fs;
 use std::os::unix::fs::{PermissionsExt, symlink};

@@ -1,5 +1,7 @@
 //! Each SDK is built, installed offline into a clean place, and made to drive the real binary.
 
+#[cfg(windows)]
+mod windows;
 mod with_binary;
 
 use std::fs;

@@ -3,7 +3,7 @@
 //! So the script never goes stale, is the same size for a thousand commands, and holds no text of
 //! an author's or an API's that a shell could run.
 
-use crate::base::{Result, quote};
+use crate::base::{Result, shell};
 use crate::call::{Context, Run, Text};
 use crate::front::argv::{completions, excludes_files};
 use crate::{command, model};
@@ -55,6 +55,7 @@ impl Run for Completions {
 
 impl Shell {
     fn script(&self, cx: &Context) -> String {
+        let quote = |word| shell::Shell::Posix.quote(word);
         let (script, name) = match self {
             Self::Bash => (include_str!("script.bash"), quote(cx.name())),
             Self::Zsh => (include_str!("script.zsh"), quote(cx.name())),

@@ -5,5 +5,6 @@
 mod auth;
 mod mcp;
 mod network;
+mod platforms;
 mod process;
 mod skills;

@@ -99,7 +99,9 @@ fn calls_go_to_the_named_profile_and_not_to_the_exported_address() {
 
 #[test]
 fn config_names_this_very_binary_and_the_profile() {
-    let command = std::fs::canonicalize(env!("CARGO_BIN_EXE_mcp-probe")).unwrap();
+    // On Windows, `canonicalize` adds a `\\?\` that no client should be given.
+    let whole = if cfg!(windows) { std::path::absolute } else { std::fs::canonicalize };
+    let command = whole(env!("CARGO_BIN_EXE_mcp-probe")).unwrap();
     let probe = || probe().env("NOTES_BASE_URL", "http://127.0.0.1:1");
     let env = json!({"NOTES_BASE_URL": "http://127.0.0.1:1"});
     let entry = json!({"command": command, "args": ["mcp", "serve"], "env": env});

@@ -1,10 +1,13 @@
 //! The operating system's keychain, as a store for logins.
 
+mod parts;
+
 use std::path::PathBuf;
 
 use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, utf8_percent_encode};
 use serde_json::Value;
 
+use self::parts::{Entries, MAIN};
 use super::Store;
 use super::store::{load_file, save_file};
 use crate::base::{Error, Result};
@@ -12,6 +15,9 @@ use crate::call::Context;
 
 /// Starts an entry that is percent-encoded. One without it is the text itself.
 const ENCODED: &str = "percent:";
+
+/// The characters of an entry, which has 2,560 bytes of UTF-16.
+const ROOM_ON_WINDOWS: usize = 1280;
 
 /// A GNOME keyring without a password is a text file whose values are written unescaped and read as
 /// if escaped. A line break makes the whole file unreadable, and a backslash changes the value.
@@ -34,7 +40,7 @@ impl Store for Keychain {
 
     fn load(&self, cx: &Context) -> Result<Option<String>> {
         let entry = if cx.host().is_process {
-            with_entry(cx, |entry| entry.get_password())?
+            parts::load(&ProfileEntries(cx))?
         } else {
             load_file(&stand_in(cx)?)?
         };
@@ -46,9 +52,24 @@ impl Store for Keychain {
         if !cx.host().is_process {
             return save_file(&stand_in(cx)?, line.as_deref());
         }
-        match line {
-            Some(line) => with_entry(cx, |entry| entry.set_password(&line))?,
-            None => with_entry(cx, |entry| entry.delete_credential())?,
+        if cfg!(windows) {
+            return parts::save(&ProfileEntries(cx), line.as_deref(), ROOM_ON_WINDOWS);
+        }
+        ProfileEntries(cx).set(MAIN, line.as_deref())
+    }
+}
+
+struct ProfileEntries<'a>(&'a Context);
+
+impl Entries for ProfileEntries<'_> {
+    fn get(&self, suffix: &str) -> Result<Option<String>> {
+        with_entry(self.0, suffix, |entry| entry.get_password())
+    }
+
+    fn set(&self, suffix: &str, value: Option<&str>) -> Result<()> {
+        match value {
+            Some(value) => with_entry(self.0, suffix, |entry| entry.set_password(value))?,
+            None => with_entry(self.0, suffix, |entry| entry.delete_credential())?,
         };
         Ok(())
     }
@@ -57,10 +78,11 @@ impl Store for Keychain {
 /// A missing entry gives `None`.
 fn with_entry<T>(
     cx: &Context,
+    suffix: &str,
     action: impl FnOnce(keyring::Entry) -> keyring::Result<T>,
 ) -> Result<Option<T>> {
     let service = cx.app().folders.credential_namespace.as_deref().unwrap_or(cx.name());
-    let cause = match keyring::Entry::new(service, &cx.profile()?).and_then(action) {
+    let cause = match keyring::Entry::new(service, &(cx.profile()? + suffix)).and_then(action) {
         Ok(value) => return Ok(Some(value)),
         Err(keyring::Error::NoEntry) => return Ok(None),
         Err(keyring::Error::NoDefaultStore) => "none is running".to_owned(),
