@@ -25,6 +25,15 @@ pub struct Packages {
 }
 
 impl Packages {
+    /// The repository as `OWNER/NAME`, if it is on GitHub.
+    pub fn github_repository(&self) -> Option<String> {
+        let url = self.repository.as_deref()?;
+        let mut steps = url.strip_prefix("https://github.com/")?.split(['/', '#', '?']);
+        let owner = steps.next()?;
+        let name = steps.next()?.trim_end_matches(".git");
+        (!owner.is_empty() && !name.is_empty()).then(|| format!("{owner}/{name}"))
+    }
+
     /// Refuses a name that its installer would, with a sentence that says why.
     pub fn check(&self) -> Result<(), String> {
         if let Some(name) = self.npm.as_deref().filter(|name| !is_npm_name(name)) {

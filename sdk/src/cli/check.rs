@@ -11,7 +11,7 @@ use crate::call::command::Loaded;
 use crate::call::options::Options;
 use crate::call::validate::{Checker, Relations, Strictness};
 use crate::ext::skills::Bundle;
-use crate::front::argv::Headings;
+use crate::front::argv::{Headings, update_hook};
 use crate::manifest::{
     Command, Flag, Location, Manifest, Param, Returns, SecretFinder, Setting, split_name,
 };
@@ -47,6 +47,7 @@ fn whole(app: &App, found: &mut Vec<String>) -> Result<()> {
     }
     found.extend(Bundle::of(app).mistakes(&manifest));
     found.extend(Headings::mistakes(app)?);
+    found.extend(update_hook(app).into_iter().flat_map(|hook| hook.mistakes(app)));
     for address in manifest.base_url.iter().chain(&manifest.trusted_origins) {
         if let Err(cause) = parse_address(address) {
             found.push(format!("an address is invalid: {cause}"));

@@ -3,6 +3,7 @@
 mod check;
 mod imported;
 mod run;
+mod updates;
 
 use std::borrow::Cow;
 use std::path::PathBuf;
@@ -54,6 +55,8 @@ macro_rules! cli {
 pub struct Cli {
     app: App,
     has_own_prefix: bool,
+    /// The name that it started with, once [`Cli::name`] has replaced that.
+    package: Option<String>,
     /// Builder calls that had no effect, for [`Cli::check`].
     mistakes: Vec<String>,
 }
@@ -63,14 +66,14 @@ impl Cli {
     pub fn new(name: impl Into<String>, version: impl Into<String>) -> Self {
         let mut app = App::new(Manifest::new(name, version), crate::ext::builtin::standard());
         app.skill_reminder = Some(crate::ext::skills::reminder);
-        Self { app, has_own_prefix: false, mistakes: Vec::new() }
+        Self { app, has_own_prefix: false, package: None, mistakes: Vec::new() }
     }
 
     /// Renames the CLI, where the binary's name is not the package's. The environment prefix
     /// follows, unless [`env_prefix`](Cli::env_prefix) sets it.
     pub fn name(mut self, name: impl Into<String>) -> Self {
         let Manifest { name, env_prefix, .. } = Manifest::new(name, "");
-        self.app.about.name = name;
+        self.package.get_or_insert(std::mem::replace(&mut self.app.about.name, name));
         if !self.has_own_prefix {
             self.app.about.env_prefix = env_prefix;
         }

@@ -6,3 +6,4 @@ pub mod builtin;
 pub(crate) mod file_changes;
 pub mod skills;
 pub(crate) mod treg;
+pub(crate) mod updates;

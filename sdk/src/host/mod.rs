@@ -23,7 +23,7 @@ pub(crate) use caller::Caller;
 pub(crate) use clock::{Clock, SystemClock};
 pub(crate) use env_file::load_env_file;
 pub(crate) use lines::Lines;
-pub(crate) use policy::{Layer, Policy, Rule, Rules};
+pub(crate) use policy::{Layer, Policy, Rule, Rules, truth};
 pub(crate) use precedence::Source;
 pub(crate) use profile::{CallSettings, ChosenBy, PROFILE_RULE, Profile, is_profile_name};
 pub(crate) use prompt::{Choice, Echo};

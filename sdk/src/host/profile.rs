@@ -129,6 +129,12 @@ impl Profile {
         Ok(config.profiles.get(&self.name()?).and_then(|values| values.get(key)).cloned())
     }
 
+    /// The value of each profile that has one.
+    pub(crate) fn stored_in_any(&self, key: &str) -> Result<Vec<String>> {
+        let (_, config) = self.config()?;
+        Ok(config.profiles.values().filter_map(|values| values.get(key)).cloned().collect())
+    }
+
     /// Like [`Profile::stored`], with the changes that have been made since the call began.
     pub(crate) fn current(&self, key: &str) -> Result<Option<String>> {
         Self::new(Arc::clone(&self.settings), self.named.clone(), CallSettings::new()).stored(key)

@@ -14,3 +14,4 @@ mod output;
 mod paging;
 mod requests;
 mod skills;
+mod updates;

@@ -112,13 +112,20 @@ impl Lock {
     /// writer left behind is removed.
     pub(crate) async fn beside(path: &Path) -> Result<Self> {
         let sidecar = Self::path_beside(path);
-        let open = || {
-            create_parent(path, Access::Private)
-                .and_then(|()| open_options(Access::Private).create(true).open(&sidecar))
-        };
-        let lock = Self::acquire(blocking(open), &sidecar).await?;
+        let lock = Self::acquire(blocking(|| Self::open(&sidecar)), &sidecar).await?;
         blocking(|| remove_leftovers(path, |_| true));
         Ok(lock)
+    }
+
+    /// The same lock, if it can be had at once.
+    pub(crate) fn try_beside(path: &Path) -> Option<Self> {
+        let file = Self::open(&Self::path_beside(path)).ok()?;
+        file.try_lock().is_ok().then_some(Self(file))
+    }
+
+    fn open(sidecar: &Path) -> io::Result<File> {
+        create_parent(sidecar, Access::Private)?;
+        open_options(Access::Private).create(true).open(sidecar)
     }
 
     /// Locks a folder and leaves nothing in it. Only Unix can lock the folder itself.

@@ -1,5 +1,7 @@
 //! The headings under which a group's help lists its commands.
 
+use agent_cli_codegen::usage::FOR_AUTHORS;
+
 use crate::base::Result;
 use crate::call::app::App;
 use crate::manifest::Group;
@@ -12,8 +14,6 @@ const BUILT_IN: [(&str, &[&str]); 2] = [
     ("Account and setup", &["auth", "profile", "config", "doctor", "completions"]),
     ("Scripts and agents", &["api", "batch", "commands", "explain", "mcp", "skills"]),
 ];
-/// Built-ins that a CLI's users have no need of.
-const FOR_AUTHORS: [&str; 2] = ["codegen", "skills gen"];
 
 /// What [`Cli::heading`](crate::Cli::heading) was given: titles, each with the names below it.
 #[derive(Clone, Default)]

@@ -20,6 +20,7 @@ mod records;
 mod refusal;
 mod resolve;
 mod setting_flags;
+mod update_hook;
 mod values;
 
 use std::ffi::OsString;
@@ -35,6 +36,7 @@ use tokio_util::sync::CancellationToken;
 pub(crate) use completions::{completions, excludes_files};
 pub(crate) use headings::Headings;
 pub(crate) use parse::parse;
+pub(crate) use update_hook::{UPDATE_CHECK_FLAG, UpdateHook, update_hook};
 
 use self::resolve::Intent;
 use super::sdk;
@@ -95,6 +97,12 @@ impl CommandLine {
                 let answer = crate::present::jq::apart::answer(std::io::stdin(), &self.app.limits)?;
                 return print_text(&self.host, &answer).map(|()| 0);
             }
+            if words == [UPDATE_CHECK_FLAG]
+                && let Some(hook) = update_hook(&self.app)
+            {
+                hook.check(self, &self.host);
+                return Ok(0);
+            }
             asked?;
             if let Some(index) = args.iter().position(|arg| arg.to_str().is_none()) {
                 return Err(Error::invalid(format!("Argument {} is not valid UTF-8", index + 1)));
@@ -129,7 +137,7 @@ impl CommandLine {
         let app = &self.app;
         let extent = || help::Extent::asked(words);
         let text = match resolve::intent(app, words, format)? {
-            Intent::Run(loaded, rest) => return self.call(*loaded, &rest, format),
+            Intent::Run(loaded, rest) => return self.call(*loaded, words, &rest, format),
             Intent::Version => format!("{} {}\n", app.about.name, app.about.version),
             Intent::CommandHelp(loaded) => help::of_command(app, &self.host, &loaded, extent()),
             Intent::GroupHelp(group) => help::of_group(app, &self.host, &group, extent())?,
@@ -137,7 +145,14 @@ impl CommandLine {
         print_text(&self.host, &text).map(|()| 0)
     }
 
-    fn call(&self, loaded: Loaded, words: &[String], format: Format) -> Result<u8> {
+    /// `words` is what follows the command's name in `line`.
+    fn call(
+        &self,
+        loaded: Loaded,
+        line: &[String],
+        words: &[String],
+        format: Format,
+    ) -> Result<u8> {
         let caller = caller_of(format);
         let (input, flags, settings) = parse(&self.app, &loaded, words, caller)?;
         let mut host = self.host.clone();
@@ -168,6 +183,9 @@ impl CommandLine {
         let options = &invocation.options;
         let is_local = invocation.command.definition.command.local;
         let is_ordinary = !is_local && !options.is_from_sdk && !options.dry_run;
+        let updates = update_hook(&self.app)
+            .filter(|_| update_hook::is_for_a_reader(&invocation, format, &host))
+            .map(|hook| (hook, host.clone()));
         let session = Session::new(Arc::clone(&self.app), host, self.mock.clone());
         let signals = &self.host.signals;
         let stop = |cx: &Context| {
@@ -192,6 +210,9 @@ impl CommandLine {
         // Only after a success, so that an error stays the last line of stderr.
         if is_ordinary && code == 0 {
             self.remind_of_skill(caller);
+        }
+        if let Some((hook, host)) = updates.filter(|_| code == 0) {
+            self.tell_of_update(hook, host, line);
         }
         Ok(code)
     }
@@ -218,7 +239,7 @@ impl CommandLine {
 
     /// One call has a thread to itself. A server's calls share a worker, which one of them can
     /// leave in order to block, and only a multi-thread runtime allows that.
-    fn block_on<T>(&self, is_server: bool, work: impl Future<Output = T>) -> Result<T> {
+    pub(crate) fn block_on<T>(&self, is_server: bool, work: impl Future<Output = T>) -> Result<T> {
         let runtime = if is_server {
             Builder::new_multi_thread()
                 .worker_threads(1)

@@ -27,6 +27,7 @@ pages! {
     testing "docs/testing.md",
     text "docs/text.md",
     tutorial "docs/tutorial.md",
+    updates "docs/updates.md",
     builder_auth "skills/agent-cli-builder/references/auth.md",
     builder_commands "skills/agent-cli-builder/references/commands.md",
     builder_errors "skills/agent-cli-builder/references/errors.md",

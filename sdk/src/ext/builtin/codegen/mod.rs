@@ -174,15 +174,8 @@ impl Codegen {
 }
 
 fn skill_spec(cx: &Context, manifest: &Manifest, repo: Option<&str>) -> Result<Vec<File>> {
-    let on_github = || {
-        manifest
-            .packages
-            .repository
-            .as_deref()?
-            .strip_prefix("https://github.com/")
-            .map(|it| it.trim_end_matches('/').trim_end_matches(".git"))
-    };
-    let repo = repo.or_else(on_github).ok_or_else(|| {
+    let on_github = manifest.packages.github_repository();
+    let repo = repo.or(on_github.as_deref()).ok_or_else(|| {
         Error::validation(
             "missing_required",
             "--repo is required, as Cargo.toml names no repository on GitHub",

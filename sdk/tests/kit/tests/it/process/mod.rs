@@ -17,3 +17,5 @@ mod signals;
 mod streams;
 #[cfg(unix)]
 mod terminal;
+#[cfg(unix)]
+mod updates;

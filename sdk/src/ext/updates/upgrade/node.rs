@@ -1,0 +1,66 @@
+//! A binary in a package of npm, pnpm, yarn or bun.
+
+use std::path::Path;
+
+use super::{Binary, leads_to, name_of, shell_word};
+
+/// The folders in which package managers keep a project's packages.
+const STORES: &[&str] = &["node_modules", ".pnpm", ".yarn"];
+
+/// A project's lock file, and what adds a package there.
+const LOCK_FILES: &[(&str, &str)] = &[
+    ("pnpm-lock.yaml", "pnpm add"),
+    ("yarn.lock", "yarn add"),
+    ("bun.lock", "bun add"),
+    ("bun.lockb", "bun add"),
+];
+
+pub(super) fn command(binary: &Binary<'_>) -> Option<String> {
+    let stores = binary.path.ancestors().filter(|folder| STORES.contains(&name_of(folder)));
+    let root = stores.last()?.parent()?;
+    let package = package_of_installer(&binary.path)
+        .unwrap_or_else(|| binary.sdk_package(binary.cli.packages.npm.as_deref()));
+    if let Some(tool) = outside_projects(binary, root) {
+        return Some(format!("{tool} {package}@latest"));
+    }
+    let locked = LOCK_FILES.iter().find(|(file, _)| root.join(file).exists());
+    let add = format!("{} {package}@latest", locked.map_or("npm install", |(_, tool)| tool));
+    if leads_to(Path::new("."), root) {
+        return Some(add);
+    }
+    // Windows PowerShell has no `&&`.
+    let then = if cfg!(windows) { ";" } else { " &&" };
+    Some(format!("cd {}{then} {add}", shell_word(root)))
+}
+
+/// What takes the package's name, if `root` is a tool's own folder and no project.
+fn outside_projects(binary: &Binary<'_>, root: &Path) -> Option<&'static str> {
+    let path = root.to_string_lossy().replace('\\', "/").to_ascii_lowercase() + "/";
+    let marks = [
+        ("/_npx/", "npx"),
+        ("/pnpm/dlx/", "pnpm dlx"),
+        ("/bunx-", "bunx"),
+        ("/pnpm/global/", "pnpm add --global"),
+        ("/pnpm/store/", "pnpm add --global"),
+        ("/yarn/global/", "yarn global add"),
+        ("/yarn/data/global/", "yarn global add"),
+        ("/install/global/", "bun add --global"),
+    ];
+    if let Some((_, tool)) = marks.into_iter().find(|(mark, _)| path.contains(mark)) {
+        return Some(tool);
+    }
+    let pnpm_home = binary.folder_in("PNPM_HOME").and_then(|home| home.canonicalize().ok());
+    if pnpm_home.is_some_and(|home| root.starts_with(home.join("global"))) {
+        return Some("pnpm add --global");
+    }
+    (!root.join("package.json").exists()).then_some("npm install --global")
+}
+
+/// cargo-dist's own npm package is not the SDK's. It downloads to `PACKAGE/node_modules/.bin_real`.
+fn package_of_installer(binary: &Path) -> Option<String> {
+    let folder = binary.parent().filter(|folder| name_of(folder) == ".bin_real")?;
+    let package = folder.parent()?.parent()?;
+    let scope = name_of(package.parent()?);
+    let name = name_of(package);
+    Some(if scope.starts_with('@') { format!("{scope}/{name}") } else { name.to_owned() })
+}
