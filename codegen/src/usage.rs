@@ -4,6 +4,9 @@ use crate::manifest::{Command, Idempotency, Param, Returns};
 use crate::schema::{Bound, Kind, Length, Range, Schema, Types, Variant};
 use crate::text::{one_line, plain};
 
+/// Built-ins that a CLI's users have no need of.
+pub const FOR_AUTHORS: [&str; 2] = ["codegen", "skills gen"];
+
 /// Of an enum, in a signature that is short of room.
 const MOST_VALUES: usize = 8;
 

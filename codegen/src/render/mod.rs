@@ -1,6 +1,7 @@
 //! Pure functions from a manifest to files. The same manifest always gives the same bytes.
 
 pub mod clictl;
+mod markdown;
 mod sdk;
 pub mod skill;
 mod treg;
@@ -10,6 +11,7 @@ use std::borrow::Cow;
 use askama::Template;
 use serde::Serialize;
 
+pub use markdown::markdown;
 pub use sdk::{
     Binaries, Platform, python, python_with_binaries, typescript, typescript_with_binaries,
 };
@@ -76,4 +78,13 @@ pub(crate) fn literal(text: &str) -> String {
     json.chars()
         .map(|c| if is_unprintable(c) { format!("\\u{:04x}", u32::from(c)) } else { c.into() })
         .collect()
+}
+
+/// `text` between as many backticks as Markdown needs to show it.
+fn code_span(text: &str) -> String {
+    let text = text.replace(char::is_control, " ");
+    let longest_run = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
+    let fence = "`".repeat(longest_run + 1);
+    let pad = if longest_run > 0 { " " } else { "" };
+    format!("{fence}{pad}{text}{pad}{fence}")
 }

@@ -10,8 +10,8 @@ use askama::Template;
 pub use markers::{has_markers, splice};
 
 use self::inert::inert;
-use self::table::{Section, code_span, marks, row, sections};
-use super::{File, literal};
+use self::table::{Section, marks, row, sections};
+use super::{File, code_span, literal};
 use crate::Error;
 use crate::manifest::{Command, Flag, Flow, Manifest, Surface};
 use crate::text::{kebab, one_line, shorten};

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use crate::manifest::{Command, Effect, Manifest, Param, Returns, Surface};
+use crate::render::code_span;
 use crate::schema::{Kind, Types};
 use crate::text::{Names, one_line, shorten};
 use crate::usage::{element, signature_within};
@@ -97,12 +98,4 @@ fn prose(text: &str) -> String {
 /// A code span for a cell.
 fn code(text: &str) -> String {
     code_span(&text.replace('|', r"\|"))
-}
-
-pub(super) fn code_span(text: &str) -> String {
-    let text = text.replace(char::is_control, " ");
-    let longest_run = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
-    let fence = "`".repeat(longest_run + 1);
-    let pad = if longest_run > 0 { " " } else { "" };
-    format!("{fence}{pad}{text}{pad}{fence}")
 }

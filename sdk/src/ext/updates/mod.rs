@@ -49,6 +49,10 @@ impl UpdateHook for UpdateNotice {
         if QUIET_VARIABLES.iter().any(|name| host.env(name).is_some()) {
             return None;
         }
+        // On Windows a child cannot be kept from inheriting stdin, and would hold its pipe open.
+        if cfg!(windows) && !host.terminal.stdin {
+            return None;
+        }
         let app = &*run.app;
         let settings = Arc::new(settings(app, host));
         let folder = settings.state_dir().ok()?;

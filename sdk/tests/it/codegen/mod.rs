@@ -2,6 +2,7 @@
 
 mod binaries;
 mod executables;
+mod markdown;
 
 use std::fs;
 
@@ -17,7 +18,7 @@ struct Hours;
 #[command(post = "/closings")]
 struct Close;
 
-const GENERATORS: [&str; 8] = [
+const GENERATORS: [&str; 9] = [
     "--lang typescript",
     "--lang python",
     "--lang clictl",
@@ -26,6 +27,7 @@ const GENERATORS: [&str; 8] = [
     "--lang clictl --protocol skill --repo shop/cli",
     "--lang treg",
     "--lang manifest",
+    "--lang markdown",
 ];
 
 fn shop(commands: Commands) -> Harness {

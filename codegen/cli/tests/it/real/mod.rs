@@ -43,6 +43,7 @@ fn yields_a_whole_cli(import: &Import, operations: usize) {
     for line in ["skills gen --init", "codegen --lang typescript", "codegen --lang python"] {
         shop.run(line).data();
     }
+    shop.run("codegen --lang markdown").data();
     succeed(Command::new(tool("agentskills")).arg("validate").arg(shop.path("skills/shop")));
     checkers::typescript(&shop.path("generated/typescript"));
     checkers::python(&shop.path("generated/python"));

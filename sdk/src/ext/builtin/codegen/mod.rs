@@ -24,6 +24,7 @@ enum Lang {
     Clictl,
     Treg,
     Manifest,
+    Markdown,
 }
 
 #[model]
@@ -38,7 +39,7 @@ enum Protocol {
     Skill,
 }
 
-/// Generate an SDK, a spec or the manifest.
+/// Generate an SDK, reference pages, a spec or the manifest.
 #[command(local, example = "--lang typescript --out sdk")]
 pub(super) struct Codegen {
     /// What to generate.
@@ -150,6 +151,7 @@ impl Codegen {
             (Lang::Python, None, None, None) => render::python_with_binaries(manifest, binaries),
             (Lang::Treg, None, None, None) => render::treg(manifest),
             (Lang::Manifest, None, None, None) => render::manifest(manifest),
+            (Lang::Markdown, None, None, None) => render::markdown(manifest),
             (Lang::Clictl, None | Some(Protocol::Mcp), None, None) => {
                 clictl::spec(manifest, clictl::Protocol::Stdio)
             }

@@ -1,0 +1,234 @@
+//! Turns an author's or a document's text into Markdown that only shows it.
+//!
+//! Descriptions are often Markdown themselves. Their paragraphs, lists, code, emphasis and links
+//! to the web are written anew, and all else is escaped: HTML, images, other links, and the braces
+//! that a site's generator would run.
+
+use crate::render::code_span;
+use crate::text::{is_bidi_control, one_line};
+
+/// Site generators act on these even in code, where nothing can be escaped.
+const TEMPLATE_TAGS: [&str; 3] = ["{{", "{%", "{#"];
+/// What GitHub takes for part of a bare URL.
+const URL_SIGNS: [&str; 2] = ["://", "www."];
+
+/// `text` on one line, with no markup at all.
+pub(super) fn plain(text: &str) -> String {
+    let text = tidy(text);
+    let mut markdown = String::with_capacity(text.len());
+    for (at, sign) in text.char_indices() {
+        push_escaped(&mut markdown, &text, at, sign);
+    }
+    markdown
+}
+
+/// `text` on one line, with its code spans, emphasis and links to the web.
+pub(super) fn inline(text: &str) -> String {
+    let text = tidy(text);
+    let mut markdown = String::with_capacity(text.len());
+    let mut at = 0;
+    // GitHub ends a bare URL only at a space, so it would swallow the start of any markup.
+    let mut is_in_url = false;
+    while let Some(sign) = text[at..].chars().next() {
+        let (before, rest) = text.split_at(at);
+        is_in_url |= URL_SIGNS.iter().any(|it| rest.starts_with(it));
+        is_in_url &= sign != ' ';
+        let markup = match sign {
+            '`' if !is_in_url && !before.ends_with('`') => span_at(rest),
+            '[' if !is_in_url => link_at(rest),
+            '*' | '_' if before.is_empty() || before.ends_with(' ') => emphasis_at(rest),
+            _ => None,
+        };
+        if let Some((markup, length)) = markup {
+            markdown += &markup;
+            at += length;
+            is_in_url |= URL_SIGNS.iter().any(|it| rest[..length].contains(it));
+        } else {
+            push_escaped(&mut markdown, &text, at, sign);
+            at += sign.len_utf8();
+        }
+    }
+    markdown
+}
+
+/// `text` as a code span, or as plain text if a span could not hold it.
+pub(super) fn code(text: &str) -> String {
+    let text = visible(text).replace(['\n', '\t'], " ");
+    if text.trim().is_empty() {
+        return code_span(&format!("\"{text}\""));
+    }
+    // Parsers disagree on whether the pipe of `\\|` ends a cell.
+    if has_template_tag(&text) || text.contains(r"\|") { plain(&text) } else { code_span(&text) }
+}
+
+/// `text` as a block of code, or as a plain paragraph for each line if a block could not hold it.
+pub(super) fn code_block(language: &str, text: &str) -> String {
+    let text = visible(text);
+    if has_template_tag(&text) {
+        return text.lines().map(plain).collect::<Vec<_>>().join("\n\n");
+    }
+    let longest_run = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
+    let fence = "`".repeat(longest_run.max(2) + 1);
+    format!("{fence}{language}\n{}\n{fence}", text.trim_end())
+}
+
+/// A link to one of our own pages.
+pub(super) fn link(label: &str, target: &str) -> String {
+    format!("[{}]({target})", plain(label))
+}
+
+/// `text` with its paragraphs, lists and blocks of code.
+pub(super) fn blocks(text: &str) -> String {
+    let mut markdown = String::new();
+    let mut follows_item = false;
+    let mut lines = text.lines().peekable();
+    while let Some(line) = lines.next() {
+        let line = unquoted(line);
+        if line.is_empty() {
+            continue;
+        }
+        let (marker, first) = split_marker(line);
+        let block = if is_fence(line) {
+            let inside: Vec<_> = lines.by_ref().take_while(|it| !is_fence(unquoted(it))).collect();
+            code_block("text", &inside.join("\n"))
+        } else if line.starts_with('|') {
+            let mut rows = vec![line];
+            rows.extend(std::iter::from_fn(|| lines.next_if(|it| unquoted(it).starts_with('|'))));
+            code_block("text", &rows.join("\n"))
+        } else if let Some(title) = heading_of(line) {
+            // As a heading it would break the page's outline.
+            inline(&format!("**{title}**"))
+        } else {
+            let mut paragraph = vec![alert_of(first).unwrap_or(first)];
+            while let Some(line) = lines.next_if(|it| continues_paragraph(unquoted(it))) {
+                paragraph.push(unquoted(line));
+            }
+            format!("{marker}{}", inline(&paragraph.join(" ")))
+        };
+        if !markdown.is_empty() {
+            markdown += if follows_item && !marker.is_empty() { "\n" } else { "\n\n" };
+        }
+        markdown += &block;
+        follows_item = !marker.is_empty();
+    }
+    markdown
+}
+
+fn unquoted(line: &str) -> &str {
+    let line = line.trim();
+    if line == ">" { "" } else { line.strip_prefix("> ").unwrap_or(line).trim_start() }
+}
+
+fn is_fence(line: &str) -> bool {
+    line.starts_with("```") && !line.trim_start_matches('`').contains('`')
+}
+
+fn heading_of(line: &str) -> Option<&str> {
+    line.strip_prefix('#')?.trim_start_matches('#').strip_prefix(' ')
+}
+
+/// The word for one of GitHub's alerts.
+fn alert_of(line: &str) -> Option<&'static str> {
+    match line {
+        "[!NOTE]" | "[!TIP]" => Some("**Note:**"),
+        "[!IMPORTANT]" | "[!WARNING]" | "[!CAUTION]" => Some("**Warning:**"),
+        _ => None,
+    }
+}
+
+/// The marker of a list's item with its space, if `line` has one, and the rest.
+fn split_marker(line: &str) -> (&str, &str) {
+    if let Some(rest) = line.strip_prefix(['-', '*', '+']).and_then(|it| it.strip_prefix(' ')) {
+        return ("- ", rest);
+    }
+    let digits = line.bytes().take_while(u8::is_ascii_digit).count();
+    let is_numbered = (1..=3).contains(&digits) && line[digits..].starts_with(". ");
+    line.split_at(if is_numbered { digits + 2 } else { 0 })
+}
+
+fn continues_paragraph(line: &str) -> bool {
+    let starts_block = is_fence(line)
+        || line.starts_with('|')
+        || heading_of(line).is_some()
+        || !split_marker(line).0.is_empty();
+    !line.is_empty() && !starts_block
+}
+
+// Each of the next three gives the Markdown for what `rest` starts with, and its length in `rest`.
+// Each stops at the next sign of its own kind, so that no text is read over and over.
+
+fn span_at(rest: &str) -> Option<(String, usize)> {
+    let (inside, after) = rest.strip_prefix('`')?.split_once('`')?;
+    let is_span = !inside.trim().is_empty() && !after.starts_with('`');
+    is_span.then(|| (code(inside), rest.len() - after.len()))
+}
+
+fn link_at(rest: &str) -> Option<(String, usize)> {
+    let inside = rest.strip_prefix('[')?;
+    let (label, after) = inside.split_at(inside.find(['[', ']'])?);
+    let target = after.strip_prefix("](")?;
+    let is_safe = |c: char| c.is_ascii_alphanumeric() || "-._~:/?#@&+,;=%".contains(c);
+    let (url, after) = target.split_at(target.find(|c| !is_safe(c))?);
+    let after = after.strip_prefix(')')?;
+    let is_on_web = url.starts_with("https://") || url.starts_with("http://");
+    is_on_web.then(|| (format!("[{}]({url})", inline(label)), rest.len() - after.len()))
+}
+
+fn emphasis_at(rest: &str) -> Option<(String, usize)> {
+    let mark = ["**", "_"].into_iter().find(|mark| rest.starts_with(mark))?;
+    let inside = &rest[mark.len()..];
+    let (words, after) = inside.split_at(inside.find(&mark[..1])?);
+    let after = after.strip_prefix(mark)?;
+    let is_tight = !words.is_empty() && words.trim() == words;
+    let ends_word = after.is_empty() || after.starts_with([' ', '.', ',', ':', ';', ')']);
+    (is_tight && ends_word)
+        .then(|| (format!("{mark}{}{mark}", inline(words)), rest.len() - after.len()))
+}
+
+/// Adds `sign`, which is at `at` in `text`, so that it means only itself.
+fn push_escaped(markdown: &mut String, text: &str, at: usize, sign: char) {
+    let before = &text[..at];
+    let after = &text[at + sign.len_utf8()..];
+    let is_word = char::is_alphanumeric;
+    let is_markup = match sign {
+        '\\' | '*' | '[' | ']' | '`' | '<' | '>' | '{' | '}' | '|' | '~' | '$' => true,
+        '_' => !(before.ends_with(is_word) && after.starts_with(is_word)),
+        '#' => before.is_empty() || before.ends_with(' '),
+        '!' => after.starts_with('[') || before.is_empty(),
+        '&' => after.starts_with('#') || after.trim_start_matches(is_word).starts_with(';'),
+        _ => before.is_empty() && starts_block(text),
+    };
+    if !is_markup {
+        return markdown.push(sign);
+    }
+    match sign {
+        '\\' | '*' | '[' | ']' | '_' | '#' | '!' | '-' | '+' => markdown.extend(['\\', sign]),
+        '<' => markdown.push_str("&lt;"),
+        '>' => markdown.push_str("&gt;"),
+        '&' => markdown.push_str("&amp;"),
+        // Not every parser lets a backslash escape the others.
+        _ => markdown.push_str(&format!("&#{};", u32::from(sign))),
+    }
+}
+
+/// Whether a line that starts with `text` would be a list, a rule, a site's directive or MDX's code.
+fn starts_block(text: &str) -> bool {
+    let first_word = text.split(' ').next().unwrap_or_default();
+    let number = first_word.strip_suffix(['.', ')']);
+    number.is_some_and(|number| number.bytes().all(|it| it.is_ascii_digit()))
+        || text.starts_with(['-', '+', '=', ':'])
+        || matches!(first_word, "import" | "export")
+}
+
+fn has_template_tag(text: &str) -> bool {
+    TEMPLATE_TAGS.iter().any(|tag| text.contains(tag))
+}
+
+fn tidy(text: &str) -> String {
+    one_line(&text.replace(is_bidi_control, ""))
+}
+
+/// Without what would steer a terminal or turn the text around.
+fn visible(text: &str) -> String {
+    text.replace(|c: char| is_bidi_control(c) || (c.is_control() && c != '\n' && c != '\t'), "")
+}
