@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use serde::Deserialize;
 
 use super::{Binary, leads_to, read_json, shell_word};
+use crate::base::shell::Shell;
 use crate::base::text::percent_encode;
 
 #[derive(Deserialize)]
@@ -30,11 +31,15 @@ pub(super) fn command(binary: &Binary<'_>) -> Option<String> {
     let variable = format!("{}_INSTALL_DIR", package.to_ascii_uppercase().replace('-', "_"));
     let folder = shell_word(&install_prefix);
     let download = format!("curl --proto '=https' --tlsv1.2 -LsSf {url}.sh");
-    Some(match (cfg!(windows), is_in_usual_folder(binary)) {
-        (false, true) => format!("{download} | sh"),
-        (false, false) => format!("{download} | {variable}={folder} sh"),
-        (true, true) => format!(r#"powershell -ExecutionPolicy Bypass -c "irm {url}.ps1 | iex""#),
-        (true, false) => format!("$env:{variable} = {folder}; irm {url}.ps1 | iex"),
+    let powershell = format!(r#"powershell -ExecutionPolicy Bypass -c "irm {url}.ps1 | iex""#);
+    Some(match (Shell::current(), is_in_usual_folder(binary)) {
+        (Shell::Posix, true) => format!("{download} | sh"),
+        (Shell::Posix, false) => format!("{download} | {variable}={folder} sh"),
+        (_, true) => powershell,
+        (Shell::Cmd, false) => {
+            format!(r#"set "{variable}={}" && {powershell}"#, install_prefix.display())
+        }
+        (_, false) => format!("Set-Item Env:{variable} {folder}; {powershell}"),
     })
 }
 

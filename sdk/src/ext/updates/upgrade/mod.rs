@@ -25,7 +25,7 @@ struct Binary<'a> {
 
 /// The notice's second line. A command ends it, so that it can be copied.
 pub(super) fn advice(cli: &Manifest, package: &str, host: &Host) -> Option<String> {
-    let path = std::env::current_exe().and_then(|path| path.canonicalize()).ok();
+    let path = std::env::current_exe().and_then(dunce::canonicalize).ok();
     let binary = path.filter(|_| host.is_process).map(|path| Binary { path, cli, package, host });
     if let Some(command) = binary.as_ref().and_then(command) {
         return Some(format!("To upgrade, run: {command}"));
@@ -85,7 +85,7 @@ fn name_of(path: &Path) -> &str {
 
 /// Whether `path` leads to `real`, which has no links in it.
 fn leads_to(path: &Path, real: &Path) -> bool {
-    path.canonicalize().is_ok_and(|path| path == real)
+    dunce::canonicalize(path).is_ok_and(|path| path == real)
 }
 
 fn read_text(path: &Path) -> Option<String> {
@@ -96,11 +96,6 @@ fn read_json<T: DeserializeOwned>(path: &Path) -> Option<T> {
     serde_json::from_str(&read_text(path)?).ok()
 }
 
-/// `path` as one word of the user's shell, which on Windows is taken to be PowerShell.
 fn shell_word(path: &Path) -> String {
-    let path = path.to_string_lossy();
-    if cfg!(windows) {
-        return format!("'{}'", path.trim_start_matches(r"\\?\").replace('\'', "''"));
-    }
-    quote(&path)
+    quote(&path.to_string_lossy())
 }

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use super::{Binary, leads_to, name_of, shell_word};
+use crate::base::shell::Shell;
 
 /// The folders in which package managers keep a project's packages.
 const STORES: &[&str] = &["node_modules", ".pnpm", ".yarn"];
@@ -28,9 +29,12 @@ pub(super) fn command(binary: &Binary<'_>) -> Option<String> {
     if leads_to(Path::new("."), root) {
         return Some(add);
     }
-    // Windows PowerShell has no `&&`.
-    let then = if cfg!(windows) { ";" } else { " &&" };
-    Some(format!("cd {}{then} {add}", shell_word(root)))
+    let folder = shell_word(root);
+    Some(match Shell::current() {
+        Shell::Posix | Shell::Pwsh => format!("cd {folder} && {add}"),
+        Shell::Cmd => format!("cd /d {folder} && {add}"),
+        Shell::LegacyPwsh => format!("cd {folder}; {add}"),
+    })
 }
 
 /// What takes the package's name, if `root` is a tool's own folder and no project.
@@ -49,7 +53,7 @@ fn outside_projects(binary: &Binary<'_>, root: &Path) -> Option<&'static str> {
     if let Some((_, tool)) = marks.into_iter().find(|(mark, _)| path.contains(mark)) {
         return Some(tool);
     }
-    let pnpm_home = binary.folder_in("PNPM_HOME").and_then(|home| home.canonicalize().ok());
+    let pnpm_home = binary.folder_in("PNPM_HOME").and_then(|home| dunce::canonicalize(home).ok());
     if pnpm_home.is_some_and(|home| root.starts_with(home.join("global"))) {
         return Some("pnpm add --global");
     }

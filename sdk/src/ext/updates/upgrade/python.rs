@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::{Binary, leads_to, name_of, read_text, shell_word};
+use crate::base::shell::Shell;
 
 const SCRIPTS: &str = if cfg!(windows) { "Scripts" } else { "bin" };
 
@@ -46,7 +47,8 @@ fn environment_command(binary: &Binary<'_>, prefix: &Path, package: &str) -> Str
         (false, true) => format!("pip install --upgrade {package}"),
         (false, false) => {
             // PowerShell runs a quoted path only after `&`.
-            let call = if cfg!(windows) { "& " } else { "" };
+            let is_powershell = matches!(Shell::current(), Shell::Pwsh | Shell::LegacyPwsh);
+            let call = if is_powershell { "& " } else { "" };
             let pip = shell_word(&prefix.join(SCRIPTS).join("pip"));
             format!("{call}{pip} install --upgrade {package}")
         }

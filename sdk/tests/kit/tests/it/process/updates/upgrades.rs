@@ -186,3 +186,22 @@ fn the_shell_installer() {
     To upgrade: https://github.com/town/herald/releases/latest
     ");
 }
+
+#[test]
+fn the_powershell_installer() {
+    let installed = |folder: &str, shell: &str| {
+        let source = json!({"owner": "town", "name": "herald"});
+        let receipt = json!({"install_prefix": format!("ROOT/{folder}"), "version": "1.0.0", "source": source});
+        let disk = Disk::with_binary_at(&format!("{folder}/bin/herald"))
+            .file("local/herald-cli/herald-cli-receipt.json", &receipt.to_string())
+            .variable("LOCALAPPDATA", "local");
+        Disk { herald: disk.herald.env("AGENT_CLI_SHELL", shell), ..disk }
+    };
+    let disks =
+        [installed(".cargo", "pwsh"), installed("my tools", "pwsh"), installed("my tools", "cmd")];
+    insta::assert_snapshot!(advice(disks), @r#"
+    To upgrade, run: powershell -ExecutionPolicy Bypass -c "irm https://github.com/town/herald/releases/latest/download/herald-cli-installer.ps1 | iex"
+    To upgrade, run: Set-Item Env:HERALD_CLI_INSTALL_DIR "ROOT/my tools"; powershell -ExecutionPolicy Bypass -c "irm https://github.com/town/herald/releases/latest/download/herald-cli-installer.ps1 | iex"
+    To upgrade, run: set "HERALD_CLI_INSTALL_DIR=ROOT/my tools" && powershell -ExecutionPolicy Bypass -c "irm https://github.com/town/herald/releases/latest/download/herald-cli-installer.ps1 | iex"
+    "#);
+}
