@@ -53,6 +53,12 @@ pub fn version_numbers(version: &str) -> Vec<u64> {
     version.split(['.', '-', '+']).take(3).map_while(|part| part.parse().ok()).collect()
 }
 
+/// The start of a version that all compatible releases share, by Cargo's rule: up to and with the
+/// first number that is not zero.
+pub fn release_series(numbers: &[u64]) -> &[u64] {
+    numbers.split_inclusive(|number| *number != 0).next().unwrap_or_default()
+}
+
 /// The SHA-256 of `bytes`, in lower-case hex.
 pub fn sha256(bytes: impl AsRef<[u8]>) -> String {
     Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()

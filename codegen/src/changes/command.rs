@@ -1,146 +1,166 @@
-//! What breaks the callers of one command.
+//! What has changed for the callers of one command.
 
-use std::collections::HashMap;
+use super::findings::{Findings, code, missing};
+use super::shape::{Part, Rules, Shape};
+use super::{arguments, auth, route};
+use crate::manifest::{
+    Command, Effect, Flag, Idempotency, Manifest, Returns, Secrets, Surface, Task,
+};
+use crate::schema::{Kind, Schema};
 
-use super::graph::{Breaks, Graph, PairId};
-use super::schema::Side;
-use crate::manifest::{Command, Effect, Idempotency, Param, Relation, Surface};
-
-/// Two versions of a command, compared but for their types, which the [`Graph`] judges together.
-#[derive(Default)]
-pub(super) struct Comparison(Vec<Reason>);
-
-enum Reason {
-    Certain(String),
-    /// If the types of this argument or result turn out not to fit.
-    IfBroken(String, PairId),
+/// A command, and the CLI that it is in.
+#[derive(Clone, Copy)]
+pub(super) struct Version<'a> {
+    pub(super) cli: &'a Manifest,
+    pub(super) command: &'a Command,
 }
 
-impl Comparison {
-    pub(super) fn reasons(self, breaks: &Breaks) -> Vec<String> {
-        let text = |reason| match reason {
-            Reason::Certain(text) => Some(text),
-            Reason::IfBroken(subject, pair) => breaks.describe(&subject, pair),
-        };
-        self.0.into_iter().filter_map(text).collect()
-    }
+pub(super) fn compare<'a>(before: Version<'a>, now: Version<'a>, found: &mut Findings<'a>) {
+    let (old, new) = (before.command, now.command);
+    let Command {
+        aliases,
+        effect,
+        idempotency,
+        stdin_json,
+        returns,
+        output,
+        columns,
+        secret_fields,
+        task,
+        deprecated,
+        any_endpoint,
+        // `arguments`, `route` and `auth` compare these.
+        params: _,
+        route: _,
+        anonymous: _,
+        credentials: _,
+        scopes: _,
+        // These count through the methods that read them.
+        confirm: _,
+        secrets: _,
+        operation: _,
+        imported: _,
+        local: _,
+        hidden: _,
+        surfaces: _,
+        // It is the same.
+        name: _,
+        // Documentation.
+        summary: _,
+        description: _,
+        examples: _,
+        renamed_from: _,
+    } = new;
+    arguments::compare(before, now, found);
+    found.ability(old.stdin_json, *stdin_json, "", "reads its arguments from stdin");
+    found.abilities(&old.aliases, aliases, "has the alias");
+    found.deprecation(old.deprecated.as_deref(), deprecated.as_deref(), "");
+    compare_surfaces(old, new, found);
+    auth::compare_needs(before, now, found);
 
-    fn add_if(&mut self, is_so: bool, reason: &str) {
-        self.0.extend(is_so.then(|| Reason::Certain(reason.to_owned())));
+    for flag in [Flag::IdempotencyKey, Flag::Await, Flag::Each] {
+        found.ability(
+            flag.is_accepted_by(old),
+            flag.is_accepted_by(new),
+            "",
+            &format!("takes {flag}"),
+        );
+    }
+    let needs_key = *idempotency == Some(Idempotency::Required);
+    found.breaking_if(
+        needs_key && old.idempotency != *idempotency,
+        "",
+        "it now needs --idempotency-key",
+    );
+    if old.effect == Effect::Read && *effect != Effect::Read {
+        found.breaking("", "it no longer only reads");
+    } else if *effect != old.effect {
+        let text = format!("its effect is now {}", code(effect.as_str()));
+        found.breaking_if(*effect > old.effect, "", &text);
+        found.changed_if(*effect < old.effect, "", &text);
+    }
+    let (asked, asks) = (old.needs_confirmation(), new.needs_confirmation());
+    found.breaking_if(asks && !asked, "", "it now needs --yes");
+    found.changed_if(asked && !asks, "", "it no longer needs --yes");
+    found.breaking_if(*any_endpoint && !old.any_endpoint, "", "a policy must now allow it by name");
+
+    if old.returns == *returns {
+        found.compare("data", before.result(&old.output), now.result(output));
+    } else {
+        found.breaking("", &format!("it now gives {}, not {}", form(*returns), form(old.returns)));
+    }
+    if now.masks() {
+        let is_masked = now.secret_names(&old.output, secret_fields);
+        let was_masked = before.secret_names(&old.output, &old.secret_fields);
+        for name in missing(&is_masked, if before.masks() { &was_masked } else { &[] }) {
+            found.breaking(name, "is now secret, and needs --reveal");
+        }
+    }
+    found.changed_if(old.columns != *columns, "", "its table has other columns");
+    route::compare(old, new, found);
+    if let (Some(was), Some(is)) = (&old.task, task) {
+        compare_tasks(was, is, found);
+        found.compare("awaited data", before.result(&was.output), now.result(&is.output));
     }
 }
 
-pub(super) fn compare<'a>(old: &'a Command, new: &'a Command, graph: &mut Graph<'a>) -> Comparison {
-    let mut found = Comparison::default();
-    let by_name = |command: &'a Command| -> HashMap<&str, &Param> {
-        command.params.iter().map(|param| (param.name.as_str(), param)).collect()
-    };
-    let old_params = by_name(old);
-    let new_params = by_name(new);
-    for before in &old.params {
-        let subject = before.spelling();
-        let Some(now) = new_params.get(before.name.as_str()) else {
-            found.0.push(Reason::Certain(format!("{subject} is gone")));
-            continue;
-        };
-        let losses = losses(before, now).into_iter();
-        found.0.extend(losses.map(|loss| Reason::Certain(format!("{subject} {loss}"))));
-        found
-            .0
-            .push(Reason::IfBroken(subject, graph.pair(Side::Input, &before.schema, &now.schema)));
+impl<'a> Version<'a> {
+    fn masks(self) -> bool {
+        self.command.secrets == Some(Secrets::Masked)
     }
-    for now in new.params.iter().filter(|it| it.must_be_given()) {
-        let was_required = old_params.get(now.name.as_str()).is_some_and(|it| it.must_be_given());
-        found.add_if(!was_required, &format!("{} is now required", now.spelling()));
-    }
-    let old_rules = old.relations();
-    for rule in new.relations() {
-        let is_new = !old_rules.iter().any(|it| it.implies(&rule)) && could_break(&rule, old);
-        found.add_if(is_new, &format!("it has a new rule: {}", rule.sentence(Param::spelling)));
-    }
-    found.add_if(old.stdin_json && !new.stdin_json, "it no longer reads its arguments from stdin");
 
-    for alias in old.aliases.iter().filter(|alias| !new.aliases.contains(alias)) {
-        found.add_if(true, &format!("it has lost the alias `{alias}`"));
+    /// The secret fields that a comparison of types does not find: the `listed` ones, and all if the
+    /// old result had no type.
+    fn secret_names(self, old_output: &Schema, listed: &[String]) -> Vec<String> {
+        let mut names = listed.to_vec();
+        if old_output.kind == Kind::Any {
+            names.extend(self.command.marked_fields(&self.cli.types));
+        }
+        names
     }
+
+    fn result(self, schema: &'a Schema) -> Shape<'a> {
+        let rules = Rules { is_output: true, masks: self.masks(), ..Rules::default() };
+        Shape::new(&self.cli.types, rules, Part::new(schema))
+    }
+}
+
+fn compare_surfaces(old: &Command, new: &Command, found: &mut Findings<'_>) {
     for surface in [Surface::Cli, Surface::Mcp, Surface::Sdk] {
         // Elsewhere a caller has only the tools and methods that are listed.
         let has_it = if surface == Surface::Cli { Command::is_on } else { Command::is_listed_on };
-        let is_lost = has_it(old, surface) && !has_it(new, surface);
-        found.add_if(is_lost, &format!("it is no longer available {}", surface.place()));
+        let verb = format!("works {}", surface.place());
+        found.ability(has_it(old, surface), has_it(new, surface), "", &verb);
     }
-    let meta_keys = |command: &'a Command| command.route.iter().flat_map(|it| it.meta.keys());
-    for key in meta_keys(old) {
-        found.add_if(meta_keys(new).all(|now| now != key), &format!("meta.{key} is gone"));
-    }
-
-    let needs_key = |it: &Command| it.idempotency == Some(Idempotency::Required);
-    found.add_if(needs_key(new) && !needs_key(old), "--idempotency-key is now required");
-    found.add_if(
-        old.idempotency.is_some() && new.idempotency.is_none(),
-        "--idempotency-key is gone",
-    );
-    let masks = |it: &Command| it.secrets == Some(crate::manifest::Secrets::Masked);
-    let has_new_field = new.secret_fields.iter().any(|it| !old.secret_fields.contains(it));
-    found.add_if(masks(new) && (!masks(old) || has_new_field), "secret fields now need --reveal");
-    found.add_if(old.anonymous && !new.anonymous, "it now needs credentials");
-    found.add_if(
-        old.effect == Effect::Read && new.effect != Effect::Read,
-        "it no longer only reads",
-    );
-    found.add_if(new.needs_confirmation() && !old.needs_confirmation(), "it now needs --yes");
-
-    if old.returns == new.returns {
-        let pair = graph.pair(Side::Output, &old.output, &new.output);
-        found.0.push(Reason::IfBroken("data".to_owned(), pair));
-    } else {
-        found.add_if(true, "its result has another form");
-    }
-    found.add_if(old.task.is_some() && new.task.is_none(), "--await is gone");
-    if let (Some(before), Some(now)) = (&old.task, &new.task) {
-        let pair = graph.pair(Side::Output, &before.output, &now.output);
-        found.0.push(Reason::IfBroken("the awaited data".to_owned(), pair));
-    }
-    found
+    let is_taught = |command: &Command| command.is_listed_on(Surface::Skill);
+    found.changed_if(is_taught(old) && !is_taught(new), "", "it is no longer in the skill");
+    found.changed_if(new.hidden && !old.hidden, "", "it is no longer in the help");
 }
 
-/// Whether a call with the arguments of `old` could go against `rule`.
-fn could_break(rule: &Relation<'_>, old: &Command) -> bool {
-    let existed = |param: &Param| old.param(&param.name).is_some();
-    let was_required = |param: &Param| old.param(&param.name).is_some_and(|it| it.required);
-    match rule {
-        Relation::Conflict(one, other) => existed(one) && existed(other),
-        Relation::Requires(one, other) => existed(one) && !was_required(other),
-        Relation::AnyOf(params) => !params.iter().any(|param| was_required(param)),
-    }
+fn compare_tasks(old: &Task, new: &Task, found: &mut Findings<'_>) {
+    let Task { location, id, poll, status, done, failed, result, output, error, people_wait } = new;
+    let is_undeclared = output.kind == Kind::Any;
+    let has_moved = old.result != *result || old.poll != *poll;
+    found.breaking_if(has_moved && is_undeclared, "awaited data", route::FROM_ELSEWHERE);
+    let is_followed_alike = !has_moved
+        && old.location == *location
+        && [&old.id, &old.status, &old.error] == [id, status, error]
+        && [&old.done, &old.failed] == [done, failed];
+    found.changed_if(!is_followed_alike, "", "it follows its task differently");
+    found.changed_if(*people_wait && !old.people_wait, "", "it now waits when it prints text");
+    found.breaking_if(
+        old.people_wait && !people_wait,
+        "",
+        "it no longer waits when it prints text",
+    );
 }
 
-/// The ways of giving an argument that no longer work, or that now mean something else.
-fn losses(old: &Param, new: &Param) -> Vec<String> {
-    let mut losses = Vec::new();
-    if old.position.is_some() && old.position != new.position {
-        losses.push("has moved".to_owned());
+fn form(returns: Returns) -> &'static str {
+    match returns {
+        Returns::Json => "one value",
+        Returns::Pages => "a list in pages",
+        Returns::Stream => "a stream",
+        Returns::File => "a file",
+        Returns::Text => "plain text",
     }
-    let is_lost = |flag: &&String| **flag != new.flag && !new.aliases.contains(flag);
-    if is_lost(&&old.flag) {
-        losses.push(format!("is now spelled --{}", new.flag));
-    }
-    losses
-        .extend(old.aliases.iter().filter(is_lost).map(|it| format!("has lost the alias --{it}")));
-    if let Some(short) = old.short.filter(|_| old.short != new.short) {
-        losses.push(format!("has lost -{short}"));
-    }
-    if old.setting.is_some() && old.setting != new.setting && !new.must_be_given() {
-        losses.push("no longer comes from its setting".to_owned());
-    }
-    if old.piped && !new.piped {
-        losses.push("no longer takes records from stdin".to_owned());
-    }
-    if old.slashes && !new.slashes {
-        losses.push("no longer takes slashes".to_owned());
-    }
-    if old.default.is_some() && old.default != new.default && !new.required {
-        losses.push("has another default".to_owned());
-    }
-    losses
 }

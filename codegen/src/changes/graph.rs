@@ -1,109 +1,240 @@
 //! Compares each pair of an old and a new type once, however many commands or cycles lead to it.
+//!
+//! A pair is taken to fit until it is shown not to, which is what ends a cycle. It is broken if it
+//! has a break of its own, or needs a pair that is broken and has no alternative left.
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::{HashMap, HashSet, VecDeque};
 
-use super::schema::{Comparer, Side};
-use crate::schema::{Schema, Types};
+use serde::Serialize;
 
-/// The way to a break is spelled out this far.
-const MAX_STEPS: usize = 16;
+use super::findings::{Findings, Note};
+use super::shape::{Pair, Shape};
+use super::{ChangeKind, choices, input, output};
+use crate::schema::{Kind, Schema, Types};
 
 #[derive(Clone, Copy)]
-pub(super) struct PairId(usize);
-
-#[derive(Clone, Copy)]
-struct Pair<'a> {
-    side: Side,
-    old: &'a Schema,
-    new: &'a Schema,
-    /// Whether `null` has come or gone for the worse. A reference can say so for its target.
-    has_null_break: bool,
-}
+pub(super) struct Root(usize);
 
 pub(super) struct Graph<'a> {
-    old_types: &'a Types,
-    new_types: &'a Types,
-    pairs: Vec<Pair<'a>>,
-    ids: HashMap<(Side, *const Schema, *const Schema, bool), PairId>,
+    changed_types: HashSet<&'a str>,
+    nodes: Vec<Node<'a>>,
+    /// By the pair, and whether it is on trial.
+    ids: HashMap<(Pair<'a>, bool), usize>,
+    unexamined: Vec<(usize, Pair<'a>)>,
+    /// The links whose latest candidate has turned out to be broken.
+    failed: Vec<LinkId>,
 }
 
-/// For each pair, the nearest break in or below it.
-pub(super) struct Breaks {
-    /// What is wrong with the pair itself.
-    reasons: Vec<Option<String>>,
-    ways: Vec<Option<Way>>,
+#[derive(Default)]
+struct Node<'a> {
+    notes: Vec<Note>,
+    links: Vec<Link<'a>>,
+    /// An alternative is never reported, so the work on it ends at its first break.
+    is_on_trial: bool,
+    is_broken: bool,
+    /// The links that count on it to fit.
+    watchers: Vec<LinkId>,
+    leads_to_notes: bool,
 }
 
-#[derive(Clone)]
-struct Way {
-    /// The pair that has the break.
-    end: usize,
-    /// The step to the next pair on the way there, such as `.name`.
-    next: Option<(String, usize)>,
+struct Link<'a> {
+    step: String,
+    /// The likeliest candidate.
+    target: usize,
+    alternatives: Vec<Pair<'a>>,
+    is_broken: bool,
+}
+
+#[derive(Clone, Copy)]
+struct LinkId {
+    node: usize,
+    link: usize,
 }
 
 impl<'a> Graph<'a> {
-    pub(super) fn new(old_types: &'a Types, new_types: &'a Types) -> Self {
-        Self { old_types, new_types, pairs: Vec::new(), ids: HashMap::new() }
-    }
-
-    /// Asks for `old` and `new` to be compared.
-    pub(super) fn pair(&mut self, side: Side, old: &'a Schema, new: &'a Schema) -> PairId {
-        let was_nullable = self.old_types.allows_null(old);
-        let is_nullable = self.new_types.allows_null(new);
-        let has_null_break = was_nullable != is_nullable && was_nullable == (side == Side::Input);
-        let old = self.old_types.resolve(old);
-        let new = self.new_types.resolve(new);
-        *self.ids.entry((side, old, new, has_null_break)).or_insert_with(|| {
-            self.pairs.push(Pair { side, old, new, has_null_break });
-            PairId(self.pairs.len() - 1)
-        })
-    }
-
-    pub(super) fn breaks(mut self) -> Breaks {
-        let mut reasons = Vec::new();
-        let mut users = HashMap::<usize, Vec<(String, usize)>>::new();
-        while let Some(&Pair { side, old, new, has_null_break }) = self.pairs.get(reasons.len()) {
-            let mut comparer = Comparer::new(side, self.old_types, self.new_types);
-            let reason = comparer.compare(old, new).err();
-            for (step, old, new) in comparer.parts {
-                let PairId(part) = self.pair(side, old, new);
-                users.entry(part).or_default().push((step, reasons.len()));
-            }
-            let null_break = match side {
-                Side::Input => " no longer takes null",
-                Side::Output => " may now be null",
-            };
-            reasons.push(reason.or_else(|| has_null_break.then(|| null_break.to_owned())));
+    pub(super) fn new(old_types: &Types, new_types: &'a Types) -> Self {
+        Self {
+            changed_types: changed_types(old_types, new_types),
+            nodes: Vec::new(),
+            ids: HashMap::new(),
+            unexamined: Vec::new(),
+            failed: Vec::new(),
         }
+    }
 
-        let own = |(end, reason): (usize, &Option<String>)| {
-            reason.as_ref().map(|_| Way { end, next: None })
-        };
-        let mut ways: Vec<_> = reasons.iter().enumerate().map(own).collect();
-        let mut pending: VecDeque<_> =
-            ways.iter().flatten().map(|way| (way.end, way.end)).collect();
-        while let Some((part, end)) = pending.pop_front() {
-            for (step, user) in users.remove(&part).unwrap_or_default() {
-                if ways[user].is_none() {
-                    ways[user] = Some(Way { end, next: Some((step, part)) });
-                    pending.push_back((user, end));
+    pub(super) fn add(&mut self, found: Findings<'a>) -> Root {
+        let id = self.nodes.len();
+        self.nodes.push(Node::default());
+        self.fill(id, found);
+        Root(id)
+    }
+
+    /// Compares all the types that the roots need.
+    pub(super) fn settle(&mut self) {
+        loop {
+            if let Some(link) = self.failed.pop() {
+                self.try_alternative(link);
+            } else if let Some((id, pair)) = self.unexamined.pop() {
+                let found = self.examine(&pair);
+                self.fill(id, found);
+            } else {
+                break;
+            }
+        }
+        self.mark_ways_to_notes();
+    }
+
+    /// Every change in and below `root`. One that an argument or a result has in several places
+    /// comes once, with the shortest path.
+    pub(super) fn notes(&self, Root(root): Root) -> Vec<Note> {
+        let mut notes = self.nodes[root].notes.clone();
+        for start in self.reported_links(root) {
+            let mut seen = HashSet::from([start.target]);
+            let mut pending = VecDeque::from([(start.target, start.step.clone())]);
+            while let Some((id, path)) = pending.pop_front() {
+                for note in &self.nodes[id].notes {
+                    notes.push(Note { path: format!("{path}{}", note.path), ..note.clone() });
+                }
+                for link in self.reported_links(id) {
+                    if self.nodes[link.target].leads_to_notes && seen.insert(link.target) {
+                        pending.push_back((link.target, format!("{path}{}", link.step)));
+                    }
                 }
             }
         }
-        Breaks { reasons, ways }
+        // Several choices of a union may have the same thing to say.
+        let mut said = HashSet::new();
+        notes.retain(|note| said.insert(format!("{} {}", note.path, note.text)));
+        notes
+    }
+
+    fn examine(&self, pair: &Pair<'a>) -> Findings<'a> {
+        let mut found = Findings::default();
+        match pair {
+            Pair::Types(old, new) if self.are_same(old, new) => {}
+            Pair::Types(old, new) => choices::compare(old, new, &mut found),
+            Pair::Choices(old, new) if new.rules.is_output => output::compare(old, new, &mut found),
+            Pair::Choices(old, new) => input::compare(old, new, &mut found),
+        }
+        found
+    }
+
+    fn are_same(&self, old: &Shape<'_>, new: &Shape<'_>) -> bool {
+        old.rules == new.rules
+            && old.parts.len() == new.parts.len()
+            && old.parts.iter().zip(&new.parts).all(|(old, new)| {
+                old.null == new.null
+                    && old.schema.0 == new.schema.0
+                    && !uses_any(new.schema.0, &self.changed_types)
+            })
+    }
+
+    fn fill(&mut self, id: usize, found: Findings<'a>) {
+        let is_on_trial = self.nodes[id].is_on_trial;
+        if found.notes.iter().any(|note| note.kind == ChangeKind::Breaking) {
+            self.mark_broken(id);
+            if is_on_trial {
+                return;
+            }
+        }
+        self.nodes[id].notes = found.notes;
+        for (link, need) in found.needs.into_iter().enumerate() {
+            let target = self.watch(need.pair, is_on_trial, LinkId { node: id, link });
+            let alternatives = need.alternatives;
+            self.nodes[id].links.push(Link {
+                step: need.step,
+                target,
+                alternatives,
+                is_broken: false,
+            });
+        }
+    }
+
+    /// Has `link` fail as soon as `pair` is known to be broken. Returns the pair's node.
+    fn watch(&mut self, pair: Pair<'a>, is_on_trial: bool, link: LinkId) -> usize {
+        let id = *self.ids.entry((pair, is_on_trial)).or_insert_with_key(|(pair, _)| {
+            self.unexamined.push((self.nodes.len(), pair.clone()));
+            self.nodes.push(Node { is_on_trial, ..Node::default() });
+            self.nodes.len() - 1
+        });
+        if self.nodes[id].is_broken {
+            self.failed.push(link);
+        } else {
+            self.nodes[id].watchers.push(link);
+        }
+        id
+    }
+
+    fn try_alternative(&mut self, id: LinkId) {
+        let link = &mut self.nodes[id.node].links[id.link];
+        if let Some(pair) = link.alternatives.pop() {
+            self.watch(pair, true, id);
+        } else {
+            link.is_broken = true;
+            self.mark_broken(id.node);
+        }
+    }
+
+    fn mark_broken(&mut self, id: usize) {
+        self.nodes[id].is_broken = true;
+        self.failed.append(&mut self.nodes[id].watchers);
+    }
+
+    /// Where an alternative fits, the breaks of the likeliest candidate are none.
+    fn reported_links(&self, id: usize) -> impl Iterator<Item = &Link<'a>> {
+        self.nodes[id].links.iter().filter(|it| it.is_broken || !self.nodes[it.target].is_broken)
+    }
+
+    fn mark_ways_to_notes(&mut self) {
+        let mut users = vec![Vec::new(); self.nodes.len()];
+        let mut pending = Vec::new();
+        for (id, node) in self.nodes.iter().enumerate() {
+            for link in self.reported_links(id) {
+                users[link.target].push(id);
+            }
+            if !node.notes.is_empty() {
+                pending.push(id);
+            }
+        }
+        while let Some(id) = pending.pop() {
+            self.nodes[id].leads_to_notes = true;
+            pending.append(&mut users[id]);
+        }
     }
 }
 
-impl Breaks {
-    /// A sentence such as `--to.geo.lat is now required`, if the pair has a break.
-    pub(super) fn describe(&self, subject: &str, PairId(pair): PairId) -> Option<String> {
-        let way = self.ways[pair].as_ref()?;
-        let mut steps = std::iter::successors(way.next.as_ref(), |(_, next)| {
-            self.ways[*next].as_ref()?.next.as_ref()
+/// Compared as JSON too, since reading a stored schema back may simplify it.
+pub(super) fn differ<T: PartialEq + Serialize>(old: &T, new: &T) -> bool {
+    old != new && serde_json::to_value(old).ok() != serde_json::to_value(new).ok()
+}
+
+/// The names of the types that differ, or lead to one that does.
+pub(super) fn changed_types<'a>(old: &Types, new: &'a Types) -> HashSet<&'a str> {
+    let mut users = HashMap::<&str, Vec<&str>>::new();
+    let mut pending = Vec::new();
+    for (name, schema) in &new.0 {
+        schema.walk(&mut |part| {
+            if let Kind::Ref(used) = &part.kind {
+                users.entry(used).or_default().push(name);
+            }
         });
-        let shown: String = steps.by_ref().take(MAX_STEPS).map(|(step, _)| step.as_str()).collect();
-        let cut = if steps.next().is_some() { "…" } else { "" };
-        Some(format!("{subject}{shown}{cut}{}", self.reasons[way.end].as_ref()?))
+        if old.0.get(name).is_none_or(|before| differ(before, schema)) {
+            pending.push(name.as_str());
+        }
     }
+    let mut changed = HashSet::new();
+    while let Some(name) = pending.pop() {
+        changed.insert(name);
+        pending.extend(users.remove(name).unwrap_or_default());
+    }
+    changed
+}
+
+/// Whether `schema` itself refers to a type with one of these names.
+pub(super) fn uses_any(schema: &Schema, names: &HashSet<&str>) -> bool {
+    let mut is_found = false;
+    schema.walk(&mut |part| {
+        is_found |= matches!(&part.kind, Kind::Ref(name) if names.contains(name.as_str()));
+    });
+    is_found
 }

@@ -9,6 +9,7 @@ mod flag;
 mod from_settings;
 mod meta;
 mod nested;
+mod nulls;
 mod packages;
 mod param;
 mod relation;

@@ -1,5 +1,6 @@
 //! The one normal form of a type, which every consumer reads in place of raw JSON Schema.
 
+mod leeway;
 mod read;
 mod types;
 mod write;

@@ -166,7 +166,7 @@ fn import_reports_what_changed_and_keeps_what_the_author_wrote() {
       orders delete
     broken:
       files upload: it now needs --yes
-      orders list: --status no longer takes `2-day`
+      orders list: --status no longer takes `2-day`; data[].status is never `2-day` now
       orders update: --status no longer takes `2-day`; --parent.status no longer takes `2-day`
     commands: 4
     ! Next: cargo run -- skills gen

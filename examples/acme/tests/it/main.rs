@@ -7,3 +7,4 @@ mod mcp;
 mod process;
 mod sdks;
 mod skill;
+mod upgrade;

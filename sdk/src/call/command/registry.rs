@@ -130,6 +130,13 @@ impl Registry {
         self.builtin(usual) == Some(name) && !self.commands.has_command(name)
     }
 
+    /// Whether the framework wrote the command `name`, and neither the author nor their plugin.
+    pub(crate) fn is_from_framework(&self, name: &str) -> bool {
+        let is_auth = self.usual_word(name) == Some("auth");
+        let is_it = |entry: &Entry| entry.name == name && (entry.owner.is_none() || is_auth);
+        self.builtins.entries.iter().any(is_it) && !self.commands.has_command(name)
+    }
+
     /// The first word that the built-ins at or below `name` have unless they are renamed.
     pub(crate) fn usual_word(&self, name: &str) -> Option<&str> {
         let entry = self.builtins.entries.iter().find(|it| manifest::is_within(&it.name, name))?;

@@ -5,9 +5,8 @@
 
 use serde_json::{Map, Value};
 
-use super::dialect::may_mean_anything;
 use super::problem::Problem;
-use super::{Checker, Input, null_removes_keys};
+use super::{Checker, Input};
 use crate::call::Args;
 use crate::call::command::Loaded;
 use crate::manifest::{Command, Location, Param};
@@ -18,7 +17,7 @@ impl Input {
     /// secret among them is treated as one. An argument that was given itself wins.
     pub(in crate::call) fn spread_body(&mut self, command: &Command, types: &Types) {
         let Some(whole) =
-            whole_body(command).filter(|it| !may_mean_anything(types.resolve(&it.schema)))
+            whole_body(command).filter(|it| !types.resolve(&it.schema).may_mean_anything())
         else {
             return;
         };
@@ -63,12 +62,12 @@ impl Input {
     pub(super) fn assembled_problems(&self, loaded: &Loaded) -> Vec<Problem> {
         let command = &loaded.definition.command;
         let Some(whole) = whole_body(command) else { return Vec::new() };
-        if may_mean_anything(loaded.types.resolve(&whole.schema)) {
+        if loaded.types.resolve(&whole.schema).may_mean_anything() {
             return Vec::new();
         }
         let mut checker = Checker::new(&loaded.types, "");
         checker.is_lenient = true;
-        checker.null_removes_keys = null_removes_keys(command);
+        checker.null_removes_keys = command.null_removes_keys();
         checker.hides_values = true;
         checker.check(&mut assemble(command, whole, &self.args).into(), &whole.schema);
         for problem in &mut checker.problems {

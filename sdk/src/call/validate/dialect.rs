@@ -4,10 +4,8 @@
 use regex_lite::Regex;
 use serde_json::Value;
 
-use crate::schema::{Extra, Kind, Schema};
+use crate::schema::Schema;
 
-/// Formats of a string that holds a number. Servers that write numbers so also read plain ones.
-const NUMBER_FORMATS: &[&str] = &["int64", "uint64", "int32", "uint32", "decimal"];
 /// These classes are ASCII in our dialect, and cover every script in most others.
 const NARROW_CLASSES: &[&str] =
     &[r"\w", r"\W", r"\d", r"\D", r"\s", r"\S", r"\b", r"\B", "[:", "(?i"];
@@ -16,12 +14,9 @@ const FALSE_FRIENDS: &[&str] = &[r"\<", r"\>"];
 
 /// Whether `value` is a number in the other of its two spellings, with quotes or without.
 pub(super) fn is_respelled_number(value: &Value, schema: &Schema) -> bool {
-    let format = schema.format.as_deref().unwrap_or_default();
-    match (&schema.kind, value) {
-        (Kind::String { .. }, Value::Number(_)) => NUMBER_FORMATS.contains(&format),
-        (Kind::Integer(_), Value::String(text)) => {
-            matches!(format, "int64" | "uint64") && text.parse::<i128>().is_ok()
-        }
+    match value {
+        Value::Number(_) => schema.is_quoted_number(),
+        Value::String(text) => schema.is_wide_integer() && text.parse::<i128>().is_ok(),
         _ => false,
     }
 }
@@ -29,12 +24,7 @@ pub(super) fn is_respelled_number(value: &Value, schema: &Schema) -> bool {
 /// Whether `named`, a named type, may take `value` as a number. Plain text seldom has a name unless
 /// the server has a parser for it, as for a quantity, which is `"500m"` or `1`.
 pub(super) fn may_be_parsed(value: &Value, named: &Schema) -> bool {
-    value.is_number() && named.format.is_none() && named.kind == Schema::string().kind
-}
-
-/// Generators write a field that may hold anything as an object with no keys.
-pub(super) fn may_mean_anything(schema: &Schema) -> bool {
-    matches!(&schema.kind, Kind::Object { fields, extra: Extra::Unstated } if fields.is_empty())
+    value.is_number() && named.is_plain_text()
 }
 
 /// Whether `text`, which does not match `pattern` here, might match it on the server.

@@ -2,6 +2,8 @@
 
 mod answers;
 mod body;
+#[cfg(test)]
+mod compatibility;
 mod dialect;
 mod example;
 mod packed;
@@ -29,7 +31,7 @@ use crate::call::Args;
 use crate::call::assignment::Assignment;
 use crate::call::command::Loaded;
 use crate::client::names_file;
-use crate::manifest::{BodyKind, Command, Effect, Location, Method, Param};
+use crate::manifest::{BodyKind, Command, Effect, Location, Param};
 use crate::schema::Kind;
 
 /// Arguments as a caller gave them, before any check.
@@ -126,7 +128,7 @@ impl Input {
                 }
                 continue;
             };
-            if value.is_null() && loses_a_filter(loaded, param) {
+            if value.is_null() && command.null_loses_a_filter(param) {
                 let complaint =
                     "cannot be sent as null; give it a value, or leave it out if it is optional";
                 self.problems.push(Problem::invalid(spelling, complaint));
@@ -205,19 +207,6 @@ impl Input {
     }
 }
 
-/// Whether leaving `param` out, which is all that a `null` can do there, may widen the request.
-fn loses_a_filter(loaded: &Loaded, param: &Param) -> bool {
-    let destroys = loaded.definition.command.effect == Effect::Destructive;
-    param.is_sent_as_text() && (param.required || destroys)
-}
-
-/// A merge patch removes a key from a map with `null`, and a form with an empty value. No document
-/// says so in the map's type.
-fn null_removes_keys(command: &Command) -> bool {
-    let route = command.route.as_ref();
-    route.is_some_and(|route| route.method == Method::Patch || route.body == BodyKind::Form)
-}
-
 fn checker_for<'a>(
     loaded: &'a Loaded,
     param: &'a Param,
@@ -237,7 +226,7 @@ fn checker_for<'a>(
         let (summary, _) = split_summary(&param.schema.description);
         checker.pattern_hint = (!summary.is_empty()).then(|| summary.to_string());
     }
-    checker.null_removes_keys = !is_typed && null_removes_keys(&loaded.definition.command);
+    checker.null_removes_keys = !is_typed && loaded.definition.command.null_removes_keys();
     checker.drops_read_only = !is_typed
         && strictness == Strictness::Schema
         && matches!(param.location, Some(Location::Body | Location::WholeBody));
@@ -260,8 +249,7 @@ fn check_value<'a>(
     {
         *value = value.to_string().into();
     }
-    // Documents seldom say which fields a `null` clears, so that is left to the server.
-    let may_clear = !is_typed && !param.required && param.location != Some(Location::Path);
+    let may_clear = !is_typed && param.may_be_cleared();
     if !(may_clear && value.is_null()) {
         checker.check(value, &param.schema);
     }

@@ -8,11 +8,11 @@ use agent_cli_codegen::text::{plain, shorten};
 use regex_lite::Regex;
 use serde_json::{Map, Number, Value};
 
-use super::dialect::{is_respelled_number, may_be_parsed, may_match_elsewhere, may_mean_anything};
+use super::dialect::{is_respelled_number, may_be_parsed, may_match_elsewhere};
 use super::problem::{MAX_PROBLEMS, Problem, ProblemKind};
 use crate::base::Json;
 use crate::base::json::{List, unpack};
-use crate::schema::{Bound, Extra, Field, Kind, Length, Range, Schema, Types, Variant};
+use crate::schema::{Extra, Field, Kind, Length, Range, Schema, Types, Variant};
 
 /// Bounds on the work for one value, since nested unions multiply it.
 const MAX_DEPTH: usize = 400;
@@ -119,7 +119,7 @@ impl<'a> Checker<'a> {
             (Kind::Any, _) | (Kind::Null, Value::Null) | (Kind::Boolean, Value::Bool(_)) => {}
             (Kind::Number(range), Value::Number(number)) => self.range(number, range),
             (Kind::Integer(range), Value::Number(number)) if !number.is_f64() => {
-                self.range(number, &with_width(range, schema.format.as_deref()));
+                self.range(number, &schema.with_width(range));
             }
             (Kind::String { length, pattern }, Value::String(text)) => {
                 self.length(text.chars().count(), *length, "character");
@@ -290,7 +290,7 @@ impl<'a> Checker<'a> {
         let is_excused = |value: &Value| {
             (value.is_null() && !field.required)
                 || is_read_only
-                || may_mean_anything(self.types.resolve(&field.schema))
+                || self.types.resolve(&field.schema).may_mean_anything()
         };
         if self.is_lenient && object.get(&field.name).is_some_and(is_excused) {
             return;
@@ -426,18 +426,4 @@ fn allowance(value: &Value) -> usize {
         _ => 0,
     };
     inner.saturating_add(STEPS_PER_PART).min(MAX_STEPS)
-}
-
-/// Adds the ends that a format such as `int32` implies.
-fn with_width(range: &Range, format: Option<&str>) -> Range {
-    let (min, max): (i64, u64) = match format {
-        Some("int32") => (i32::MIN.into(), i32::MAX as u64),
-        Some("uint32") => (0, u32::MAX.into()),
-        Some("int64" | "int") => (i64::MIN, i64::MAX as u64),
-        _ => return range.clone(),
-    };
-    Range::new(
-        range.min.clone().or(Some(Bound::inclusive(min))),
-        range.max.clone().or(Some(Bound::inclusive(max))),
-    )
 }

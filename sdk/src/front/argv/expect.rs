@@ -1,6 +1,6 @@
 //! `--expect-cli`, by which a generated SDK makes sure of its binary before anything runs.
 
-use agent_cli_codegen::text::version_numbers;
+use agent_cli_codegen::text::{release_series, version_numbers};
 
 use crate::base::{Error, Result};
 use crate::manifest::Manifest;
@@ -9,8 +9,7 @@ use crate::manifest::Manifest;
 pub(super) fn check(about: &Manifest, expected: &str) -> Result<()> {
     let (name, version) = expected.rsplit_once('@').unwrap_or((expected, ""));
     let (ours, wanted) = (version_numbers(&about.version), version_numbers(version));
-    let breaking = wanted.iter().position(|number| *number != 0).map_or(wanted.len(), |at| at + 1);
-    if name == about.name && ours >= wanted && ours.get(..breaking) == wanted.get(..breaking) {
+    if name == about.name && ours >= wanted && ours.starts_with(release_series(&wanted)) {
         return Ok(());
     }
     let message = format!(

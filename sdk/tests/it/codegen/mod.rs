@@ -1,5 +1,6 @@
 //! `codegen` writes the same bytes each time, and touches only what it wrote.
 
+mod against;
 mod binaries;
 mod executables;
 mod markdown;

@@ -219,10 +219,10 @@ fn losing_an_alias_or_a_surface_breaks_callers() {
     assert_eq!(
         reasons,
         [
-            "keys list: it has lost the alias `dir`; it is no longer available through MCP; \
-             it is no longer available in the SDKs",
-            "keys rotate: it is no longer available on the command line",
-            "keys: it has lost the alias `key`",
+            "keys list: it no longer has the alias `dir`; it no longer works through MCP; \
+             it no longer works in the SDKs",
+            "keys rotate: it no longer works on the command line",
+            "keys: it no longer has the alias `key`",
         ]
     );
 }

@@ -1,5 +1,6 @@
 //! `codegen`: writes what is rendered from the manifest, and touches only what it wrote before.
 
+mod against;
 mod binaries;
 
 use std::path::Path;
@@ -40,7 +41,7 @@ enum Protocol {
 }
 
 /// Generate an SDK, reference pages, a spec or the manifest.
-#[command(local, example = "--lang typescript --out sdk")]
+#[command(local, render = against::show, example = "--lang typescript --out sdk")]
 pub(super) struct Codegen {
     /// What to generate.
     lang: Lang,
@@ -60,10 +61,21 @@ pub(super) struct Codegen {
     url: Option<String>,
     /// For clictl: the repository that holds the skill, as OWNER/NAME.
     repo: Option<String>,
+    /// For manifest: say what has changed since this earlier one, and exit 3 if a caller would
+    /// break. No manifest is written.
+    against: Option<String>,
+    /// Write those changes to this file, as release notes in Markdown.
+    #[arg(requires = "against")]
+    notes: Option<String>,
+    /// Let a break pass if the version number announces it.
+    #[arg(requires = "against")]
+    semver: bool,
 }
 
 #[model]
+#[derive(Default)]
 pub(super) struct Report {
+    #[serde(default, skip_serializing_if = "String::is_empty")]
     out: String,
     written: Vec<String>,
     removed: Vec<String>,
@@ -71,6 +83,9 @@ pub(super) struct Report {
     /// The commands that clictl's http protocol cannot express, and why.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     left_out: Vec<Value>,
+    /// What --against has found.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    changes: Option<Value>,
 }
 
 impl Run for Codegen {
@@ -79,6 +94,9 @@ impl Run for Codegen {
     async fn run(self, cx: &Context) -> Result<Report> {
         let manifest = cx.manifest()?;
         let files = self.render(cx, &manifest)?;
+        if let Some(old) = &self.against {
+            return self.compare(cx, old, &files);
+        }
         let lang = agent_cli_codegen::text::plain(&json!(self.lang)).into_owned();
         let out = self.out.clone().unwrap_or_else(|| format!("generated/{lang}"));
         let file_count = files.len();
@@ -111,6 +129,7 @@ impl Run for Codegen {
             written,
             removed: changes.removed(),
             left_out: self.left_out(&manifest),
+            changes: None,
         })
     }
 
@@ -119,7 +138,8 @@ impl Run for Codegen {
     }
 
     fn effect(&self) -> Effect {
-        if self.check { Effect::Read } else { Effect::Write }
+        let only_compares = self.against.is_some() && self.notes.is_none();
+        if self.check || only_compares { Effect::Read } else { Effect::Write }
     }
 }
 

@@ -1,0 +1,234 @@
+//! Finds the counterpart of each choice of a type, and says which choices have come or gone.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+
+use super::findings::{Findings, Need, code};
+use super::input::refused_constants;
+use super::shape::{JsonType, Pair, Record, Shape};
+use super::spread::{Spread, is_other_spelling};
+use crate::schema::Kind;
+
+/// How many other choices are tried when a choice does not fit its counterpart.
+const MAX_ALTERNATIVES: usize = 8;
+
+pub(super) fn compare<'a>(old: &Shape<'a>, new: &Shape<'a>, found: &mut Findings<'a>) {
+    let (Some(before), Some(now)) = (Spread::of(old), Spread::of(new)) else {
+        return found.breaking("", "has changed, and is too intricate to compare");
+    };
+    if new.rules.is_output {
+        found.breaking_if(
+            now.is_masked && !before.is_masked,
+            "",
+            "is now secret, and needs --reveal",
+        );
+        compare_outputs(&before, &now, found);
+    } else {
+        found.breaking_if(before.has_null && !now.has_null, "", "no longer takes null");
+        if now.has_null && !before.has_null {
+            found.added("", "now takes null");
+        }
+        compare_inputs(&Choice::all(&before), &Choice::all(&now), found);
+    }
+}
+
+/// Each old choice needs a new one that takes all of its values.
+fn compare_inputs<'a>(before: &[Choice<'a>], now: &[Choice<'a>], found: &mut Findings<'a>) {
+    let partners = partners(before, now);
+    for (old, partner) in before.iter().zip(&partners) {
+        // The values of an enum may be shared out among several choices.
+        if let Some(mut constants) = old.shape.constants().filter(|_| now.len() > 1) {
+            for new in now {
+                if let [only] = &new.shape.parts[..] {
+                    constants = refused_constants(constants, only.schema.0);
+                }
+            }
+            if constants.is_empty() {
+                continue;
+            }
+        }
+        let alike = now.iter().filter(|new| new.json_type.overlaps(old.json_type));
+        let mut candidates = partner.map(|at| &now[at]).into_iter().chain(alike);
+        match candidates.next() {
+            Some(likeliest) => {
+                let pair = |new: &Choice<'a>| Pair::Choices(old.shape.clone(), new.shape.clone());
+                let others = candidates.filter(|it| !std::ptr::eq(*it, likeliest));
+                let alternatives = others.take(MAX_ALTERNATIVES).map(pair).collect();
+                found.needs.push(Need { step: String::new(), pair: pair(likeliest), alternatives });
+            }
+            None => found.breaking("", &format!("no longer takes {}", old.json_type.words())),
+        }
+    }
+    for new in without_partner(now, &partners).filter(|it| !is_other_spelling(&it.shape)) {
+        let is_alike = before.iter().any(|old| old.json_type == new.json_type);
+        found.added("", &format!("now takes {}", new.words(is_alike)));
+    }
+}
+
+/// Each new choice must be readable as an old one.
+fn compare_outputs<'a>(before: &Spread<'a>, now: &Spread<'a>, found: &mut Findings<'a>) {
+    if before.choices.iter().any(|old| old.parts.is_empty()) {
+        return;
+    }
+    if now.choices.iter().any(|new| new.parts.is_empty()) {
+        return found.breaking("", "no longer has a declared type");
+    }
+    found.breaking_if(now.has_null && !before.has_null, "", "may now be null");
+    found.changed_if(before.has_null && !now.has_null, "", "is never null now");
+    let (before, now) = (&Choice::all(before)[..], &Choice::all(now)[..]);
+    if let ([old], [new]) = (before, now)
+        && !new.json_type.overlaps(old.json_type)
+    {
+        let (old, new) = (old.json_type.words(), new.json_type.words());
+        return found.breaking("", &format!("is now {new}, not {old}"));
+    }
+
+    let partners = partners(now, before);
+    for (new, partner) in now.iter().zip(&partners) {
+        let twin = || before.iter().find(|old| old.sign == new.sign);
+        let partner = partner.map(|at| &before[at]).or_else(twin);
+        if partner.is_none() && is_further_kind(new, before) {
+            found.added("", &format!("may now be {}", new.words(true)));
+            continue;
+        }
+        let alike = || before.iter().find(|old| new.json_type.is_within(old.json_type));
+        let Some(likeliest) = partner.or_else(alike) else {
+            found.breaking("", &format!("may now be {}", new.json_type.words()));
+            continue;
+        };
+        let pair = |old: &Choice<'a>| Pair::Choices(old.shape.clone(), new.shape.clone());
+        // An object that now fits a smaller one of the old union has still lost its fields.
+        let is_twin = |it: &&Choice<'_>| it.sign == likeliest.sign && !std::ptr::eq(*it, likeliest);
+        let twins = before.iter().filter(is_twin);
+        let alternatives = twins.take(MAX_ALTERNATIVES).map(pair).collect();
+        found.needs.push(Need { step: String::new(), pair: pair(likeliest), alternatives });
+    }
+    for old in without_partner(before, &partners) {
+        let text = format!("is no longer {}", old.words(false));
+        let has_twin = now.iter().any(|new| new.sign == old.sign);
+        let loses_fields = old.json_type == JsonType::Object && !has_twin;
+        if loses_fields || now.is_empty() {
+            found.breaking("", &text);
+        } else {
+            found.changed_if(!has_twin, "", &text);
+        }
+    }
+}
+
+/// Whether `new` is one more kind of object where callers already tell kinds apart, and has the
+/// keys that they could read without doing so.
+fn is_further_kind(new: &Choice<'_>, before: &[Choice<'_>]) -> bool {
+    let objects = before.iter().filter(|old| old.json_type == JsonType::Object);
+    let records: Vec<_> = objects.map(|old| old.shape.record()).collect();
+    let [first, _, ..] = &records[..] else { return false };
+    let record = new.shape.record();
+    let is_required =
+        |record: &Record<'_>, name: &str| record.key(name).is_some_and(|it| it.is_required);
+    new.json_type == JsonType::Object
+        && first.keys.iter().all(|key| {
+            is_required(&record, key.name) || !records.iter().all(|it| is_required(it, key.name))
+        })
+}
+
+/// For each of `these`, the place of its counterpart among `those`. No two have the same.
+fn partners(these: &[Choice<'_>], those: &[Choice<'_>]) -> Vec<Option<usize>> {
+    let mut partners = vec![None; these.len()];
+    let mut is_taken = vec![false; those.len()];
+    for by_tags in [false, true] {
+        let mut free = HashMap::<&str, Vec<usize>>::new();
+        for (at, choice) in those.iter().enumerate().rev().filter(|(at, _)| !is_taken[*at]) {
+            free.entry(if by_tags { &choice.tags } else { &choice.sign }).or_default().push(at);
+        }
+        free.remove("");
+        for (choice, partner) in these.iter().zip(&mut partners).filter(|(_, it)| it.is_none()) {
+            let sign = if by_tags { &choice.tags } else { &choice.sign };
+            *partner = free.get_mut(sign.as_str()).and_then(Vec::pop);
+            if let Some(at) = *partner {
+                is_taken[at] = true;
+            }
+        }
+    }
+    // The rest go by the keys that they share, the most alike first.
+    let mut rest = Vec::new();
+    for (index, choice) in these.iter().enumerate().filter(|(at, _)| partners[*at].is_none()) {
+        for (at, other) in those.iter().enumerate().filter(|(at, _)| !is_taken[*at]) {
+            if choice.json_type.overlaps(other.json_type) {
+                let shared = choice.keys.intersection(&other.keys).count();
+                let likeness = 2 * shared + usize::from(choice.json_type == other.json_type);
+                rest.push((std::cmp::Reverse(likeness), index, at));
+            }
+        }
+    }
+    rest.sort_unstable();
+    for (_, index, at) in rest {
+        if partners[index].is_none() && !is_taken[at] {
+            partners[index] = Some(at);
+            is_taken[at] = true;
+        }
+    }
+    partners
+}
+
+fn without_partner<'c, 'a>(
+    choices: &'c [Choice<'a>],
+    partners: &[Option<usize>],
+) -> impl Iterator<Item = &'c Choice<'a>> + use<'c, 'a> {
+    let taken: HashSet<_> = partners.iter().flatten().copied().collect();
+    choices.iter().enumerate().filter(move |(at, _)| !taken.contains(at)).map(|(_, choice)| choice)
+}
+
+/// One choice of a type, and what it is known again by.
+struct Choice<'a> {
+    shape: Shape<'a>,
+    json_type: JsonType,
+    keys: BTreeSet<&'a str>,
+    /// Its keys that have just one value, with those values.
+    tags: String,
+    /// Its type, tags and keys together.
+    sign: String,
+}
+
+impl<'a> Choice<'a> {
+    fn all(spread: &Spread<'a>) -> Vec<Self> {
+        spread.choices.iter().cloned().map(Self::new).collect()
+    }
+
+    fn new(shape: Shape<'a>) -> Self {
+        let types = shape.types.0;
+        let json_type = shape.json_type();
+        let record = shape.record();
+        let mut tags = Vec::new();
+        for key in &record.keys {
+            for schema in key.shape.schemas() {
+                if let Kind::Enum(variants) = &types.resolve(schema).kind
+                    && let [only] = &variants[..]
+                {
+                    tags.push(format!("{}={}", key.name, only.label()));
+                }
+            }
+        }
+        tags.sort();
+        let tags = tags.join(", ");
+        let keys: BTreeSet<_> = record.keys.iter().map(|key| key.name).collect();
+        let mut sign = format!("{} {tags}", json_type.words());
+        for key in &keys {
+            sign.extend([".", key]);
+        }
+        for item in shape.item(0).schemas() {
+            sign += JsonType::of(&types.resolve(item).kind).words();
+        }
+        if let Some(first) = shape.constants().and_then(|all| all.first().copied()) {
+            sign += &first.to_string();
+        }
+        Self { shape, json_type, keys, tags, sign }
+    }
+
+    fn words(&self, is_further: bool) -> String {
+        if !self.tags.is_empty() {
+            format!("an object with {}", code(&self.tags))
+        } else if is_further {
+            format!("{} of a further kind", self.json_type.words())
+        } else {
+            self.json_type.words().to_owned()
+        }
+    }
+}
