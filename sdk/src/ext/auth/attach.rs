@@ -67,9 +67,8 @@ pub(super) fn require_sendable(auth: &Auth, credential: &Credential) -> Result<(
                 binding.name,
                 index + 1
             );
-            let source = credential.source.as_deref().unwrap_or("its source");
             return Err(Error::config("invalid_config", message)
-                .hint(format!("Check the credential from {source}")));
+                .hint(format!("Check the credential from {}", credential.suspects())));
         }
     }
     Ok(())

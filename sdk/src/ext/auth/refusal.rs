@@ -34,7 +34,7 @@ pub(super) fn explain(cx: &Context, auth: &Auth, credential: Credential, respons
     }
     let hint = match &credential.source {
         Some(source) if credential.is_complete() && *source != auth.active_store().location(cx) => {
-            format!("Check the credential from {source}")
+            format!("Check the credential from {}", credential.suspects())
         }
         _ => how_to_supply(cx, auth, &credential.names),
     };

@@ -25,6 +25,8 @@ pub(super) struct Credential {
     pub(super) secrets: BTreeMap<String, String>,
     /// Where the first secret came from.
     pub(super) source: Option<String>,
+    /// Where the others came from, if that is neither there nor the store.
+    pub(super) further_sources: Vec<String>,
     /// Present if it is a stored OAuth token.
     pub(super) grant: Option<Grant>,
     /// The origin of a stored login that was passed over because it is not the API's.
@@ -46,7 +48,7 @@ impl Credential {
             if let Some(SourcedSecret { secret, source }) = supplied(cx, auth, name).await? {
                 auth.conceal(cx, &secret);
                 credential.secrets.insert(name.to_owned(), secret);
-                credential.source.get_or_insert(source);
+                credential.add_source(source);
             }
         }
         if !credential.is_complete()
@@ -96,6 +98,20 @@ impl Credential {
 
     pub(super) fn is_complete(&self) -> bool {
         self.names.iter().all(|name| self.secrets.contains_key(name))
+    }
+
+    /// The sources to check when it does not work, since any of its secrets may be the wrong one.
+    pub(super) fn suspects(&self) -> String {
+        let first = self.source.as_deref().unwrap_or("its source");
+        let further = self.further_sources.iter().map(String::as_str);
+        [first].into_iter().chain(further).collect::<Vec<_>>().join(" and ")
+    }
+
+    fn add_source(&mut self, source: String) {
+        let first = self.source.get_or_insert_with(|| source.clone());
+        if *first != source && !self.further_sources.contains(&source) {
+            self.further_sources.push(source);
+        }
     }
 
     /// A sentence on why the stored login was passed over, if it was.

@@ -123,8 +123,11 @@ fn paths_queries_bodies_and_uploads_are_signed_as_they_are_sent() {
     assert_eq!(acme.run("put --file big").data(), 700_000);
     assert!(acme.run("attach --title plan --file big").data().as_u64().unwrap() > 700_000);
 
-    let error = failure(&acme.env("ACME_SECRET", "another").run("list"), 3, "invalid_token");
+    let acme = acme.env("ACME_SECRET", "another");
+    let error = failure(&acme.run("list"), 3, "invalid_token");
     assert_eq!(error["hint"], "Check the credential from ACME_SECRET");
+    let error = failure(&acme.env("ACME_KEY_ID", "key-7").run("list"), 3, "invalid_token");
+    assert_eq!(error["hint"], "Check the credential from ACME_KEY_ID and ACME_SECRET");
 }
 
 #[test]
