@@ -1,7 +1,10 @@
 //! The description of an agent-cli-sdk CLI, and everything that is rendered from it.
 //!
-//! A [`Manifest`](manifest::Manifest) is plain data. Each function in [`render`] turns one into
-//! files, and touches no disk.
+//! To write a CLI, depend on `agent-cli-sdk` instead. This crate is for tools that read or make such
+//! descriptions, as `cargo agent-cli` does.
+//!
+//! A [`Manifest`](manifest::Manifest) is plain data: commands, their arguments and their types.
+//! Each function in [`render`] turns one into files, and touches no disk.
 //!
 //! ```
 //! use agent_cli_codegen::manifest::{Command, Manifest};
@@ -14,6 +17,16 @@
 //! assert!(files.iter().any(|file| file.path == "src/client.ts"));
 //! # Ok::<(), agent_cli_codegen::Error>(())
 //! ```
+//!
+//! [`schema`] has the one form that every type takes, [`changes`] compares two manifests, and a
+//! [`Catalog`] stores one so that a single command can be read without the rest.
+//!
+//! # Cargo features
+//!
+//! | Feature | Default | Adds |
+//! |---|---|---|
+//! | `import` | no | The module `import`, which makes a manifest from OpenAPI, Swagger or a clictl spec |
+//! | `yaml` | no | The YAML reader that the SDK and the importers share. It has no public API |
 
 mod catalog;
 pub mod changes;

@@ -1,9 +1,11 @@
-//! The `#[command]`, `#[args]` and `#[model]` attributes. Use them through `agent-cli-sdk`, which
-//! documents them.
+//! The `#[command]`, `#[args]` and `#[model]` attributes of `agent-cli-sdk`.
 //!
-//! A command passes through three stages: `options` and `field` parse it, `valid` looks for
-//! mistakes, and `expand` writes the code. After a mistake the item is still emitted, so that
-//! the code that uses it raises no further errors.
+//! Depend on that crate, and not on this one. It re-exports and documents the attributes, and the
+//! code that they write works only with its own release.
+
+// A command passes through three stages: `options` and `field` parse it, `valid` looks for
+// mistakes, and `expand` writes the code. After a mistake the item is still emitted, so that
+// the code that uses it raises no further errors.
 
 mod derives;
 mod embed;

@@ -1,31 +1,4 @@
-//! Write one struct per command; get a CLI that people and agents can both rely on, with its
-//! skill, MCP server and typed SDKs.
-//!
-//! ```no_run
-//! use agent_cli_sdk::prelude::*;
-//!
-//! /// Refund an order.
-//! #[command(post = "/orders/{id}/refunds", confirm)]
-//! struct Refund {
-//!     /// Order ID.
-//!     #[arg(positional)]
-//!     id: String,
-//!     /// Amount to return.
-//!     #[arg(min = 1)]
-//!     cents: u64,
-//! }
-//!
-//! fn main() -> ExitCode {
-//!     cli!()
-//!         .base_url("https://api.example.com")
-//!         .plugin(Auth::bearer())
-//!         .group("orders", "Work with orders", commands![Refund])
-//!         .run()
-//! }
-//! ```
-//!
-//! Start with [`#[command]`](macro@command) and [`Cli`]. A command without a route implements
-//! [`Run`], and calls the API through its [`Context`]. [`testing`] runs a CLI inside a test.
+#![doc = include_str!("lib.md")]
 
 // The macros name this crate, and the built-in commands use them.
 extern crate self as agent_cli_sdk;

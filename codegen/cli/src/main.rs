@@ -1,4 +1,13 @@
-//! `cargo agent-cli`: from an API description to a CLI. It is itself built on the SDK.
+//! `cargo agent-cli`: from an API description to a CLI on `agent-cli-sdk`. It is itself such a CLI.
+//!
+//! | Command | Does |
+//! |---|---|
+//! | `cargo agent-cli new shop` | Starts a project; with `--from openapi.yaml`, from that document |
+//! | `cargo agent-cli import` | Brings a project up to date with its document and `agent-cli.toml` |
+//! | `cargo agent-cli run openapi.yaml -- commands` | Runs a document as a CLI, with no compile step |
+//! | `cargo agent-cli skills sync` | Teaches your coding agent to build such CLIs |
+//!
+//! `cargo agent-cli --help` lists them all, and `docs/importing.md` in the repository explains them.
 
 mod document;
 mod fetch;
