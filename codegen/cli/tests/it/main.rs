@@ -9,6 +9,8 @@ mod command_keys;
 mod documents;
 mod effects;
 mod hostile;
+#[cfg(unix)]
+mod manual;
 mod names;
 mod overlays;
 mod paging;

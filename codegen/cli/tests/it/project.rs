@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use agent_cli_sdk::serde_json::json;
 use agent_cli_testkit::{Sandbox, serve, succeed};
@@ -240,6 +241,12 @@ pub fn target() -> PathBuf {
     Path::new(env!("CARGO_TARGET_TMPDIR")).with_file_name("")
 }
 
+/// Projects with one name overwrite each other in [`target`], so tests that build a `shop` take turns.
+pub fn turn_to_build_shop() -> MutexGuard<'static, ()> {
+    static TURN: Mutex<()> = Mutex::new(());
+    TURN.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
 #[test]
 #[ignore = "builds projects, which takes minutes"]
 fn new_projects_build_and_pass_their_own_tests() {
@@ -260,6 +267,7 @@ fn new_projects_build_and_pass_their_own_tests() {
 #[test]
 #[ignore = "builds a project, which takes minutes"]
 fn converted_commands_send_what_the_imported_ones_did() {
+    let _turn = turn_to_build_shop();
     let tool = shop();
     let project = tool.path("shop");
     write(&tool, "file", "");

@@ -1,10 +1,14 @@
 //! The routes, the token check, and the shape of errors.
 
+mod deliveries;
 mod invoices;
+mod legacy;
 mod orders;
 mod products;
+mod projects;
 mod reports;
 mod shop;
+mod signature;
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -59,9 +63,18 @@ pub(crate) fn router() -> Router {
         .merge(invoices::routes())
         .merge(products::routes())
         .merge(reports::routes())
-        .layer(middleware::from_fn(require_token))
+        .merge(deliveries::routes())
+        .merge(legacy::routes())
+        .merge(projects::routes())
         .layer(DefaultBodyLimit::max(64 << 20));
-    Router::new().nest("/v1", api).with_state(Shared(Arc::new(Mutex::new(Shop::stocked()))))
+    // The check is outside the nesting, where it sees the whole path.
+    let signed = Router::new()
+        .nest("/signed", api.clone())
+        .route_layer(middleware::from_fn(signature::require));
+    Router::new()
+        .nest("/v1", api.layer(middleware::from_fn(require_token)))
+        .merge(signed)
+        .with_state(Shared(Arc::new(Mutex::new(Shop::stocked()))))
 }
 
 async fn require_token(request: Request, next: Next) -> Answer<Response> {

@@ -1,4 +1,4 @@
-//! The tour, and the transcripts in the manual.
+//! The tour, and the transcripts, links and lists of the manual.
 
 #![allow(clippy::expect_used, clippy::panic, clippy::unwrap_used, reason = "these are tests")]
 

@@ -8,6 +8,7 @@ mod daemon;
 #[cfg(doctest)]
 mod docs;
 pub mod gitea;
+pub mod manual;
 mod outside;
 mod sandbox;
 mod server;

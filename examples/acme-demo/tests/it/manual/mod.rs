@@ -1,5 +1,7 @@
 //! What a newcomer is shown is what really happens.
 
+mod features;
+mod links;
 mod tour;
 mod transcripts;
 
