@@ -2,7 +2,7 @@
 
 use std::path::{Component, Path, PathBuf};
 
-use crate::base::{Result, blocking};
+use crate::base::{Error, Result, blocking};
 use crate::call::Context;
 use crate::call::permissions::{Permissions, Refusal};
 use crate::host::{Layer, Source};
@@ -16,7 +16,7 @@ pub(super) fn check_call(cx: &Context) -> Result<()> {
     let is_effect_known = cx.command().route.is_some() && cx.options().resume_task.is_none();
     require(cx, permissions, if is_effect_known { cx.allowed_effect() } else { Effect::Read })?;
     match way_round(cx, permissions, layer)? {
-        Some((subject, layer)) => Err(Refusal::by_any(layer).error(subject)),
+        Some((subject, layer)) => Err(refuse(cx, &Refusal::by_any(layer), &subject)),
         None => Ok(()),
     }
 }
@@ -41,9 +41,18 @@ fn permissions(cx: &Context) -> Result<Option<&Permissions>> {
 
 fn require(cx: &Context, permissions: &Permissions, effect: Effect) -> Result<()> {
     match permissions.refusal(cx.command(), effect) {
-        Some(refusal) => Err(refusal.error(format!("`{}`", cx.command().name))),
+        Some(refusal) => Err(refuse(cx, &refusal, &format!("`{}`", cx.command().name))),
         None => Ok(()),
     }
+}
+
+/// The error for a refused call. The plugins are told, since their wrappers will never see it.
+fn refuse(cx: &Context, refusal: &Refusal, subject: &str) -> Error {
+    let error = refusal.error(subject);
+    for installed in &cx.app().plugins {
+        installed.plugin.refused(cx, &error);
+    }
+    error
 }
 
 /// What this call has by which an allowed command could do another's work, and the layer against it.

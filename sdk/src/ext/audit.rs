@@ -8,7 +8,8 @@ use agent_cli_sdk::plugin::{NextCommand, Order};
 use agent_cli_sdk::serde_json::{Value, json};
 use agent_cli_sdk::{Args, Context, Error, Outcome, Plugin, Result};
 
-/// Appends one line of JSON for each command that runs, with its arguments redacted.
+/// Appends one line of JSON for each command that runs, with its arguments redacted, and for each
+/// that a policy refuses.
 ///
 /// The log is `audit.jsonl` in the state folder. If it cannot be written, the command still runs,
 /// and a notice says so.
@@ -27,6 +28,20 @@ impl Audit {
     pub fn to(path: impl Into<PathBuf>) -> Self {
         Self { path: Some(path.into()) }
     }
+
+    fn log_when_finished(&self, cx: &Context, args: Args) {
+        let run = Started {
+            log: self.path.clone(),
+            args,
+            time: SystemTime::now(),
+            clock: Instant::now(),
+        };
+        cx.on_finish(move |cx, error| {
+            if let Err(error) = run.record(cx, error) {
+                cx.notice("audit_failed", format!("This command was not logged. {error}"));
+            }
+        });
+    }
 }
 
 impl Plugin for Audit {
@@ -36,18 +51,13 @@ impl Plugin for Audit {
     }
 
     async fn command(&self, cx: &Context, args: Args, next: NextCommand<'_>) -> Result<Outcome> {
-        let run = Started {
-            log: self.path.clone(),
-            args: args.clone(),
-            time: SystemTime::now(),
-            clock: Instant::now(),
-        };
-        cx.on_finish(move |cx, error| {
-            if let Err(error) = run.record(cx, error) {
-                cx.notice("audit_failed", format!("This command was not logged. {error}"));
-            }
-        });
+        self.log_when_finished(cx, args.clone());
         next.run(args).await
+    }
+
+    /// Without the arguments: until they are checked, a secret may stand under a misspelled name.
+    fn refused(&self, cx: &Context, _: &Error) {
+        self.log_when_finished(cx, Args::new());
     }
 }
 

@@ -5,7 +5,7 @@ use std::any::Any;
 use futures_util::future::BoxFuture;
 
 use super::{Order, Plugin};
-use crate::base::Result;
+use crate::base::{Error, Result};
 use crate::call::{Args, Context, Outcome};
 use crate::client::Destination;
 use crate::manifest::Manifest;
@@ -88,6 +88,7 @@ impl std::fmt::Debug for Installed {
 /// [`Plugin`] with boxed futures, so that plugins of different types share a list.
 pub(crate) trait DynPlugin: Any + Send + Sync {
     fn describe(&self, manifest: &mut Manifest);
+    fn refused(&self, cx: &Context, refusal: &Error);
     fn reads_args(&self) -> bool;
     fn command<'a>(
         &'a self,
@@ -106,6 +107,10 @@ pub(crate) trait DynPlugin: Any + Send + Sync {
 impl<P: Plugin> DynPlugin for P {
     fn describe(&self, manifest: &mut Manifest) {
         Plugin::describe(self, manifest);
+    }
+
+    fn refused(&self, cx: &Context, refusal: &Error) {
+        Plugin::refused(self, cx, refusal);
     }
 
     fn reads_args(&self) -> bool {

@@ -5,7 +5,7 @@ mod chain;
 pub(crate) use chain::Installed;
 pub use chain::{Next, NextCommand};
 
-use crate::base::Result;
+use crate::base::{Error, Result};
 use crate::call::{Args, Commands, Context, Outcome};
 use crate::manifest::Manifest;
 use crate::transport::{Request, Response};
@@ -57,6 +57,23 @@ pub trait Plugin: Send + Sync + 'static {
     ) -> impl Future<Output = Result<Outcome>> + Send {
         let _ = cx;
         next.run(args)
+    }
+
+    /// Hears of a call that the user's policy refuses, which never reaches
+    /// [`command`](Plugin::command). It gets no arguments, as they may not have been checked yet.
+    ///
+    /// ```
+    /// # use agent_cli_sdk::prelude::*;
+    /// struct Helpdesk;
+    ///
+    /// impl Plugin for Helpdesk {
+    ///     fn refused(&self, cx: &Context, _: &Error) {
+    ///         cx.notice("helpdesk", "Ask for access at https://help.example.com");
+    ///     }
+    /// }
+    /// ```
+    fn refused(&self, cx: &Context, refusal: &Error) {
+        let _ = (cx, refusal);
     }
 
     /// Whether its [`command`](Plugin::command) looks into the arguments. If no plugin does, a long

@@ -45,6 +45,49 @@ fn it_sees_what_a_guard_refuses_though_the_guard_came_first() {
 }
 
 #[test]
+fn what_a_policy_refuses_is_logged_once_and_without_its_arguments() {
+    for (stdin, line) in [
+        ("", r#"pay --input '{"pni":"1234"}'"#),
+        ("{}\n{}", "pay --each"),
+        (r#"{"command":"pay","args":{"pin":"1234"}}"#, "batch"),
+    ] {
+        let acme = acme(Audit::to("log.jsonl")).env("ACME_DENY", "pay").stdin(stdin);
+        let run = acme.run(line);
+        assert!(run.to_string().contains("access_denied"), "{run}");
+
+        let mut logged = entries(acme.path("log.jsonl"));
+        logged.retain(|entry| entry["command"] == "pay");
+        let [entry] = logged.try_into().unwrap();
+        assert_eq!(entry["exit"], 6, "{line}");
+        assert_eq!(entry["error"]["type"], "policy", "{line}");
+        assert_eq!(entry["args"], json!({}), "{line}");
+        assert!(acme.requests().is_empty());
+    }
+}
+
+/// Tidy up.
+#[command]
+struct Tidy;
+
+impl Run for Tidy {
+    type Output = ();
+
+    async fn run(self, _: &Context) -> Result<()> {
+        Ok(())
+    }
+}
+
+#[test]
+fn a_handler_that_is_refused_for_its_effect_is_logged() {
+    let cli = cli().commands(commands![Tidy]).plugin(Audit::to("log.jsonl"));
+    let acme = served(cli).env("ACME_READ_ONLY", "1");
+    assert_eq!(failure(&acme.run("tidy")), "6 access_denied");
+    let [entry] = entries(acme.path("log.jsonl")).try_into().unwrap();
+    assert_eq!(entry["effect"], "write");
+    assert_eq!(entry["exit"], 6);
+}
+
+#[test]
 fn concurrent_calls_each_get_a_whole_line() {
     let acme = acme(Audit::default());
     let line = format!("pay --dry-run --memo {}", "x".repeat(20_000));
