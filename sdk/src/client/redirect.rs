@@ -56,6 +56,8 @@ async fn hops(client: &Client, request: &mut Request, is_applied: &mut bool) -> 
     let mut url = Url::parse(&request.uri().to_string()).map_err(Error::invalid)?;
     for _ in 0..=limit {
         let mut response = client.hop(request.clone(), Destination::Server(client)).await?;
+        // A plugin may have answered by itself, or changed the server's answer.
+        client.hooks.observe_headers(Some(response.headers()));
         let mut status = response.status();
         let declared = request.extensions().get::<Declared>();
         let declared = declared.filter(|it| it.statuses.contains(&status.as_u16()));

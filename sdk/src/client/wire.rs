@@ -60,6 +60,7 @@ impl Destination<'_> {
             Self::Server(client) => {
                 client.hooks.observe_headers(None);
                 let response = client.transmit(request).await?;
+                // Seen here too, since a plugin may turn the response into an error.
                 client.hooks.observe_headers(Some(response.headers()));
                 Ok(response)
             }

@@ -1,5 +1,7 @@
 //! `--show-headers`.
 
+use agent_cli_sdk::http::{Request, Response};
+use agent_cli_sdk::plugin::Next;
 use agent_cli_sdk::prelude::*;
 use agent_cli_sdk::testing::{Harness, response};
 use insta::assert_snapshot;
@@ -93,4 +95,21 @@ fn they_are_redacted_and_come_with_errors_and_in_every_format() {
     ];
     let runs = lines.map(|line| shop.run(&format!("{line} --show-headers")).to_string());
     assert_snapshot!(runs.join("\n"));
+}
+
+struct Cache;
+
+impl Plugin for Cache {
+    async fn request(&self, _: &Context, _: Request, _: Next<'_>) -> Result<Response> {
+        let mut answer = response(200, "[1]");
+        answer.headers_mut().insert("age", 7.into());
+        Ok(answer)
+    }
+}
+
+#[test]
+fn a_plugin_that_answers_by_itself_has_its_headers_shown() {
+    let cli = Cli::new("shop", "1.0.0").base_url("https://api.test").plugin(Cache);
+    let run = Harness::new(cli.commands(commands![Get])).run("get one --show-headers");
+    assert_eq!(run.envelope()["meta"]["headers"], json!({"age": "7"}));
 }
