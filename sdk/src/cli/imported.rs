@@ -13,8 +13,9 @@ use crate::manifest::AuthScheme;
 
 impl Cli {
     /// Adds an imported API: the commands of a [catalog](Cli::catalog), and also its base URL,
-    /// headers, status rules, trusted origins and auth plugin. To install your own auth plugin,
-    /// import with `auth = "none"`.
+    /// headers, status rules, trusted origins and auth plugin. A base URL or a header that you set
+    /// yourself wins, before or after this. To install your own auth plugin, import with
+    /// `auth = "none"`.
     ///
     /// ```no_run
     /// # use agent_cli_sdk::prelude::*;
@@ -31,14 +32,14 @@ impl Cli {
             Ok(header) => header,
             Err(cause) => return cli.plugin(UnreadableCatalog(Error::contract(cause))),
         };
-        if let Some(url) = header.base_url {
-            cli = cli.base_url(url);
-        }
+        cli.app.about.base_url = cli.app.about.base_url.take().or(header.base_url);
         for origin in header.trusted_origins {
             cli = cli.trust_origin(origin);
         }
         for (name, value) in &header.headers {
-            cli = cli.header(name, value);
+            if !cli.app.about.headers.contains_key(&name.to_ascii_lowercase()) {
+                cli = cli.header(name, value);
+            }
         }
         for setting in &header.setting_flags {
             cli = cli.setting_flag(&setting.key, &setting.description);

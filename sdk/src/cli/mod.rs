@@ -147,14 +147,15 @@ impl Cli {
     }
 
     /// Sends a header, such as a version, with every request to the API that does not set it
-    /// itself. A credential belongs in [`Auth`](crate::auth::Auth).
+    /// itself. It replaces an earlier or an imported one of that name. A credential belongs in
+    /// [`Auth`](crate::auth::Auth).
     ///
     /// ```
     /// let cli = agent_cli_sdk::cli!().header("Api-Version", "2026-03");
     /// ```
     pub fn header(mut self, name: &str, value: &str) -> Self {
         if HeaderName::try_from(name).is_ok() && HeaderValue::try_from(value).is_ok() {
-            self.app.about.headers.entry(name.to_ascii_lowercase()).or_insert(value.to_owned());
+            self.app.about.headers.insert(name.to_ascii_lowercase(), value.to_owned());
         } else {
             self.mistakes.push(format!("`{name}` is not a valid header"));
         }
@@ -298,7 +299,9 @@ impl Cli {
     /// Adds commands that are data, from the text of a catalog file. A run reads only the line of
     /// the command that it calls. A struct of the same name takes that command's place.
     pub fn catalog(mut self, text: impl Into<Cow<'static, str>>) -> Self {
-        self.app.registry.catalog = Some(Catalog::new(text));
+        if self.app.registry.catalog.replace(Catalog::new(text)).is_some() {
+            self.mistakes.push("a CLI has one catalog, so the earlier one is dropped".to_owned());
+        }
         self.app.registry.give_way();
         self
     }

@@ -117,6 +117,31 @@ fn headers_status_rules_and_trusted_origins_travel_in_the_manifest() {
 }
 
 #[test]
+fn what_the_author_sets_beats_the_import_in_either_order() {
+    let get = json!({"name": "get", "effect": "read", "route": {"method": "GET", "path": "/a"}});
+    let headers = json!({"api-version": "1", "x-client": "cli"});
+    let api = catalog(json!({"base_url": "https://live.test", "headers": headers, "commands": [get]}));
+    let new = || Cli::new("shop", "1.2.3");
+    let own = |cli: Cli| cli.base_url("https://staging.test").header("Api-Version", "2");
+    for cli in [own(new()).imported(api.clone()), own(new().imported(api))] {
+        let shop = answering(cli, "{}");
+        shop.run("get").data();
+        let request = shop.requests().remove(0);
+        assert_eq!(request.uri(), "https://staging.test/a");
+        assert_eq!(request.headers()["api-version"], "2");
+        assert_eq!(request.headers()["x-client"], "cli");
+    }
+}
+
+#[test]
+fn a_second_catalog_is_a_mistake() {
+    let one = || offline().catalog(catalog(json!({})));
+    one().check().unwrap();
+    let mistakes = one().imported(catalog(json!({}))).check().unwrap_err();
+    assert_eq!(mistakes.to_string(), "a CLI has one catalog, so the earlier one is dropped");
+}
+
+#[test]
 fn a_catalog_of_a_later_format_runs_nothing() {
     let later = exported().replacen(r#""format":1"#, r#""format":2"#, 1);
     let beside_structs = shop::cli().imported(later.clone());
