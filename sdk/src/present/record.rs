@@ -40,7 +40,7 @@ pub(super) fn write(
                 write(out, value.fields(), &inside)?;
                 continue;
             }
-            if let Ok(grid) = Grid::of(value, &inside.chosen) {
+            if let Some(grid) = Grid::of(value, &inside.chosen) {
                 writeln!(out, "{line}")?;
                 table::of_records(out, &grid, &inside)?;
                 continue;

@@ -141,8 +141,9 @@ pub(super) struct Grid<'a> {
 }
 
 impl<'a> Grid<'a> {
-    /// The columns for the `chosen` paths come first.
-    pub(super) fn of(records: &'a Json, chosen: &[&str]) -> Result<Self> {
+    /// The columns for the `chosen` paths come first. `None` if the records make no table: it would
+    /// be far larger than they are, or two values would share a cell.
+    pub(super) fn of(records: &'a Json, chosen: &[&str]) -> Option<Self> {
         let mut survey = Survey::default();
         let mut cells = Vec::new();
         let mut bounds = vec![0];
@@ -160,11 +161,13 @@ impl<'a> Grid<'a> {
             });
             bounds.push(cells.len());
         });
-        survey.check_size(records)?;
+        if survey.check_size(records).is_err() || survey.columns.ambiguous_name.is_some() {
+            return None;
+        }
         let names = survey.columns_in_order(chosen.iter().copied()).names;
         let sources =
             names.iter().map(|it| survey.columns.index_by_name.get(it).copied()).collect();
-        Ok(Self { names, sources, cells, bounds })
+        Some(Self { names, sources, cells, bounds })
     }
 
     pub(super) fn row_count(&self) -> usize {

@@ -1,6 +1,7 @@
 //! Draws a table: of a list of records, or as an author has filled it.
 
 use std::borrow::Cow;
+use std::collections::HashMap;
 use std::io::{self, Write};
 
 use super::cell::{Cell, Detail, Kind, single_line};
@@ -29,8 +30,23 @@ pub(super) fn of_records(
     let times: Vec<_> =
         grid.names.iter().map(|it| fits_terminal && field_name::is_time(it)).collect();
     let columns = grid.names.iter().map(|name| Column::new(name, place.chooser_of(name)));
+    let mut columns: Vec<_> = columns.collect();
+    tell_headers_apart(&mut columns);
     let cell = |row, column| Cell::of(grid.cell(row, column), detail, times[column]);
-    draw(out, place, columns.collect(), grid.row_count(), &cell)
+    draw(out, place, columns, grid.row_count(), &cell)
+}
+
+/// Columns that would share a header, as `owner.id` and `owner_id` would, show their exact names.
+fn tell_headers_apart(columns: &mut [Column<'_>]) {
+    let mut uses: HashMap<String, usize> = HashMap::new();
+    for column in columns.iter() {
+        *uses.entry(column.header.clone()).or_default() += 1;
+    }
+    for column in columns {
+        if uses.get(&column.header) > Some(&1) {
+            column.header = single_line(column.name).into_owned();
+        }
+    }
 }
 
 pub(super) fn of_author(out: &mut dyn Write, table: &Table, look: Look) -> io::Result<()> {

@@ -170,7 +170,10 @@ pub(super) fn by_shape(out: &mut dyn Write, data: &Json, place: &Place<'_>) -> R
     match data.as_str().as_bytes() {
         b"null" | b"{}" => writeln!(out, "Done.")?,
         b"[]" => writeln!(out, "{NO_RESULTS}")?,
-        [b'[', b'{', ..] => table::of_records(out, &Grid::of(data, &place.chosen)?, place)?,
+        [b'[', b'{', ..] => match Grid::of(data, &place.chosen) {
+            Some(grid) => table::of_records(out, &grid, place)?,
+            None => writeln!(out, "{}", record::lines(data))?,
+        },
         [b'[', ..] => writeln!(out, "{}", record::lines(data))?,
         [b'{', ..] => object(out, data.fields(), place)?,
         _ => writeln!(out, "{}", harmless(&data.plain()).trim_end())?,
@@ -188,9 +191,9 @@ fn object(
     let (key, list) = fields[index].clone();
     let inside = place.inside(&key, 0);
     match Grid::of(&list, &inside.chosen) {
-        Ok(grid) if grid.row_count() == 0 => writeln!(out, "{NO_RESULTS}")?,
-        Ok(grid) => table::of_records(out, &grid, &inside)?,
-        Err(_too_sparse) => return record::write(out, fields, place),
+        Some(grid) if grid.row_count() == 0 => writeln!(out, "{NO_RESULTS}")?,
+        Some(grid) => table::of_records(out, &grid, &inside)?,
+        None => return record::write(out, fields, place),
     }
     fields.remove(index);
     write_after_gap(out, fields, place)
@@ -202,10 +205,13 @@ fn main_list(fields: &[(String, Json)]) -> Option<usize> {
     if fields.iter().any(|(key, _)| is_thing(key)) {
         return None;
     }
-    fields.iter().position(|(key, value)| {
-        let has_records = value.as_str().starts_with("[{") || value.as_str() == "[]";
-        has_records && field_name::is_one_of(key, LIST_KEYS)
-    })
+    let starting_with = |start: &str| {
+        fields.iter().position(|(key, value)| {
+            value.as_str().starts_with(start) && field_name::is_one_of(key, LIST_KEYS)
+        })
+    };
+    // An empty list reads "No results.", so it must not stand for one that has records.
+    starting_with("[{").or_else(|| starting_with("[]"))
 }
 
 fn write_after_gap(

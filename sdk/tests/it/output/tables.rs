@@ -147,3 +147,27 @@ fn colour_marks_the_header_the_id_and_the_time() {
     let row = "\x1b[36ma\x1b[0m   1  \x1b[2m2027-01-02 15:04 UTC\x1b[0m\n";
     assert!(table.starts_with("\x1b[1mID\x1b[0m") && table.ends_with(row), "{table:?}");
 }
+
+#[test]
+fn records_that_make_no_table_are_shown_whole_a_line_each() {
+    let sharing_a_cell = vec![json!({"http.status": 200, "http": {"status": 503}})];
+    let sparse = (0..2500).map(|row| json!({format!("k{row}"): row})).collect();
+    for records in [sharing_a_cell, sparse] {
+        let lines: String = records.iter().map(|record| format!("{record}\n")).collect();
+        assert_eq!(at(80, &records.into(), ""), lines);
+    }
+    let nested = json!({"hits": [{"a.b": 1, "a": {"b": 2}}]});
+    assert_eq!(at(80, &nested, ""), format!("hits  {}\n", nested["hits"]));
+}
+
+#[test]
+fn an_empty_list_beside_the_results_does_not_say_that_there_are_none() {
+    let body = json!({"values": [], "items": [{"id": 1}]});
+    assert_eq!(at(80, &body, ""), "ID\n1\n\nvalues  (none)\n");
+}
+
+#[test]
+fn no_two_columns_have_one_header() {
+    let body = json!([{"id": 1, "owner": {"id": 2}, "owner_id": 3}]);
+    assert_eq!(at(80, &body, ""), "ID  owner.id  owner_id\n1   2         3\n");
+}
