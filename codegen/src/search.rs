@@ -36,6 +36,10 @@ const SCOPE: f64 = 0.85;
 const DETAIL: f64 = 0.35;
 /// How much a match counts that is only a synonym, or a word's start.
 const LOOSE: f64 = 0.7;
+/// The factor for a command whose name has two words of the query as one.
+const COMPOUND: f64 = 2.0;
+/// Later words of a query are ignored.
+const MOST_TERMS: usize = 32;
 
 /// `commands` that match `query` at all, best first.
 ///
@@ -54,7 +58,8 @@ pub fn rank<'a>(commands: impl IntoIterator<Item = &'a Command>, query: &str) ->
     }
     let rarity_at = |count: f64| rarity(documents.len() as f64 / (count + 1.0));
     let mut terms = words(query);
-    terms.truncate(32);
+    terms.truncate(MOST_TERMS);
+    let compounds = compounds(query);
     let rarities: Vec<_> = terms
         .iter()
         .map(|term| {
@@ -82,7 +87,9 @@ pub fn rank<'a>(commands: impl IntoIterator<Item = &'a Command>, query: &str) ->
         let focus = matched / document.title.iter().map(weight).sum::<f64>().max(f64::EPSILON);
         let penalty =
             if document.command.deprecated.is_some() || document.command.local { 0.8 } else { 1.0 };
-        found.sum::<f64>() * (0.5 + focus) * penalty
+        let mut name = split(&document.command.name).map(stem);
+        let bonus = if name.any(|word| compounds.contains(&word)) { COMPOUND } else { 1.0 };
+        found.sum::<f64>() * (0.5 + focus) * penalty * bonus
     };
     let mut scored: Vec<_> = documents
         .iter()
@@ -118,7 +125,7 @@ impl<'a> Document<'a> {
 /// The distinct stems in `text`.
 fn words(text: &str) -> Vec<String> {
     let mut found: Vec<String> = Vec::new();
-    for word in text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()) {
+    for word in split(text) {
         let is_camel = word.is_ascii()
             && word[1..].contains(char::is_uppercase)
             && word.contains(char::is_lowercase);
@@ -130,6 +137,16 @@ fn words(text: &str) -> Vec<String> {
         }
     }
     found
+}
+
+/// The stem of each two neighbouring words as one, since `log in` means `login` and not `logout`.
+fn compounds(query: &str) -> Vec<String> {
+    let pairs = split(query).zip(split(query).skip(1)).take(MOST_TERMS);
+    pairs.map(|(first, second)| stem(&[first, second].concat().to_lowercase())).collect()
+}
+
+fn split(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty())
 }
 
 /// The singular, less a final `s` that it keeps when in doubt, as in `ids` and `apis`. A stem is

@@ -15,6 +15,22 @@ use crate::manifest::{Command, Flag, Manifest, Param, Route, Surface, is_within}
 
 /// Of a folded explanation's `usage`.
 const LONGEST_SIGNATURE: usize = 900;
+/// The framework flags that only some commands take, which an explanation therefore names.
+const NAMED_FLAGS: &[Flag] = &[
+    Flag::AllPages,
+    Flag::MaxItems,
+    Flag::NextToken,
+    Flag::Await,
+    Flag::ResumeTask,
+    Flag::AllowPartial,
+    Flag::Each,
+    Flag::Concurrency,
+    Flag::Unset,
+    Flag::FromFile,
+    Flag::ContentType,
+    Flag::FileName,
+    Flag::Reveal,
+];
 
 /// How much of an explanation is wanted.
 #[derive(Clone, Copy)]
@@ -56,19 +72,7 @@ pub(crate) fn explain(
         _ => loaded.types,
     };
     let line = format!("{} {name}", app.program());
-    let special = [
-        Flag::AllPages,
-        Flag::MaxItems,
-        Flag::NextToken,
-        Flag::Await,
-        Flag::ResumeTask,
-        Flag::AllowPartial,
-        Flag::Each,
-        Flag::Concurrency,
-    ];
-    let occasional = [Flag::Unset, Flag::FromFile, Flag::ContentType, Flag::FileName, Flag::Reveal];
-    let framework = special.into_iter().filter(|it| it.is_shown_for(command));
-    let framework = framework.chain(occasional.into_iter().filter(|it| it.is_shown_for(command)));
+    let framework = NAMED_FLAGS.iter().filter(|it| it.is_shown_for(command));
     let mut flags: Vec<_> = framework.map(|it| format!("--{}", it.name_for(command))).collect();
     flags.extend(command.params.iter().filter_map(|it| Place::of(it, &types).other_flag(command)));
     let parts = json!({

@@ -108,7 +108,8 @@ impl Run for Explain {
     type Output = Value;
 
     async fn run(self, cx: &Context) -> Result<Value> {
-        if self.command.is_empty() {
+        let words = one_line(&self.command.join(" "));
+        if words.is_empty() {
             let error = Error::validation("missing_required", "Name the command to explain");
             return Err(match cx.builtin("commands") {
                 Some(list) => error.hint(format!("Run `{list}` to list them")),
@@ -117,7 +118,6 @@ impl Run for Explain {
         }
         let unopened = if self.full { Extent::Full } else { Extent::Folded };
         let extent = self.open.as_deref().map_or(unopened, Extent::Opened);
-        let words = one_line(&self.command.join(" "));
         let name = cx.app().registry.real_name(&words)?;
         let refusal = cx.permissions()?.refusal_by_name(&name).map(|it| it.to_string());
         explain(cx.app(), &words, Surface::Cli, extent, refusal)

@@ -29,6 +29,14 @@ fn words_are_found_in_names_summaries_and_parameters() {
 }
 
 #[test]
+fn two_words_find_the_one_that_they_make() {
+    let acme = Harness::new(Cli::new("acme", "1.0.0").plugin(Auth::bearer()));
+    for (words, best) in [("log in", "auth login"), ("how to Log Out", "auth logout")] {
+        assert_eq!(acme.run(&format!("commands {words}")).data()[0]["command"], best, "{words}");
+    }
+}
+
+#[test]
 fn no_match_is_an_empty_success() {
     assert_eq!(shop().run("commands zebra").data(), json!([]));
 }
