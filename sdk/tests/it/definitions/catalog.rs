@@ -120,7 +120,8 @@ fn headers_status_rules_and_trusted_origins_travel_in_the_manifest() {
 fn what_the_author_sets_beats_the_import_in_either_order() {
     let get = json!({"name": "get", "effect": "read", "route": {"method": "GET", "path": "/a"}});
     let headers = json!({"api-version": "1", "x-client": "cli"});
-    let api = catalog(json!({"base_url": "https://live.test", "headers": headers, "commands": [get]}));
+    let api =
+        catalog(json!({"base_url": "https://live.test", "headers": headers, "commands": [get]}));
     let new = || Cli::new("shop", "1.2.3");
     let own = |cli: Cli| cli.base_url("https://staging.test").header("Api-Version", "2");
     for cli in [own(new()).imported(api.clone()), own(new().imported(api))] {

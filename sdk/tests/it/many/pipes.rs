@@ -1,43 +1,10 @@
 //! A piped command overlaps its records when asked, and takes any number of them.
 
 use super::*;
+use crate::requests::pipes::{Bill, BillByHand};
 
-#[model]
-struct Order {
-    id: String,
-}
-
-/// Bill orders.
-#[command(name = "bill", post = "/orders/{id}/bills", idempotency = "optional")]
-struct Bill {
-    /// Which.
-    #[arg(piped)]
-    orders: Vec<Order>,
-}
-
-/// Bill orders.
-#[command(name = "bill", idempotency = "optional")]
-struct BillByHand {
-    /// Which.
-    #[arg(piped)]
-    orders: Vec<Order>,
-}
-
-impl Run for BillByHand {
-    type Output = Vec<Value>;
-
-    async fn run(self, cx: &Context) -> Result<Vec<Value>> {
-        let bill = |order: Order| cx.post("/orders/{id}/bills").param("id", order.id).into_future();
-        cx.each(self.orders, bill).await
-    }
-}
-
-/// It compiles only if `each` stays `Send` with records that are borrowed.
-fn _borrowed<'a>(cx: &'a Context, orders: &'a [Order]) -> impl Future + Send + 'a {
-    async move {
-        let bill = |order: &'a Order| cx.post("/orders/{id}").param("id", &order.id).send();
-        cx.each(orders.iter().collect(), bill).await
-    }
+fn orders(ids: &str) -> String {
+    ids.split(' ').map(|id| format!("{}\n", json!({"id": id, "cents": 5}))).collect()
 }
 
 /// One whose limit on input holds two records.
@@ -51,14 +18,15 @@ fn records_overlap_when_asked_and_those_in_flight_finish_after_a_failure() {
     for cli in [shop(commands![Bill]), shop(commands![BillByHand])] {
         let cli = server.behind(cli);
         for (flags, most) in [("", 1), ("--concurrency 2", 2)] {
-            let run = cli.clone().stdin(records("slow a b")).run(&format!("bill {flags}"));
+            let run = cli.clone().stdin(orders("slow a b")).run(&format!("bill {flags}"));
             assert_eq!(run.data(), json!([{"id": "slow"}, {"id": "a"}, {"id": "b"}]));
             assert_eq!(server.most_at_once(), most);
         }
 
-        let run = cli.stdin(records("gone slow lost d")).run("bill --concurrency 3");
+        let run = cli.stdin(orders("gone slow lost d")).run("bill --concurrency 3");
         let error = failure(&run, 1, "not_found");
-        let done = json!({"index": 1, "record": {"id": "slow"}, "data": {"id": "slow"}});
+        let done =
+            json!({"index": 1, "record": {"id": "slow", "cents": 5}, "data": {"id": "slow"}});
         assert_eq!(error["partial"], json!([done]));
         let fates = ["failed", "unknown", "not_started"].map(|it| error["records"][it].clone());
         assert_eq!(fates, [0, 2, 3].map(|index| json!([[index, index]])));
@@ -68,7 +36,7 @@ fn records_overlap_when_asked_and_those_in_flight_finish_after_a_failure() {
 
 #[test]
 fn a_route_takes_more_than_the_limit_with_the_same_result_and_keys() {
-    let stdin = records("a b a c");
+    let stdin = orders("a b a c");
     let [usual, small] = [shop(commands![Bill]), small(commands![Bill])]
         .map(|cli| Server::default().behind(cli).stdin(&*stdin));
     let line = "bill --idempotency-key k --concurrency 4";
@@ -81,7 +49,7 @@ fn a_route_takes_more_than_the_limit_with_the_same_result_and_keys() {
 
 #[test]
 fn a_handler_takes_more_than_the_limit() {
-    let cli = Server::default().behind(small(commands![BillByHand])).stdin(records("a b c d"));
+    let cli = Server::default().behind(small(commands![BillByHand])).stdin(orders("a b c d"));
     assert_eq!(cli.run("bill").data()[3], json!({"id": "d"}));
     assert_eq!(json_lines(&cli.run("bill --each").stdout)[3]["data"], json!([{"id": "d"}]));
 }
@@ -89,7 +57,7 @@ fn a_handler_takes_more_than_the_limit() {
 #[test]
 fn a_resumed_route_repeats_no_write_and_keeps_the_keys() {
     for cli in [shop(commands![Bill]), small(commands![Bill])] {
-        let cli = Server::default().behind(cli).stdin(records("a gone a b"));
+        let cli = Server::default().behind(cli).stdin(orders("a gone a b"));
         let line = "bill --idempotency-key k";
         let token = cli.run(line).error()["records"]["resume"].take();
         let first = keys(&cli).remove(0);
@@ -102,7 +70,7 @@ fn a_resumed_route_repeats_no_write_and_keeps_the_keys() {
 #[test]
 fn a_handler_with_a_key_takes_its_records_in_turn() {
     let server = Server::default();
-    let cli = server.behind(shop(commands![BillByHand])).stdin(records("a b"));
+    let cli = server.behind(shop(commands![BillByHand])).stdin(orders("a b"));
     assert!(cli.run("bill --idempotency-key k --concurrency 2").stderr.contains("not_concurrent"));
     assert_eq!(server.most_at_once(), 1);
 }

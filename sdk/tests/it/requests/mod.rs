@@ -11,7 +11,7 @@ mod files;
 mod headers;
 mod meta;
 mod nested_fields;
-mod pipes;
+pub(crate) mod pipes;
 mod responses;
 mod retries;
 mod shared_tasks;

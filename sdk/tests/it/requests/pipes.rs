@@ -13,7 +13,7 @@ struct Order {
 
 /// Bill orders.
 #[command(name = "bill", post = "/orders/{id}/bills", idempotency = "optional")]
-struct Bill {
+pub(crate) struct Bill {
     /// Which.
     #[arg(piped)]
     orders: Vec<Order>,
@@ -21,7 +21,7 @@ struct Bill {
 
 /// Bill orders.
 #[command(name = "bill", idempotency = "optional")]
-struct BillByHand {
+pub(crate) struct BillByHand {
     /// Which.
     #[arg(piped)]
     orders: Vec<Order>,
@@ -35,6 +35,14 @@ impl Run for BillByHand {
             cx.post("/orders/{id}/bills").param("id", order.id).field("cents", order.cents)
         };
         cx.each(self.orders, |order| bill(order).into_future()).await
+    }
+}
+
+/// It compiles only if `each` stays `Send` with records that are borrowed.
+fn _borrowed<'a>(cx: &'a Context, orders: &'a [Order]) -> impl Future + Send + 'a {
+    async move {
+        let bill = |order: &'a Order| cx.post("/orders/{id}").param("id", &order.id).send();
+        cx.each(orders.iter().collect(), bill).await
     }
 }
 
@@ -134,7 +142,7 @@ fn keys(cli: &Harness, ids: &[&str]) -> Vec<String> {
 
 /// Bill orders that are nobody's business.
 #[command(name = "bill", post = "/orders/{id}/bills", idempotency = "optional")]
-struct BillInSecret {
+pub(crate) struct BillInSecret {
     /// Which.
     #[arg(piped, sensitive)]
     orders: Vec<Order>,
