@@ -46,7 +46,9 @@ pub(super) fn report_refusal(cx: &Context, args: &Args, error: &Error) {
     cx.notices().reporter().unconfirmed(&|| {
         let mut question = summary(cx, args).ok()?;
         if let Some(path) = &cx.options().output_file {
-            question += &format!("It writes {}, in place of any file there.\n", printable(path));
+            // Never cut, since the end of a path says which file is lost.
+            let path = one_line(&harmless(path));
+            question += &format!("It writes {path}, in place of any file there.\n");
         }
         Some(question + "Go ahead?")
     });

@@ -58,13 +58,14 @@ fn only_the_user_confirms_where_the_client_can_ask() {
 #[test]
 fn replacing_a_file_is_the_users_choice_too() {
     let sandbox = probe();
-    std::fs::write(sandbox.path("a.txt"), "mine").unwrap();
+    let path = format!("{}-thesis.txt", "a".repeat(100));
+    std::fs::write(sandbox.path(&path), "mine").unwrap();
     let mut client = able_to_ask(&sandbox, "2025-11-25");
-    let arguments = json!({"output_file": "a.txt", "yes": true});
+    let arguments = json!({"output_file": path, "yes": true});
     let (question, _) =
         answered(&mut client, "files_save", arguments, &json!({"action": "decline"}));
-    assert!(question.contains("a.txt"), "{question}");
-    assert_eq!(std::fs::read_to_string(sandbox.path("a.txt")).unwrap(), "mine");
+    assert!(question.contains(&path), "{question}");
+    assert_eq!(std::fs::read_to_string(sandbox.path(&path)).unwrap(), "mine");
 }
 
 #[test]
