@@ -11,7 +11,11 @@ const ID_WORDS: &[&str] = &[
 pub(super) const LABELS: &[&str] =
     &["name", "title", "login", "username", "label", "subject", "email", "slug", "key", "id"];
 const STATES: &[&str] = &["status", "state", "number"];
-const TIME_WORDS: &[&str] = &["at", "created", "updated", "modified", "expires", "timestamp"];
+const TIME_WORDS: &[&str] = &["at", "expires", "timestamp"];
+/// A time in `last_modified`, but a count in `bytes_modified`.
+const EVENT_WORDS: &[&str] = &["created", "updated", "modified"];
+/// The words before one of those that leave no doubt.
+const WHEN_WORDS: &[&str] = &["last", "first", "date", "time"];
 
 /// The header of its column: `CREATED AT` for `createdAt` or `created_at`.
 pub(super) fn header(name: &str) -> String {
@@ -54,7 +58,10 @@ pub(super) fn is_headline(name: &str) -> bool {
 
 /// Whether a large number in it counts from 1970.
 pub(super) fn is_time(name: &str) -> bool {
+    let own_key = header(name.rsplit('.').next().unwrap_or(name));
+    let word_before = own_key.rsplit(' ').nth(1);
     ends_in(name, TIME_WORDS)
+        || (ends_in(name, EVENT_WORDS) && word_before.is_none_or(|it| is_one_of(it, WHEN_WORDS)))
 }
 
 fn ends_in(name: &str, words: &[&str]) -> bool {
@@ -63,4 +70,19 @@ fn ends_in(name: &str, words: &[&str]) -> bool {
 
 pub(super) fn is_one_of(name: &str, names: &[&str]) -> bool {
     names.iter().any(|it| it.eq_ignore_ascii_case(name))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::is_time;
+
+    #[test]
+    fn a_count_of_what_was_changed_is_no_time() {
+        for name in ["created", "order.created", "sentAt", "last_modified", "dateUpdated"] {
+            assert!(is_time(name), "{name}");
+        }
+        for name in ["rows_updated", "stats.bytesModified", "total_created", "seat"] {
+            assert!(!is_time(name), "{name}");
+        }
+    }
 }
