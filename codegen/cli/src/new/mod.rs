@@ -140,8 +140,11 @@ impl New {
             auth: manifest.auth.as_ref(),
         };
         files.extend(project.files().map_err(|cause| Error::internal("unknown", cause))?);
-        files.extend(skill_files(&manifest).map_err(|cause| Error::internal("unknown", cause))?);
-        let plan = Plan::new(&self.package(&folder, sdk), self.repository.as_deref(), files)?;
+        let mut plan = Plan::new(&self.package(&folder, sdk), self.repository.as_deref(), files)?;
+        // The skill sends its readers there for the binary.
+        manifest.packages.repository = plan.repository.clone();
+        let skill = skill_files(&manifest).map_err(|cause| Error::internal("unknown", cause))?;
+        plan.files.extend(skill);
         Ok((Report { path, notes: plan.notes.clone(), findings }, plan))
     }
 

@@ -47,8 +47,12 @@ impl Run for AddRelease {
         let (package, mut plan) = self.plan(cx)?;
         let written = plan.apply(cx)?;
         let mut reply = Reply::new(Report::new(&package, &plan, written));
-        if !plan.next.is_empty() && !project::resolve(&cx.path(""))?.starts_with(&package.root) {
-            reply = reply.next(format!("cd {}", quote(&package.root.to_string_lossy())));
+        // A skill names the repository, so a new one puts it out of date.
+        if package.has_skills && package.repository.is_none() && plan.repository.is_some() {
+            plan.next.push("cargo run -- skills gen".to_owned());
+        }
+        if !plan.next.is_empty() && project::resolve(&cx.path(""))? != package.folder {
+            reply = reply.next(format!("cd {}", quote(&package.folder.to_string_lossy())));
         }
         Ok(plan.next.into_iter().fold(reply, Reply::next))
     }

@@ -18,6 +18,8 @@ const GENERATE: &str = "dist generate";
 
 pub struct Plan {
     root: PathBuf,
+    /// The URL of the repository that releases are made in, if there is one.
+    pub repository: Option<String>,
     /// The files to write, by their paths from the repository's root.
     pub files: Files,
     /// Files that are left alone, though they differ from what would be written.
@@ -35,6 +37,7 @@ impl Plan {
     pub fn new(package: &Package, flag: Option<&str>, files: Files) -> Result<Self> {
         let mut plan = Self {
             root: package.root.clone(),
+            repository: None,
             files,
             kept: Vec::new(),
             notes: Vec::from_iter(package.sdk_advice.clone()),
@@ -42,6 +45,7 @@ impl Plan {
             runs_dist: false,
         };
         let repository = plan.choose_repository(package, flag)?;
+        plan.repository = repository.as_ref().map(Repository::url);
         let release = Release { package, repository: repository.as_ref() };
         plan.add_cargo_settings(release)?;
         plan.add_files(release)?;

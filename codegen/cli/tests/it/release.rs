@@ -44,7 +44,8 @@ fn new_says_what_is_left_to_do_and_add_release_finishes_it() {
     let added = tool.run("add-release --dir shop --repository acme/shop");
     assert_eq!(added.data()["written"], json!(["Cargo.toml", "dist-workspace.toml"]));
     assert!(notes(&added.data()).contains("other machines cannot build this"), "{added}");
-    assert!(added.envelope()["meta"]["next"].to_string().contains("dist generate"), "{added}");
+    let next = added.envelope()["meta"]["next"].to_string();
+    assert!(next.contains("dist generate") && next.contains("skills gen"), "{added}");
 
     tool.run("new shop --dir twin --repository git@github.com:acme/shop.git").data();
     for path in ["Cargo.toml", "dist-workspace.toml", ".cargo/config.toml", CHECKS] {
