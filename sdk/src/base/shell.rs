@@ -72,8 +72,9 @@ impl Shell {
             Self::Posix => shlex::try_quote(&word).map(String::from).unwrap_or_default(),
             _ if is_plain_on_windows(&word) => word,
             Self::Cmd => {
-                let argument = as_argument(&word.replace(['\r', '\n'], " "));
-                if word.contains('%') { with_carets(&argument) } else { argument }
+                // cmd expands `%NAME%` even in quotes, but `%"NAME"%` names no variable.
+                let line = word.replace(['\r', '\n'], " ");
+                line.split('%').map(as_argument).collect::<Vec<_>>().join("%")
             }
             Self::LegacyPwsh if word.is_empty() || word.contains('"') || word.ends_with('\\') => {
                 as_powershell_string(&as_argument(&word))
@@ -118,19 +119,6 @@ fn as_argument(word: &str) -> String {
         format!("\"{part}{backslashes}\"")
     };
     word.split('"').map(before_quote).collect()
-}
-
-/// Quotes do not keep cmd from expanding `%NAME%`, but `%^NAME%` names no variable. A caret is taken
-/// out again only outside quotes, so cmd must see none.
-fn with_carets(argument: &str) -> String {
-    let mut escaped = String::new();
-    for c in argument.chars() {
-        if escaped.ends_with('%') || r#""^&|<>()"#.contains(c) {
-            escaped.push('^');
-        }
-        escaped.push(c);
-    }
-    escaped
 }
 
 /// In double quotes, which cmd honours too, should the guess at the shell be wrong.
@@ -185,7 +173,7 @@ mod tests {
             ("", [r#""""#, r#""""#, r#""""""""#]),
             (r"a b\", [r#""a b\\""#, r#""a b\""#, r#""""a b\\""""#]),
             (r#"a"b"#, [r#""a""b""#, r#""a""b""#, r#""""a""""b""""#]),
-            ("%A% $b", [r#"^"%^A%^ $b^""#, r#""`%A`% `$b""#, r#""`%A`% `$b""#]),
+            ("%A% $b", [r#"""%"A"%" $b""#, r#""`%A`% `$b""#, r#""`%A`% `$b""#]),
             ("a\nb", [r#""a b""#, r#""a`nb""#, r#""a`nb""#]),
         ];
         for (word, quoted) in cases {

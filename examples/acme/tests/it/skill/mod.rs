@@ -14,7 +14,9 @@ const SKILLS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/skills");
 
 #[test]
 fn the_checked_in_skill_is_current() {
-    let check = Harness::new(acme::cli()).run_args(["skills", "gen", "--check", "--dir", SKILLS]);
+    // Compiled on Linux for Windows, the path lacks its drive.
+    let skills = std::path::absolute(SKILLS).unwrap().display().to_string();
+    let check = Harness::new(acme::cli()).run_args(["skills", "gen", "--check", "--dir", &skills]);
     assert_eq!(check.code, 0, "run `cargo run -- skills gen` in examples/acme\n{check}");
 }
 

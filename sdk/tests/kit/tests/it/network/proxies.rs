@@ -94,7 +94,9 @@ fn a_socks_proxy_matters_only_where_it_would_be_used() {
         assert_eq!(courier.clone().env("HTTP_PROXY", &proxy.origin).run("get").data(), "proxied");
         assert_eq!(courier.clone().env("no_proxy", "127.0.0.1").run("get").data(), "direct");
         let error = failure(&courier.run("get"), 3, "invalid_config");
-        assert!(error["message"].to_string().contains("all_proxy"), "{error}");
+        // Windows has one variable for both spellings.
+        let name = if cfg!(windows) { "ALL_PROXY" } else { "all_proxy" };
+        assert!(error["message"].to_string().contains(name), "{error}");
     }
 }
 
