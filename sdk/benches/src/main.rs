@@ -43,7 +43,8 @@ use crate::subject::Subject;
 /// Time agent-cli-sdk and its peers against a loopback server.
 #[derive(Parser)]
 struct Options {
-    /// Run the rows whose names contain one of these, and the rows that they are judged against.
+    /// Run these rows, and those that they are judged against. A word that is no row's whole name
+    /// stands for every row whose name contains it.
     /// Without one, all but the slowest run; an empty one ("") matches those too.
     #[arg(value_name = "ROW-FILTER")]
     filters: Vec<String>,
