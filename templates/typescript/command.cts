@@ -22,7 +22,9 @@ function standIn(binary: string, args: string[], descriptors: number[]): void {
   const stdio = Array.from({ length: Math.max(...passed) + 1 }, (_, fd) => (passed.includes(fd) ? fd : "ignore"));
   for (const signal of SIGNALS) {
     process.on(signal, () => {
-      if (!hasReachedChild(signal)) child.kill(signal);
+      // The binary counts a signal once if its process group has had it too. On Windows the console
+      // has always told it, and `kill` would end it at once.
+      if (!isWindows) child.kill(signal);
     });
   }
   const child = spawn(binary, args, { stdio });
@@ -31,12 +33,6 @@ function standIn(binary: string, args: string[], descriptors: number[]): void {
     process.exitCode = code ?? 1;
     if (signal) process.removeAllListeners(signal).kill(process.pid, signal);
   });
-}
-
-/** A terminal signals the child itself, which would take a second signal to mean "skip the cleanup". */
-function hasReachedChild(signal: NodeJS.Signals): boolean {
-  const { isatty } = require("node:tty") as typeof import("node:tty");
-  return isWindows || ((signal === "SIGINT" || signal === "SIGQUIT") && [0, 1, 2].some(isatty));
 }
 
 /** Reports as the binary would: text for a person, and an envelope for a program. */

@@ -3,7 +3,6 @@
 use super::auth;
 use super::findings::{Findings, code, missing};
 use crate::manifest::{Command, Group, Manifest, Packages, Setting, Surface};
-use crate::text::kebab;
 use crate::tools::{Job, MOST_TOOLS, tools};
 
 pub(super) fn compare<'a>(old: &Manifest, new: &Manifest) -> Findings<'a> {
@@ -91,11 +90,9 @@ fn compare_sdks(old: &Manifest, new: &Manifest, found: &mut Findings<'_>) {
         return;
     }
     let packages = |cli: &Manifest| {
-        let Packages { npm, python, license: _, repository: _ } = &cli.packages;
-        let usual = format!("{}-sdk", kebab(&cli.name));
+        let Packages { npm: _, python: _, license: _, repository: _ } = &cli.packages;
         // pip and Python's imports read `-`, `_` and `.` alike.
-        let python = python.as_ref().unwrap_or(&usual).to_lowercase().replace(['_', '.'], "-");
-        [npm.clone().unwrap_or(usual), python]
+        [cli.npm_package(), cli.python_package().to_lowercase().replace(['_', '.'], "-")]
     };
     let [old_npm, old_python] = packages(old);
     let [new_npm, new_python] = packages(new);

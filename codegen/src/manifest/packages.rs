@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::is_default;
+use super::{Manifest, is_default};
+use crate::text::kebab;
 
 /// The names and origin of the SDKs' packages. Whatever is not set is left out, or follows the
 /// CLI's name.
@@ -22,6 +23,22 @@ pub struct Packages {
     /// The URL of the source.
     #[serde(skip_serializing_if = "is_default")]
     pub repository: Option<String>,
+}
+
+impl Manifest {
+    /// The name of the TypeScript SDK's package.
+    pub fn npm_package(&self) -> String {
+        self.packages.npm.clone().unwrap_or_else(|| self.usual_package())
+    }
+
+    /// The name of the Python SDK's package.
+    pub fn python_package(&self) -> String {
+        self.packages.python.clone().unwrap_or_else(|| self.usual_package())
+    }
+
+    fn usual_package(&self) -> String {
+        format!("{}-sdk", kebab(&self.name))
+    }
 }
 
 impl Packages {

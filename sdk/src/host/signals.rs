@@ -7,7 +7,7 @@
 use std::pin::pin;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, Once, OnceLock};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use futures_util::future::{BoxFuture, Either, select, select_all};
 use futures_util::stream::{BoxStream, StreamExt, poll_fn};
@@ -20,6 +20,9 @@ use crate::base::{Error, lock};
 
 /// A call that has not stopped by itself after this long is taken to be blocked.
 const BLOCKED_AFTER: Duration = Duration::from_millis(500);
+/// One signal often comes twice. `timeout` sends it to the process and then to its group, and a
+/// launcher such as npm's passes on what the group has had already. For this long it is the same one.
+const ECHO_WINDOW: Duration = Duration::from_millis(500);
 /// How long a call that has stopped may take to report and exit.
 const TIME_TO_REPORT: Duration = Duration::from_secs(3);
 /// How long each piece of work that is [held](Signals::hold) may delay the exit, unless it asks for
@@ -143,7 +146,8 @@ impl Signals {
             // A second signal means "now".
             let is_repeated = !is_first || {
                 let ended = pin!(self.end_call(first));
-                matches!(select(ended, pin!(next(&mut listeners))).await, Either::Right(_))
+                let second = pin!(second_signal(&mut listeners, first));
+                matches!(select(ended, second).await, Either::Right(_))
             };
             if is_repeated {
                 self.end_call_now(first);
@@ -214,6 +218,12 @@ async fn next(listeners: &mut [(u8, Listener)]) -> u8 {
         })
     });
     select_all(arrivals).await.0
+}
+
+/// Waits for a signal that is no echo of `first`, which has just come.
+async fn second_signal(listeners: &mut [(u8, Listener)], first: u8) {
+    let start = Instant::now();
+    while next(listeners).await == first && start.elapsed() < ECHO_WINDOW {}
 }
 
 /// Ctrl-Break is what a parent can send to one child alone.

@@ -95,12 +95,8 @@ pub fn python_with_binaries(manifest: &Manifest, binaries: Binaries) -> Result<V
     let type_imports = Imports::default();
     let declarations: Vec<_> =
         model.declarations.iter().map(|it| declaration(it, &type_imports)).collect();
-    let chosen = manifest.packages.python.clone();
-    let name = match &chosen {
-        Some(chosen) => identifier(&chosen.to_lowercase()),
-        None => identifier(&format!("{}-sdk", manifest.name)),
-    };
-    let distribution = chosen.unwrap_or_else(|| name.trim_start_matches('_').replace('_', "-"));
+    let distribution = manifest.python_package();
+    let name = identifier(&distribution.to_lowercase());
     let carries_binary = !binaries.is_empty();
     let mut files = files(&Package {
         manifest,

@@ -94,8 +94,7 @@ pub fn typescript_with_binaries(
     let sample = root.first_read().map(|method| method.sample(identifier, "{ /* … */ }"));
     let uses_types = uses_types(&root);
     let members = members(root, &mut model, 1);
-    let name = manifest.packages.npm.clone();
-    let name = name.unwrap_or_else(|| format!("{}-sdk", kebab(&manifest.name)));
+    let name = manifest.npm_package();
     let carries_binary = !binaries.is_empty();
     let mut files = files(&Package {
         manifest,

@@ -1,4 +1,7 @@
 //! Works out how the running binary was installed, and so how it is upgraded.
+//!
+//! A package that came from a file gets no command that asks a registry. Its author may never have
+//! published there, and then the name is anyone's to take.
 
 mod cargo;
 mod installer;
@@ -70,12 +73,6 @@ impl Binary<'_> {
     /// The folder that the variable `name` names.
     fn folder_in(&self, name: &str) -> Option<PathBuf> {
         self.host.exported(name).map(PathBuf::from)
-    }
-
-    /// The SDK's package, which carries the binary, under the name that its author has `chosen`.
-    fn sdk_package(&self, chosen: Option<&str>) -> String {
-        let usual = || format!("{}-sdk", agent_cli_codegen::text::kebab(&self.cli.name));
-        chosen.map_or_else(usual, str::to_owned)
     }
 }
 

@@ -2,7 +2,9 @@
 
 use std::path::Path;
 
-use super::{Binary, leads_to, name_of, shell_word};
+use serde_json::Value;
+
+use super::{Binary, leads_to, name_of, read_json, shell_word};
 use crate::base::shell::Shell;
 
 /// The folders in which package managers keep a project's packages.
@@ -19,8 +21,10 @@ const LOCK_FILES: &[(&str, &str)] = &[
 pub(super) fn command(binary: &Binary<'_>) -> Option<String> {
     let stores = binary.path.ancestors().filter(|folder| STORES.contains(&name_of(folder)));
     let root = stores.last()?.parent()?;
-    let package = package_of_installer(&binary.path)
-        .unwrap_or_else(|| binary.sdk_package(binary.cli.packages.npm.as_deref()));
+    let package = package_of_installer(&binary.path).unwrap_or_else(|| binary.cli.npm_package());
+    if is_from_a_file(binary, root, &package) {
+        return None;
+    }
     if let Some(tool) = outside_projects(binary, root) {
         return Some(format!("{tool} {package}@latest"));
     }
@@ -35,6 +39,18 @@ pub(super) fn command(binary: &Binary<'_>) -> Option<String> {
         Shell::Cmd => format!("cd /d {folder} && {add}"),
         Shell::LegacyPwsh => format!("cd {folder}; {add}"),
     })
+}
+
+fn is_from_a_file(binary: &Binary<'_>, root: &Path, package: &str) -> bool {
+    let Some(project) = read_json::<Value>(&root.join("package.json")) else {
+        // npm keeps no list of its global packages. From a registry it puts the platform's package
+        // inside the main one, and from tarballs beside it.
+        let main = root.join("node_modules").join(package);
+        return main.is_dir() && !binary.path.starts_with(main);
+    };
+    let lists = ["dependencies", "devDependencies", "optionalDependencies"];
+    let mut specifiers = lists.into_iter().filter_map(|list| project[list][package].as_str());
+    specifiers.any(|specifier| specifier.contains('/') || specifier.starts_with("file:"))
 }
 
 /// What takes the package's name, if `root` is a tool's own folder and no project.

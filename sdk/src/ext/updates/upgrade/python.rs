@@ -8,18 +8,23 @@ use crate::base::shell::Shell;
 const SCRIPTS: &str = if cfg!(windows) { "Scripts" } else { "bin" };
 
 pub(super) fn command(binary: &Binary<'_>) -> Option<String> {
-    let package = binary.sdk_package(binary.cli.packages.python.as_deref());
+    let package = binary.cli.python_package();
     let prefix = binary.prefix()?;
     if let Some(command) = tool_command(prefix, &package) {
         return Some(command);
     }
-    match package_folders(prefix).find(|folder| has_installed(folder, &package, binary)) {
-        Some(folder) if folder == prefix => {
-            Some(format!("pip install --upgrade --target {} {package}", shell_word(prefix)))
-        }
-        Some(_) => Some(environment_command(binary, prefix, &package)),
-        None => tool_command(&copied_from(binary, &package)?, &package),
+    let found = package_folders(prefix).find_map(|folder| dist_info(&folder, &package, binary));
+    let Some(dist_info) = found else {
+        return tool_command(&copied_from(binary, &package)?, &package);
+    };
+    // An installer leaves this when it was given a file or a URL, and no name.
+    if dist_info.join("direct_url.json").exists() {
+        return None;
     }
+    if dist_info.parent() == Some(prefix) {
+        return Some(format!("pip install --upgrade --target {} {package}", shell_word(prefix)));
+    }
+    Some(environment_command(binary, prefix, &package))
 }
 
 /// For an environment that pipx or uv keeps for this one tool.
@@ -38,8 +43,8 @@ fn environment_command(binary: &Binary<'_>, prefix: &Path, package: &str) -> Str
     }
     let is_active = binary.folder_in("VIRTUAL_ENV").is_some_and(|it| leads_to(&it, prefix));
     // An environment that uv has made has no pip.
-    let is_uvs = config.lines().any(|line| line.starts_with("uv ="));
-    match (is_uvs, is_active) {
+    let is_from_uv = config.lines().any(|line| line.starts_with("uv ="));
+    match (is_from_uv, is_active) {
         (true, true) => format!("uv pip install --upgrade {package}"),
         (true, false) => {
             format!("uv pip install --upgrade {package} --python {}", shell_word(prefix))
@@ -63,14 +68,15 @@ fn package_folders(prefix: &Path) -> impl Iterator<Item = PathBuf> {
     folders.chain([prefix.to_owned()])
 }
 
-/// The record must list the binary, since the SDK alone may be beside one that came another way.
-fn has_installed(folder: &Path, package: &str, binary: &Binary<'_>) -> bool {
+/// The package's metadata in `folder`. Its record must list the binary, since the SDK alone may be
+/// beside one that came another way.
+fn dist_info(folder: &Path, package: &str, binary: &Binary<'_>) -> Option<PathBuf> {
     let start = package.to_ascii_lowercase().replace(['-', '.'], "_") + "-";
     let entry = format!("/{},", binary.file_name());
+    let lists_binary = |record: String| record.replace('\\', "/").contains(&entry);
     children(folder)
         .filter(|it| name_of(it).to_ascii_lowercase().starts_with(&start))
-        .filter_map(|metadata| read_text(&metadata.join("RECORD")))
-        .any(|record| record.replace('\\', "/").contains(&entry))
+        .find(|it| read_text(&it.join("RECORD")).is_some_and(lists_binary))
 }
 
 /// The tool's environment, where links are not to be had and so the binary is a copy.

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { chmodSync, mkdirSync, renameSync, writeFileSync } from "node:fs";
+import { chmodSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { dirname, resolve } from "node:path";
 
@@ -14,7 +14,10 @@ const COMMAND = "node_modules/.bin/acme";
 const node = (...args) => spawnSync(process.execPath, args, { encoding: "utf8" });
 const order = async (options) => (await new Client(options).orders.get({ id: "ord_1" })).data.id;
 
-// A signal reaches the binary once, which gives its account and its exit code.
+// Nothing is declared that npm would take for an install script.
+assert.deepEqual(Object.keys(JSON.parse(readFileSync("node_modules/acme-sdk/package.json")).scripts), ["build", "prepack"]);
+
+// A signal reaches the binary, which gives its account and its exit code.
 const server = createServer().listen(0, "127.0.0.1");
 await once(server, "listening");
 const env = { ...process.env, ACME_BASE_URL: `http://127.0.0.1:${server.address().port}` };

@@ -106,11 +106,29 @@ fn a_second_signal_skips_it_and_says_so() {
     let child = search.waiting();
     send(&child, Signal::INT);
     search.expect("DELETE /spare");
+    // Any sooner, it would be taken for the first again.
+    std::thread::sleep(Duration::from_secs(1));
     send(&child, Signal::INT);
     let run = search.ended(child);
     assert_eq!(run.code, 130);
     assert_eq!(run.error()["writes"]["in_flight"], json!(["DELETE /spare"]));
     assert!(run.stderr.contains("There was no time to delete the spare index"), "{run}");
+}
+
+#[test]
+fn a_signal_that_a_launcher_passes_on_as_well_counts_once() {
+    let search = Search::start();
+    let child = search.waiting();
+    send(&child, Signal::TERM);
+    // Or the system would merge the two.
+    std::thread::sleep(Duration::from_millis(20));
+    send(&child, Signal::TERM);
+    search.expect("DELETE /spare");
+    std::thread::sleep(Duration::from_secs(1));
+    search.permit();
+    let run = search.ended(child);
+    assert_eq!(run.code, 143);
+    assert_eq!(run.error()["writes"], json!({"done": 2, "in_flight": []}));
 }
 
 #[test]

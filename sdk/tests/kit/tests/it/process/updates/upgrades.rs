@@ -142,6 +142,33 @@ fn python() {
 }
 
 #[test]
+fn a_package_from_a_file_is_not_sought_in_a_registry() {
+    let in_project = |specifier: &str| {
+        let project = json!({"devDependencies": {"@town/herald": specifier}});
+        Disk::with_binary_at(&format!("app/{NPM_BINARY}"))
+            .file("app/package.json", &project.to_string())
+    };
+    let dist_info = "env/lib/python3.13/site-packages/herald_sdk-1.0.0.dist-info";
+    let disks = [
+        in_project("^1.0.0"),
+        in_project("file:town-herald-1.0.0.tgz"),
+        in_project("https://town.test/town-herald-1.0.0.tgz"),
+        Disk::with_binary_at(&format!("lib/{NPM_BINARY}"))
+            .file("lib/node_modules/@town/herald/package.json", "{}"),
+        Disk::with_binary_at("env/bin/herald")
+            .file(&format!("{dist_info}/RECORD"), "../../../bin/herald,sha256=x,1\n")
+            .file(&format!("{dist_info}/direct_url.json"), "{}"),
+    ];
+    insta::assert_snapshot!(advice(disks), @r"
+    To upgrade, run: cd ROOT/app && npm install @town/herald@latest
+    To upgrade: https://github.com/town/herald/releases/latest
+    To upgrade: https://github.com/town/herald/releases/latest
+    To upgrade: https://github.com/town/herald/releases/latest
+    To upgrade: https://github.com/town/herald/releases/latest
+    ");
+}
+
+#[test]
 fn cargo_install() {
     let installed = |id: &str| {
         let list = json!({"installs": {format!("herald-cli {id}"): {"bins": ["herald"]}}});
