@@ -11,7 +11,8 @@ trap 'rm -rf "$work"' EXIT
 
 jq --raw-output '.artifacts[] | select(.kind == "executable-zip") | [.target_triples[0], .name] | @tsv' \
     <<<"$PLAN" >"$work/targets"
-binaries=()
+for_wheels=()
+for_npm=()
 cli=
 while read -r target archive; do
     mkdir "$work/$target"
@@ -22,7 +23,10 @@ while read -r target archive; do
     fi
     executable=$work/$target/$BINARY
     if [[ $target == *-windows-* ]]; then executable+=.exe; fi
-    binaries+=(--binary "$target=$executable")
+    for_wheels+=(--binary "$target=$executable")
+    # npm would install this one where glibc is too old for it. The static one runs on any Linux.
+    if [[ $target == *-linux-gnu ]] && grep --quiet "^${target%gnu}musl" "$work/targets"; then continue; fi
+    for_npm+=(--binary "$target=$executable")
     if [[ $target == "$(uname -m)"-unknown-linux-* ]]; then cli=$executable; fi
 done <"$work/targets"
 if [ -z "$cli" ]; then
@@ -34,14 +38,18 @@ bash "$(dirname "$0")/gate.sh" "$out" "$cli"
 # npm runs other people's code.
 unset GH_TOKEN
 
-"$cli" codegen --lang python --with-binary "${binaries[@]}" --out "$work/python" >/dev/null
+"$cli" codegen --lang python --with-binary "${for_wheels[@]}" --out "$work/python" >/dev/null
 python3 "$work/python/build_wheels.py" "$out"
 
-"$cli" codegen --lang typescript --with-binary "${binaries[@]}" --out "$work/npm" >/dev/null
-cd "$work/npm"
+"$cli" codegen --lang typescript --with-binary "${for_npm[@]}" --out "$work/npm" >/dev/null
+# Only the compiler is installed, a folder further up. In the package's own folder, npm would also
+# fetch the platforms' packages, and until those are published their names are anyone's to take.
+cd "$work"
+jq '{devDependencies}' npm/package.json >package.json
 npm install --ignore-scripts --no-audit --no-fund
+cd npm
 npm run build
-npm pack --loglevel warn --pack-destination "$out" . ./platforms/*/
+npm pack --ignore-scripts --loglevel warn --pack-destination "$out" . ./platforms/*/
 
 cd "$out"
 sha256sum -- *.whl *.tgz >packages.sha256

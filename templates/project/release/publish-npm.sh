@@ -7,11 +7,19 @@ cd "$1"
 
 field() { tar -xzOf "$1" package/package.json | jq --raw-output "$2"; }
 
+# Prints nothing if the registry has no such package.
+published_version() { npm view "$1" version 2>/dev/null || true; }
+
 publish() {
-    local package published
-    package=$(field "$1" '.name + "@" + .version')
-    if published=$(npm view "$package" version 2>/dev/null) && [ -n "$published" ]; then
-        echo "$package is published already"
+    local name version latest
+    name=$(field "$1" .name)
+    version=$(field "$1" .version)
+    latest=$(published_version "$name")
+    if [ -n "$(published_version "$name@$version")" ]; then
+        echo "$name@$version is published already"
+    elif ! printf '%s\n' "${latest%%-*}" "$version" | sort -V -C; then
+        # A fix to an earlier series must not become `latest`.
+        npm publish "$1" --access public --tag backport
     else
         npm publish "$1" --access public
     fi

@@ -9,7 +9,7 @@ use crate::git;
 
 #[derive(Clone)]
 pub struct Repository {
-    pub owner: String,
+    owner: String,
     name: String,
 }
 
