@@ -25,7 +25,7 @@ while read -r target archive; do
     if [[ $target == *-windows-* ]]; then executable+=.exe; fi
     for_wheels+=(--binary "$target=$executable")
     # npm would install this one where glibc is too old for it. The static one runs on any Linux.
-    if [[ $target == *-linux-gnu ]] && grep --quiet "^${target%gnu}musl" "$work/targets"; then continue; fi
+    if [[ $target == *-linux-gnu && -f $archives/${archive/linux-gnu/linux-musl} ]]; then continue; fi
     for_npm+=(--binary "$target=$executable")
     if [[ $target == "$(uname -m)"-unknown-linux-* ]]; then cli=$executable; fi
 done <"$work/targets"
