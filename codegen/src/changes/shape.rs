@@ -88,6 +88,8 @@ pub(super) struct Key<'a> {
     pub(super) shape: Shape<'a>,
     pub(super) is_required: bool,
     pub(super) dropped: Dropped,
+    /// Whether another part of its object takes it for one of its undeclared keys, and checks that.
+    is_also_undeclared: bool,
     /// It has no advice.
     pub(super) deprecated: Option<&'static str>,
     pub(super) default: Option<&'a Value>,
@@ -178,8 +180,12 @@ impl<'a> Shape<'a> {
             // The keys of the other parts are undeclared to this one.
             for (key, _) in record.keys.iter_mut().zip(is_declared).filter(|(_, is)| !is) {
                 key.shape.parts.push(others.clone());
+                key.is_also_undeclared = true;
             }
             record.others.parts.push(others);
+        }
+        for key in record.keys.iter_mut().filter(|key| key.is_also_undeclared) {
+            key.dropped = key.dropped.min(Dropped::ByOnePart);
         }
         record
     }
@@ -206,6 +212,7 @@ impl<'a> Record<'a> {
                 shape: self.others.clone(),
                 is_required: false,
                 dropped: Dropped::No,
+                is_also_undeclared: !self.others.parts.is_empty(),
                 deprecated: None,
                 default: None,
             });

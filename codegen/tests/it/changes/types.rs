@@ -104,6 +104,8 @@ fn an_imported_input_is_compared_as_leniently_as_it_is_checked() {
         [{"type": "object"}, id, "--x.id no longer takes any value"],
         [id, read_only, "--x.id is now set only by the server"],
         [read_only, id, ""],
+        [{"allOf": [read_only, {"additionalProperties": {}}]}, {"allOf": [read_only, {"additionalProperties": {}}], "description": "A"}, ""],
+        [read_only, {"allOf": [read_only, {"additionalProperties": text}]}, "--x.id no longer takes null; --x.* no longer takes null; --x.id no longer takes any value; --x.* no longer takes any value"],
         [{"type": "integer", "format": "int64"}, {"type": "integer"}, "--x no longer takes text"],
     ]);
     assert_breaks(&cases, |schema| taking(schema, true));
