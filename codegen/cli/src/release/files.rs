@@ -32,6 +32,7 @@ agent_cli_codegen::templates! {
     Gate "project/release/gate.sh" => ".github/scripts/gate.sh",
     MakePackages "project/release/package.sh" => ".github/scripts/package.sh",
     PublishNpm "project/release/publish-npm.sh" => ".github/scripts/publish-npm.sh",
+    ReleaseText "project/release/release-text.sh" => ".github/scripts/release-text.sh",
 }
 
 impl Release<'_> {

@@ -133,16 +133,18 @@ impl Plan {
     }
 
     fn add_files(&mut self, release: Release) -> Result<()> {
-        for file in release.files()? {
+        // What an earlier run wrote before the repository was known is not the author's work.
+        let earlier = Release { repository: None, ..release }.files()?;
+        for (file, earlier) in release.files()?.into_iter().zip(earlier) {
             match self.read(&file.path)? {
                 Some(text) if is_same_text(text.as_bytes(), &file.content) => {}
-                Some(text) => {
+                Some(text) if !is_same_text(text.as_bytes(), &earlier.content) => {
                     if file.path == DIST_CONFIG {
                         self.review_dist_config(&text, &release.package.name);
                     }
                     self.kept.push(file.path);
                 }
-                None => self.write(&file.path, file.text().into_owned()),
+                _ => self.write(&file.path, file.text().into_owned()),
             }
         }
         Ok(())

@@ -9,7 +9,7 @@ use crate::git;
 
 #[derive(Clone)]
 pub struct Repository {
-    owner: String,
+    pub owner: String,
     name: String,
 }
 

@@ -42,7 +42,7 @@ fn new_says_what_is_left_to_do_and_add_release_finishes_it() {
     assert!(said.contains(r#"`agent-cli-sdk = { git = "URL", rev = "COMMIT" }`"#), "{said}");
 
     let added = tool.run("add-release --dir shop --repository acme/shop");
-    assert_eq!(added.data()["written"], json!(["Cargo.toml"]));
+    assert_eq!(added.data()["written"], json!(["Cargo.toml", "dist-workspace.toml"]));
     assert!(notes(&added.data()).contains("other machines cannot build this"), "{added}");
     let next = added.envelope()["meta"]["next"].to_string();
     assert!(next.contains("dist generate") && next.contains("skills gen"), "{added}");
@@ -75,9 +75,6 @@ fn no_workflow_puts_text_in_a_script_or_publishes_unasked() {
     assert_eq!(workflow("publish")["jobs"]["pypi"]["if"], "${{ vars.PUBLISH_PYPI == 'true' }}");
     let dist = toml(&tool, "shop/dist-workspace.toml");
     assert_eq!(dist["dist"]["publish-jobs"].to_string().trim(), r#"["./publish"]"#);
-    // With either, the release's text would offer a formula that is in no tap.
-    assert!(dist["dist"].get("tap").is_none());
-    assert!(!dist["dist"]["installers"].to_string().contains("homebrew"));
     // The builds have them, and the SDK may be one.
     let checkout = &workflow("checks")["jobs"]["test"]["steps"][0];
     assert_eq!(checkout["with"]["submodules"], "recursive");
@@ -172,6 +169,7 @@ fn a_member_of_a_workspace_is_released_from_the_root_of_its_repository() {
     assert_eq!(tool.run("add-release --dir rust").data()["package"], "shop-cli");
     let dist = toml(&tool, "dist-workspace.toml");
     assert_eq!(dist["workspace"]["members"][0].as_str(), Some("cargo:rust"));
+    assert_eq!(dist["dist"]["tap"].as_str(), Some("acme/homebrew-tap"));
     let checks = yaml(&tool, CHECKS);
     assert_eq!(checks["env"]["BINARY"], "shop");
     assert_eq!(checks["defaults"]["run"]["working-directory"], "rust/crates/cli");
