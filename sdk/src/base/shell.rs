@@ -100,9 +100,23 @@ pub(crate) fn split_command(line: &str, is_windows: bool) -> Option<Vec<String>>
     if !is_windows {
         return shlex::split(line);
     }
-    // No command line can hold a NUL, so it can stand in.
-    let words = shlex::split(&line.replace('\\', "\0"))?;
-    Some(words.iter().map(|word| word.replace('\0', "\\")).collect())
+    let mut words = Vec::new();
+    let mut word: Option<String> = None;
+    let mut open_quote = None;
+    for c in line.chars() {
+        if open_quote == Some(c) {
+            open_quote = None;
+        } else if open_quote.is_none() && matches!(c, '"' | '\'') {
+            open_quote = Some(c);
+            word.get_or_insert_default();
+        } else if open_quote.is_none() && c.is_whitespace() {
+            words.extend(word.take());
+        } else {
+            word.get_or_insert_default().push(c);
+        }
+    }
+    words.extend(word);
+    open_quote.is_none().then_some(words)
 }
 
 /// PowerShell splits a word such as `-a.b` in two.
