@@ -92,7 +92,7 @@ def _require_secret(option: str, secret: object) -> str:
     """A tenant whose key is missing must not run on this machine's login."""
     if isinstance(secret, str) and secret.strip():
         return secret
-    hint = "Leave that option out to use this machine's login"
+    hint = "Pass the credential. Without that option, the client would use this machine's login"
     raise client_error("validation", "invalid_argument", f"`{option}` is empty or missing", hint, param=option)
 
 

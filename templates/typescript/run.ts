@@ -47,7 +47,7 @@ export class Binary {
 /** A tenant whose key is missing must not run on this machine's login. */
 function requireSecrets(param: string, secrets: unknown[]): void {
   if (secrets.length > 0 && secrets.every((it) => typeof it === "string" && it.trim() !== "")) return;
-  const hint = "Leave that option out to use this machine's login";
+  const hint = "Pass the credential. Without that option, the client would use this machine's login";
   throw new CliError({ type: "validation", subtype: "invalid_argument", message: `\`${param}\` is empty or missing`, hint, param });
 }
 

@@ -53,7 +53,7 @@ fn a_wheel_installs_the_command_and_the_sdk() {
 
     let recipe = include_str!("../../../../../../docs/how-to/deploy-an-sdk.md");
     let backend = recipe.split("```").find_map(|block| block.strip_prefix("python")).unwrap();
-    fs::write(sandbox.path("backend.py"), backend).unwrap();
+    fs::write(sandbox.path("backend.py"), backend.replace("shop_sdk", "acme_sdk")).unwrap();
     fs::write(sandbox.path("drive.py"), include_str!("drive.py")).unwrap();
     let install = "install --no-index --no-compile --find-links wheels acme-sdk";
     run(&sandbox, "python3.10", "-m venv --without-pip venv");
