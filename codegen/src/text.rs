@@ -17,6 +17,15 @@ pub fn plain(value: &Value) -> Cow<'_, str> {
     }
 }
 
+/// `text` between as many backticks as Markdown needs to show it.
+pub(crate) fn code_span(text: &str) -> String {
+    let text = text.replace(char::is_control, " ");
+    let longest_run = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
+    let fence = "`".repeat(longest_run + 1);
+    let pad = if longest_run > 0 { " " } else { "" };
+    format!("{fence}{pad}{text}{pad}{fence}")
+}
+
 /// `text` with each run of white space or control characters as one space.
 pub fn one_line(text: &str) -> String {
     let words = text.split(|c: char| c.is_whitespace() || c.is_control());

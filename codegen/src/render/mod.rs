@@ -79,12 +79,3 @@ pub(crate) fn literal(text: &str) -> String {
         .map(|c| if is_unprintable(c) { format!("\\u{:04x}", u32::from(c)) } else { c.into() })
         .collect()
 }
-
-/// `text` between as many backticks as Markdown needs to show it.
-fn code_span(text: &str) -> String {
-    let text = text.replace(char::is_control, " ");
-    let longest_run = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
-    let fence = "`".repeat(longest_run + 1);
-    let pad = if longest_run > 0 { " " } else { "" };
-    format!("{fence}{pad}{text}{pad}{fence}")
-}

@@ -12,6 +12,7 @@ const MOST_BYTES: usize = 11_000;
 const LONGEST_SUMMARY: usize = 400;
 
 #[model]
+#[schemars(rename = "CommandListing")]
 pub(crate) struct Listing {
     pub(crate) command: String,
     summary: String,

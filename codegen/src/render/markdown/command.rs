@@ -67,14 +67,13 @@ fn behaviour(manifest: &Manifest, command: &Command) -> Vec<String> {
     let mut lines = Vec::new();
     let mut add = |title: &str, text: String| lines.push(format!("**{title}:** {text}"));
     let preview = format!("{} shows what it would do.", flag(Flag::DryRun));
-    add(
-        "Effect",
-        match command.effect {
-            Effect::Read => "read. It changes nothing.".to_owned(),
-            Effect::Write => format!("write. {preview}"),
-            Effect::Destructive => format!("destructive. {preview}"),
-        },
-    );
+    match command.effect {
+        // `batch` and `mcp serve` are such commands, and what they run may well write.
+        Effect::Read if command.local => {}
+        Effect::Read => add("Effect", "read. It changes nothing.".to_owned()),
+        Effect::Write => add("Effect", format!("write. {preview}")),
+        Effect::Destructive => add("Effect", format!("destructive. {preview}")),
+    }
     if command.needs_confirmation() {
         add(
             "Confirmation",

@@ -1,11 +1,10 @@
 //! Turns an author's or a document's text into Markdown that only shows it.
 //!
 //! Descriptions are often Markdown themselves. Their paragraphs, lists, code, emphasis and links
-//! to the web are written anew, and all else is escaped: HTML, images, other links, and the braces
-//! that a site's generator would run.
+//! to the web are written anew, and a relative link leaves its words. All else is escaped: HTML,
+//! images, other links, and the braces that a site's generator would run.
 
-use crate::render::code_span;
-use crate::text::{is_bidi_control, one_line};
+use crate::text::{code_span, is_bidi_control, one_line};
 
 /// Site generators act on these even in code, where nothing can be escaped.
 const TEMPLATE_TAGS: [&str; 3] = ["{{", "{%", "{#"];
@@ -24,7 +23,8 @@ pub(super) fn plain(text: &str) -> String {
 
 /// `text` on one line, with its code spans, emphasis and links to the web.
 pub(super) fn inline(text: &str) -> String {
-    let text = tidy(text);
+    // The words of a link join their neighbours before anything is escaped, as they could form markup.
+    let text = tidy(&without_relative_links(&tidy(text)));
     let mut markdown = String::with_capacity(text.len());
     let mut at = 0;
     // GitHub ends a bare URL only at a space, so it would swallow the start of any markup.
@@ -164,12 +164,7 @@ fn span_at(rest: &str) -> Option<(String, usize)> {
 }
 
 fn link_at(rest: &str) -> Option<(String, usize)> {
-    let inside = rest.strip_prefix('[')?;
-    let (label, after) = inside.split_at(inside.find(['[', ']'])?);
-    let target = after.strip_prefix("](")?;
-    let is_safe = |c: char| c.is_ascii_alphanumeric() || "-._~:/?#@&+,;=%".contains(c);
-    let (url, after) = target.split_at(target.find(|c| !is_safe(c))?);
-    let after = after.strip_prefix(')')?;
+    let (label, url, after) = split_link(rest)?;
     let is_on_web = url.starts_with("https://") || url.starts_with("http://");
     is_on_web.then(|| (format!("[{}]({url})", inline(label)), rest.len() - after.len()))
 }
@@ -183,6 +178,40 @@ fn emphasis_at(rest: &str) -> Option<(String, usize)> {
     let ends_word = after.is_empty() || after.starts_with([' ', '.', ',', ':', ';', ')']);
     (is_tight && ends_word)
         .then(|| (format!("{mark}{}{mark}", inline(words)), rest.len() - after.len()))
+}
+
+/// The words and the URL of the link that `rest` starts with, and what follows it.
+fn split_link(rest: &str) -> Option<(&str, &str, &str)> {
+    let inside = rest.strip_prefix('[')?;
+    let (label, after) = inside.split_at(inside.find(['[', ']'])?);
+    let target = after.strip_prefix("](")?;
+    let is_safe = |c: char| c.is_ascii_alphanumeric() || "-._~:/?#@&+,;=%".contains(c);
+    let (url, after) = target.split_at(target.find(|c| !is_safe(c))?);
+    Some((label, url, after.strip_prefix(')')?))
+}
+
+/// `text` with only the words of each relative link, which leads into a site that is not known here.
+fn without_relative_links(text: &str) -> String {
+    let mut kept = String::with_capacity(text.len());
+    let mut rest = text;
+    while let Some(at) = rest.find(['`', '[']) {
+        kept += &rest[..at];
+        rest = &rest[at..];
+        // Otherwise it is an image, or an index as in `calls[0](x)`.
+        let may_be_link = !kept.ends_with(|c: char| c == '!' || c.is_alphanumeric());
+        if let Some((label, url, after)) = split_link(rest)
+            && may_be_link
+            && !url.contains(':')
+        {
+            kept += label;
+            rest = after;
+        } else {
+            let length = span_at(rest).map_or(1, |(_, length)| length);
+            kept += &rest[..length];
+            rest = &rest[length..];
+        }
+    }
+    kept + rest
 }
 
 /// Adds `sign`, which is at `at` in `text`, so that it means only itself.

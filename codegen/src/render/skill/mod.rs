@@ -11,10 +11,10 @@ pub use markers::{has_markers, splice};
 
 use self::inert::inert;
 use self::table::{Section, marks, row, sections};
-use super::{File, code_span, literal};
+use super::{File, literal};
 use crate::Error;
 use crate::manifest::{Command, Flag, Flow, Manifest, Surface};
-use crate::text::{kebab, one_line, shorten};
+use crate::text::{code_span, kebab, one_line, shorten};
 
 /// The first line of each generated reference, by which a later run tells it from an author's.
 const GENERATED: &str = "<!-- AUTO-GEN:FILE -->";

@@ -3,9 +3,8 @@
 use std::collections::HashMap;
 
 use crate::manifest::{Command, Effect, Manifest, Param, Returns, Surface};
-use crate::render::code_span;
 use crate::schema::{Kind, Types};
-use crate::text::{Names, one_line, shorten};
+use crate::text::{Names, code_span, one_line, shorten};
 use crate::usage::{element, signature_within};
 
 /// With these limits on its parts, in bytes, any row fits a reference.

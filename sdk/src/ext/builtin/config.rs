@@ -18,6 +18,7 @@ pub(super) fn commands() -> Commands {
 #[model]
 #[derive(Clone, Copy, PartialEq)]
 #[serde(rename_all = "snake_case")]
+#[schemars(rename = "SettingSource")]
 pub(super) enum Source {
     Flag,
     Environment,
@@ -29,6 +30,7 @@ pub(super) enum Source {
 
 /// A setting as it applies now.
 #[model]
+#[schemars(rename = "SettingValue")]
 pub(super) struct Entry {
     pub(super) key: String,
     pub(super) value: Option<String>,
@@ -179,6 +181,7 @@ struct Unset {
 }
 
 #[model]
+#[schemars(rename = "SettingRemoval")]
 struct Removal {
     key: String,
     was_set: bool,

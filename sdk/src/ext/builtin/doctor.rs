@@ -14,6 +14,7 @@ use crate::{command, model};
 #[model]
 #[derive(Clone, Copy, PartialEq)]
 #[serde(rename_all = "snake_case")]
+#[schemars(rename = "DoctorVerdict")]
 enum Verdict {
     Ok,
     Warn,
@@ -21,6 +22,7 @@ enum Verdict {
 }
 
 #[model]
+#[schemars(rename = "DoctorFinding")]
 struct Finding {
     check: String,
     status: Verdict,
@@ -30,6 +32,7 @@ struct Finding {
 }
 
 #[model]
+#[schemars(rename = "DoctorReport")]
 pub(super) struct Report {
     /// Whether no check failed.
     healthy: bool,

@@ -15,6 +15,7 @@ pub(super) fn commands() -> Commands {
 
 #[model]
 #[serde(rename_all = "snake_case")]
+#[schemars(rename = "ProfileLogin")]
 enum Login {
     /// A command of the profile's prints the credential.
     Helper,
@@ -30,6 +31,7 @@ enum Login {
 }
 
 #[model]
+#[schemars(rename = "ProfileListing")]
 struct Entry {
     name: String,
     /// The address that a call with this profile goes to.
@@ -108,6 +110,7 @@ struct Use {
 }
 
 #[model]
+#[schemars(rename = "DefaultProfile")]
 struct Chosen {
     default_profile: String,
 }

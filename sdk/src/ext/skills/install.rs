@@ -20,6 +20,7 @@ const IGNORED_NAMES: &[&str] = &[RECORD, ".DS_Store", "Thumbs.db", "__pycache__"
 #[model]
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[serde(rename_all = "snake_case")]
+#[schemars(rename = "SkillStatus")]
 pub(crate) enum Status {
     Installed,
     Updated,

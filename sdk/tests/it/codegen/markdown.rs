@@ -210,7 +210,7 @@ fn markup_in_a_description_is_shown_as_it_was_written() {
         r"a | b \| c \\| d \",
         "<script>alert(1)</script> <!-- a --> <https://a.test> &lt; &#60;",
         "`` ``` ` ````",
-        "[a](javascript:alert(1)) [b](data:text/html,x) [c](JAVASCRIPT&#58;x) [d](other.md)",
+        "[a](javascript:alert(1)) [b](data:text/html,x) d[0](other.md)",
         "![a](/x.png) [^1] [a]: https://a.test",
         "{{ secret }} {% include x %} {#id} {process.exit()}",
         "2*3*4 a_b_ ~~c~~ $d$ __e__ #",
@@ -226,6 +226,34 @@ fn markup_in_a_description_is_shown_as_it_was_written() {
         assert!(reading.links.iter().all(|link| link.contains(".md") && link != "other.md"));
         assert!(!page.contains("\nimport"), "{page}");
     }
+}
+
+#[test]
+fn a_relative_link_leaves_its_words() {
+    let cases = [
+        ("See [rate limits](/rest/limits#user).", "See rate limits."),
+        ("Use [`get`](#get) or [this](../a.md), not `[a](b)`.", "Use get or this, not [a](b)."),
+        ("[c](JAVASCRIPT&#58;x)", "c"),
+        ("[1](a). b", "1. b"),
+        ("[{](a)[{](a) b", "{{ b"),
+    ];
+    for (text, shown) in cases {
+        let page = &assert_stays_text(text)["orders.md"];
+        assert!(read(page).text.contains(&format!("shop orders get{shown}Deprecated.")), "{page}");
+    }
+}
+
+#[test]
+fn the_built_ins_have_types_with_names_of_their_own_and_claim_no_more_than_they_know() {
+    let cli = Cli::new("shop", "1.0.0").plugin(Auth::bearer()).commands(commands![List]);
+    let manifest = cli.manifest().unwrap();
+    for name in manifest.types.0.keys() {
+        assert!(!name.ends_with(|c: char| c.is_ascii_digit()), "{name}");
+    }
+    let pages = pages(&manifest);
+    assert!(pages.contains_key("types/doctor-report.md"));
+    let batch = pages["top-level.md"].split("## ").find(|it| it.starts_with("shop batch"));
+    assert!(!batch.unwrap().contains("changes nothing"));
 }
 
 fn markup() -> impl Strategy<Value = String> {

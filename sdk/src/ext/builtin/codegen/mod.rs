@@ -74,6 +74,7 @@ pub(super) struct Codegen {
 
 #[model]
 #[derive(Default)]
+#[schemars(rename = "GeneratedCode")]
 pub(super) struct Report {
     #[serde(default, skip_serializing_if = "String::is_empty")]
     out: String,

@@ -17,6 +17,7 @@ use crate::{command, model};
 #[model]
 #[derive(Clone, Copy, PartialEq)]
 #[serde(rename_all = "kebab-case")]
+#[schemars(rename = "McpClient")]
 pub(super) enum Client {
     Claude,
     ClaudeDesktop,
@@ -34,6 +35,7 @@ pub(super) struct Config {
 }
 
 #[model]
+#[schemars(rename = "McpConfig")]
 pub(super) struct Entry {
     /// The file that it goes into.
     file: String,

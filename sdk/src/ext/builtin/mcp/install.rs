@@ -37,6 +37,7 @@ pub(super) struct Uninstall {
 }
 
 #[model]
+#[schemars(rename = "McpInstallation")]
 pub(super) struct Report {
     /// The client's file.
     file: String,
@@ -46,6 +47,7 @@ pub(super) struct Report {
 #[model]
 #[derive(Clone, Copy, PartialEq)]
 #[serde(rename_all = "snake_case")]
+#[schemars(rename = "McpChange")]
 enum Change {
     Added,
     Replaced,

@@ -32,6 +32,7 @@ pub(super) struct Gen {
 }
 
 #[model]
+#[schemars(rename = "GeneratedSkill")]
 pub(super) struct Report {
     path: String,
     written: Vec<String>,

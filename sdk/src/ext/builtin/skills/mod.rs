@@ -37,6 +37,7 @@ fn not_among<'a>(noun: &str, name: &str, known: impl Iterator<Item = &'a str>) -
 }
 
 #[model]
+#[schemars(rename = "SkillListing")]
 struct Listing {
     name: String,
     description: String,

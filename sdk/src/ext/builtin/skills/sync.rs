@@ -39,6 +39,7 @@ pub(super) struct Remove {
 }
 
 #[model]
+#[schemars(rename = "SkillChange")]
 pub(super) struct Change {
     target: String,
     skill: String,
