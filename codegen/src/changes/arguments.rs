@@ -23,12 +23,16 @@ pub(super) fn compare<'a>(before: Version<'a>, now: Version<'a>, found: &mut Fin
         if old.is_on(Surface::Cli) {
             compare_typing((before, was), (now, is), found);
         }
-        found.compare(&was.spelling(), shape(before, was), shape(now, is));
+        let mut taken = shape(before, was);
+        if is_now_required(was, is) {
+            taken = taken.as_required();
+        }
+        found.compare(&was.spelling(), taken, shape(now, is));
     }
     let had_body_fields = old.params.iter().any(|it| it.location == Some(Location::Body));
     for is in new.params.iter().filter(|it| unmatched.contains_key(&it.name)) {
         // A setting fills it only for those who have set that.
-        if is.must_be_given() || (is.required && is.default.is_none()) {
+        if is.must_be_given() || is_needed(is) {
             found.breaking(&is.spelling(), "is new, and required");
         } else if is.location == Some(Location::WholeBody) && had_body_fields {
             found
@@ -41,6 +45,15 @@ pub(super) fn compare<'a>(before: Version<'a>, now: Version<'a>, found: &mut Fin
         compare_flags(before, now, found);
     }
     compare_relations(before, new, found);
+}
+
+/// Whether a call must have a value for it, be that from a setting.
+fn is_needed(param: &Param) -> bool {
+    param.required && param.default.is_none()
+}
+
+fn is_now_required(old: &Param, new: &Param) -> bool {
+    (new.must_be_given() && !old.must_be_given()) || (is_needed(new) && !is_needed(old))
 }
 
 /// The type of an argument, under the rules by which the SDK's validator checks it.
@@ -93,10 +106,7 @@ fn compare_params(old: &Param, new: &Param, before: Version<'_>, found: &mut Fin
         complete: _,
     } = new;
     let path = &old.spelling();
-    let is_needed = |it: &Param| it.required && it.default.is_none();
-    let is_now_required =
-        (new.must_be_given() && !old.must_be_given()) || (is_needed(new) && !is_needed(old));
-    if is_now_required {
+    if is_now_required(old, new) {
         found.breaking(path, "is now required");
     } else if !(old.must_be_given() && is_needed(old)) {
         compare_defaults(old, new, found);
@@ -136,6 +146,7 @@ fn compare_params(old: &Param, new: &Param, before: Version<'_>, found: &mut Fin
     let are_both_sent = old.location.is_some() && location.is_some();
     found.changed_if(are_both_sent && !is_sent_alike, path, "is sent differently");
     found.changed_if(*sensitive && !old.sensitive, path, "is now kept out of previews and logs");
+    found.changed_if(old.sensitive && !sensitive, path, "now shows in previews and logs");
     found.deprecation(old.deprecated.as_deref(), deprecated.as_deref(), path);
 }
 
@@ -159,7 +170,8 @@ fn compare_typing(
     found: &mut Findings<'_>,
 ) {
     let path = &old.spelling();
-    if let Some(position) = old.position {
+    found.ability(old.position.is_some(), new.position.is_some(), path, "works without its flag");
+    if let (Some(position), Some(new_position)) = (old.position, new.position) {
         // A short line leaves positionals to their settings, the earliest first.
         let last_optional = before.command.params.iter().filter(|it| it.setting.is_some());
         let last_optional = last_optional.filter_map(|it| it.position).max();
@@ -167,7 +179,7 @@ fn compare_typing(
             old.required != new.required
                 || (position < last && old.setting.is_none() && new.setting.is_some())
         });
-        found.breaking_if(old.position != new.position, path, "has moved");
+        found.breaking_if(position != new_position, path, "has moved");
         found.breaking_if(shifts_short_lines, path, "changes what a line with fewer words means");
     }
     let was_switch = is_switch(old, &before.cli.types);
@@ -193,9 +205,14 @@ fn compare_flags(before: Version<'_>, now: Version<'_>, found: &mut Findings<'_>
         match later.get(flag) {
             Some(is) if is.name == was.name => {}
             Some(_) => found.breaking(&format!("--{flag}"), "now gives another argument"),
-            None if new.param(&was.name).is_none() => {}
             None => {
-                found.breaking(&was.spelling(), &format!("has lost {}", code(&format!("--{flag}"))))
+                let Some(is) = new.param(&was.name) else { continue };
+                let lost = format!("--{flag}");
+                if *flag == was.flag {
+                    found.breaking(&lost, &format!("is now {}", code(&format!("--{}", is.flag))));
+                } else {
+                    found.breaking(&was.spelling(), &format!("has lost {}", code(&lost)));
+                }
             }
         }
     }
@@ -264,7 +281,7 @@ fn could_break(rule: &Relation<'_>, Version { cli, command }: Version<'_>) -> bo
                     json_type,
                     JsonType::Any | JsonType::Mixed | JsonType::Boolean | JsonType::List
                 );
-            old.required && old.default.is_none() && !may_be_off
+            is_needed(old) && !may_be_off
         })
     };
     match rule {

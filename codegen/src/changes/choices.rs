@@ -23,11 +23,21 @@ pub(super) fn compare<'a>(old: &Shape<'a>, new: &Shape<'a>, found: &mut Findings
         );
         compare_outputs(&before, &now, found);
     } else {
-        found.breaking_if(before.has_null && !now.has_null, "", "no longer takes null");
-        if now.has_null && !before.has_null {
-            found.added("", "now takes null");
-        }
+        compare_null_inputs(&before, &now, found);
         compare_inputs(&Choice::all(&before), &Choice::all(&now), found);
+    }
+}
+
+fn compare_null_inputs(before: &Spread<'_>, now: &Spread<'_>, found: &mut Findings<'_>) {
+    // `input` reports that it has gained a type, which says more.
+    if before.is_any() && !now.is_any() {
+        return;
+    }
+    let is_lost =
+        (before.has_null && !now.has_null) || (before.declares_null && !now.declares_null);
+    found.breaking_if(is_lost, "", "no longer takes null");
+    if now.declares_null && !before.declares_null {
+        found.added("", "now takes null");
     }
 }
 
@@ -66,10 +76,10 @@ fn compare_inputs<'a>(before: &[Choice<'a>], now: &[Choice<'a>], found: &mut Fin
 
 /// Each new choice must be readable as an old one.
 fn compare_outputs<'a>(before: &Spread<'a>, now: &Spread<'a>, found: &mut Findings<'a>) {
-    if before.choices.iter().any(|old| old.parts.is_empty()) {
+    if before.is_any() {
         return;
     }
-    if now.choices.iter().any(|new| new.parts.is_empty()) {
+    if now.is_any() {
         return found.breaking("", "no longer has a declared type");
     }
     found.breaking_if(now.has_null && !before.has_null, "", "may now be null");

@@ -6,7 +6,7 @@ use super::{arguments, auth, route};
 use crate::manifest::{
     Command, Effect, Flag, Idempotency, Manifest, Returns, Secrets, Surface, Task,
 };
-use crate::schema::{Kind, Schema};
+use crate::schema::{Extra, Kind, Schema};
 
 /// A command, and the CLI that it is in.
 #[derive(Clone, Copy)]
@@ -97,9 +97,9 @@ pub(super) fn compare<'a>(before: Version<'a>, now: Version<'a>, found: &mut Fin
         }
     }
     found.changed_if(old.columns != *columns, "", "its table has other columns");
-    route::compare(old, new, found);
+    route::compare(before, now, found);
     if let (Some(was), Some(is)) = (&old.task, task) {
-        compare_tasks(was, is, found);
+        compare_tasks(was, is, before, found);
         found.compare("awaited data", before.result(&was.output), now.result(&is.output));
     }
 }
@@ -117,6 +117,27 @@ impl<'a> Version<'a> {
             names.extend(self.command.marked_fields(&self.cli.types));
         }
         names
+    }
+
+    /// The type of a result, or of its items if it is a list.
+    fn record(self, result: &'a Schema) -> &'a Kind {
+        let types = &self.cli.types;
+        &types.resolve(types.items(result).unwrap_or(result)).kind
+    }
+
+    /// Whether the type of a result says more than that it is some value, object or list of those.
+    pub(super) fn declares(self, result: &'a Schema) -> bool {
+        match self.record(result) {
+            Kind::Any => false,
+            Kind::Object { fields, extra } if fields.is_empty() => {
+                matches!(extra, Extra::Typed(values) if values.kind != Kind::Any)
+            }
+            _ => true,
+        }
+    }
+
+    pub(super) fn declares_fields(self, result: &'a Schema) -> bool {
+        matches!(self.record(result), Kind::Object { fields, .. } if !fields.is_empty())
     }
 
     fn result(self, schema: &'a Schema) -> Shape<'a> {
@@ -137,9 +158,11 @@ fn compare_surfaces(old: &Command, new: &Command, found: &mut Findings<'_>) {
     found.changed_if(new.hidden && !old.hidden, "", "it is no longer in the help");
 }
 
-fn compare_tasks(old: &Task, new: &Task, found: &mut Findings<'_>) {
-    let Task { location, id, poll, status, done, failed, result, output, error, people_wait } = new;
-    let is_undeclared = output.kind == Kind::Any;
+fn compare_tasks(old: &Task, new: &Task, before: Version<'_>, found: &mut Findings<'_>) {
+    // The caller compares `output`.
+    let Task { location, id, poll, status, done, failed, result, error, people_wait, output: _ } =
+        new;
+    let is_undeclared = !before.declares(&old.output);
     let has_moved = old.result != *result || old.poll != *poll;
     found.breaking_if(has_moved && is_undeclared, "awaited data", route::FROM_ELSEWHERE);
     let is_followed_alike = !has_moved

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::ChangeKind;
 use super::shape::{Pair, Shape};
-use crate::text::is_bidi_control;
+use crate::text::{code_span, is_bidi_control};
 
 #[derive(Default)]
 pub(super) struct Findings<'a> {
@@ -123,8 +123,5 @@ pub(super) fn code(text: &str) -> String {
     if shown.trim().is_empty() {
         shown = format!("\"{shown}\"");
     }
-    let longest_run = shown.split(|c| c != '`').map(str::len).max().unwrap_or(0);
-    let fence = "`".repeat(longest_run + 1);
-    let padding = if longest_run > 0 { " " } else { "" };
-    format!("{fence}{padding}{shown}{padding}{fence}")
+    code_span(&shown)
 }

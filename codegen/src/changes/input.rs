@@ -21,7 +21,7 @@ pub(super) fn compare<'a>(old: &Shape<'a>, new: &Shape<'a>, found: &mut Findings
         return;
     }
     if before == JsonType::Any {
-        return found.breaking("", "no longer takes any value");
+        return found.breaking("", &format!("now takes only {}", now.words()));
     }
 
     let losses = losses(old, new);
@@ -77,7 +77,8 @@ fn compare_keys<'a>(old: &Record<'a>, new: &Record<'a>, found: &mut Findings<'a>
             found.compare(&step, before.shape.with(Vec::new()), now.shape.clone());
         }
         let was_required = before.is_required && !is_dropped(before);
-        found.breaking_if(now.is_required && !was_required, &step, "is now required");
+        let is_now_required = now.is_required && !was_required;
+        found.breaking_if(is_now_required, &step, "is now required");
         found.changed_if(was_required && !now.is_required, &step, "is now optional");
         if let (Some(was), Some(is)) = (before.default, now.default)
             && was != is
@@ -86,7 +87,8 @@ fn compare_keys<'a>(old: &Record<'a>, new: &Record<'a>, found: &mut Findings<'a>
             found.breaking(&step, &other_default(was, is));
         }
         found.deprecation(before.deprecated, now.deprecated, &step);
-        found.compare(&step, before.shape.clone(), now.shape.clone());
+        let taken = if is_now_required { before.shape.as_required() } else { before.shape.clone() };
+        found.compare(&step, taken, now.shape.clone());
     }
 
     // A record that says nothing of other keys promises nothing about them. A map does, and so does

@@ -26,13 +26,8 @@ pub(super) fn compare<'a>(old: &Shape<'a>, new: &Shape<'a>, found: &mut Findings
             }
         }
         JsonType::Integer => {
-            // TypeScript has another type for those.
-            let is_narrow = |it: &Schema| {
-                let bits = it.format.as_deref().map(|it| it.trim_start_matches('u'));
-                matches!(bits, Some("int8" | "int16" | "int32"))
-            };
-            let has_grown =
-                old.schemas().any(is_narrow) && new.schemas().all(Schema::is_wide_integer);
+            let has_grown = !old.schemas().any(Schema::may_outgrow_a_double)
+                && new.schemas().all(Schema::may_outgrow_a_double);
             found.breaking_if(has_grown, "", "now has 64 bits");
         }
         JsonType::List => {

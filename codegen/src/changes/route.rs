@@ -1,13 +1,14 @@
 //! What callers can notice of a change to the request that a command sends.
 
+use super::command::Version;
 use super::findings::{Findings, code, missing};
-use crate::manifest::{Command, Location, Paging, Param, Route};
-use crate::schema::Kind;
+use crate::manifest::{Location, Paging, PagingStyle, Param, Route};
 
 /// Without a type, nothing shows that the data still has the same shape.
-pub(super) const FROM_ELSEWHERE: &str = "now comes from elsewhere, and has no declared type";
+pub(super) const FROM_ELSEWHERE: &str = "now comes from elsewhere, and had no declared type";
 
-pub(super) fn compare(old: &Command, new: &Command, found: &mut Findings<'_>) {
+pub(super) fn compare(earlier: Version<'_>, later: Version<'_>, found: &mut Findings<'_>) {
+    let (old, new) = (earlier.command, later.command);
     // A handler's work is not in the manifest, so it promises what an empty route does.
     let none = Route::default();
     let before = old.route.as_ref().unwrap_or(&none);
@@ -67,7 +68,13 @@ pub(super) fn compare(old: &Command, new: &Command, found: &mut Findings<'_>) {
     }
 
     let is_reshaped = before.data != *data || before.steps != *steps;
-    found.breaking_if(is_reshaped && new.output.kind == Kind::Any, "data", FROM_ELSEWHERE);
+    // Another kind of result is a break of its own.
+    if old.returns == new.returns && !earlier.declares(&old.output) {
+        found.breaking_if(is_reshaped, "data", FROM_ELSEWHERE);
+        // A struct's `output` type drops the fields that it lacks. An imported one only describes.
+        let drops_fields = !new.is_imported() && later.declares_fields(&new.output);
+        found.breaking_if(drops_fields, "data", "now has only the fields of its new type");
+    }
     found.breaking_if(before.success != *success, "", "it follows other redirects");
     if before.method != *method || before.path != *path {
         found.changed("", &format!("it now calls {}", code(&now.endpoint())));
@@ -85,7 +92,28 @@ pub(super) fn compare(old: &Command, new: &Command, found: &mut Findings<'_>) {
         && before.meta.iter().all(|(key, at)| meta.get(key).is_none_or(|it| it == at));
     found.changed_if(!is_read_alike, "", "it reads the response differently");
     if let (Some(before), Some(now)) = (&before.paging, paging) {
-        found.changed_if(before != now, "", "it finds its pages differently");
+        compare_paging(before, now, found);
+    }
+}
+
+fn compare_paging(old: &Paging, new: &Paging, found: &mut Findings<'_>) {
+    let (was, is) = (position(&old.style), position(&new.style));
+    if was == is {
+        found.changed_if(old != new, "", "it finds its pages differently");
+    } else {
+        let text = format!("it now pages by {is}, not by {was}, so a saved --next-token is void");
+        found.breaking("", &text);
+    }
+}
+
+/// What a `next_token` holds.
+fn position(style: &PagingStyle) -> &'static str {
+    match style {
+        PagingStyle::Cursor { .. } | PagingStyle::HeaderCursor { .. } => "cursor",
+        PagingStyle::Link | PagingStyle::NextUrl { .. } => "URL",
+        PagingStyle::Page { .. } => "page number",
+        PagingStyle::Offset { .. } => "offset",
+        PagingStyle::After { .. } => "the last ID",
     }
 }
 

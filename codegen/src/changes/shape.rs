@@ -114,6 +114,15 @@ impl<'a> Shape<'a> {
         Self { types: self.types.clone(), rules: self.rules, parts }
     }
 
+    /// Without the `null` that it takes only for being optional.
+    pub(super) fn as_required(&self) -> Self {
+        let mut shape = self.clone();
+        for part in shape.parts.iter_mut().filter(|part| part.null == Null::Taken) {
+            part.null = Null::AsTyped;
+        }
+        shape
+    }
+
     pub(super) fn schemas(&self) -> impl Iterator<Item = &'a Schema> {
         self.parts.iter().map(|part| part.schema.0)
     }

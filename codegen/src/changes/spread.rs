@@ -23,6 +23,9 @@ pub(super) struct Spread<'a> {
     /// None of them stands for `null`.
     pub(super) choices: Vec<Shape<'a>>,
     pub(super) has_null: bool,
+    /// Whether the type itself has `null`. An imported command also lets it through for whatever is
+    /// optional, which the server may then refuse.
+    pub(super) declares_null: bool,
     pub(super) is_masked: bool,
 }
 
@@ -32,11 +35,13 @@ impl<'a> Spread<'a> {
         let mut spreader =
             Spreader { shape, entered: Vec::new(), steps_left: MAX_STEPS, has_secret: false };
         let mut all = Values::any();
+        let mut declares_null = true;
         for part in &shape.parts {
             let mut own = spreader.spread(part.schema.0, true, 0)?;
             if shape.parts.len() > 1 {
                 own.keep_read_only_keys_apart();
             }
+            declares_null &= own.has_null;
             own.has_null = match part.null {
                 Null::AsTyped => own.has_null,
                 Null::Taken => true,
@@ -47,8 +52,14 @@ impl<'a> Spread<'a> {
         Some(Self {
             choices: all.choices.into_iter().map(|it| shape.with(it)).collect(),
             has_null: all.has_null,
+            declares_null: declares_null && all.has_null,
             is_masked: shape.rules.masks && spreader.has_secret,
         })
+    }
+
+    /// Whether nothing is said of its values.
+    pub(super) fn is_any(&self) -> bool {
+        self.choices.iter().any(|choice| choice.parts.is_empty())
     }
 }
 

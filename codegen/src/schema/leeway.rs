@@ -32,6 +32,17 @@ impl Schema {
             && matches!(self.format.as_deref(), Some("int64" | "uint64"))
     }
 
+    /// Whether it is an integer that may pass 2^53, for which TypeScript has another type.
+    pub(crate) fn may_outgrow_a_double(&self) -> bool {
+        let Kind::Integer(range) = &self.kind else { return false };
+        let is_safe = |bound: &Option<Bound>| {
+            let value = bound.as_ref().and_then(|it| it.value.as_f64());
+            value.is_some_and(|it| it.abs() < (1_u64 << 53) as f64)
+        };
+        matches!(self.format.as_deref(), Some("int64" | "uint64" | "int128" | "uint128"))
+            && !(is_safe(&range.min) && is_safe(&range.max))
+    }
+
     /// Whether it is text, and nothing more is said of it.
     pub fn is_plain_text(&self) -> bool {
         self.format.is_none() && self.kind == Self::string().kind

@@ -7,7 +7,7 @@ use heck::ToUpperCamelCase;
 use super::counts::counted;
 use super::types::{Declaration, Member, Shape, Type, break_alias_cycles, distinct};
 use crate::manifest::{Manifest, Surface};
-use crate::schema::{Bound, Extra, Field, Kind, Range, Schema, Types};
+use crate::schema::{Extra, Field, Kind, Schema, Types};
 use crate::text::{Names, kebab};
 
 /// Lowers schemas, and collects the declarations that they need.
@@ -89,9 +89,7 @@ impl<'a> Model<'a> {
             Kind::Any | Kind::Ref(_) => Type::Any,
             Kind::Null => Type::Null,
             Kind::Boolean => Type::Boolean,
-            Kind::Integer(range) => {
-                Type::Integer { is_wide: is_wide(range, schema.format.as_deref()) }
-            }
+            Kind::Integer(_) => Type::Integer { is_wide: schema.may_outgrow_a_double() },
             Kind::Number(_) => Type::Number,
             Kind::String { .. } | Kind::File => Type::String,
             Kind::Enum(variants) => Type::Literal(distinct(variants.iter().map(|it| &it.value))),
@@ -213,15 +211,4 @@ fn tag(choice: &Schema) -> String {
         _ => None,
     });
     tagged.or_else(|| (fields.len() == 1).then(|| fields[0].name.clone())).unwrap_or_default()
-}
-
-fn is_wide(range: &Range, format: Option<&str>) -> bool {
-    let is_safe = |bound: &Option<Bound>| {
-        bound
-            .as_ref()
-            .and_then(|it| it.value.as_f64())
-            .is_some_and(|it| it.abs() < (1_u64 << 53) as f64)
-    };
-    matches!(format, Some("int64" | "uint64" | "int128" | "uint128"))
-        && !(is_safe(&range.min) && is_safe(&range.max))
 }

@@ -1,5 +1,6 @@
 //! Flags, defaults, effects, routes, credentials and names.
 
+use agent_cli_codegen::changes::Report;
 use serde_json::{Value, json};
 
 use super::{assert_breaks, breaks, manifest, patched};
@@ -18,11 +19,11 @@ fn with_params(params: &Value) -> agent_cli_codegen::manifest::Manifest {
 fn each_way_to_give_an_argument_must_stay() {
     let cases = json!([
         [{"position": 0}, {"position": 1}, "ID has moved"],
-        [{"position": 0}, {}, "ID has moved"],
+        [{"position": 0}, {}, "ID no longer works without its flag"],
         [{}, {"position": 0}, ""],
         [{"short": "i"}, {"short": "d"}, "--id has lost `-i`"],
         [{"aliases": ["key"]}, {}, "--id has lost `--key`"],
-        [{"flag": "key"}, {"flag": "code"}, "--key has lost `--key`"],
+        [{"flag": "key"}, {"flag": "code"}, "--key is now `--code`"],
         [{"flag": "key"}, {"flag": "code", "aliases": ["key"]}, ""],
         [{}, {"name": "key"}, "--id is gone; --id now gives another argument"],
         [{}, {"required": true}, "--id is now required"],
@@ -42,6 +43,27 @@ fn each_way_to_give_an_argument_must_stay() {
         [{}, {"deprecated": "Use --key", "sensitive": true, "short": "i"}, ""],
     ]);
     assert_breaks(&cases, |keys| with_params(&json!([param("id", keys.clone())])));
+}
+
+#[test]
+fn the_notes_say_each_thing_once() {
+    let notes = |old: Value, new: Value| {
+        let cli = |keys| {
+            let command = json!({"name": "get", "imported": true, "params": [param("id", keys)]});
+            manifest(&json!({"commands": [command]}))
+        };
+        let changes = Report::between(&cli(old), &cli(new)).changes;
+        changes.into_iter().map(|it| it.message).collect::<Vec<_>>()
+    };
+    assert_eq!(notes(json!({}), json!({"required": true})), ["--id is now required"]);
+    assert_eq!(notes(json!({"required": true}), json!({})), ["--id is now optional"]);
+    assert_eq!(notes(json!({}), json!({"position": 0})), ["--id now works without its flag"]);
+    assert_eq!(
+        notes(json!({"sensitive": true}), json!({})),
+        ["--id now shows in previews and logs"]
+    );
+    let nullable = json!({"schema": {"type": ["string", "null"]}});
+    assert_eq!(notes(nullable, json!({})), ["--id no longer takes null"]);
 }
 
 #[test]
@@ -103,6 +125,10 @@ fn a_command_must_do_and_give_what_it_did() {
     let route = |keys| json!({"route": patched(&json!({"method": "GET", "path": "/a"}), &keys)});
     let paging = |keys| route(json!({"paging": patched(&json!({"by": "link"}), &keys)}));
     let task = |keys| json!({"task": patched(&json!({"id": "/id"}), &keys)});
+    let id = json!({"output": {"type": "object", "properties": {"id": {"type": "string"}}}});
+    let imported_id = patched(&id, &json!({"imported": true}));
+    let objects = json!({"output": {"type": "array", "items": {"type": "object"}}});
+    let moved = "data now comes from elsewhere, and had no declared type";
     let cases = json!([
         [{"effect": "read"}, {"effect": "write"}, "it no longer only reads"],
         [{"effect": "write"}, {"effect": "destructive"}, "its effect is now `destructive`; it now needs --yes"],
@@ -120,13 +146,20 @@ fn a_command_must_do_and_give_what_it_did() {
         [task(json!({})), {}, "it no longer takes --await"],
         [task(json!({"output": {"type": "string"}})), task(json!({})), "awaited data no longer has a declared type"],
         [route(json!({})), route(json!({"path": "/v2/a"})), ""],
-        [route(json!({})), route(json!({"data": "/items"})), "data now comes from elsewhere, and has no declared type"],
+        [route(json!({})), route(json!({"data": "/items"})), moved],
+        [route(json!({})), patched(&route(json!({"data": "/items"})), &imported_id), moved],
+        [patched(&route(json!({})), &objects), patched(&route(json!({"data": "/items"})), &objects), moved],
+        [patched(&route(json!({})), &id), patched(&route(json!({"data": "/item"})), &id), ""],
+        [route(json!({})), patched(&route(json!({})), &id), "data now has only the fields of its new type"],
+        [route(json!({})), patched(&route(json!({})), &imported_id), ""],
+        [task(json!({})), task(json!({"result": "/rows", "output": id["output"]})), format!("awaited {moved}")],
         [route(json!({"meta": {"took": "/ms"}})), {}, "meta.took is no longer in its result"],
         [route(json!({"dropped_keys": ["id"]})), route(json!({})), "it no longer accepts the key `id`"],
         [route(json!({"open_body": true})), route(json!({})), "it no longer sends keys that name no argument"],
         [route(json!({"stream_when": "follow"})), route(json!({})), "it no longer streams with `follow`"],
         [paging(json!({"total": "/count"})), paging(json!({})), "meta.total is no longer in its result"],
-        [paging(json!({})), paging(json!({"by": "page", "param": "page"})), ""],
+        [paging(json!({})), paging(json!({"by": "page", "param": "page"})), "it now pages by page number, not by URL, so a saved --next-token is void"],
+        [paging(json!({})), paging(json!({"by": "next_url", "next": "/next"})), ""],
     ]);
     assert_breaks(&cases, |keys| {
         let auth =

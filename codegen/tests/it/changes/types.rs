@@ -58,7 +58,7 @@ fn an_input_may_only_widen() {
         [text, {"type": "file"}, "--x no longer takes text"],
         [{"type": "file"}, {}, "--x no longer takes a file"],
         [text, {}, ""],
-        [{}, text, "--x no longer takes null; --x no longer takes any value"],
+        [{}, text, "--x now takes only text"],
         [{"type": ["string", "null"]}, text, "--x no longer takes null"],
         [int, {"type": "number"}, ""],
         [{"type": "number"}, int, "--x no longer takes fractions"],
@@ -97,15 +97,15 @@ fn an_imported_input_is_compared_as_leniently_as_it_is_checked() {
     let read_only = object(json!({"id": {"type": "string", "readOnly": true}}), &["id"]);
     let cases = json!([
         [id, object(json!({"id": text, "more": text}), &[]), ""],
-        [object(json!({"id": {"type": ["string", "null"]}}), &[]), id, ""],
+        [object(json!({"id": {"type": ["string", "null"]}}), &[]), id, "--x.id no longer takes null"],
         [id, patched(&id, &json!({"additionalProperties": false})), "--x no longer takes other keys"],
         [{"allOf": [id, more]}, object(json!({"id": text, "more": text}), &[]), ""],
-        [{"allOf": [id, more]}, {"allOf": [id, more, {"required": ["id"]}]}, "--x.id is now required; --x.id no longer takes null"],
-        [{"type": "object"}, id, "--x.id no longer takes any value"],
+        [{"allOf": [id, more]}, {"allOf": [id, more, {"required": ["id"]}]}, "--x.id is now required"],
+        [{"type": "object"}, id, "--x.id now takes only text"],
         [id, read_only, "--x.id is now set only by the server"],
         [read_only, id, ""],
         [{"allOf": [read_only, {"additionalProperties": {}}]}, {"allOf": [read_only, {"additionalProperties": {}}], "description": "A"}, ""],
-        [read_only, {"allOf": [read_only, {"additionalProperties": text}]}, "--x.id no longer takes null; --x.* no longer takes null; --x.id no longer takes any value; --x.* no longer takes any value"],
+        [read_only, {"allOf": [read_only, {"additionalProperties": text}]}, "--x.id now takes only text; --x.* now takes only text"],
         [{"type": "integer", "format": "int64"}, {"type": "integer"}, "--x no longer takes text"],
     ]);
     assert_breaks(&cases, |schema| taking(schema, true));
@@ -143,6 +143,8 @@ fn an_output_may_only_gain() {
         [int, {"type": "number"}, "data is now a number, not a whole number"],
         [{"type": "number"}, int, ""],
         [{"type": "integer", "format": "int32"}, {"type": "integer", "format": "int64"}, "data now has 64 bits"],
+        [{"type": "integer"}, {"type": "integer", "format": "int64"}, "data now has 64 bits"],
+        [{"type": "integer", "format": "int32"}, {"type": "integer", "format": "int64", "minimum": 0, "maximum": 100}, ""],
         [{"enum": ["a"]}, {"enum": ["a", "b"]}, ""],
         [{"enum": ["a", "b"]}, {"enum": ["a", "c"]}, "data is never `b` now"],
         [{"additionalProperties": text}, {"additionalProperties": int}, "data.* is now a whole number, not text"],
