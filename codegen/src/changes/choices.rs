@@ -94,7 +94,7 @@ fn compare_outputs<'a>(before: &Spread<'a>, now: &Spread<'a>, found: &mut Findin
 
     let partners = partners(now, before);
     for (new, partner) in now.iter().zip(&partners) {
-        let twin = || before.iter().find(|old| old.sign == new.sign);
+        let twin = || before.iter().find(|old| old.signature == new.signature);
         let partner = partner.map(|at| &before[at]).or_else(twin);
         if partner.is_none() && is_further_kind(new, before) {
             found.added("", &format!("may now be {}", new.words(true)));
@@ -107,14 +107,15 @@ fn compare_outputs<'a>(before: &Spread<'a>, now: &Spread<'a>, found: &mut Findin
         };
         let pair = |old: &Choice<'a>| Pair::Choices(old.shape.clone(), new.shape.clone());
         // An object that now fits a smaller one of the old union has still lost its fields.
-        let is_twin = |it: &&Choice<'_>| it.sign == likeliest.sign && !std::ptr::eq(*it, likeliest);
+        let is_twin =
+            |it: &&Choice<'_>| it.signature == likeliest.signature && !std::ptr::eq(*it, likeliest);
         let twins = before.iter().filter(is_twin);
         let alternatives = twins.take(MAX_ALTERNATIVES).map(pair).collect();
         found.needs.push(Need { step: String::new(), pair: pair(likeliest), alternatives });
     }
     for old in without_partner(before, &partners) {
         let text = format!("is no longer {}", old.words(false));
-        let has_twin = now.iter().any(|new| new.sign == old.sign);
+        let has_twin = now.iter().any(|new| new.signature == old.signature);
         let loses_fields = old.json_type == JsonType::Object && !has_twin;
         if loses_fields || now.is_empty() {
             found.breaking("", &text);
@@ -146,12 +147,14 @@ fn partners(these: &[Choice<'_>], those: &[Choice<'_>]) -> Vec<Option<usize>> {
     for by_tags in [false, true] {
         let mut free = HashMap::<&str, Vec<usize>>::new();
         for (at, choice) in those.iter().enumerate().rev().filter(|(at, _)| !is_taken[*at]) {
-            free.entry(if by_tags { &choice.tags } else { &choice.sign }).or_default().push(at);
+            free.entry(if by_tags { &choice.tags } else { &choice.signature })
+                .or_default()
+                .push(at);
         }
         free.remove("");
         for (choice, partner) in these.iter().zip(&mut partners).filter(|(_, it)| it.is_none()) {
-            let sign = if by_tags { &choice.tags } else { &choice.sign };
-            *partner = free.get_mut(sign.as_str()).and_then(Vec::pop);
+            let signature = if by_tags { &choice.tags } else { &choice.signature };
+            *partner = free.get_mut(signature.as_str()).and_then(Vec::pop);
             if let Some(at) = *partner {
                 is_taken[at] = true;
             }
@@ -194,7 +197,7 @@ struct Choice<'a> {
     /// Its keys that have just one value, with those values.
     tags: String,
     /// Its type, tags and keys together.
-    sign: String,
+    signature: String,
 }
 
 impl<'a> Choice<'a> {
@@ -219,17 +222,17 @@ impl<'a> Choice<'a> {
         tags.sort();
         let tags = tags.join(", ");
         let keys: BTreeSet<_> = record.keys.iter().map(|key| key.name).collect();
-        let mut sign = format!("{} {tags}", json_type.words());
+        let mut signature = format!("{} {tags}", json_type.words());
         for key in &keys {
-            sign.extend([".", key]);
+            signature.extend([".", key]);
         }
         for item in shape.item(0).schemas() {
-            sign += JsonType::of(&types.resolve(item).kind).words();
+            signature += JsonType::of(&types.resolve(item).kind).words();
         }
         if let Some(first) = shape.constants().and_then(|all| all.first().copied()) {
-            sign += &first.to_string();
+            signature += &first.to_string();
         }
-        Self { shape, json_type, keys, tags, sign }
+        Self { shape, json_type, keys, tags, signature }
     }
 
     fn words(&self, is_further: bool) -> String {
