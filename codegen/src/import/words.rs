@@ -36,6 +36,11 @@ const MIXED_CASE: &[&str] = &[
 
 /// The words of a name or a sentence, in lower-case ASCII. Other scripts are transliterated.
 pub(super) fn words(text: &str) -> Vec<String> {
+    // Most paths and IDs need no respelling, and a large document has tens of thousands.
+    let is_separator = |c: char| " -_/.{}".contains(c);
+    if text.chars().all(|c| c.is_ascii_lowercase() || c.is_ascii_digit() || is_separator(c)) {
+        return text.split(is_separator).filter(|it| !it.is_empty()).map(str::to_owned).collect();
+    }
     let ascii = deunicode(text).replace("'s", "");
     if !ascii.contains(|c: char| c.is_ascii_alphanumeric()) {
         return Vec::new();
