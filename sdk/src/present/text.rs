@@ -18,6 +18,7 @@ use crate::call::Context;
 use crate::call::reply::Meta;
 use crate::call::screen::Style;
 use crate::host::Host;
+use crate::manifest::Effect;
 
 /// Keys that say no more than "here is the list".
 const LIST_KEYS: &[&str] = &[
@@ -56,6 +57,10 @@ impl Text<'_> {
         }
         let look = self.look();
         match self.columns(data) {
+            // A read has done nothing.
+            None if data.as_str() == "{}" && self.cx.effect() == Effect::Read => {
+                writeln!(out, "{NO_RESULTS}")?;
+            }
             Some((columns, data)) => {
                 by_shape(out, &data, &Place::of_data(look, Some(&columns), Chooser::Author))?;
             }

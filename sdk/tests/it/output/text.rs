@@ -22,6 +22,11 @@ fn each_shape_of_data_has_its_view() {
 }
 
 #[test]
+fn a_read_that_finds_an_empty_object_claims_no_deed() {
+    assert_eq!(shown("{}", "--no-json"), "No results.\n");
+}
+
+#[test]
 fn a_table_fits_the_terminal() {
     let body = json!([
         {"id": "ord_1", "name": "東京の大きな倉庫と小さな店", "note": "word ".repeat(30), "cents": 5},
