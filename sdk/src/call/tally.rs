@@ -129,8 +129,10 @@ impl KnownRecords {
     }
 
     /// The account that a run over just these starts with, less what `--resume-records` leaves out.
-    pub(crate) fn into_records(self, cx: &Context) -> Result<Records> {
+    pub(crate) fn into_records(mut self, cx: &Context) -> Result<Records> {
         let options = cx.options();
+        // What one command has done to these records, another has yet to do.
+        self.digest.update(&cx.command().name);
         let input_digest = self.digest();
         let mut records = Records::new(Some(self.count));
         if let Some(token) = &options.resume_records {
@@ -149,9 +151,9 @@ impl KnownRecords {
     }
 }
 
-/// The refusal of a `--resume-records` that was given out for other input.
+/// The refusal of a `--resume-records` that was given out for other work.
 pub(crate) fn foreign_token(cx: &Context) -> Error {
     let flag = cx.flag_name(Flag::ResumeRecords);
-    Error::bad_argument(flag, "belongs to other records; nothing was done")
-        .hint("Give the same records in the same order, or only the rest without it")
+    Error::bad_argument(flag, "belongs to other records or another command; nothing was done")
+        .hint("Give that command the same records in the same order, or only the rest without it")
 }

@@ -170,6 +170,17 @@ fn after_a_failure_the_error_accounts_for_each_record_and_the_rest_can_follow() 
 }
 
 #[test]
+fn a_token_resumes_only_the_command_that_gave_it() {
+    let (cli, _) = orders();
+    let cli = cli.stdin(records("a gone c"));
+    let token = last_error(&cli.run("note --each"))["records"]["resume"].take();
+    assert_eq!(sent(&cli).len(), 2);
+    let run = cli.run(&format!("cancel --each --yes --resume-records {}", token.as_str().unwrap()));
+    assert_says(&failure(&run, 2, "invalid_argument")["message"], "another command");
+    assert_eq!(sent(&cli), [""; 0]);
+}
+
+#[test]
 fn a_record_keeps_its_key_at_any_pace_and_in_a_resumed_run() {
     let (cli, _) = orders();
     let line = "note --each --idempotency-key k";

@@ -23,7 +23,7 @@ fn invoices_create_says_what_was_done_before_a_failure() {
     let lines = ["invoices create", r#"invoices create --orders '{"id":"ord_3"}'"#];
     assert_snapshot!(session(&acme, &lines), @r#"
     $ acme invoices create
-    ! {"ok":false,"error":{"type":"api","subtype":"conflict","message":"ord_2 has an invoice already. 1 of 3 records were done; the next one failed","code":409,"details":{"error":{"message":"ord_2 has an invoice already"}},"hint":"To go on, give the same records with --resume-records 0@504f5c11, or with 0-1@504f5c11 to leave out what failed","records":{"total":3,"done":[[0,0]],"failed":[[1,1]],"unknown":[],"not_started":[[2,2]],"resume":"0@504f5c11"},"partial":[{"index":0,"record":{"id":"ord_1"},"data":{"id":"inv_23","order_id":"ord_1","cents":750}}]}}
+    ! {"ok":false,"error":{"type":"api","subtype":"conflict","message":"ord_2 has an invoice already. 1 of 3 records were done; the next one failed","code":409,"details":{"error":{"message":"ord_2 has an invoice already"}},"hint":"To go on, give the same records with --resume-records 0@9d9fa2e4, or with 0-1@9d9fa2e4 to leave out what failed","records":{"total":3,"done":[[0,0]],"failed":[[1,1]],"unknown":[],"not_started":[[2,2]],"resume":"0@9d9fa2e4"},"partial":[{"index":0,"record":{"id":"ord_1"},"data":{"id":"inv_23","order_id":"ord_1","cents":750}}]}}
     exit 1
     $ acme invoices create --orders '{"id":"ord_3"}'
     {"ok":true,"source":"acme","data":[{"id":"inv_24","order_id":"ord_3","cents":1250}],"meta":{"count":1}}
