@@ -133,6 +133,8 @@ impl KnownRecords {
         let options = cx.options();
         // What one command has done to these records, another has yet to do.
         self.digest.update(&cx.command().name);
+        // A token has an unknown write sent again, if its key makes that safe. No other key does.
+        self.digest.update(options.idempotency_key.as_deref().unwrap_or_default());
         let input_digest = self.digest();
         let mut records = Records::new(Some(self.count));
         if let Some(token) = &options.resume_records {
@@ -154,6 +156,9 @@ impl KnownRecords {
 /// The refusal of a `--resume-records` that was given out for other work.
 pub(crate) fn foreign_token(cx: &Context) -> Error {
     let flag = cx.flag_name(Flag::ResumeRecords);
-    Error::bad_argument(flag, "belongs to other records or another command; nothing was done")
-        .hint("Give that command the same records in the same order, or only the rest without it")
+    let complaint = "belongs to other records, another command or another key; nothing was done";
+    Error::bad_argument(flag, complaint).hint(
+        "Repeat the command with the same records and idempotency key, or give only the rest \
+         without the token",
+    )
 }

@@ -13,7 +13,7 @@ use crate::call::tally::KnownRecords;
 use crate::call::{Args, Context};
 use crate::client::ledger::Records;
 use crate::engine::route;
-use crate::manifest::Effect;
+use crate::manifest::{Effect, Flag};
 
 /// Records stay in memory up to this size. The file for more has no name, and only its user can
 /// read it.
@@ -34,6 +34,9 @@ pub(super) fn validate_all(
     let mut effect = Effect::Read;
     for (index, record) in piped.enumerate() {
         let fields = each.fields_of(&record?).map_err(|error| at_record(index, error))?;
+        if index > 0 && fields.as_str() == "{}" {
+            return Err(same_write_again(cx));
+        }
         let rehearsed = each.rehearse(fields.clone(), |cx, args| {
             effect = effect.max(cx.effect());
             identity(cx, args, &fields)
@@ -57,6 +60,14 @@ pub(super) fn validate_all(
         Ok(Record { fields, idempotency_key: keys.as_mut().map(|keys| keys.next(&identity)) })
     });
     Ok((known.into_records(cx)?, stream::iter(records).boxed()))
+}
+
+/// Whoever adds `--each` to an earlier command line may forget to take its ID away.
+fn same_write_again(cx: &Context) -> Error {
+    let complaint =
+        "would repeat one write, as the command line leaves the records nothing to fill";
+    Error::bad_argument(cx.flag_name(Flag::Each), complaint)
+        .hint("Leave out the arguments that the records are to fill")
 }
 
 /// A digest of what the record adds to its call, whatever else it holds and wherever it stands.

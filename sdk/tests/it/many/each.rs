@@ -170,14 +170,30 @@ fn after_a_failure_the_error_accounts_for_each_record_and_the_rest_can_follow() 
 }
 
 #[test]
-fn a_token_resumes_only_the_command_that_gave_it() {
+fn a_token_resumes_only_the_command_that_gave_it_with_the_key_that_it_had() {
     let (cli, _) = orders();
-    let cli = cli.stdin(records("a gone c"));
-    let token = last_error(&cli.run("note --each"))["records"]["resume"].take();
-    assert_eq!(sent(&cli).len(), 2);
-    let run = cli.run(&format!("cancel --each --yes --resume-records {}", token.as_str().unwrap()));
-    assert_says(&failure(&run, 2, "invalid_argument")["message"], "another command");
+    let cli = cli.stdin(records("a lost c"));
+    let changes = [
+        ("note", "cancel --yes"),
+        ("note --idempotency-key k", "note --idempotency-key other"),
+        ("note --idempotency-key k", "note"),
+    ];
+    for (first, second) in changes {
+        let token = last_error(&cli.run(&format!("{first} --each")))["records"]["resume"].take();
+        assert_eq!(sent(&cli).len(), 2);
+        let run = cli.run(&format!("{second} --each --resume-records {}", token.as_str().unwrap()));
+        assert_says(&failure(&run, 2, "invalid_argument")["message"], "another command");
+        assert_eq!(sent(&cli), [""; 0]);
+    }
+}
+
+#[test]
+fn a_write_that_the_command_line_fills_whole_is_not_repeated_for_each_record() {
+    let (cli, _) = orders();
+    let run = cli.clone().stdin(records("a b")).run("note forgotten --text hi --each");
+    assert_says(&failure(&run, 2, "invalid_argument")["message"], "repeat one write");
     assert_eq!(sent(&cli), [""; 0]);
+    assert_eq!(answers(&cli.stdin(records("a")).run("note given --text hi --each")), "given");
 }
 
 #[test]
