@@ -106,6 +106,7 @@ impl Client {
                 let endpoint = format!("{} {}", request.method(), request.uri().path());
                 write = Some(self.ledger.begin(self.secrets.redact(&endpoint), has_key));
             }
+            let unanswered = ticket.sent();
             let attempt = match self.follow_redirects(request.clone()).await {
                 Ok(mut response) => {
                     if !plan.route.error_rules.is_empty() {
@@ -116,6 +117,7 @@ impl Client {
                 }
                 Err(error) => Err(error),
             };
+            drop(unanswered);
             let is_limited = attempt.as_ref().is_err_and(Error::is_rate_limited);
             if let Some(turn) = turn.filter(|_| !is_limited) {
                 turn.accepted(self.host.clock.now());

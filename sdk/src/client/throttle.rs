@@ -4,7 +4,7 @@
 //! with that origin and identity queue in a [`Lane`]. None is sent until the server's wait is over.
 //! Then the oldest goes alone, and one more may overlap for each round that the server accepts.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::pin::pin;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};
@@ -27,6 +27,8 @@ const LONGEST_PAUSE: Duration = Duration::from_secs(365 * 24 * 3600);
 pub(crate) struct Throttle {
     lanes: Mutex<HashMap<LaneKey, Arc<Lane>>>,
     tickets: AtomicU64,
+    /// When each attempt that awaits its answer was sent, by ticket. These need be in no lane.
+    unanswered: Mutex<BTreeMap<u64, Instant>>,
 }
 
 #[derive(PartialEq, Eq, Hash)]
@@ -59,6 +61,12 @@ pub(super) struct Ticket<'a> {
     uri: &'a http::Uri,
     number: u64,
     refused_at: Option<Instant>,
+}
+
+/// An attempt that has been sent, until this is dropped.
+pub(super) struct Unanswered<'a> {
+    throttle: &'a Throttle,
+    number: u64,
 }
 
 /// A request in a lane: first in its queue, and then under way.
@@ -116,10 +124,19 @@ impl<'a> Ticket<'a> {
         Ok(Some(turn))
     }
 
-    /// Whether the server has taken other requests since it last refused this one.
+    pub(super) fn sent(&self) -> Unanswered<'a> {
+        let throttle = &self.client.throttle;
+        lock(&throttle.unanswered).insert(self.number, self.client.host.clock.now());
+        Unanswered { throttle, number: self.number }
+    }
+
+    /// Whether the server has taken other requests since it last refused this one, or has been at
+    /// work on one for all that time.
     pub(super) fn was_crowded_out(&self) -> bool {
+        let Some(refused_at) = self.refused_at else { return false };
         let accepted_at = self.lane().and_then(|lane| lock(&lane.state).accepted_at);
-        self.refused_at.is_some() && accepted_at > self.refused_at
+        accepted_at > Some(refused_at)
+            || lock(&self.client.throttle.unanswered).values().any(|sent_at| *sent_at < refused_at)
     }
 
     /// The server has refused the request as one too many, so all like it wait for `pause`.
@@ -151,6 +168,12 @@ impl<'a> Ticket<'a> {
         let authority = self.uri.authority().map_or("", |it| it.as_str());
         let origin = format!("{}://{authority}", self.uri.scheme_str().unwrap_or_default());
         LaneKey { origin, identity: self.client.hooks.identity_digest() }
+    }
+}
+
+impl Drop for Unanswered<'_> {
+    fn drop(&mut self) {
+        lock(&self.throttle.unanswered).remove(&self.number);
     }
 }
 

@@ -21,6 +21,23 @@ fn after_a_refusal_one_request_goes_first_and_the_rest_follow_slowly() {
 }
 
 #[test]
+fn a_request_that_is_refused_while_a_slow_one_is_served_keeps_its_attempts() {
+    let refusals = Arc::new(AtomicUsize::new(0));
+    let cli = Harness::new(shop(commands![Get]).limits(|limits| limits.attempts = 2));
+    let cli = cli.mock(move |request| {
+        let refused = Arc::clone(&refusals);
+        let is_free = move || refused.load(Ordering::Relaxed) >= 2;
+        let body = json!({"id": "served"}).to_string();
+        if request.uri().path().ends_with("slow") || is_free() {
+            return Ok(reply(200, &[], held_until(is_free, 5, body, || ())));
+        }
+        refusals.fetch_add(1, Ordering::Relaxed);
+        Ok(reply(429, &[], ""))
+    });
+    assert_eq!(answers(&cli.stdin(records("slow other")).run("get --each")), "served served");
+}
+
+#[test]
 fn a_long_wait_fails_the_other_calls_unsent() {
     let cli = Harness::new(shop(commands![Get]));
     let cli = cli.mock(|_| Ok(reply(429, &[("retry-after", "600")], "")));
