@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import math
 import time
-from collections.abc import AsyncGenerator, AsyncIterator, Mapping
+from collections.abc import AsyncGenerator, AsyncIterator, Coroutine, Mapping
 from contextlib import aclosing, suppress
 from dataclasses import dataclass, field, replace
 from typing import Any, Generic
@@ -131,4 +131,7 @@ async def _take(run: Run) -> bytearray | None:
         exchange.child.stop_waking(exchange)
         if timer:
             timer.cancel()
-    return run.take()
+    part = run.take()
+    if isinstance(run.from_callback, Coroutine):
+        await run.from_callback
+    return part

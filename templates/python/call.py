@@ -23,7 +23,6 @@ from ._envelope import (
     CLI_NAME,
 {%- endif %}
     OMIT,
-    CliError,
     Notice,
     Omit,
     PageOptions,
@@ -33,11 +32,13 @@ from ._envelope import (
     read_error,
     read_result,
 )
-from ._pool import child_for
+from ._pool import child_for, is_of_this_moment
 
 _OPTION_NAMES: Final = {*PageOptions.__annotations__, *TaskOptions.__annotations__, "await", "output_file"}
 _OWN_OPTIONS: Final = {"from_record", "on_notice", "on_progress", "timeout"}
 _iterations: Final = itertools.count()
+_SECONDS_FOR_ACCOUNT: Final = 0.5
+"""How long a write whose time is up may take to say what it has done."""
 
 AS_BYTES: Final = "-"
 """The `output_file` of a download that is returned."""
@@ -129,16 +130,20 @@ class Run:
         self.deadline: float = math.inf if timeout is None else time.monotonic() + timeout
         self.output: bytearray | None = None
         """The envelope or the text, once the call has succeeded."""
+        self.from_callback: object = None
+        """What a callback has returned for the last frame, which an asynchronous client may await."""
+        self._has_timed_out = False
         self._may_write = False
         self._may_resend = True
         self.exchange = self._send()
 
     def take(self) -> bytearray | None:
         """Act on the next frame. Return it if it is a part of a stream or a download."""
+        self.from_callback = None
         frames = self.exchange.frames
         is_over = bool(frames) and frames[-1][0] in (DONE, FAILED)
         if not is_over and time.monotonic() >= self.deadline:
-            raise self._timed_out()
+            self._time_out()
         if not frames:
             return None
         kind, payload = frames.popleft()
@@ -155,9 +160,9 @@ class Run:
         elif kind == MORE:
             self.exchange.child.go_on(self.exchange)
         elif kind == NOTICE and self._on_notice:
-            self._on_notice(json.loads(payload))
+            self.from_callback = self._on_notice(json.loads(payload))
         elif kind == PROGRESS and self._on_progress:
-            self._on_progress(json.loads(payload))
+            self.from_callback = self._on_progress(json.loads(payload))
         elif kind == LOST:
             self._recover()
         return None
@@ -192,7 +197,8 @@ class Run:
         child = self.exchange.child
         if child.refusal:
             raise child.refusal()
-        if self._may_resend:
+        # In another folder or with other variables, it would be another call.
+        if self._may_resend and is_of_this_moment(child):
             self._may_resend = False
             self.exchange = self._send()
             return
@@ -202,11 +208,16 @@ class Run:
             raise client_error("internal", "unknown_result", message)
         raise client_error("internal", "interrupted", f"{message}. Nothing was written", retryable=True)
 
-    def _timed_out(self) -> CliError:
+    def _time_out(self) -> None:
+        """Only the binary knows a write's records and task, so it is given a moment to make the error."""
         message = f"The call was stopped after {self._call.options['timeout']} s"
-        if self._may_write:
-            message += ". The write may have happened"
-        return client_error("network", "timeout", message, retryable=not self._may_write)
+        if not self._may_write:
+            raise client_error("network", "timeout", message, retryable=True)
+        if self._has_timed_out:
+            raise client_error("network", "timeout", f"{message}. The write may have happened")
+        self._has_timed_out = True
+        self.deadline = time.monotonic() + _SECONDS_FOR_ACCOUNT
+        self.exchange.child.time_out(self.exchange, message)
 
 
 # An option such as a key may be a UUID.

@@ -4,12 +4,13 @@
 A frame is its payload's length, its call's ID, a byte for its kind, and the payload. Whoever waits
 for one reads the pipe, for the other calls too. A thread reads only for those who cannot: a second
 caller, asyncio, and anyone on Windows, where a pipe cannot be read with a time limit. Another only
-waits for the child's end.
+waits for the child's end. A large frame is written by a thread too.
 """
 
 from __future__ import annotations
 
 import itertools
+import math
 import select
 import struct
 import subprocess
@@ -120,6 +121,11 @@ class Child:
             self._send([_HEADER.pack(0, exchange.id, CANCEL)])
             self._shut_if_drained()
 
+    def time_out(self, exchange: Exchange, message: str) -> None:
+        """Have the call end with a timeout that says `message`."""
+        text = message.encode()
+        self._send([_HEADER.pack(len(text), exchange.id, CANCEL) + text])
+
     def wait(self, exchange: Exchange, deadline: float) -> None:
         """Block until the call has a frame, or until the deadline."""
         while not exchange.frames and (seconds := deadline - time.monotonic()) > 0:
@@ -184,11 +190,26 @@ class Child:
             self._need_thread()
 
     def _send(self, frame: Sequence[bytes | memoryview] | None) -> None:
-        """Never waits for the lock, since a finalizer may cancel a stream while its thread writes."""
+        """Leave a large frame to a thread, where it blocks no event loop and Ctrl-C cannot cut it in half."""
         self._outbox.append(frame)
+        if self._drain(up_to_bytes=_CHUNK_BYTES):
+            return
+        try:
+            threading.Thread(target=self._drain, name=f"{CLI_NAME} writer", daemon=True).start()
+        except RuntimeError:
+            # No thread can start while the program exits.
+            self._drain()
+
+    def _drain(self, up_to_bytes: float = math.inf) -> bool:
+        """Write the frames that wait. False if it stops at one that is too large.
+
+        It never waits for the lock, since a finalizer may cancel a stream while its thread writes.
+        """
         while self._outbox and self._writing.acquire(blocking=False):
             try:
                 while self._outbox:
+                    if sum(map(len, self._outbox[0] or ())) > up_to_bytes:
+                        return False
                     self._write(self._outbox.popleft())
             except BaseException as cause:
                 # Nothing can follow half a frame. The child ends, and its reader tells each call.
@@ -200,6 +221,7 @@ class Child:
                     raise
             finally:
                 self._writing.release()
+        return True
 
     def _write(self, frame: Sequence[bytes | memoryview] | None) -> None:
         if frame is None or self._stdin.closed:

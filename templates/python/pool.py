@@ -10,7 +10,7 @@ import threading
 from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any, Final, TypeAlias
-from weakref import WeakKeyDictionary, WeakSet
+from weakref import WeakKeyDictionary
 
 from ._child import Child
 
@@ -23,15 +23,13 @@ _lock = threading.RLock()
 # Those that take calls, with the one that was least recently chosen first.
 _current: dict[Child, _Start] = {}
 _last_used: WeakKeyDictionary[object, Child] = WeakKeyDictionary()
-# Also those that are retired and have not ended yet.
-_all: WeakSet[Child] = WeakSet()
+# Also those that are retired, or have ended under a call.
+_all: WeakKeyDictionary[Child, _Start] = WeakKeyDictionary()
 
 
 def child_for(client: object, bin: str, env: Mapping[str, str] | None) -> Child:
     """A child with the working folder and variables of this moment."""
-    # `os.environ` decodes whatever is read from it, which takes longer than the rest of a call.
-    environ: Mapping[Any, Any] = getattr(os.environ, "_data", os.environ)
-    folder = _folder()
+    folder, environ = _moment()
     now = bin, env, folder, environ
     last = _last_used.get(client)
     if last is not None and last.takes_calls and _current.get(last) == now:
@@ -41,7 +39,7 @@ def child_for(client: object, bin: str, env: Mapping[str, str] | None) -> Child:
         start = bin, env, folder, dict(environ)
         if child is None:
             child = Child(bin, None if env is None else {**os.environ, **env})
-            _all.add(child)
+            _all[child] = start
         _current[child] = _current.pop(child, start)
         _last_used[client] = child
         unwanted = {it for it in _current if not it.takes_calls or (it is last and not _is_used(it))}
@@ -50,6 +48,12 @@ def child_for(client: object, bin: str, env: Mapping[str, str] | None) -> Child:
             del _current[it]
             it.retire()
         return child
+
+
+def is_of_this_moment(child: Child) -> bool:
+    """Whether the working folder and the variables are still those that it started with."""
+    start = _all.get(child)
+    return start is not None and start[2:] == _moment()
 
 
 def release(client: object) -> None:
@@ -64,6 +68,11 @@ def release(client: object) -> None:
 
 def _is_used(child: Child) -> bool:
     return child in _last_used.values()
+
+
+def _moment() -> tuple[object, Mapping[Any, Any]]:
+    # `os.environ` decodes whatever is read from it, which takes longer than the rest of a call.
+    return _folder(), getattr(os.environ, "_data", os.environ)
 
 
 def _folder() -> object:

@@ -31,14 +31,27 @@ export interface Arguments {
 
 const MARK = `bytes:${Math.random()}:`;
 
+/** The arguments as they are now. A refusal waits until they are asked for, and so rejects the call's promise. */
+export function capture(args: object): () => Arguments {
+  try {
+    const written = writeArgs(args);
+    return () => written;
+  } catch (refusal) {
+    return () => {
+      throw refusal;
+    };
+  }
+}
+
 /** A number that JSON or JavaScript has already changed is refused. */
-export function writeArgs(args: object): Arguments {
+function writeArgs(args: object): Arguments {
   const attachments: Arguments["attachments"] = [];
   // A replacer makes `JSON.stringify` several times slower.
   if (Object.values(args).every(isPlain)) return { json: unmark(JSON.stringify(args)), attachments };
   const attach = (bytes: Uint8Array, name?: string): string => {
     const mark = `${MARK}${attachments.length}`;
-    attachments.push({ mark, name, bytes });
+    // A copy, since the caller may fill its buffer again before the pipe has taken all of it.
+    attachments.push({ mark, name, bytes: new Uint8Array(bytes) });
     return mark;
   };
   // `JSON.stringify` has a Buffer list its bytes before a replacer sees it, so its holder is copied.

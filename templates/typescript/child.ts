@@ -110,6 +110,11 @@ export class Child {
     this.#wake(exchange);
   }
 
+  /** Has the call end with a timeout that says `message`, unless it is over. */
+  timeOut(exchange: Exchange, message: string): void {
+    if (this.#calls.has(exchange.id)) this.#send(exchange, Request.cancel, message);
+  }
+
   /** Resolves when the call has another frame, or is cancelled. Only such a wait keeps Node alive. */
   wait(exchange: Exchange): Promise<void> {
     this.#countWaiters(1);

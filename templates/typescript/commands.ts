@@ -2,6 +2,7 @@
 
 /// <reference lib="esnext.disposable" preserve="true" />
 
+import { capture } from "./arguments.js";
 import { CliError, readResult } from "./envelope.js";
 import type { Preview, Result, SavedFile } from "./envelope.js";
 import type { CallOptions, ClientOptions, PageOptions, TaskOptions } from "./options.js";
@@ -100,7 +101,7 @@ export class Cli {
 
   #method<Args, Options, Returned>(command: string, perform: (call: Call) => Returned): Command<Args, Options, Returned> {
     const method = (args: object = {}, options: Call["options"] = {}): unknown =>
-      (options.dryRun ? result : perform)({ binary: this.#binary, command, args, options });
+      (options.dryRun ? result : perform)({ binary: this.#binary, command, args: capture(args), options: { ...options } });
     return method as Command<Args, Options, Returned>;
   }
 }

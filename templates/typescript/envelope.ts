@@ -121,9 +121,9 @@ export class CliError extends Error {
   readonly partial: unknown[];
   /** Of a command that takes many records: which were done, failed, are unknown or never started. */
   readonly records: ErrorReport["records"];
-  /** After a signal: how many writes were done, and which have had no answer. */
+  /** After a signal or a timeout: how many writes were done, and which have had no answer. */
   readonly writes: ErrorReport["writes"];
-  /** After a signal: the task that may still be running. */
+  /** After a signal or a timeout: the task that may still be running. */
   readonly taskId: string | undefined;
   /** Absent if the binary did not run to its end. */
   readonly exitCode: number | undefined;

@@ -3,6 +3,7 @@
 // The children of this process. Clients share one while its binary, folder and variables are theirs.
 
 import { statSync } from "node:fs";
+import { isMainThread } from "node:worker_threads";
 
 import { Child } from "./child.js";
 
@@ -21,6 +22,11 @@ interface Entry {
 
 /** Those that take calls, with the one that was least recently chosen first. */
 let current: Entry[] = [];
+/** Also of those that have ended. */
+const entries = new WeakMap<Child, Entry>();
+
+// The program outlives a worker thread, and nothing would reap that thread's children.
+if (!isMainThread) process.on("beforeExit", () => current.splice(0).forEach(({ child }) => child.close()));
 
 /** One client's hold on a child. */
 export class Lease {
@@ -38,8 +44,7 @@ export class Lease {
   /** A child with the working folder and variables of this moment. */
   child(): Child {
     const folder = currentFolder();
-    const fits = (it: Entry): boolean =>
-      it.child.takesCalls && it.key === this.#key && isSameFolder(it.folder, folder) && hasCurrentVariables(it);
+    const fits = (it: Entry): boolean => it.child.takesCalls && it.key === this.#key && startedAsNow(it, folder);
     if (this.#entry && fits(this.#entry)) return this.#entry.child;
 
     this.#leave()?.retire();
@@ -59,7 +64,9 @@ export class Lease {
   #start(folder: Folder | undefined): Entry {
     const child = new Child(this.#bin, { ...process.env, ...this.#env });
     const names = Object.getOwnPropertyNames(process.env);
-    return { child, key: this.#key, folder, names, values: names.map((name) => process.env[name]), clients: 0 };
+    const entry = { child, key: this.#key, folder, names, values: names.map((name) => process.env[name]), clients: 0 };
+    entries.set(child, entry);
+    return entry;
   }
 
   /** Gives the child if no client is left on it. */
@@ -70,6 +77,16 @@ export class Lease {
     entry.clients -= 1;
     return entry.clients === 0 ? entry.child : undefined;
   }
+}
+
+/** Whether the working folder and the variables are still those that `child` started with. */
+export function isOfThisMoment(child: Child): boolean {
+  const entry = entries.get(child);
+  return entry !== undefined && startedAsNow(entry, currentFolder());
+}
+
+function startedAsNow(entry: Entry, folder: Folder | undefined): boolean {
+  return isSameFolder(entry.folder, folder) && hasCurrentVariables(entry);
 }
 
 /** More than a path, since a folder may be deleted and made again. */

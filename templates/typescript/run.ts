@@ -2,7 +2,6 @@
 
 // The course of one call.
 
-import { writeArgs } from "./arguments.js";
 import type { Arguments } from "./arguments.js";
 {%- if package.carries_binary() %}
 import { defaultBinary } from "./binary.js";
@@ -11,13 +10,16 @@ import { Answer } from "./child.js";
 import type { Exchange } from "./child.js";
 import { {% if !package.carries_binary() %}CLI_NAME, {% endif %}CliError, readError } from "./envelope.js";
 import type { ClientOptions, PageOptions, TaskOptions } from "./options.js";
-import { Lease } from "./pool.js";
+import { Lease, isOfThisMoment } from "./pool.js";
 
 /** The options that the binary is not told of. */
 const OWN_OPTIONS = new Set(["timeoutMs", "signal", "onNotice", "onProgress"]);
 
 /** `setTimeout` takes anything longer for 1 ms. */
 const LONGEST_TIMER = 2 ** 31 - 1;
+
+/** How long a write whose time is up may take to say what it has done. */
+const MS_FOR_ACCOUNT = 500;
 
 /** Where the CLI is, and what one client's calls share. */
 export class Binary {
@@ -29,7 +31,8 @@ export class Binary {
   readonly #options: string;
 
   constructor(options: ClientOptions) {
-    const { bin, env, profile, token, secrets, baseUrl, settings, onNotice } = options;
+    const { bin, env, profile, token, secrets, baseUrl, settings, onNotice, ...others } = options;
+    refuseUnknown(Object.keys(others));
     if ("token" in options) requireSecrets("token", [token]);
     if ("secrets" in options) requireSecrets("secrets", Object.values(secrets ?? {}));
     this.bin = bin ?? {% if package.carries_binary() %}defaultBinary(){% else %}CLI_NAME{% endif %};
@@ -44,6 +47,13 @@ export class Binary {
   }
 }
 
+/** With a token under another name, the client would run on this machine's login. */
+function refuseUnknown([param]: string[]): void {
+  if (param === undefined) return;
+  const hint = "Choose among: bin, env, profile, token, secrets, baseUrl, settings, onNotice";
+  throw new CliError({ type: "validation", subtype: "invalid_argument", message: `\`${param}\` is no option of a client`, hint, param });
+}
+
 /** A tenant whose key is missing must not run on this machine's login. */
 function requireSecrets(param: string, secrets: unknown[]): void {
   if (secrets.length > 0 && secrets.every((it) => typeof it === "string" && it.trim() !== "")) return;
@@ -54,7 +64,7 @@ function requireSecrets(param: string, secrets: unknown[]): void {
 export interface Call {
   binary: Binary;
   command: string;
-  args: object;
+  args: () => Arguments;
   options: PageOptions & TaskOptions & { dryRun?: boolean; outputFile?: string; await?: boolean };
   /** The same for all the later pages of one iteration. */
   iteration?: string;
@@ -69,7 +79,7 @@ export class Run {
   readonly #head: string;
   readonly #args: Arguments;
   readonly #onNotice: ClientOptions["onNotice"];
-  readonly #timer: NodeJS.Timeout | undefined;
+  #timer: NodeJS.Timeout | undefined;
   #exchange: Exchange;
   #failure: { reason: unknown } | undefined;
   #mayWrite = false;
@@ -80,11 +90,11 @@ export class Run {
     signal?.throwIfAborted();
     this.#call = call;
     this.#onNotice = onNotice ?? call.binary.onNotice;
-    this.#args = writeArgs(call.args);
+    this.#args = call.args();
     this.#head = writeHead(call, this.#args, Boolean(this.#onNotice));
     this.#exchange = call.binary.send(this.#head, this.#args);
     if (typeof timeoutMs === "number" && timeoutMs <= LONGEST_TIMER) {
-      this.#timer = setTimeout(() => this.#fail(this.#timedOut()), timeoutMs).unref();
+      this.#timer = setTimeout(() => this.#timeOut(), timeoutMs).unref();
     }
     signal?.addEventListener("abort", this);
   }
@@ -149,11 +159,14 @@ export class Run {
     this.stop();
   }
 
-  /** The child has ended. It begins no write without leave, so any other call can go again. */
+  /**
+   * The child has ended. It begins no write without leave, so any other call can go again, unless
+   * it would then have another folder or other variables.
+   */
   #recover(): void {
     const { refusal, fate } = this.#exchange.child;
     if (refusal) throw refusal();
-    if (this.#mayResend) {
+    if (this.#mayResend && isOfThisMoment(this.#exchange.child)) {
       this.#mayResend = false;
       this.#exchange = this.#call.binary.send(this.#head, this.#args);
       return;
@@ -166,10 +179,14 @@ export class Run {
     throw new CliError({ type: "internal", subtype: "interrupted", message: `${cause}. Nothing was written`, retryable: true });
   }
 
-  #timedOut(): CliError {
-    const doubt = this.#mayWrite ? ". The write may have happened" : "";
-    const message = `The call was stopped after ${this.#call.options.timeoutMs} ms${doubt}`;
-    return new CliError({ type: "network", subtype: "timeout", message, retryable: !this.#mayWrite });
+  /** Only the binary knows a write's records and task, so it is given a moment to make the error. */
+  #timeOut(): void {
+    const stopped = `The call was stopped after ${this.#call.options.timeoutMs} ms`;
+    const fail = (message: string): void =>
+      this.#fail(new CliError({ type: "network", subtype: "timeout", message, retryable: !this.#mayWrite }));
+    if (!this.#mayWrite) return fail(stopped);
+    this.#exchange.child.timeOut(this.#exchange, stopped);
+    this.#timer = setTimeout(() => fail(`${stopped}. The write may have happened`), MS_FOR_ACCOUNT).unref();
   }
 }
 

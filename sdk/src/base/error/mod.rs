@@ -139,6 +139,16 @@ impl Error {
         error.cut_short()
     }
 
+    /// Whether a signal has ended the call.
+    pub(crate) fn is_interruption(&self) -> bool {
+        self.0.signal.is_some()
+    }
+
+    pub(crate) fn with_subtype(mut self, subtype: &'static str) -> Self {
+        self.0.subtype = subtype.into();
+        self
+    }
+
     /// Whether the call's work was dropped midway, as opposed to having failed.
     pub(crate) fn is_cut_short(&self) -> bool {
         self.0.is_cut_short

@@ -118,7 +118,9 @@ impl Prepared {
         on_begin: impl FnOnce(&Context) + Send + 'static,
     ) -> Result<Vec<u8>> {
         let definition = &self.invocation.command.definition;
-        if definition.command.effect != Effect::Read && !self.invocation.options.dry_run {
+        let options = &self.invocation.options;
+        let only_reads = options.dry_run || options.resume_task.is_some();
+        if definition.command.effect != Effect::Read && !only_reads {
             let begin = pin!(self.outlet.ask_to_begin());
             if let Either::Left(_) = select(pin!(self.outlet.cancelled()), begin).await {
                 return Err(self.session.host().signals.early_end());
@@ -139,10 +141,7 @@ impl Prepared {
         let sink = Presenting::new(view, Answering(Arc::clone(&outlet)));
         let stop = |cx: &Context| {
             on_begin(cx);
-            async {
-                outlet.cancelled().await;
-                session.host().signals.early_end()
-            }
+            async { outlet.cancelled().await.unwrap_or_else(|| session.host().signals.early_end()) }
         };
         session.call(invocation, sink, stop).await
     }

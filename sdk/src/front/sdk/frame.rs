@@ -28,10 +28,11 @@ pub(super) enum Request {
     Call(Bytes),
     /// The reply to [`Answer::Begin`] and to [`Answer::More`].
     Go,
-    Cancel,
+    /// The payload is empty, or else says that the call's time limit has passed.
+    Cancel(Bytes),
 }
 
-/// What the child sends. Every call ends with one `Done` or `Failed`.
+/// What the child sends. Every call ends with one `Done` or `Failed`, or with the child.
 #[derive(Clone, Copy)]
 #[repr(u8)]
 pub(super) enum Answer {
@@ -65,7 +66,7 @@ fn parse(mut frame: Bytes) -> Option<(u32, Request)> {
     let request = match frame.try_get_u8().ok()? {
         b'C' => Request::Call(frame),
         b'G' => Request::Go,
-        b'X' => Request::Cancel,
+        b'X' => Request::Cancel(frame),
         _ => return None,
     };
     Some((id, request))

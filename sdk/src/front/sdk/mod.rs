@@ -100,7 +100,12 @@ impl Server {
                     self.tasks.spawn(Arc::clone(self).answer(outlet, payload));
                 }
                 Request::Go => self.with_call(id, |call| call.outlet.go_on()),
-                Request::Cancel => self.with_call(id, |call| call.outlet.cancel()),
+                Request::Cancel(why) if why.is_empty() => {
+                    self.with_call(id, |call| call.outlet.cancel());
+                }
+                Request::Cancel(why) => {
+                    self.with_call(id, |call| call.outlet.time_out(&String::from_utf8_lossy(&why)));
+                }
             }
         }
     }
@@ -123,12 +128,17 @@ impl Server {
             Err(error) => Err(error),
         };
         lock(&self.calls).remove(&id);
+        let fail = |error: Error| {
+            let payload = [&[error.exit_code()], Envelope::failure(&error).as_bytes()].concat();
+            outlet.send(Answer::Failed, payload);
+        };
         match result {
             Ok(output) => outlet.send(Answer::Done, output),
-            Err(error) => {
-                let payload = [&[error.exit_code()], Envelope::failure(&error).as_bytes()].concat();
-                outlet.send(Answer::Failed, payload);
-            }
+            Err(error) if !error.is_interruption() => fail(error),
+            // To an SDK, `interrupted` means that nothing was written.
+            Err(error) if outlet.may_write() => fail(error.with_subtype("unknown_result")),
+            // Once this process has ended, the SDK sends the call to the next.
+            Err(_) => {}
         }
     }
 

@@ -1,11 +1,13 @@
 //! One call's line to the SDK: what it sends, how far it may run ahead, and whether it is to stop.
 
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
 use tokio::sync::Notify;
 use tokio_util::sync::CancellationToken;
 
 use super::frame::{Answer, Outbox};
+use crate::base::Error;
 
 /// A call asks for more after this many bytes, and is never more than two such runs ahead.
 const BYTES_PER_QUESTION: usize = 256 << 10;
@@ -17,14 +19,25 @@ pub(super) struct Outlet {
     bytes: AtomicUsize,
     /// Holds a permit if the last question has had its reply.
     go: Notify,
+    may_write: AtomicBool,
     cancelled: CancellationToken,
+    /// Present if that is why it was cancelled.
+    timeout: OnceLock<Error>,
 }
 
 impl Outlet {
     pub(super) fn new(id: u32, outbox: Outbox) -> Self {
         let go = Notify::new();
         go.notify_one();
-        Self { id, outbox, bytes: AtomicUsize::new(0), go, cancelled: CancellationToken::new() }
+        Self {
+            id,
+            outbox,
+            bytes: AtomicUsize::new(0),
+            go,
+            may_write: AtomicBool::new(false),
+            cancelled: CancellationToken::new(),
+            timeout: OnceLock::new(),
+        }
     }
 
     pub(super) fn send(&self, kind: Answer, payload: Vec<u8>) {
@@ -50,6 +63,11 @@ impl Outlet {
         self.ask(Answer::Begin).await;
         self.go.notified().await;
         self.go.notify_one();
+        self.may_write.store(true, Relaxed);
+    }
+
+    pub(super) fn may_write(&self) -> bool {
+        self.may_write.load(Relaxed)
     }
 
     /// Only one question is open at a time.
@@ -66,7 +84,15 @@ impl Outlet {
         self.cancelled.cancel();
     }
 
-    pub(super) async fn cancelled(&self) {
+    /// Cancels the call with an error to which its account of writes and tasks is then added.
+    pub(super) fn time_out(&self, message: &str) {
+        self.timeout.get_or_init(|| Error::network("timeout", message).cut_short());
+        self.cancel();
+    }
+
+    /// Gives the error to end with, if the time limit was the cause.
+    pub(super) async fn cancelled(&self) -> Option<Error> {
         self.cancelled.cancelled().await;
+        self.timeout.get().cloned()
     }
 }

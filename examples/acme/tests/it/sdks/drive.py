@@ -15,7 +15,7 @@ from datetime import datetime
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from tempfile import mkdtemp
-from threading import Barrier, Thread
+from threading import Barrier, Event, Thread
 from typing import Any, NamedTuple
 from unittest.mock import patch
 
@@ -63,7 +63,7 @@ def api(answer: Callable[[Request], object] = lambda _: ORDER) -> Iterator[Stub]
                 self.end_headers()
                 self.wfile.write(reply)
 
-        do_PATCH = do_GET
+        do_PATCH = do_POST = do_GET
 
     class Server(ThreadingHTTPServer):
         request_queue_size = 64
@@ -87,6 +87,11 @@ class Watched:
     @property
     def pids(self) -> list[int]:
         return [int(pid) for pid in self.bin.with_suffix(".pids").read_text().split()]
+
+    def end(self, fatal: signal.Signals) -> None:
+        pid = self.pids[-1]
+        os.kill(pid, fatal)
+        eventually(lambda: state(pid) in ("", "Z"))
 
 
 def state(pid: int) -> str:
@@ -306,21 +311,69 @@ class TheChild(unittest.TestCase):
         eventually(lambda: [state(pid) for pid in watched.pids] == ["", "", ""])
 
     def test_one_that_dies_is_replaced_and_its_write_is_never_repeated(self) -> None:
+        for fatal in signal.SIGKILL, signal.SIGTERM:
+            self.survive(fatal)
+
+    def survive(self, fatal: signal.Signals) -> None:
         watched = Watched()
 
         def kill_at_first(request: Request) -> object:
             if stub.requests.count(request) == 1 and request.path == "/orders/fatal":
-                os.kill(watched.pids[-1], signal.SIGKILL)
+                watched.end(fatal)
             return ORDER
 
         with api(kill_at_first) as stub, Client(bin=watched.bin, base_url=stub.url) as unlucky:
             with fails(type="internal", subtype="unknown_result", retryable=False):
                 unlucky.orders.update("fatal", note="once")
+            eventually(lambda: state(watched.pids[0]) == "")
             unlucky.orders.get("fatal")
-            os.kill(watched.pids[-1], signal.SIGKILL)
+            os.kill(watched.pids[-1], fatal)
+            eventually(lambda: fatal == signal.SIGKILL or state(watched.pids[-1]) == "")
             unlucky.orders.update("later", note="not begun")
         assert [it.body for it in stub.requests] == ['{"note":"once"}', "", "", '{"note":"not begun"}']
         assert [state(pid) for pid in watched.pids] == [""] * 4
+
+    def test_a_read_is_not_sent_again_with_the_variables_of_another_moment(self) -> None:
+        watched = Watched()
+
+        def change_and_kill(_: Request) -> object:
+            os.environ["ACME_TOKEN"] = "another"
+            watched.end(signal.SIGKILL)
+            return ORDER
+
+        with api(change_and_kill) as stub, patch.dict(os.environ), fails(subtype="interrupted", retryable=True):
+            Client(bin=watched.bin, base_url=stub.url).orders.get("a")
+        assert len(stub.requests) == 1
+
+    def test_a_write_whose_time_is_up_says_what_it_has_done(self) -> None:
+        over = Event()
+
+        def stall(request: Request) -> object:
+            if request.path in ("/orders/slow/invoices", "/reports/rep_1"):
+                over.wait()
+            return {"id": "rep_1", "order_id": "a", "cents": 1, "state": "running"}
+
+        records = {"total": 3, "done": [[0, 0]], "failed": [], "unknown": [[1, 1]], "not_started": [[2, 2]]}
+        with api(stall) as stub, Client(bin=BIN, base_url=stub.url) as hurried:
+            self.addCleanup(over.set)
+            hurried.reports.create()
+            with fails(subtype="timeout", retryable=False, records=records):
+                hurried.invoices.create(orders=[{"id": "a"}, {"id": "slow"}, {"id": "c"}], timeout=2)
+            with fails(subtype="timeout", retryable=False, task_id="rep_1"):
+                hurried.reports.create_and_wait(timeout=2)
+            with fails(subtype="timeout", retryable=True):
+                hurried.reports.create_and_wait(resume_task="rep_1", timeout=0.2)
+
+    def test_an_upload_that_the_child_does_not_take_holds_up_no_caller(self) -> None:
+        watched = Watched()
+        with Client(bin=watched.bin) as patient:
+            patient.orders.get("ord_1")
+            os.kill(watched.pids[0], signal.SIGSTOP)
+            with fails(subtype="timeout", retryable=True):
+                patient.products.add_photo("mug", photo=bytes(1 << 20), timeout=0.1)
+            os.kill(watched.pids[0], signal.SIGCONT)
+            patient.orders.get("ord_1")
+        assert len(watched.pids) == 1
 
     def test_one_that_is_killed_while_idle_is_reaped(self) -> None:
         watched = Watched()
@@ -404,6 +457,11 @@ class Asynchronous(unittest.IsolatedAsyncioTestCase):
         photo = await async_client.products.add_photo("pen", photo="two.pdf")
         assert photo.data["bytes"] == saved.data["bytes"]
         assert len((await async_client.reports.create_and_wait(by="customer")).data) == 5
+
+    async def test_a_callback_may_be_a_coroutine(self) -> None:
+        seen: asyncio.Queue[Progress] = asyncio.Queue()
+        await async_client.products.add_photo("pen", photo=b"abc", on_progress=seen.put)
+        assert seen.get_nowait()["unit"] == "bytes"
 
     async def test_a_call_may_be_larger_than_any_buffer(self) -> None:
         name = "é" * 1_500_000

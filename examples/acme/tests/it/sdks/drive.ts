@@ -12,6 +12,7 @@ import { text } from "node:stream/consumers";
 import { test } from "node:test";
 import type { TestContext } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
+import { Worker } from "node:worker_threads";
 
 import { CliError, Client, decimal, upload } from "acme-sdk";
 import type { CliProgress, Order } from "acme-sdk";
@@ -180,6 +181,35 @@ test("an upload and a download as bytes, with progress", async () => {
   assert.deepEqual([Buffer.from(pdf.data).toString("latin1", 0, 4), pdf.meta.content_type], ["%PDF", "application/pdf"]);
 });
 
+test("arguments count as they were at the call", async (context) => {
+  const { baseUrl, requests } = await api(context, () => '{"file_name":"a","bytes":1}');
+  const photo = Buffer.alloc(1 << 20, "~");
+  const uploaded = new Client({ bin, baseUrl }).products.addPhoto({ sku: "mug", photo });
+  photo.fill("!");
+  await uploaded;
+  assert.ok(requests[0]?.body.includes("~".repeat(1 << 20)));
+
+  const args = { limit: 20 };
+  const orders = client.orders.list(args);
+  args.limit = 101;
+  assert.equal((await all(orders)).length, 45);
+});
+
+test("a write whose time is up says what it has done", async (context) => {
+  const { baseUrl } = await api(context, ({ url }) => {
+    const stalls = url === "/orders/slow/invoices" || url === "/reports/rep_1";
+    return stalls ? new Promise(() => undefined) : '{"id":"rep_1","order_id":"a","cents":1,"state":"running"}';
+  });
+  const hurried = new Client({ bin, baseUrl });
+  await hurried.reports.create();
+  const orders = [{ id: "a" }, { id: "slow" }, { id: "c" }];
+  const records = { total: 3, done: [[0, 0]], failed: [], unknown: [[1, 1]], not_started: [[2, 2]] };
+  await Promise.all([
+    assert.rejects(hurried.invoices.create({ orders }, { timeoutMs: 2000 }), { subtype: "timeout", retryable: false, records }),
+    assert.rejects(hurried.reports.createAndWait({}, { timeoutMs: 2000 }), { subtype: "timeout", taskId: "rep_1" }),
+  ]);
+});
+
 test("a write needs confirmation, a dry run does not, and a key makes a repeat harmless", async () => {
   const args = { id: "ord_2", cents: 100, passphrase: "open sesame" };
   await assert.rejects(client.orders.refund(args, { idempotencyKey: "k" }), { type: "confirmation", exitCode: 10 });
@@ -248,6 +278,7 @@ test("tenants share a child, their calls overlap, and each sends its own token",
 test("a missing token is an error, and the exported one stays with the exported address", async (context) => {
   for (const token of ["", " ", undefined]) assert.throws(() => new Client({ token }), { name: "CliError", param: "token" });
   assert.throws(() => new Client({ secrets: undefined }), { param: "secrets" });
+  assert.throws(() => new Client({ apiKey: "tenant" } as object), { param: "apiKey" });
   const { baseUrl, requests } = await api(context);
   const notices: string[] = [];
   await new Client({ bin, baseUrl, onNotice: (it) => notices.push(it.type) }).orders.get({ id: "a" });
@@ -302,6 +333,25 @@ test("a child that dies is replaced, and its write is never repeated", async (co
   await unlucky.close();
   assert.deepEqual(requests.map((it) => it.body), ['{"note":"once"}', "", "", '{"note":"not begun"}']);
   assert.deepEqual(watched.states(), ["", "", "", ""]);
+});
+
+test("a read is not sent again with the variables of another moment", async (context) => {
+  const watched = watch();
+  context.after(() => delete process.env.LATER);
+  const { baseUrl, requests } = await api(context, () => {
+    process.env.LATER = "1";
+    watched.kill();
+    return "";
+  });
+  await assert.rejects(new Client({ bin: watched.bin, baseUrl }).orders.get({ id: "a" }), { subtype: "interrupted", retryable: true });
+  assert.equal(requests.length, 1);
+});
+
+test("a worker thread that ends leaves no zombie", async () => {
+  const watched = watch();
+  const program = `import("acme-sdk").then(({ Client }) => new Client({ bin: process.argv[2] }).orders.get({ id: "ord_1" }))`;
+  await once(new Worker(program, { eval: true, argv: [watched.bin] }), "exit");
+  assert.deepEqual(watched.states(), [""]);
 });
 
 test("a program ends with a stream half read, or is killed, and leaves nothing", async () => {
