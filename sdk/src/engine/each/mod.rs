@@ -56,6 +56,9 @@ pub(super) async fn run<S: Sink>(
     super::policy::check_call(cx)?;
     let each = Arc::new(Each::new(cx, loaded, input)?);
     let (account, records) = if cx.command().effect == Effect::Read {
+        let mut piped = piped.peekable();
+        // Input that is empty or refused whole has no record to blame.
+        piped.next_if(Result::is_err).transpose()?;
         let each = Arc::clone(&each);
         let record = move |fields| Record { fields, idempotency_key: None };
         let records = on_own_thread(piped)?.map(move |it| each.fields_of(&it?).map(record));

@@ -42,6 +42,16 @@ fn a_flag_beats_the_record_and_the_record_a_setting() {
 }
 
 #[test]
+fn an_empty_stdin_is_not_taken_for_a_failed_record() {
+    let (cli, _) = orders();
+    for command in ["get --each", "note --each"] {
+        let error = failure(&cli.clone().stdin("").run(command), 2, "missing_required");
+        assert_eq!(error["message"], "stdin is empty; the command before this may have failed");
+        assert_eq!(error.get("records"), None);
+    }
+}
+
+#[test]
 fn it_takes_whatever_a_pipe_or_a_file_may_hold() {
     let (cli, _) = orders();
     let list = json!([{"id": "a", "expand": "all"}, {"id": "b"}]);
