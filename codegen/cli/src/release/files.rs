@@ -8,6 +8,7 @@ use askama::Template;
 
 use super::{Package, Repository};
 
+pub const ACTIONLINT: &str = ".github/actionlint.yaml";
 pub const DIST_CONFIG: &str = "dist-workspace.toml";
 pub const DIST_VERSION: &str = "0.34.0";
 const CHECK_CATALOG: &str = ".github/scripts/check-catalog.sh";
@@ -26,7 +27,7 @@ agent_cli_codegen::templates! {
     Checks "project/release/checks.yml.in" => ".github/workflows/checks.yml",
     Packages "project/release/package.yml.in" => ".github/workflows/package.yml",
     Publish "project/release/publish.yml.in" => ".github/workflows/publish.yml",
-    Actionlint "project/release/actionlint.yaml.in" => ".github/actionlint.yaml",
+    Actionlint "project/release/actionlint.yaml.in" => ACTIONLINT,
     CheckCatalog "project/release/check-catalog.sh" => CHECK_CATALOG,
     CheckDist "project/release/check-dist.sh" => ".github/scripts/check-dist.sh",
     Gate "project/release/gate.sh" => ".github/scripts/gate.sh",

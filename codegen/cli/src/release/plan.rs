@@ -7,14 +7,18 @@ use std::process::{Command, Stdio};
 use agent_cli_sdk::__private::is_same_text;
 use agent_cli_sdk::prelude::*;
 
-use super::files::{DIST_CONFIG, DIST_VERSION, Release};
+use super::files::{ACTIONLINT, DIST_CONFIG, DIST_VERSION, Release};
 use super::toml_file::TomlFile;
 use super::{Package, Repository};
 use crate::git;
 use crate::project::Files;
 
 const WORKFLOW: &str = ".github/workflows/release.yml";
+const OTHER_ACTIONLINT: &str = ".github/actionlint.yml";
 const GENERATE: &str = "dist generate";
+const RENAME: &str = "Rename that workflow, and try again";
+/// What lets the release call a workflow. A file without it is no edited copy of ours.
+const CALLABLE: &str = "workflow_call";
 
 pub struct Plan {
     root: PathBuf,
@@ -95,8 +99,8 @@ impl Plan {
         }
         if stated.is_none() {
             self.notes.push(
-                "cargo-dist releases only on GitHub. Set `repository` in Cargo.toml to \
-                 https://github.com/OWNER/NAME, and run `cargo agent-cli add-release` again."
+                "cargo-dist needs the root of a repository on GitHub. Set `repository` in Cargo.toml \
+                 to https://github.com/OWNER/NAME, and run `cargo agent-cli add-release` again."
                     .to_owned(),
             );
         }
@@ -136,9 +140,20 @@ impl Plan {
         // What an earlier run wrote before the repository was known is not the author's work.
         let earlier = Release { repository: None, ..release }.files()?;
         for (file, earlier) in release.files()?.into_iter().zip(earlier) {
+            // actionlint reads only one of the two, and ours would win.
+            if file.path == ACTIONLINT && self.read(OTHER_ACTIONLINT)?.is_some() {
+                self.kept.push(OTHER_ACTIONLINT.to_owned());
+                continue;
+            }
             match self.read(&file.path)? {
                 Some(text) if is_same_text(text.as_bytes(), &file.content) => {}
                 Some(text) if !is_same_text(text.as_bytes(), &earlier.content) => {
+                    if file.text().contains(CALLABLE) && !text.contains(CALLABLE) {
+                        let path = file.path;
+                        let message =
+                            format!("A release needs the name {path}; nothing was changed");
+                        return Err(Error::api("already_exists", message).hint(RENAME));
+                    }
                     if file.path == DIST_CONFIG {
                         self.review_dist_config(&text, &release.package.name);
                     }
@@ -189,7 +204,7 @@ impl Plan {
             let is_generated = workflow.lines().next().is_some_and(|it| it.contains("cargo-dist"));
             if !is_generated {
                 let message = format!("cargo-dist would replace {WORKFLOW}; nothing was changed");
-                return Err(Error::api("already_exists", message).hint("Rename it, and try again"));
+                return Err(Error::api("already_exists", message).hint(RENAME));
             }
             self.next.push(GENERATE.to_owned());
         }

@@ -204,13 +204,38 @@ fn what_the_author_wrote_is_kept_or_nothing_is_changed() {
     assert_eq!(read(&tool, "shop/Cargo.toml"), manifest);
 
     write(&tool, "shop/dist-workspace.toml", "[dist]");
-    write(&tool, &format!("shop/{CHECKS}"), "name: Mine");
+    write(&tool, &format!("shop/{CHECKS}"), "on: push");
+    assert_eq!(tool.run("add-release --dir shop").error()["subtype"], "already_exists");
+
+    let actionlint = ".github/actionlint.yml";
+    write(&tool, &format!("shop/{actionlint}"), "paths: {}");
+    write(&tool, &format!("shop/{CHECKS}"), "on: workflow_call");
     let report = tool.run("add-release --dir shop").data();
-    assert_eq!(report["kept"], json!(["dist-workspace.toml", CHECKS]));
+    assert_eq!(report["kept"], json!(["dist-workspace.toml", CHECKS, actionlint]));
     assert!(notes(&report).contains("does not call the new workflows"), "{report}");
-    for path in [CHECKS, WORKFLOW] {
-        assert_eq!(read(&tool, &format!("shop/{path}")), "name: Mine");
+    assert_eq!(read(&tool, &format!("shop/{CHECKS}")), "on: workflow_call");
+    assert_eq!(read(&tool, &format!("shop/{WORKFLOW}")), "name: Mine");
+    assert!(!tool.path("shop/.github/actionlint.yaml").exists());
+}
+
+#[test]
+fn a_repository_may_be_given_as_a_browser_or_git_shows_it() {
+    let tool = tool();
+    let addresses = [
+        "github.com/acme/shop",
+        "https://www.github.com/acme/shop/tree/main/cli",
+        "ssh://git@ssh.github.com:443/acme/shop.git",
+    ];
+    for (index, address) in addresses.iter().enumerate() {
+        package(&tool, &format!("shop{index}"), "shop", SDK);
+        tool.run(&format!("add-release --dir shop{index} --repository {address}")).data();
+        let manifest = toml(&tool, &format!("shop{index}/Cargo.toml"));
+        assert_eq!(
+            manifest["package"]["repository"].as_str(),
+            Some("https://github.com/acme/shop")
+        );
     }
+    assert_eq!(tool.run("new shop --repository acme/..").error()["param"], "--repository");
 }
 
 #[test]
