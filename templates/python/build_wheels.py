@@ -48,7 +48,8 @@ def build_editable(wheel_directory: str, config_settings: object = None, metadat
 
 
 def build_sdist(sdist_directory: str, config_settings: object = None) -> str:
-    paths = ["README.md", "build_wheels.py", "pyproject.toml", *BINARIES, *(f"src/{it}" for it in sources())]
+    paths = ["README.md", "build_wheels.py", "pyproject.toml", *map(require, BINARIES)]
+    paths += [f"src/{it}" for it in sources()]
     name = f"{STEM}.tar.gz"
     with tarfile.open(Path(sdist_directory, name), "w:gz", compresslevel=1, dereference=True) as archive:
         for path in paths:
@@ -60,8 +61,16 @@ def build_sdist(sdist_directory: str, config_settings: object = None) -> str:
 
 
 def sources() -> dict[str, bytes]:
+    """Without hidden files, since one such as `.env` must never be published."""
     paths = [it for it in sorted(ROOT.glob("src/{{ package.module }}/**/*")) if it.is_file() and it.suffix != ".pyc"]
-    return {path.relative_to(ROOT / "src").as_posix(): path.read_bytes() for path in paths}
+    names = [path.relative_to(ROOT / "src").as_posix() for path in paths]
+    return {name: (ROOT / "src" / name).read_bytes() for name in names if "/." not in name}
+
+
+def require(binary: str) -> str:
+    if not (ROOT / binary).is_file():
+        raise SystemExit(f"{binary} is missing, as binaries are kept out of git. Run `codegen --with-binary` again")
+    return binary
 
 
 def metadata() -> bytes:
@@ -75,7 +84,7 @@ def write_wheel(folder: str, binary: str, modules: dict[str, bytes]) -> str:
     script = f"{STEM}.data/scripts/{Path(binary).name}"
     files = {
         **modules,
-        script: (ROOT / binary).read_bytes(),
+        script: (ROOT / require(binary)).read_bytes(),
         f"{STEM}.dist-info/METADATA": metadata(),
         f"{STEM}.dist-info/WHEEL": about.encode(),
     }

@@ -82,6 +82,26 @@ fn a_wheel_is_tagged_with_what_its_binary_needs() {
 }
 
 #[test]
+fn a_static_binary_for_both_linux_targets_makes_one_wheel() {
+    let mut binaries = only(GNU, elf(ELF_X64, None, &[]));
+    binaries.add(Platform::of_target(MUSL).unwrap(), elf(ELF_X64, None, &[])).unwrap();
+    let files = render::python_with_binaries(&Manifest::new("shop", "1.0.0"), binaries).unwrap();
+    assert_eq!(text(&files, "build_wheels.py").matches("\"binaries/").count(), 1);
+}
+
+#[test]
+fn a_shared_library_is_told_from_a_static_program_of_the_same_kind() {
+    let add = |content| Binaries::default().add(Platform::of_target(MUSL).unwrap(), content);
+    let mut file = elf(ELF_X64, None, &[]);
+    // The kind `ET_DYN`, and then `DT_FLAGS_1` with `DF_1_PIE` as the last dynamic entry.
+    file[16] = 3;
+    assert!(add(file.clone()).unwrap_err().to_string().contains("no program"));
+    file.truncate(file.len() - 16);
+    file.extend([0x6fff_fffb, 0x0800_0000].into_iter().flat_map(u64::to_le_bytes));
+    add(file).unwrap();
+}
+
+#[test]
 fn npm_gets_a_pinned_package_for_each_platform() {
     let mut manifest = Manifest::new("shop", "1.2.0-rc.1+7");
     manifest.packages.npm = Some("@shop/sdk".into());

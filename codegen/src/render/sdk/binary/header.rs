@@ -95,6 +95,9 @@ struct Segment<'a> {
 }
 
 fn elf(file: &[u8]) -> Option<Header> {
+    const ET_DYN: u64 = 3;
+    const DT_FLAGS_1: u64 = 0x6fff_fffb;
+    const DF_1_PIE: u64 = 0x0800_0000;
     const PT_DYNAMIC: u64 = 2;
     const PT_INTERP: u64 = 3;
     // 64 bits, little-endian, version 1, and the ABI of System V or of Linux.
@@ -108,9 +111,13 @@ fn elf(file: &[u8]) -> Option<Header> {
     };
     let segments = segments(file)?;
     let segment = |kind| segments.iter().find(|it| it.kind == kind).map(|it| it.content);
-    let imports = imports(segment(PT_DYNAMIC).unwrap_or_default(), &segments)?;
+    let dynamic = segment(PT_DYNAMIC).unwrap_or_default();
+    let imports = imports(dynamic, &segments)?;
     let Some(loader) = segment(PT_INTERP) else {
-        let is_static = !segments.is_empty() && imports.libraries.is_empty();
+        // Only this flag tells a position-independent program from a shared library.
+        let is_library = number(file, 16, 2)? == ET_DYN
+            && !dynamic_values(dynamic, DT_FLAGS_1).any(|flags| flags & DF_1_PIE != 0);
+        let is_static = !is_library && !segments.is_empty() && imports.libraries.is_empty();
         return is_static.then_some(Header {
             cpu,
             needs: Needs::AnyLinux,
@@ -161,10 +168,7 @@ fn imports<'a>(dynamic: &[u8], segments: &[Segment<'a>]) -> Option<Imports<'a>> 
     const DT_NEEDED: u64 = 1;
     const DT_STRTAB: u64 = 5;
     const DT_STRSZ: u64 = 10;
-    let values = |tag| {
-        let entries = dynamic.chunks(16).filter(move |entry| number(entry, 0, 8) == Some(tag));
-        entries.filter_map(|entry| number(entry, 8, 8))
-    };
+    let values = |tag| dynamic_values(dynamic, tag);
     let mut imports = Imports::default();
     if values(DT_NEEDED).next().is_none() {
         return Some(imports);
@@ -178,6 +182,11 @@ fn imports<'a>(dynamic: &[u8], segments: &[Segment<'a>]) -> Option<Imports<'a>> 
     }
     imports.glibc = strings.split(|byte| *byte == 0).filter_map(glibc_minor).max().unwrap_or(0);
     Some(imports)
+}
+
+fn dynamic_values(dynamic: &[u8], tag: u64) -> impl Iterator<Item = u64> {
+    let entries = dynamic.chunks(16).filter(move |entry| number(entry, 0, 8) == Some(tag));
+    entries.filter_map(|entry| number(entry, 8, 8))
 }
 
 /// The glibc that brought a symbol version, such as 3 for `GLIBC_2.3.4`.

@@ -46,10 +46,15 @@ pub(crate) fn files(
     binaries: Binaries,
 ) -> Result<Vec<File>, Error> {
     let mut files = vec![git_ignore("binaries")];
-    let mut wheels = Vec::new();
+    let mut wheels = Vec::<Wheel>::new();
     for binary in binaries.0 {
+        let tag = platform_tag(&binary);
+        // A static binary may be given for both glibc and musl, and its one wheel serves both.
+        if wheels.iter().any(|it| it.tag == tag) {
+            continue;
+        }
         let path = format!("binaries/{}/{}", binary.platform, binary.file_name(manifest));
-        wheels.push(Wheel { binary_path: path.clone(), tag: platform_tag(&binary) });
+        wheels.push(Wheel { binary_path: path.clone(), tag });
         files.push(binary.into_file(path));
     }
     let version = version(manifest);

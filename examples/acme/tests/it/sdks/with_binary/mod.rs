@@ -42,6 +42,7 @@ fn a_wheel_installs_the_command_and_the_sdk() {
     let package = sandbox.path("package");
     succeed(checkers::program("ruff", &package).args(["check", "--no-cache"]));
     succeed(checkers::mypy(&package).args(["src", "build_wheels.py"]));
+    fs::write(package.join("src/acme_sdk/.env"), "ACME_TOKEN=s3cret").unwrap();
     let printed = run(&sandbox, "python3.10", "package/build_wheels.py wheels");
     assert!(printed.contains(&format!("acme_sdk-{VERSION}-py3-none-win_amd64.whl")), "{printed}");
 
@@ -63,6 +64,11 @@ fn a_wheel_installs_the_command_and_the_sdk() {
 
     run(&sandbox, "pip", &format!("{install} --target target"));
     assert_command_works(&sandbox, "target/bin/acme");
+    assert!(!sandbox.path("target/acme_sdk/.env").exists());
+
+    fs::remove_dir_all(package.join("binaries")).unwrap();
+    let clone = sandbox.with_binary(tool("python3.10")).run("package/build_wheels.py wheels");
+    assert!(clone.code == 1 && clone.stderr.contains("kept out of git"), "{clone}");
     run(&sandbox.env("PYTHONPATH", "target"), "python3.10", "drive.py");
 }
 
