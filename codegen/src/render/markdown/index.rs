@@ -2,9 +2,10 @@
 
 use askama::Template;
 
+use super::blocks::blocks;
 use super::outline::{Entry, Outline};
 use super::page::table;
-use super::text::{blocks, code, code_block, inline, link, plain};
+use super::text::{code, code_block, inline, link, plain};
 use crate::Error;
 use crate::manifest::{Category, Flag, Flow, Manifest, join_name};
 use crate::render::File;

@@ -1,5 +1,6 @@
 //! Reference pages for people: an index, a page for each group, and one for each named type.
 
+mod blocks;
 mod command;
 mod index;
 mod outline;

@@ -1,5 +1,6 @@
 //! Puts a page together from blocks.
 
+use super::blocks::blocks;
 use super::text;
 use crate::render::File;
 
@@ -21,7 +22,7 @@ impl Page {
 
     /// Adds an author's or a document's text.
     pub(super) fn docs(&mut self, docs: &str) {
-        self.block(&text::blocks(docs));
+        self.block(&blocks(docs));
     }
 
     pub(super) fn list(&mut self, items: &[String]) {

@@ -1,8 +1,8 @@
 //! Turns an author's or a document's text into Markdown that only shows it.
 //!
-//! Descriptions are often Markdown themselves. Their paragraphs, lists, code, emphasis and links
-//! to the web are written anew, and a relative link leaves its words. All else is escaped: HTML,
-//! images, other links, and the braces that a site's generator would run.
+//! Descriptions are often Markdown themselves. Their code, emphasis and links to the web are
+//! written anew, and a relative link leaves its words. All else is escaped: HTML, images, other
+//! links, and the braces that a site's generator would run.
 
 use crate::text::{code_span, is_bidi_control, one_line};
 
@@ -77,83 +77,6 @@ pub(super) fn link(label: &str, target: &str) -> String {
     format!("[{}]({target})", plain(label))
 }
 
-/// `text` with its paragraphs, lists and blocks of code.
-pub(super) fn blocks(text: &str) -> String {
-    let mut markdown = String::new();
-    let mut follows_item = false;
-    let mut lines = text.lines().peekable();
-    while let Some(line) = lines.next() {
-        let line = unquoted(line);
-        if line.is_empty() {
-            continue;
-        }
-        let (marker, first) = split_marker(line);
-        let block = if is_fence(line) {
-            let inside: Vec<_> = lines.by_ref().take_while(|it| !is_fence(unquoted(it))).collect();
-            code_block("text", &inside.join("\n"))
-        } else if line.starts_with('|') {
-            let mut rows = vec![line];
-            rows.extend(std::iter::from_fn(|| lines.next_if(|it| unquoted(it).starts_with('|'))));
-            code_block("text", &rows.join("\n"))
-        } else if let Some(title) = heading_of(line) {
-            // As a heading it would break the page's outline.
-            inline(&format!("**{title}**"))
-        } else {
-            let mut paragraph = vec![alert_of(first).unwrap_or(first)];
-            while let Some(line) = lines.next_if(|it| continues_paragraph(unquoted(it))) {
-                paragraph.push(unquoted(line));
-            }
-            format!("{marker}{}", inline(&paragraph.join(" ")))
-        };
-        if !markdown.is_empty() {
-            markdown += if follows_item && !marker.is_empty() { "\n" } else { "\n\n" };
-        }
-        markdown += &block;
-        follows_item = !marker.is_empty();
-    }
-    markdown
-}
-
-fn unquoted(line: &str) -> &str {
-    let line = line.trim();
-    if line == ">" { "" } else { line.strip_prefix("> ").unwrap_or(line).trim_start() }
-}
-
-fn is_fence(line: &str) -> bool {
-    line.starts_with("```") && !line.trim_start_matches('`').contains('`')
-}
-
-fn heading_of(line: &str) -> Option<&str> {
-    line.strip_prefix('#')?.trim_start_matches('#').strip_prefix(' ')
-}
-
-/// The word for one of GitHub's alerts.
-fn alert_of(line: &str) -> Option<&'static str> {
-    match line {
-        "[!NOTE]" | "[!TIP]" => Some("**Note:**"),
-        "[!IMPORTANT]" | "[!WARNING]" | "[!CAUTION]" => Some("**Warning:**"),
-        _ => None,
-    }
-}
-
-/// The marker of a list's item with its space, if `line` has one, and the rest.
-fn split_marker(line: &str) -> (&str, &str) {
-    if let Some(rest) = line.strip_prefix(['-', '*', '+']).and_then(|it| it.strip_prefix(' ')) {
-        return ("- ", rest);
-    }
-    let digits = line.bytes().take_while(u8::is_ascii_digit).count();
-    let is_numbered = (1..=3).contains(&digits) && line[digits..].starts_with(". ");
-    line.split_at(if is_numbered { digits + 2 } else { 0 })
-}
-
-fn continues_paragraph(line: &str) -> bool {
-    let starts_block = is_fence(line)
-        || line.starts_with('|')
-        || heading_of(line).is_some()
-        || !split_marker(line).0.is_empty();
-    !line.is_empty() && !starts_block
-}
-
 // Each of the next three gives the Markdown for what `rest` starts with, and its length in `rest`.
 // Each stops at the next sign of its own kind, so that no text is read over and over.
 
@@ -186,7 +109,15 @@ fn split_link(rest: &str) -> Option<(&str, &str, &str)> {
     let (label, after) = inside.split_at(inside.find(['[', ']'])?);
     let target = after.strip_prefix("](")?;
     let is_safe = |c: char| c.is_ascii_alphanumeric() || "-._~:/?#@&+,;=%".contains(c);
-    let (url, after) = target.split_at(target.find(|c| !is_safe(c))?);
+    let mut after = target.trim_start_matches(is_safe);
+    // As in Wikipedia's `Rust_(fungus)`.
+    while let Some(inside) = after.strip_prefix('(') {
+        after = inside.trim_start_matches(is_safe).strip_prefix(')')?.trim_start_matches(is_safe);
+    }
+    let url = &target[..target.len() - after.len()];
+    if let Some(title) = after.strip_prefix(" \"") {
+        after = title.split_once('"')?.1;
+    }
     Some((label, url, after.strip_prefix(')')?))
 }
 

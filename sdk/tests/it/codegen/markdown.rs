@@ -229,6 +229,16 @@ fn markup_in_a_description_is_shown_as_it_was_written() {
 }
 
 #[test]
+fn lists_keep_their_depth_and_links_their_target() {
+    let text = "[a](https://a.test/b_(c)) and [d](https://d.test \"Title\").\n\n    if a:\n      b\n\n\
+                1. one\n    * inner\n\n    More.\n2. two\n   ```sh\n   ls\n   ```\n\nEnd.";
+    let shown = "[a](https://a.test/b_(c)) and [d](https://d.test).\n\n```text\nif a:\n  b\n```\n\n\
+                 1. one\n   - inner\n\n   More.\n\n2. two\n\n   ```text\n   ls\n   ```\n\nEnd.";
+    let page = &assert_stays_text(text)["orders.md"];
+    assert!(page.contains(shown), "{page}");
+}
+
+#[test]
 fn a_relative_link_leaves_its_words() {
     let cases = [
         ("See [rate limits](/rest/limits#user).", "See rate limits."),
@@ -258,7 +268,8 @@ fn the_built_ins_have_types_with_names_of_their_own_and_claim_no_more_than_they_
 
 fn markup() -> impl Strategy<Value = String> {
     let pieces = r"` `` ``` | \ <b> < > [ ] ]( ( ) ! * ** _ # - = 1. { % } & ; $ ~ : a é https://a.test javascript:x";
-    let blanks = ["\n", "\n\n", "\r", " ", "    ", "\t", "\0", "\u{202e}"];
+    let blanks =
+        ["\n", "\n\n", "\r", " ", "    ", "\t", "\0", "\u{202e}", "\n- ", "\n  - ", "\n  "];
     let pieces: Vec<_> = pieces.split(' ').chain(blanks).collect();
     let pieces = prop::collection::vec(prop::sample::select(pieces), 0..16);
     // The letter keeps any cell from being empty, which would drop its column.
