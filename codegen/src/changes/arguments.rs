@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use super::command::Version;
 use super::findings::{Findings, code};
-use super::input::other_default;
+use super::input::{is_same_default, other_default};
 use super::shape::{JsonType, Null, Part, Rules, Shape};
 use crate::manifest::{Command, Effect, Flag, Location, Param, Relation, Surface};
 use crate::schema::Types;
@@ -16,9 +16,19 @@ pub(super) fn compare<'a>(before: Version<'a>, now: Version<'a>, found: &mut Fin
     let mut unmatched: HashMap<_, _> = new.params.iter().map(|it| (&it.name, it)).collect();
     for was in &old.params {
         let Some(is) = unmatched.remove(&was.name) else {
-            found.breaking(&was.spelling(), "is gone");
+            let text = if new.has_flag(&was.flag) {
+                format!("no longer has the key {}", code(&was.name))
+            } else {
+                "is gone".to_owned()
+            };
+            found.breaking(&was.spelling(), &text);
             continue;
         };
+        if let Some(heir) = heir_of(was, is, new) {
+            let text =
+                format!("is sent elsewhere, and {} does what it did", code(&heir.spelling()));
+            found.breaking(&was.spelling(), &text);
+        }
         compare_params(was, is, before, found);
         if old.is_on(Surface::Cli) {
             compare_typing((before, was), (now, is), found);
@@ -45,6 +55,15 @@ pub(super) fn compare<'a>(before: Version<'a>, now: Version<'a>, found: &mut Fin
         compare_flags(before, now, found);
     }
     compare_relations(before, new, found);
+}
+
+/// The argument that now has `was`'s place in the request, if its name has passed to another place.
+fn heir_of<'a>(was: &Param, is: &Param, new: &'a Command) -> Option<&'a Param> {
+    let has_place = |it: &Param| it.location == was.location && it.wire_name() == was.wire_name();
+    if was.location.is_none() || has_place(is) {
+        return None;
+    }
+    new.params.iter().find(|it| has_place(it))
 }
 
 /// Whether a call must have a value for it, be that from a setting.
@@ -154,7 +173,9 @@ fn compare_params(old: &Param, new: &Param, before: Version<'_>, found: &mut Fin
 fn compare_defaults(old: &Param, new: &Param, found: &mut Findings<'_>) {
     let path = &old.spelling();
     match (old.shown_default(), new.shown_default()) {
-        (Some(was), Some(is)) if was != is => found.breaking(path, &other_default(was, is)),
+        (Some(was), Some(is)) if !is_same_default(was, is) => {
+            found.breaking(path, &other_default(was, is))
+        }
         (Some(_), None) if old.default.is_some() => found.breaking(path, "no longer has a default"),
         (None, Some(is)) if new.default.is_some() => {
             found.breaking(path, &format!("now defaults to {}", code(&plain(is))));

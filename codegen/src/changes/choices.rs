@@ -76,7 +76,16 @@ fn compare_inputs<'a>(before: &[Choice<'a>], now: &[Choice<'a>], found: &mut Fin
 
 /// Each new choice must be readable as an old one.
 fn compare_outputs<'a>(before: &Spread<'a>, now: &Spread<'a>, found: &mut Findings<'a>) {
-    if before.is_any() {
+    if let Some(any) = before.choices.iter().find(|choice| choice.parts.is_empty()) {
+        // Any type will do, unless a struct somewhere in it drops keys that got through before.
+        let known = if now.is_any() { Choice::all(before) } else { Vec::new() };
+        for new in Choice::all(now).into_iter().filter(|it| it.shape.rules.drops_unknown_keys) {
+            if known.iter().any(|old| old.signature == new.signature) {
+                continue;
+            }
+            let pair = Pair::Choices(any.clone(), new.shape);
+            found.needs.push(Need { step: String::new(), pair, alternatives: Vec::new() });
+        }
         return;
     }
     if now.is_any() {

@@ -136,12 +136,13 @@ impl<'a> Version<'a> {
         }
     }
 
-    pub(super) fn declares_fields(self, result: &'a Schema) -> bool {
-        matches!(self.record(result), Kind::Object { fields, .. } if !fields.is_empty())
-    }
-
     fn result(self, schema: &'a Schema) -> Shape<'a> {
-        let rules = Rules { is_output: true, masks: self.masks(), ..Rules::default() };
+        let rules = Rules {
+            is_output: true,
+            masks: self.masks(),
+            drops_unknown_keys: !self.command.is_imported(),
+            ..Rules::default()
+        };
         Shape::new(&self.cli.types, rules, Part::new(schema))
     }
 }

@@ -81,7 +81,7 @@ fn compare_keys<'a>(old: &Record<'a>, new: &Record<'a>, found: &mut Findings<'a>
         found.breaking_if(is_now_required, &step, "is now required");
         found.changed_if(was_required && !now.is_required, &step, "is now optional");
         if let (Some(was), Some(is)) = (before.default, now.default)
-            && was != is
+            && !is_same_default(was, is)
             && !was_required
         {
             found.breaking(&step, &other_default(was, is));
@@ -109,6 +109,11 @@ fn compare_keys<'a>(old: &Record<'a>, new: &Record<'a>, found: &mut Findings<'a>
     } else if !old.is_closed {
         found.compare(".*", old.others.clone(), new.others.clone());
     }
+}
+
+/// Generators of documents differ on whether they write `20` or `20.0`.
+pub(super) fn is_same_default(old: &Value, new: &Value) -> bool {
+    old == new || (old.is_f64() != new.is_f64() && old.as_f64() == new.as_f64())
 }
 
 pub(super) fn other_default(old: &Value, new: &Value) -> String {

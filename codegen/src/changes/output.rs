@@ -14,6 +14,9 @@ pub(super) fn compare<'a>(old: &Shape<'a>, new: &Shape<'a>, found: &mut Findings
     if !json_types(new).iter().all(|now| known.iter().any(|it| now.is_within(*it))) {
         return found.breaking("", &format!("is now {}, not {}", now.words(), before.words()));
     }
+    if before == JsonType::Any && !matches!(now, JsonType::List | JsonType::Object) {
+        return;
+    }
     if let Some(known) = enumeration(old) {
         compare_constants(known, enumeration(new), found);
     }
@@ -99,6 +102,11 @@ fn compare_keys<'a>(old: &Record<'a>, new: &Record<'a>, found: &mut Findings<'a>
         found.compare(&step, before.shape.clone(), now.shape.clone());
     }
     let was_map = !old.others.parts.is_empty() && !old.is_closed;
+    let was_open = was_map || (old.keys.is_empty() && !old.is_closed);
+    let is_struct = !new.keys.is_empty() && new.others.parts.is_empty();
+    if was_open && is_struct && new.others.rules.drops_unknown_keys {
+        return found.breaking("", "now has only the fields of its new type");
+    }
     for now in new.keys.iter().filter(|now| old.key(now.name).is_none()) {
         found.added(&now.step(), "is new");
         // A caller who goes through all keys of a map meets this one too.
@@ -108,7 +116,7 @@ fn compare_keys<'a>(old: &Record<'a>, new: &Record<'a>, found: &mut Findings<'a>
     }
     if was_map && new.is_closed {
         found.breaking(".*", "is gone");
-    } else if was_map {
+    } else if was_open {
         found.compare(".*", old.others.clone(), new.others.clone());
     }
 }

@@ -71,13 +71,16 @@ pub(super) fn compare(earlier: Version<'_>, later: Version<'_>, found: &mut Find
     // Another kind of result is a break of its own.
     if old.returns == new.returns && !earlier.declares(&old.output) {
         found.breaking_if(is_reshaped, "data", FROM_ELSEWHERE);
-        // A struct's `output` type drops the fields that it lacks. An imported one only describes.
-        let drops_fields = !new.is_imported() && later.declares_fields(&new.output);
-        found.breaking_if(drops_fields, "data", "now has only the fields of its new type");
     }
     found.breaking_if(before.success != *success, "", "it follows other redirects");
     if before.method != *method || before.path != *path {
-        found.changed("", &format!("it now calls {}", code(&now.endpoint())));
+        let text = format!("it now calls {}", code(&now.endpoint()));
+        match heir_of(before, later) {
+            Some(heir) => {
+                found.breaking("", &format!("{text}, and {} does what it did", code(heir)))
+            }
+            None => found.changed("", &text),
+        }
     }
     let sent = |params: &[Param]| -> Vec<_> {
         params.iter().map(|it| (it.wire_name().to_owned(), it.default.clone())).collect()
@@ -94,6 +97,14 @@ pub(super) fn compare(earlier: Version<'_>, later: Version<'_>, found: &mut Find
     if let (Some(before), Some(now)) = (&before.paging, paging) {
         compare_paging(before, now, found);
     }
+}
+
+/// The command that now has `route`'s endpoint, if an import has given its name to another operation.
+fn heir_of<'a>(route: &Route, later: Version<'a>) -> Option<&'a str> {
+    let has_endpoint = |it: &Route| it.method == route.method && it.path == route.path;
+    let mut imported = later.cli.commands.iter().filter(|it| it.is_imported());
+    let heir = imported.find(|it| it.route.as_ref().is_some_and(has_endpoint))?;
+    later.command.is_imported().then_some(&heir.name)
 }
 
 fn compare_paging(old: &Paging, new: &Paging, found: &mut Findings<'_>) {

@@ -32,6 +32,8 @@ pub(super) struct Rules {
     pub(super) is_output: bool,
     /// Whether the secret fields of an output are masked.
     pub(super) masks: bool,
+    /// Whether an output passes through its type, as a struct's does. An imported one only describes.
+    pub(super) drops_unknown_keys: bool,
     /// This and the next two are the switches of the SDK's `Checker` that have these names.
     pub(super) is_lenient: bool,
     pub(super) refuses_unknown_keys: bool,

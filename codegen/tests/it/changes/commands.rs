@@ -25,7 +25,7 @@ fn each_way_to_give_an_argument_must_stay() {
         [{"aliases": ["key"]}, {}, "--id has lost `--key`"],
         [{"flag": "key"}, {"flag": "code"}, "--key is now `--code`"],
         [{"flag": "key"}, {"flag": "code", "aliases": ["key"]}, ""],
-        [{}, {"name": "key"}, "--id is gone; --id now gives another argument"],
+        [{}, {"name": "key"}, "--id no longer has the key `id`; --id now gives another argument"],
         [{}, {"required": true}, "--id is now required"],
         [{}, {"required": true, "setting": "id"}, "--id is now required"],
         [{"required": true}, {"required": true, "setting": "org"}, ""],
@@ -33,6 +33,7 @@ fn each_way_to_give_an_argument_must_stay() {
         [{"setting": "org"}, {}, "--id no longer comes from the setting `org`"],
         [{"required": true}, {"default": "a"}, ""],
         [{"default": "a"}, {"default": "b"}, "--id now defaults to `b`, not `a`"],
+        [{"default": 20.0}, {"default": 20}, ""],
         [{"default": "a"}, {}, "--id no longer has a default"],
         [{}, {"default": "a"}, "--id now defaults to `a`"],
         [{"schema": {"type": "string", "default": "a"}}, {"default": "a"}, ""],
@@ -83,6 +84,32 @@ fn a_new_argument_must_be_optional_and_take_no_flag_away() {
         [[cache], [cache, plain("no-cache")], "--no-cache now gives another argument"],
     ]);
     assert_breaks(&cases, with_params);
+}
+
+#[test]
+fn a_name_must_not_pass_to_another_parameter_or_operation() {
+    let sent = |name, place| param(name, json!({"in": place, "wire": "name"}));
+    let cases = json!([
+        [[sent("name", "body")], [sent("name", "query")], ""],
+        [[sent("name", "body")], [sent("name", "body"), sent("query-name", "query")], ""],
+        [
+            [sent("name", "body")],
+            [sent("name", "query"), sent("body-name", "body")],
+            "--name is sent elsewhere, and `--body-name` does what it did"
+        ],
+    ]);
+    assert_breaks(&cases, with_params);
+
+    let get = |name, path| json!({"name": name, "imported": true, "route": {"method": "GET", "path": path}});
+    let cases = json!([
+        [[get("list", "/a")], [get("list", "/b")], ""],
+        [
+            [get("list", "/a")],
+            [get("list", "/b"), get("list-a", "/a")],
+            "it now calls `GET /b`, and `list-a` does what it did"
+        ],
+    ]);
+    assert_breaks(&cases, |commands| manifest(&json!({"commands": commands})));
 }
 
 #[test]
@@ -152,7 +179,8 @@ fn a_command_must_do_and_give_what_it_did() {
         [patched(&route(json!({})), &id), patched(&route(json!({"data": "/item"})), &id), ""],
         [route(json!({})), patched(&route(json!({})), &id), "data now has only the fields of its new type"],
         [route(json!({})), patched(&route(json!({})), &imported_id), ""],
-        [task(json!({})), task(json!({"result": "/rows", "output": id["output"]})), format!("awaited {moved}")],
+        [task(json!({})), task(json!({"result": "/rows"})), format!("awaited {moved}")],
+        [task(json!({})), task(id.clone()), "awaited data now has only the fields of its new type"],
         [route(json!({"meta": {"took": "/ms"}})), {}, "meta.took is no longer in its result"],
         [route(json!({"dropped_keys": ["id"]})), route(json!({})), "it no longer accepts the key `id`"],
         [route(json!({"open_body": true})), route(json!({})), "it no longer sends keys that name no argument"],

@@ -123,6 +123,7 @@ fn an_output_may_only_gain() {
     let id = object(json!({"id": text}), &["id"]);
     let two = object(json!({"id": text, "name": text}), &["id"]);
     let password = json!({"type": "string", "format": "password"});
+    let narrowed = "now has only the fields of its new type";
     let cases = json!([
         [id, two, ""],
         [two, id, "data.name is gone"],
@@ -135,7 +136,14 @@ fn an_output_may_only_gain() {
         [{"type": ["string", "null"]}, {"type": "null"}, "data is no longer text"],
         [text, {}, "data no longer has a declared type"],
         [{}, text, ""],
-        [{}, object(json!({"key": password}), &[]), "key is now secret, and needs --reveal"],
+        [{}, object(json!({"key": password}), &[]), format!("key is now secret, and needs --reveal; data {narrowed}")],
+        [{}, {"type": "array", "items": {"additionalProperties": text}}, ""],
+        [{}, {"type": "array", "items": {"additionalProperties": id}}, format!("data[].* {narrowed}")],
+        [{"anyOf": [id, {}]}, {"anyOf": [id, {}]}, ""],
+        [{"anyOf": [id, {}]}, id, format!("data {narrowed}")],
+        [{"additionalProperties": true}, id, format!("data {narrowed}")],
+        [{}, patched(&id, &json!({"additionalProperties": true})), ""],
+        [object(json!({"to": {}}), &[]), object(json!({"to": id}), &[]), format!("data.to {narrowed}")],
         [text, {"type": "array", "items": text}, "data is now a list, not text"],
         [text, {"anyOf": [text, int]}, "data may now be a whole number"],
         [{"type": "string", "format": "date"}, text, "data no longer has the format `date`"],
