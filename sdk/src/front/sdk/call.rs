@@ -122,8 +122,9 @@ impl Prepared {
         let only_reads = options.dry_run || options.resume_task.is_some();
         if definition.command.effect != Effect::Read && !only_reads {
             let begin = pin!(self.outlet.ask_to_begin());
-            if let Either::Left(_) = select(pin!(self.outlet.cancelled()), begin).await {
-                return Err(self.session.host().signals.early_end());
+            let cancelled = pin!(self.outlet.cancelled(&self.session.host().signals));
+            if let Either::Left((error, _)) = select(cancelled, begin).await {
+                return Err(error);
             }
         }
         let is_route = matches!(definition.action, Action::Route);
@@ -141,7 +142,7 @@ impl Prepared {
         let sink = Presenting::new(view, Answering(Arc::clone(&outlet)));
         let stop = |cx: &Context| {
             on_begin(cx);
-            async { outlet.cancelled().await.unwrap_or_else(|| session.host().signals.early_end()) }
+            outlet.cancelled(&session.host().signals)
         };
         session.call(invocation, sink, stop).await
     }

@@ -8,6 +8,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::frame::{Answer, Outbox};
 use crate::base::Error;
+use crate::host::Signals;
 
 /// A call asks for more after this many bytes, and is never more than two such runs ahead.
 const BYTES_PER_QUESTION: usize = 256 << 10;
@@ -90,9 +91,9 @@ impl Outlet {
         self.cancel();
     }
 
-    /// Gives the error to end with, if the time limit was the cause.
-    pub(super) async fn cancelled(&self) -> Option<Error> {
+    /// Waits until the call is to stop, and gives the error to end it with.
+    pub(super) async fn cancelled(&self, signals: &Signals) -> Error {
         self.cancelled.cancelled().await;
-        self.timeout.get().cloned()
+        self.timeout.get().cloned().unwrap_or_else(|| signals.early_end())
     }
 }

@@ -138,6 +138,17 @@ fn a_write_does_not_begin_without_leave() {
 }
 
 #[test]
+fn a_time_limit_that_passes_just_as_a_write_is_to_begin_is_a_timeout() {
+    let mut sdk = Sdk::start(&lodger());
+    sdk.begin(7, &json!({}), "store");
+    assert_eq!(sdk.frame().1, b'B');
+    sdk.send(7, b'X', b"Time is up");
+    let error = sdk.result();
+    assert_eq!([&error["subtype"], &error["message"]], ["timeout", "Time is up"]);
+    assert_eq!(sdk.end(), Some(0));
+}
+
+#[test]
 fn bytes_become_what_their_schema_asks_for() {
     let mut sdk = Sdk::start(&lodger());
     let attachments = ["a", "b", "c"].map(|mark| json!({"mark": mark, "size": 2}));
