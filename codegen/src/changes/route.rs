@@ -101,10 +101,13 @@ pub(super) fn compare(earlier: Version<'_>, later: Version<'_>, found: &mut Find
 
 /// The command that now has `route`'s endpoint, if an import has given its name to another operation.
 fn heir_of<'a>(route: &Route, later: Version<'a>) -> Option<&'a str> {
+    if !later.command.is_imported() {
+        return None;
+    }
     let has_endpoint = |it: &Route| it.method == route.method && it.path == route.path;
     let mut imported = later.cli.commands.iter().filter(|it| it.is_imported());
     let heir = imported.find(|it| it.route.as_ref().is_some_and(has_endpoint))?;
-    later.command.is_imported().then_some(&heir.name)
+    Some(&heir.name)
 }
 
 fn compare_paging(old: &Paging, new: &Paging, found: &mut Findings<'_>) {
