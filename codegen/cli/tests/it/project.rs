@@ -5,7 +5,7 @@ use std::process::Command;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use agent_cli_sdk::serde_json::json;
-use agent_cli_testkit::{Sandbox, serve, succeed};
+use agent_cli_testkit::{Sandbox, copy_program, serve, succeed};
 
 use crate::support::{read, tool, write};
 
@@ -101,12 +101,7 @@ fn a_tool_installed_from_git_points_to_that_revision() {
     write(&tool, "root/bin/.keep", "");
     let built = env!("CARGO_BIN_EXE_cargo-agent-cli");
     let installed = tool.path("root/bin/tool").with_extension(std::env::consts::EXE_EXTENSION);
-    // By another process, since a child that inherits an open copy would make it busy.
-    if cfg!(unix) {
-        succeed(Command::new("cp").arg(built).arg(&installed));
-    } else {
-        std::fs::copy(built, &installed).unwrap();
-    }
+    copy_program(Path::new(built), &installed);
     tool.with_binary(installed).run("new shop").data();
     assert!(
         read(&tool, "shop/Cargo.toml")

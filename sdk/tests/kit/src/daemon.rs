@@ -1,16 +1,28 @@
 //! An outside server as a child process.
 
 use std::fs::{self, File};
-use std::net::{SocketAddr, TcpListener, TcpStream};
+use std::net::{Ipv4Addr, SocketAddr, TcpStream};
+use std::ops::{Range, RangeFrom};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
+use std::sync::{LazyLock, Mutex};
 use std::time::{Duration, Instant};
 
 const PATIENCE: Duration = Duration::from_secs(120);
 
-/// An address on loopback that nothing listens on.
+/// Below the ports that the system hands out by itself. One of those could go to another test's
+/// socket in the seconds that a server takes to start.
+const FIRST_PORTS: Range<u16> = 10_000..30_000;
+
+/// An address on loopback that nothing listens on, and that no other test of this process has.
 pub fn free_address() -> SocketAddr {
-    TcpListener::bind("127.0.0.1:0").and_then(|free| free.local_addr()).expect("a free port")
+    // From a random port on, so that test processes that run side by side keep apart.
+    static CANDIDATES: LazyLock<Mutex<RangeFrom<u16>>> =
+        LazyLock::new(|| Mutex::new(fastrand::u16(FIRST_PORTS)..));
+
+    let mut ports = CANDIDATES.lock().expect("an unpoisoned lock");
+    let mut addresses = ports.by_ref().map(|port| SocketAddr::from((Ipv4Addr::LOCALHOST, port)));
+    addresses.find(|address| TcpStream::connect(address).is_err()).expect("a free port")
 }
 
 /// A running server. Dropping it kills it.

@@ -7,7 +7,7 @@ use std::process::{Command, Stdio};
 
 use tempfile::TempDir;
 
-use crate::{Daemon, free_address, succeed, tool};
+use crate::{Daemon, copy_program, free_address, succeed, tool};
 
 const USER: &str = "alice";
 const PASSWORD: &str = "correct-horse-battery";
@@ -34,7 +34,7 @@ impl Gitea {
         let root = folder.path();
         let address = free_address();
         // A copy, since the user that runs it may be unable to enter the folder of the tools.
-        fs::copy(tool("gitea"), root.join("gitea")).expect("a copy of the program");
+        copy_program(&tool("gitea"), &root.join("gitea"));
         fs::write(root.join("app.ini"), settings(address)).expect("a settings file");
 
         succeed(command(root).arg("migrate"));

@@ -17,7 +17,7 @@ mod terminal;
 pub mod tokens;
 
 pub use daemon::{Daemon, free_address};
-pub use outside::{data, succeed, tool, tools};
+pub use outside::{copy_program, data, succeed, tool, tools};
 pub use sandbox::Sandbox;
 pub use server::serve;
 #[cfg(unix)]

@@ -11,7 +11,7 @@ use agent_cli_sdk::plugin::{Next, Order};
 use agent_cli_sdk::serde_json::{self, Value};
 use agent_cli_sdk::testing::Harness;
 use agent_cli_sdk::{Context, Plugin, Result};
-use agent_cli_testkit::{tool, tools};
+use agent_cli_testkit::{free_address, tool, tools};
 
 use crate::support::{cli, import};
 
@@ -19,12 +19,7 @@ struct Prism(Child, String);
 
 impl Prism {
     fn start(document: &std::path::Path) -> Self {
-        let port = std::net::TcpListener::bind("127.0.0.1:0")
-            .unwrap()
-            .local_addr()
-            .unwrap()
-            .port()
-            .to_string();
+        let port = free_address().port().to_string();
         let mut prism = process::Command::new(tools().join("recent-node/bin/node"));
         prism
             .arg(tool("prism"))
