@@ -15,6 +15,8 @@ use crate::transport::{Request, Response};
 
 const FIRST_BACKOFF: Duration = Duration::from_millis(250);
 const LONGEST_BACKOFF: Duration = Duration::from_secs(10);
+/// Many limits count requests by the second, which all of the usual pauses fit into.
+const RATE_WINDOW: Duration = Duration::from_secs(1);
 
 impl Client {
     /// Sends the request and reads the whole response.
@@ -173,7 +175,11 @@ impl Backoff {
         // Jitter, so that callers who failed together do not return together.
         let jittered = self.ceiling.mul_f64(0.5 + fastrand::f64() / 2.0);
         self.ceiling = self.ceiling.saturating_mul(2).min(LONGEST_BACKOFF);
-        error.get_retry_after().map_or(jittered, Duration::from_secs)
+        match error.get_retry_after() {
+            Some(seconds) => Duration::from_secs(seconds),
+            None if error.is_rate_limited() && self.attempts_left == 1 => jittered.max(RATE_WINDOW),
+            None => jittered,
+        }
     }
 
     /// Takes `pause` and `attempts` from what is left, unless that would pass a limit.

@@ -114,6 +114,14 @@ fn a_read_backs_off_twice_as_long_each_time() {
 }
 
 #[test]
+fn a_rate_limit_that_states_no_wait_gets_a_whole_second_before_the_last_attempt() {
+    let (client, script) = scripted([429, 429, 200].map(|status| response(status, json!(1))));
+    assert_eq!(block_on(client.fetch(&plan(Method::Get))).unwrap().body.as_str(), "1");
+    let pauses: Vec<_> = lock(&script.pauses).iter().map(Duration::as_millis).collect();
+    assert!(matches!(pauses[..], [125..=250, 1000]), "{pauses:?}");
+}
+
+#[test]
 fn the_servers_wait_is_obeyed_until_the_budget_is_spent() {
     let (client, script) = scripted([busy_for(20), busy_for(11)]);
     let error = block_on(client.fetch(&plan(Method::Get))).err().unwrap();
