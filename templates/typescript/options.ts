@@ -16,7 +16,7 @@ export interface ClientOptions {
   /** Values for the CLI's settings, by key. */
   settings?: Record<string, string | number | boolean | undefined>;
   /** Is given the notices of every call. */
-  onNotice?: (notice: CliNotice) => void;
+  onNotice?: (notice: CliNotice) => unknown;
 }
 
 export interface CallOptions {
@@ -35,9 +35,9 @@ export interface CallOptions {
   /** Stops the call, which then throws the signal's reason. */
   signal?: AbortSignal | null;
   /** Is given each notice, in place of the client's callback. */
-  onNotice?: (notice: CliNotice) => void;
+  onNotice?: (notice: CliNotice) => unknown;
   /** Is told how far the call has come, about ten times a second. */
-  onProgress?: (progress: CliProgress) => void;
+  onProgress?: (progress: CliProgress) => unknown;
 }
 
 export interface PageOptions extends CallOptions {

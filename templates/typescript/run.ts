@@ -82,6 +82,9 @@ export class Run {
   #timer: NodeJS.Timeout | undefined;
   #exchange: Exchange;
   #failure: { reason: unknown } | undefined;
+  /** What an async callback has yet to finish, and how to stop waiting for that. */
+  #callback: Promise<unknown> | undefined;
+  #leaveCallback: ((value: undefined) => void) | undefined;
   #mayWrite = false;
   #mayResend = true;
 
@@ -99,8 +102,11 @@ export class Run {
     signal?.addEventListener("abort", this);
   }
 
-  /** Resolves when there is something to take. */
-  wait(): Promise<void> | undefined {
+  /** Resolves when there may be something to take. Rejects if an async callback does. */
+  wait(): Promise<unknown> | undefined {
+    const callback = this.#callback;
+    this.#callback = undefined;
+    if (callback) return callback;
     const exchange = this.#exchange;
     return this.#failure || exchange.frames.length > 0 ? undefined : exchange.child.wait(exchange);
   }
@@ -129,10 +135,10 @@ export class Run {
         exchange.child.goOn(exchange);
         break;
       case Answer.notice:
-        this.#onNotice?.(JSON.parse(frame.payload.toString()));
+        this.#callBack(this.#onNotice, frame.payload);
         break;
       case Answer.progress:
-        this.#call.options.onProgress?.(JSON.parse(frame.payload.toString()));
+        this.#callBack(this.#call.options.onProgress, frame.payload);
         break;
       case Answer.lost:
         this.#recover();
@@ -145,11 +151,19 @@ export class Run {
     clearTimeout(this.#timer);
     this.#call.options.signal?.removeEventListener("abort", this);
     this.#exchange.child.cancel(this.#exchange);
+    this.#leaveCallback?.(undefined);
   }
 
   /** The signal calls this. */
   handleEvent(): void {
     this.#fail(this.#call.options.signal?.reason);
+  }
+
+  /** A promise that nobody awaited would end the whole program when it rejects. */
+  #callBack<T>(callback: ((value: T) => unknown) | undefined, json: Buffer): void {
+    // Made first, since the callback itself may abort the call.
+    const stopped = new Promise((resolve) => (this.#leaveCallback = resolve));
+    this.#callback = Promise.race([callback?.(JSON.parse(json.toString())), stopped]);
   }
 
   /** A call that has ended keeps its result. */

@@ -15,7 +15,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { Worker } from "node:worker_threads";
 
 import { CliError, Client, decimal, upload } from "acme-sdk";
-import type { CliProgress, Order } from "acme-sdk";
+import type { CallOptions, CliProgress, Order } from "acme-sdk";
 
 const bin = process.env.ACME_BIN!;
 const client = new Client({ bin });
@@ -283,6 +283,31 @@ test("a missing token is an error, and the exported one stays with the exported 
   const notices: string[] = [];
   await new Client({ bin, baseUrl, onNotice: (it) => notices.push(it.type) }).orders.get({ id: "a" });
   assert.deepEqual([requests[0]?.headers.authorization, notices], [undefined, ["ignored"]]);
+});
+
+test("an async callback is awaited, and its rejection fails the call and not the program", async (context) => {
+  const { baseUrl } = await api(context, () => sleep(20, JSON.stringify(order)));
+  const get = (options: CallOptions) => new Client({ bin, baseUrl }).orders.get({ id: "a" }, options);
+  const notices: string[] = [];
+  await get({ onNotice: async (it) => notices.push(await sleep(100, it.type)) });
+  assert.deepEqual(notices, ["ignored"]);
+
+  const refusal = new Error("The log is full");
+  await assert.rejects(get({ onNotice: () => sleep(100).then(() => Promise.reject(refusal)) }), refusal);
+});
+
+test("a callback that never ends does not outlast its call's signal", async (context) => {
+  const never = () => new Promise<string>(() => undefined);
+  const { baseUrl } = await api(context, never);
+  for (const abort of [(now: () => void) => now(), setImmediate]) {
+    const stop = new AbortController();
+    const onNotice = () => {
+      abort(() => stop.abort());
+      return never();
+    };
+    const call = new Client({ bin, baseUrl }).orders.get({ id: "a" }, { onNotice, signal: stop.signal });
+    await assert.rejects(call, { name: "AbortError" });
+  }
 });
 
 test("a call has the variables and folder of its moment", async () => {
