@@ -2,6 +2,7 @@
 
 use std::io::{self, BufWriter, Write};
 
+use super::envelope::Envelope;
 use super::terminal_text::{TerminalText, binary_refused};
 use super::writer::{Medium, Stop, Writer};
 use super::{Format, View, ViewSink};
@@ -14,7 +15,7 @@ use crate::host::{Host, Stdout};
 use crate::manifest::Effect;
 
 /// Ends lines of JSON that were cut short. It is not valid JSON, so whatever reads them fails too.
-const UNFINISHED_LINE: &[u8] = br#"{"unfinished":"#;
+const UNFINISHED_LINE: &str = r#"{"unfinished":"#;
 
 /// Prints help, a version or other text that has no envelope.
 pub(crate) fn print_text(host: &Host, text: &str) -> Result<()> {
@@ -61,19 +62,17 @@ async fn print(cx: &Context, view: &View, medium: Medium, outcome: Outcome) -> R
     let has_envelope = medium != Medium::File
         && view.format == Format::Json
         && !matches!(payload, Payload::Text(_));
-    let is_ndjson =
-        view.format == Format::Ndjson || (medium == Medium::File && view.is_bare_json());
     let mut out = Output {
         stdout: BufWriter::with_capacity(64 << 10, cx.host().stdout()),
         has_written: false,
-        marks_unfinished: is_stream && is_ndjson && !cx.host().terminal.stdout,
+        unfinished_mark: is_stream.then(|| unfinished_mark(cx, view, medium)).flatten(),
         terminal: (medium == Medium::File && cx.host().terminal.stdout).then(TerminalText::new),
     };
     let writer =
         Writer { cx, view, medium, out: &mut out, meta: &meta, pagination: &mut pagination };
     match writer.write(payload).await {
         Ok(()) => {
-            out.marks_unfinished = false;
+            out.unfinished_mark = None;
             if let Some(headers) = cx.shown_headers().filter(|_| !has_envelope || !out.has_written)
             {
                 let notice = Notice::new("headers", "The response's headers:");
@@ -88,6 +87,23 @@ async fn print(cx: &Context, view: &View, medium: Medium, outcome: Outcome) -> R
         Err(stop) => judge(stop, is_stream && cx.effect() != Effect::Read)?,
     }
     Ok(0)
+}
+
+/// What ends a stream that is cut short, so that the next command in a pipe does not take its
+/// lines for all there are.
+fn unfinished_mark(cx: &Context, view: &View, medium: Medium) -> Option<String> {
+    if cx.host().terminal.stdout {
+        return None;
+    }
+    if view.format == Format::Ndjson || (medium == Medium::File && view.is_bare_json()) {
+        return Some(UNFINISHED_LINE.to_owned());
+    }
+    // A server's stream has no such mark, as its readers are promised a success on every line.
+    let has_envelopes = medium == Medium::Pipe && view.shows_envelope();
+    (cx.options().each && has_envelopes).then(|| {
+        let error = Error::internal("interrupted", "The results end early; stderr says why");
+        Envelope::failure(&error) + "\n"
+    })
 }
 
 /// A reader that has had enough, such as `head`, is no failure unless it `leaves_work` undone.
@@ -129,7 +145,7 @@ fn send_notices(cx: &Context, view: &View, meta: &Meta, unprinted: Option<&Pagin
 struct Output<'a> {
     stdout: BufWriter<Stdout<'a>>,
     has_written: bool,
-    marks_unfinished: bool,
+    unfinished_mark: Option<String>,
     /// Present where what is meant for a file would reach a terminal.
     terminal: Option<TerminalText>,
 }
@@ -149,8 +165,8 @@ impl Write for Output<'_> {
 
 impl Drop for Output<'_> {
     fn drop(&mut self) {
-        if self.marks_unfinished && self.has_written {
-            let _may_be_closed = self.stdout.write_all(UNFINISHED_LINE).and_then(|()| self.flush());
+        if let Some(mark) = self.unfinished_mark.take().filter(|_| self.has_written) {
+            let _may_be_closed = self.stdout.write_all(mark.as_bytes()).and_then(|()| self.flush());
         }
     }
 }

@@ -96,6 +96,22 @@ fn no_write_is_sent_unless_all_records_are_valid() {
 }
 
 #[test]
+fn the_results_of_a_run_that_failed_halfway_do_not_pass_for_all_in_a_pipe() {
+    let (cli, _) = orders();
+    let halfway = cli.clone().stdin(records("a b gone d"));
+    assert_eq!(answers(&halfway.run("get --each --concurrency 1")), "a b interrupted");
+    for flags in ["", "--pick id", "--output-format ndjson", "--output-file -"] {
+        let results = halfway.run(&format!("get --each {flags}")).stdout;
+        sent(&cli);
+        failure(&cli.clone().stdin(results).run("cancel --each --yes"), 2, "invalid_argument");
+        assert_eq!(sent(&cli), [""; 0]);
+    }
+    // Bare words may go to any program, which would take a mark for one of them.
+    assert_eq!(halfway.run("get --each --concurrency 1 --jq .data.id").stdout, "a\nb\n");
+    assert_eq!(cli.stdin(records("gone")).run("get --each").stdout, "");
+}
+
+#[test]
 fn one_confirmation_serves_all_and_a_dry_run_needs_none() {
     let (cli, _) = orders();
     let cli = cli.stdin(records("a b"));
@@ -129,7 +145,8 @@ fn each_result_and_a_failure_have_the_headers_of_their_own_call() {
         Ok(reply(if path.ends_with("gone") { 404 } else { 200 }, &[("x-path", path)], "{}"))
     });
     let run = cli.stdin(records("a b gone")).run("get --each --show-headers");
-    let lines = json_lines(&format!("{}{}", run.stdout, run.stderr));
+    let results = json_lines(&run.stdout).into_iter().filter(|line| line["ok"] == true);
+    let lines = Vec::from_iter(results.chain(json_lines(&run.stderr)));
     let paths = Vec::from_iter(lines.iter().map(|line| &line["meta"]["headers"]["x-path"]));
     assert_eq!(paths, ["/v1/orders/a", "/v1/orders/b", "/v1/orders/gone"]);
 }
@@ -158,7 +175,7 @@ fn after_a_failure_the_error_accounts_for_each_record_and_the_rest_can_follow() 
     let (cli, _) = orders();
     let cli = cli.stdin(records("slow gone c lost e f"));
     let run = cli.run("note --each --concurrency 4");
-    assert_eq!((run.code, answers(&run).as_str()), (1, "slow"));
+    assert_eq!((run.code, answers(&run).as_str()), (1, "slow interrupted"));
     let error = last_error(&run);
     let token = error["records"]["resume"].as_str().unwrap();
     let expected = json!({
